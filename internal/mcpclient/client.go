@@ -44,7 +44,7 @@ func Start(ctx context.Context, o Options) (*Client, error) {
 	}
 	// The initialize handshake is the one that every server speaks; probing for
 	// a newer one costs a round trip.
-	options := []client.ClientOption{client.WithLegacyProtocolOnly()}
+	options := []client.ClientOption{client.WithProtocolVersion(mcp.LATEST_LEGACY_PROTOCOL_VERSION)}
 	if len(o.Roots) > 0 {
 		offered, err := newRoots(o.Roots)
 		if err != nil {
