@@ -1,0 +1,141 @@
+package launch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/chromedp/remote"
+)
+
+// maxDiscovery bounds the reply to /json/version, which is some 400 bytes.
+const maxDiscovery = 64 << 10
+
+var errHostRefused = errors.New("the browser accepts only an IP address or localhost as its host name")
+
+// connect attaches to a browser that someone else started.
+func connect(ctx context.Context, endpoint string, headers http.Header) (*Browser, error) {
+	if !strings.Contains(endpoint, "://") {
+		endpoint = "http://" + endpoint
+	}
+	u, err := url.Parse(endpoint)
+	if err != nil || u.Host == "" || !(isWebSocket(u) || u.Scheme == "http" || u.Scheme == "https") {
+		return nil, errors.New("--cdp-endpoint must be an http, https, ws or wss address, such as http://localhost:9222")
+	}
+	// Errors name the host alone: the rest of the address often holds a token.
+	conn, err := dial(ctx, u, headers)
+	if err != nil {
+		return nil, fmt.Errorf("cannot connect to the browser at %s: %w; check that it runs with --remote-debugging-port, and check --cdp-endpoint and --cdp-header", u.Host, err)
+	}
+	headless, err := handshake(ctx, conn)
+	if err != nil {
+		_ = conn.Close()
+		return nil, fmt.Errorf("%s does not answer as a browser: %w; check --cdp-endpoint", u.Host, err)
+	}
+	return &Browser{
+		Transport: conn,
+		Headless:  headless,
+		close: sync.OnceValue(func() error {
+			_ = conn.Close() // It fails only when the connection is gone already.
+			return nil
+		}),
+	}, nil
+}
+
+func isWebSocket(u *url.URL) bool { return u.Scheme == "ws" || u.Scheme == "wss" }
+
+func dial(ctx context.Context, u *url.URL, headers http.Header) (*remote.Conn, error) {
+	if isWebSocket(u) {
+		conn, err := remote.DialContext(ctx, u.String(), remote.WithConnHTTPHeader(headers))
+		// A hosted service listens at its root; Chrome itself must be asked where.
+		if err == nil || strings.Trim(u.Path, "/") != "" {
+			return conn, err
+		}
+	}
+	base := *u
+	base.Scheme = strings.Replace(u.Scheme, "ws", "http", 1)
+	socket, err := discover(ctx, &base, headers)
+	if errors.Is(err, errHostRefused) && base.Scheme == "http" && base.Port() != "" {
+		// The usual case is a container that is reached by its service name.
+		if ips, _ := net.DefaultResolver.LookupIP(ctx, "ip4", base.Hostname()); len(ips) > 0 {
+			base.Host = net.JoinHostPort(ips[0].String(), base.Port())
+			socket, err = discover(ctx, &base, headers)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return remote.DialContext(ctx, socket.String(), remote.WithConnHTTPHeader(headers))
+}
+
+// discover asks the browser at base for the address of its WebSocket.
+func discover(ctx context.Context, base *url.URL, headers http.Header) (*url.URL, error) {
+	version := *base
+	version.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/json/version") + "/json/version"
+	body, err := get(ctx, &version, headers)
+	if err != nil {
+		return nil, err
+	}
+	var reply struct {
+		Socket string `json:"webSocketDebuggerUrl"`
+	}
+	if err := json.Unmarshal(body, &reply); err != nil {
+		return nil, errors.New("/json/version did not answer with JSON")
+	}
+	socket, err := url.Parse(reply.Socket)
+	if err != nil || !isWebSocket(socket) {
+		return nil, errors.New("/json/version gave no WebSocket address")
+	}
+	// Behind a proxy or a mapped port, Chrome names an address of its own machine.
+	ip := net.ParseIP(socket.Hostname())
+	if socket.Host == base.Host || socket.Hostname() == "localhost" || ip.IsLoopback() || ip.IsUnspecified() {
+		socket.Scheme = strings.Replace(base.Scheme, "http", "ws", 1)
+		socket.Host, socket.User = base.Host, base.User
+		if socket.RawQuery == "" {
+			socket.RawQuery = base.RawQuery
+		}
+	}
+	return socket, nil
+}
+
+func get(ctx context.Context, u *url.URL, headers http.Header) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	if headers != nil {
+		req.Header = headers.Clone()
+		req.Host = headers.Get("Host")
+	}
+	req.Close = true
+	// A redirect would carry the headers, which are often secrets, elsewhere.
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	resp, err := client.Do(req)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxDiscovery))
+	switch {
+	case resp.StatusCode == http.StatusOK:
+		return body, err
+	case strings.Contains(string(body), "is not an IP address or localhost"):
+		return nil, errHostRefused
+	default:
+		return nil, fmt.Errorf("/json/version answered HTTP %d", resp.StatusCode)
+	}
+}
+
+func withoutURL(err error) error {
+	if urlErr, ok := errors.AsType[*url.Error](err); ok {
+		return urlErr.Err
+	}
+	return err
+}

@@ -1,0 +1,190 @@
+// Package launch finds and starts a browser, or connects to a running one,
+// and hands back a transport that has already answered one command.
+package launch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/chromedp"
+)
+
+// Options says which browser to use and how. The zero value starts the first
+// browser found, with the default persistent profile.
+type Options struct {
+	// ExecutablePath is a path or a command on PATH. It wins over Browser.
+	ExecutablePath string
+	// Browser is a name that Find accepts.
+	Browser string
+	// Headless is implied when there is no display, and by a headless shell.
+	Headless bool
+	// UserDataDir is a profile folder of the caller's choosing.
+	UserDataDir string
+	// Isolated uses a temporary profile, which Close removes.
+	Isolated bool
+	// NoSandbox is implied for root, for whom Chrome's sandbox does not start.
+	NoSandbox bool
+	// Args are extra Chrome switches. Feature lists are merged with ours.
+	Args []string
+
+	// Endpoint is the http(s) or ws(s) address of a running browser. When it
+	// is set, the fields above are ignored.
+	Endpoint string
+	// Headers go with every request to Endpoint.
+	Headers http.Header
+}
+
+// Browser is a connection to a browser. The caller must Close it.
+type Browser struct {
+	// Transport has used message ID 1.
+	Transport chromedp.Transport
+	// Owned is false for a browser reached through Options.Endpoint.
+	Owned    bool
+	Headless bool
+	// Notes are things that the user should be told about this start.
+	Notes []string
+
+	close func() error
+}
+
+// Start launches a browser with one about:blank tab, or connects to
+// o.Endpoint. The context bounds only the start, not the browser's life.
+func Start(ctx context.Context, o Options) (*Browser, error) {
+	if o.Endpoint != "" {
+		return connect(ctx, o.Endpoint, o.Headers)
+	}
+	if err := o.validate(); err != nil {
+		return nil, err
+	}
+	o.Headless = o.Headless || !hasDisplay()
+	o.NoSandbox = o.NoSandbox || os.Geteuid() == 0
+	exe, err := o.executable()
+	if err != nil {
+		return nil, err
+	}
+	o.Headless = o.Headless || exe.isShell()
+
+	switch {
+	case o.Isolated:
+		return startIn(ctx, exe, o, "")
+	case o.UserDataDir != "":
+		b, err := startIn(ctx, exe, o, o.UserDataDir)
+		if _, ok := errors.AsType[*profileError](err); ok {
+			return nil, fmt.Errorf("%w\nClose the browser that uses it, choose another --user-data-dir, or pass --isolated", err)
+		}
+		return b, err
+	default:
+		return startInDefault(ctx, exe, o)
+	}
+}
+
+// Close disconnects. An owned browser is also ended, with all its processes,
+// and its temporary files are removed. Close may be called more than once.
+func (b *Browser) Close() error { return b.close() }
+
+func (o Options) validate() error {
+	if o.Isolated && o.UserDataDir != "" {
+		return errors.New("--isolated and --user-data-dir exclude each other: pass one of them")
+	}
+	for _, arg := range o.Args {
+		if !strings.HasPrefix(arg, "-") {
+			return fmt.Errorf("browser argument %q is not a switch: write it as --name or --name=value", arg)
+		}
+		if name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); name == "user-data-dir" {
+			return errors.New("the profile cannot be set through a browser argument: use axwright's own --user-data-dir")
+		}
+	}
+	return nil
+}
+
+func hasDisplay() bool {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return true
+	}
+	return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
+// startInDefault uses the default profile, or a temporary one if it must.
+func startInDefault(ctx context.Context, exe executable, o Options) (*Browser, error) {
+	dir, err := defaultProfile(exe.name)
+	if err == nil {
+		var b *Browser
+		b, err = startIn(ctx, exe, o, dir)
+		if _, ok := errors.AsType[*profileError](err); !ok {
+			return b, err
+		}
+	}
+	note := fmt.Sprintf("Going on with a temporary profile, so saved sign-ins are missing and new ones will not be kept: %v.", err)
+	b, err := startIn(ctx, exe, o, "")
+	if err != nil {
+		return nil, err
+	}
+	b.Notes = append(b.Notes, note)
+	return b, nil
+}
+
+// startIn launches exe with the profile in dir, or a temporary one if dir is empty.
+func startIn(ctx context.Context, exe executable, o Options, dir string) (*Browser, error) {
+	prof, err := openProfile(dir)
+	if err != nil {
+		return nil, err
+	}
+	proc, err := spawn(exe.path, switches(o, exe.isShell(), prof.dir), prof.environ())
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot run %s: %w; check --executable-path", exe.path, err), prof.release())
+	}
+	headless, err := handshake(ctx, proc.conn)
+	if err != nil {
+		return nil, errors.Join(explain(ctx, proc, prof), prof.release())
+	}
+	return &Browser{
+		Transport: proc.conn,
+		Owned:     true,
+		Headless:  o.Headless || headless,
+		close: sync.OnceValue(func() error {
+			if prof.persistent() {
+				proc.quit()
+			}
+			return errors.Join(proc.kill(), prof.release())
+		}),
+	}, nil
+}
+
+// handshake asks for the browser's version and reports whether it is headless.
+// It closes conn if ctx ends first.
+func handshake(ctx context.Context, conn chromedp.Transport) (headless bool, err error) {
+	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	defer func() {
+		if !stop() {
+			err = context.Cause(ctx)
+		}
+	}()
+	if err := conn.Write(ctx, &cdproto.Message{ID: 1, Method: "Browser.getVersion"}); err != nil {
+		return false, err
+	}
+	var reply cdproto.Message
+	for reply.ID != 1 {
+		reply = cdproto.Message{}
+		if err := conn.Read(ctx, &reply); err != nil {
+			return false, err
+		}
+	}
+	if reply.Error != nil {
+		return false, reply.Error
+	}
+	var version struct {
+		UserAgent string `json:"userAgent"`
+	}
+	if err := json.Unmarshal(reply.Result, &version); err != nil {
+		return false, fmt.Errorf("reading the browser's version: %w", err)
+	}
+	return strings.Contains(version.UserAgent, "Headless"), nil
+}

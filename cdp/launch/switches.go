@@ -1,0 +1,108 @@
+package launch
+
+import (
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+var commonSwitches = []string{
+	"--remote-debugging-pipe",
+
+	// No traffic but the page's own.
+	"--disable-background-networking",
+	"--disable-breakpad",
+	"--disable-client-side-phishing-detection",
+	"--disable-component-extensions-with-background-pages",
+	"--disable-component-update",
+	"--disable-default-apps",
+	"--disable-domain-reliability",
+	"--disable-field-trial-config",
+	"--disable-sync",
+	"--metrics-recording-only",
+	"--no-pings",
+
+	// No prompts that the protocol cannot answer.
+	"--disable-hang-monitor",
+	"--disable-popup-blocking",
+	"--disable-prompt-on-repost",
+	"--disable-search-engine-choice-screen",
+	"--hide-crash-restore-bubble",
+	"--no-default-browser-check",
+	"--no-first-run",
+	"--password-store=basic",
+	"--use-mock-keychain",
+
+	// Every tab runs at full speed, seen or not.
+	"--disable-background-timer-throttling",
+	"--disable-backgrounding-occluded-windows",
+	"--disable-ipc-flooding-protection",
+	"--disable-renderer-backgrounding",
+
+	// Going back loads a document, scrolling ends at once, and input is not
+	// dropped while a new page waits for its first paint.
+	"--allow-pre-commit-input",
+	"--disable-back-forward-cache",
+	"--disable-smooth-scrolling",
+
+	// Chrome's default, but not the headless shell's.
+	"--site-per-process",
+	// WebGL on a machine without a GPU.
+	"--enable-unsafe-swiftshader",
+}
+
+var disabledFeatures = []string{
+	"AutofillServerCommunication",
+	"CalculateNativeWinOcclusion",
+	"DialMediaRouteProvider",
+	"MediaRouter",
+	"NetworkTimeServiceQuerying",
+	"OptimizationHints",
+	"PaintHolding",
+	"Translate",
+}
+
+// mouse makes a headless browser match (hover: hover) and (pointer: fine).
+const mouse = "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
+
+// switches returns the browser's command line.
+func switches(o Options, shell bool, profileDir string) []string {
+	args := slices.Concat(commonSwitches, []string{
+		"--user-data-dir=" + profileDir,
+		"--disable-features=" + strings.Join(disabledFeatures, ","),
+	})
+	if o.Headless {
+		args = append(args, "--mute-audio", "--blink-settings="+mouse)
+		if !shell {
+			args = append(args, "--headless")
+		}
+	} else if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
+		args = append(args, "--ozone-platform=wayland")
+	}
+	if o.NoSandbox {
+		args = append(args, "--no-sandbox")
+	}
+	if smallSharedMemory() {
+		args = append(args, "--disable-dev-shm-usage")
+	}
+	for _, arg := range o.Args {
+		args = addSwitch(args, arg)
+	}
+	return append(args, "about:blank")
+}
+
+// addSwitch appends arg. Chrome reads only the last of a repeated switch, so
+// those that hold lists are joined instead.
+func addSwitch(args []string, arg string) []string {
+	name, value, _ := strings.Cut(arg, "=")
+	switch name {
+	case "--disable-features", "--enable-features", "--blink-settings":
+		i := slices.IndexFunc(args, func(a string) bool { return strings.HasPrefix(a, name+"=") })
+		if i >= 0 {
+			args[i] += "," + value
+			return args
+		}
+	}
+	return append(args, arg)
+}

@@ -1,0 +1,236 @@
+// Package files confines the files that tools read and write to the workspace
+// roots and the output folder.
+package files
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+const (
+	maxPath  = 4096
+	maxLinks = 40
+)
+
+// Policy says where files may be read and written. The zero value allows the
+// working folder. Every path that it returns has its symlinks resolved.
+type Policy struct {
+	// Roots are the allowed folders. Relative names start from the first.
+	Roots []string
+	// OutputDir takes the files that the caller did not name. The default is
+	// .axwright under the first root or, if that cannot be written, a private
+	// folder under the system's temporary folder.
+	OutputDir string
+	// Unrestricted allows every path.
+	Unrestricted bool
+}
+
+// Readable returns the real path of an existing file or folder that may be
+// read. A folder must not hold a link that leads outside the allowed ones.
+func (p Policy) Readable(path string) (abs string, err error) {
+	abs, _, err = p.confine(path)
+	if err != nil {
+		return "", err
+	}
+	info, err := os.Stat(abs)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("%q does not exist: give an absolute path, or one relative to %s", path, p.roots()[0])
+	case err != nil:
+		return "", fmt.Errorf("cannot read %q: %w", path, err)
+	case info.IsDir():
+		if err := p.checkLinks(abs); err != nil {
+			return "", err
+		}
+	case !info.Mode().IsRegular():
+		return "", fmt.Errorf("%q is a device, pipe or socket: give a regular file or a folder", path)
+	}
+	return abs, nil
+}
+
+// Write stores data under a name that the caller chose, replacing any file of
+// that name and making its folders.
+func (p Policy) Write(name string, data []byte) (abs string, err error) {
+	abs, root, err := p.confine(name)
+	if err != nil {
+		return "", err
+	}
+	info, err := os.Stat(abs)
+	if err == nil && !info.Mode().IsRegular() || os.IsPathSeparator(name[len(name)-1]) {
+		return "", fmt.Errorf("%q is not a regular file: give a file name", name)
+	}
+	if err := writeUnder(root, abs, data); err != nil {
+		return "", fmt.Errorf("cannot write %q: %w", name, err)
+	}
+	return abs, nil
+}
+
+// Display returns abs relative to the first root if it lies inside, else abs.
+func (p Policy) Display(abs string) string {
+	root := p.roots()[0]
+	if rel, ok := within(root, abs); ok && !isVolumeRoot(root) {
+		return rel
+	}
+	return abs
+}
+
+// writeUnder writes through an os.Root, so that a link made after the path
+// was checked still cannot lead outside.
+func writeUnder(dir, abs string, data []byte) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	rel, _ := within(dir, abs)
+	if err := root.MkdirAll(filepath.Dir(rel), 0o755); err != nil {
+		return err
+	}
+	return root.WriteFile(rel, data, 0o644)
+}
+
+// confine resolves name and returns it with the allowed folder that holds it.
+// The refusal is the same whether or not the file exists.
+func (p Policy) confine(name string) (abs, root string, err error) {
+	switch {
+	case name == "":
+		return "", "", errors.New("the path is empty: give a file name")
+	case len(name) > maxPath || strings.ContainsRune(name, 0):
+		return "", "", fmt.Errorf("a path must be at most %d bytes long and hold no NUL character", maxPath)
+	}
+	roots := p.roots()
+	abs = filepath.Clean(name)
+	if !filepath.IsAbs(abs) {
+		abs = filepath.Join(roots[0], abs)
+	}
+	if abs, err = resolve(abs); err != nil {
+		return "", "", fmt.Errorf("cannot use %q: %w", name, err)
+	}
+	if p.Unrestricted {
+		return abs, filepath.Dir(abs), nil
+	}
+	for _, dir := range p.allowed() {
+		if _, ok := within(dir, abs); ok {
+			return abs, dir, nil
+		}
+	}
+	return "", "", fmt.Errorf("%q is outside the allowed folders (%s): use a path inside them, or start axwright with --allow-unrestricted-file-access",
+		name, cmp.Or(strings.Join(p.allowed(), ", "), "none yet; set --output-dir"))
+}
+
+// checkLinks refuses a folder through which a reader could leave the allowed ones.
+func (p Policy) checkLinks(dir string) error {
+	if p.Unrestricted {
+		return nil
+	}
+	seen := map[string]bool{dir: true}
+	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
+		err := filepath.WalkDir(queue[0], func(path string, entry fs.DirEntry, err error) error {
+			if errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
+			if err != nil || entry.Type()&fs.ModeSymlink == 0 {
+				return err
+			}
+			target, _, err := p.confine(path)
+			if err == nil && !seen[target] {
+				seen[target] = true
+				queue = append(queue, target)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// roots returns the real paths of the roots. There is at least one.
+func (p Policy) roots() []string {
+	if len(p.Roots) == 0 {
+		return []string{realPath(".")}
+	}
+	roots := make([]string, len(p.Roots))
+	for i, root := range p.Roots {
+		roots[i] = realPath(root)
+	}
+	return roots
+}
+
+// allowed returns the real paths of the folders that may be used.
+func (p Policy) allowed() []string {
+	dirs := p.roots()
+	// Desktop clients start servers in "/", which is nobody's workspace.
+	if len(p.Roots) == 0 && isVolumeRoot(dirs[0]) {
+		dirs = nil
+	}
+	if p.OutputDir != "" {
+		return append(dirs, realPath(p.OutputDir))
+	}
+	if dir := privateDir(); isPrivate(dir) {
+		return append(dirs, dir)
+	}
+	return dirs
+}
+
+// realPath resolves a configured folder as far as it can. What is left
+// unresolved contains no resolved path, so it allows nothing.
+func realPath(dir string) string {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return dir
+	}
+	if resolved, err := resolve(abs); err == nil {
+		return resolved
+	}
+	return abs
+}
+
+// resolve follows the symlinks in a clean absolute path whose end need not
+// exist. A dangling link resolves to where a write through it would land.
+func resolve(path string) (string, error) {
+	rest := ""
+	for links := 0; links <= maxLinks; {
+		resolved, err := filepath.EvalSymlinks(path)
+		if err == nil {
+			return filepath.Join(resolved, rest), nil
+		}
+		parent := filepath.Dir(path)
+		if parent == path {
+			return "", err
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			path, rest = parent, filepath.Join(filepath.Base(path), rest)
+			continue
+		}
+		if !filepath.IsAbs(target) {
+			if parent, err = filepath.EvalSymlinks(parent); err != nil {
+				return "", err
+			}
+			target = filepath.Join(parent, target)
+		}
+		// Start again: cleaning the target may have made the rest exist.
+		path, rest = filepath.Join(target, rest), ""
+		links++
+	}
+	return "", syscall.ELOOP
+}
+
+// within returns path relative to dir, and whether it lies inside.
+func within(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+func isVolumeRoot(dir string) bool { return filepath.IsAbs(dir) && filepath.Dir(dir) == dir }
