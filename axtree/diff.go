@@ -1,0 +1,194 @@
+package axtree
+
+import (
+	"math"
+	"slices"
+	"sort"
+)
+
+// The prefixes of a diff's lines.
+const (
+	added   = "+ "
+	removed = "- "
+	changed = "~ "
+	context = "  "
+)
+
+// briefLines is how much is shown of a subtree that went, or that changed
+// before it was read.
+const briefLines = 8
+
+// Diff lists the lines that differ between two snapshots of one page, under
+// their ancestors. Its text is empty when nothing differs. Gaining the focus
+// is a change, except for the elements in acted; losing it is not.
+func Diff(before, after *Node, acted []Key) Output {
+	d := differ{acted: acted}
+	d.compare(before, after)
+	out := d.output()
+	// A caller who sees a row change knows what the controls in it now mean.
+	for _, n := range out.Shown {
+		if n.rowLike() {
+			out.Shown = slices.AppendSeq(out.Shown, n.All())
+		}
+	}
+	return out
+}
+
+type differ struct {
+	printer
+	acted   []Key
+	path    []*Node // the ancestors of what is being compared
+	printed int     // how many of them have been written
+}
+
+// place writes the ancestors that are still missing and returns the depth.
+func (d *differ) place() int {
+	for ; d.printed < len(d.path); d.printed++ {
+		d.ancestor(context, d.printed, d.path[d.printed])
+	}
+	return len(d.path)
+}
+
+func (d *differ) differs(a, b *Node) bool {
+	if b.State&^a.State&Focused != 0 && !slices.Contains(d.acted, b.Key) {
+		return true
+	}
+	renamed := a.Name != b.Name && (!a.hideName || !b.hideName)
+	return renamed || a.Role != b.Role || a.Text != b.Text || a.attrs != b.attrs || a.url != b.url || a.placeholder != b.placeholder
+}
+
+func (d *differ) compare(a, b *Node) {
+	if b.touched || a.stub() && !b.stub() {
+		if b.touched || d.differs(a, b) {
+			d.brief(changed, d.place(), b, briefLines)
+		}
+		return
+	}
+	differs := d.differs(a, b)
+	if differs {
+		d.node(changed, d.place(), b, len(b.Children) > 0)
+	}
+	if b.stub() || len(a.Children)+len(b.Children) == 0 {
+		return
+	}
+	d.path = append(d.path, b)
+	if differs {
+		d.printed++
+	}
+	d.children(a.Children, b.Children)
+	d.path = d.path[:len(d.path)-1]
+	d.printed = min(d.printed, len(d.path))
+}
+
+func (d *differ) children(before, after []*Node) {
+	if slices.EqualFunc(before, after, func(a, b *Node) bool { return a.lineID() == b.lineID() }) {
+		for i, n := range after {
+			d.compare(before[i], n)
+		}
+		return
+	}
+	match := align(before, after)
+	stays := increasing(match)
+	next := 0
+	drop := func(upTo int) {
+		for ; next < upTo; next++ {
+			shown := len(d.shown)
+			depth := d.place()
+			ancestors := len(d.shown) - shown
+			d.brief(removed, depth, before[next], briefLines)
+			d.shown = d.shown[:shown+ancestors]
+		}
+	}
+	for i, n := range after {
+		if stays[i] {
+			drop(match[i])
+			d.compare(before[next], n)
+			next++
+			continue
+		}
+		if i == 0 || stays[i-1] {
+			// What went from this gap comes before what came into it.
+			end := len(before)
+			if j := slices.Index(stays[i:], true); j >= 0 {
+				end = match[i+j]
+			}
+			if i > 0 && match[i] >= 0 {
+				d.brief(context, d.place(), after[i-1], 0) // where it moved to
+			}
+			drop(end)
+		}
+		d.tree(added, d.place(), n, math.MaxInt)
+	}
+	drop(len(before))
+}
+
+// lineID tells whether two lines are about the same thing.
+type lineID struct {
+	ref  Ref
+	key  Key
+	text string
+}
+
+func (n *Node) lineID() lineID {
+	switch {
+	case !n.noRef:
+		return lineID{ref: n.Ref}
+	case n.Key.Node != 0:
+		return lineID{key: n.Key}
+	}
+	return lineID{text: n.Role + n.Name + n.Text}
+}
+
+// align returns, for each node of after, its index in before or -1.
+func align(before, after []*Node) []int {
+	places := make(map[lineID][]int, len(before))
+	for i, n := range before {
+		places[n.lineID()] = append(places[n.lineID()], i)
+	}
+	match := make([]int, len(after))
+	last := -1
+	for i, n := range after {
+		match[i] = -1
+		id := n.lineID()
+		at := places[id]
+		// Repeated text belongs after the element that it follows.
+		for len(at) > 1 && at[0] < last {
+			at = at[1:]
+		}
+		if len(at) > 0 {
+			match[i], places[id] = at[0], at[1:]
+			if !n.noRef {
+				last = at[0]
+			}
+		}
+	}
+	return match
+}
+
+// increasing marks a longest increasing run of the non-negative values: the
+// nodes that did not move.
+func increasing(values []int) []bool {
+	var tails []int
+	previous := make([]int, len(values))
+	for i, v := range values {
+		if v < 0 {
+			continue
+		}
+		at := sort.Search(len(tails), func(j int) bool { return values[tails[j]] >= v })
+		previous[i] = -1
+		if at > 0 {
+			previous[i] = tails[at-1]
+		}
+		if at == len(tails) {
+			tails = append(tails, i)
+		}
+		tails[at] = i
+	}
+	marked := make([]bool, len(values))
+	if len(tails) > 0 {
+		for i := tails[len(tails)-1]; i >= 0; i = previous[i] {
+			marked[i] = true
+		}
+	}
+	return marked
+}

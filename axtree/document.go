@@ -1,0 +1,144 @@
+// Package axtree turns captured accessibility nodes into the snapshot that
+// callers read: it prunes them, gives them refs, and renders, folds, compares
+// and searches the result. It does no I/O.
+package axtree
+
+// NodeID names a node of Chrome's accessibility tree within its document.
+type NodeID int64
+
+// BackendID names a DOM node within its renderer process.
+type BackendID int64
+
+// DocID names one document for the life of a session.
+type DocID int64
+
+// Key names a DOM node for the life of a session.
+type Key struct {
+	Doc  DocID
+	Node BackendID
+}
+
+// State is a set of boolean accessibility properties.
+type State uint32
+
+// The properties that a snapshot uses.
+const (
+	Ignored State = 1 << iota
+	Focused
+	Checked
+	CheckedMixed
+	Pressed
+	PressedMixed
+	Expanded
+	Collapsed
+	Selected
+	Disabled
+	ReadOnly
+	Required
+	Invalid
+	Busy
+	Modal
+	PlainEditable
+	RichEditable
+)
+
+// Raw is a node as Chrome reports it. It never changes once in a Document.
+type Raw struct {
+	ID, Parent       NodeID
+	Backend          BackendID
+	Role             string
+	Name, Value, URL string
+	Children         []NodeID
+	State            State
+	Level            int32
+}
+
+// Leaf reports whether a snapshot never looks below r, so that its children
+// need not be fetched.
+func (r *Raw) Leaf() bool {
+	switch r.Role {
+	case "StaticText", "LineBreak", "ListMarker", "Date", "DateTime", "InputTime", "ColorWell", "Video", "Audio":
+		return true
+	}
+	return r.State&PlainEditable != 0 && r.State&Ignored == 0
+}
+
+// Fact is what the DOM and layout say about an element where the tree is
+// silent. ID is the type in which it names other nodes.
+type Fact[ID ~int64] struct {
+	Node ID `json:"node"`
+
+	Inline     bool `json:"inline"`
+	Clickable  bool `json:"clickable"`
+	Draggable  bool `json:"draggable"`
+	Scrollable bool `json:"scrollable"`
+	Invisible  bool `json:"invisible"`
+	Editor     bool `json:"editor"`
+	ReadOnly   bool `json:"readonly"`
+	Required   bool `json:"required"`
+
+	InputType   string `json:"type"`
+	Hint        string `json:"hint"`
+	Placeholder string `json:"placeholder"`
+	Current     string `json:"current"`
+	Sorted      string `json:"sorted"`
+	Rows        int    `json:"rows"`
+
+	// Control is the hidden checkbox or radio for which this label stands.
+	Control *DOMNode[ID] `json:"control"`
+	// Hidden is the element's visible content when aria-hidden drops it.
+	Hidden *DOMNode[ID] `json:"hidden"`
+
+	// Chrome leaves some elements out of its tree. Such an element wraps the
+	// nodes in Covers, or else stands at the first anchor that the tree has.
+	Covers  []ID         `json:"covers"`
+	Anchors []Anchor[ID] `json:"anchors"`
+}
+
+// Anchor is a place after a node, or at the start of it.
+type Anchor[ID ~int64] struct {
+	Node   ID   `json:"node"`
+	Inside bool `json:"inside"`
+}
+
+// DOMNode is a node described by the page, for content that Chrome omits.
+type DOMNode[ID ~int64] struct {
+	Node     ID             `json:"node"`
+	Role     string         `json:"role"`
+	Name     string         `json:"name"`
+	Value    string         `json:"value"`
+	URL      string         `json:"url"`
+	Checked  bool           `json:"checked"`
+	Disabled bool           `json:"disabled"`
+	Children []*DOMNode[ID] `json:"children"`
+}
+
+// Document is the captured state of one frame. A node whose children are
+// missing from Nodes has not been read yet.
+type Document struct {
+	ID    DocID
+	Root  NodeID
+	Body  BackendID
+	Nodes map[NodeID]*Raw
+	Facts []*Fact[BackendID] // in document order
+
+	// Touched holds nodes that changed before they were first read.
+	Touched map[BackendID]bool
+	// Frames holds the content of each iframe element.
+	Frames map[BackendID]*Document
+	// Missing says why a frame has no nodes.
+	Missing string
+}
+
+// Unread reports whether some of r's children have not been fetched.
+func (d *Document) Unread(r *Raw) bool {
+	if r.Leaf() {
+		return false
+	}
+	for _, id := range r.Children {
+		if d.Nodes[id] == nil {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,177 @@
+package axtree
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Box is an element's place in the viewport, in CSS pixels.
+type Box struct{ X, Y, Width, Height int }
+
+// Output is rendered text and the nodes that it shows.
+type Output struct {
+	Text   string
+	Shown  []*Node
+	Folded bool // some lines were left out
+}
+
+// printer writes snapshot lines.
+type printer struct {
+	strings.Builder
+	shown   []*Node
+	maxText int // 0 for no limit
+	boxes   map[Key]Box
+	folded  bool
+	// summaries, when set, spares repeated tries at folding the same work.
+	summaries map[run]string
+}
+
+func (p *printer) output() Output {
+	return Output{Text: strings.TrimSuffix(p.String(), "\n"), Shown: p.shown, Folded: p.folded}
+}
+
+func (p *printer) start(prefix string, depth int) {
+	p.WriteString(prefix)
+	for range depth {
+		p.WriteString("  ")
+	}
+	p.WriteString("- ")
+}
+
+func (p *printer) key(n *Node, extra string) string {
+	rest := n.attrs
+	if n.State&Focused != 0 {
+		rest += " [active]"
+	}
+	if !n.noRef {
+		rest += " [ref=" + n.Ref.String() + "]"
+	}
+	if b, ok := p.boxes[n.Key]; ok && !n.noRef {
+		rest += fmt.Sprintf(" [box=%d,%d,%d,%d]", b.X, b.Y, b.Width, b.Height)
+	}
+	if n.Name == "" || n.hideName && (len(n.Children) > 0 || n.Text != "") {
+		return mappingKey(n.Role + rest + extra)
+	}
+	// Escapes can make a name several times longer.
+	for limit := maxName; ; limit /= 2 {
+		if key := mappingKey(n.Role + " " + Quote(Clip(n.Name, limit)) + rest + extra); len(key) <= maxKey || limit == 0 {
+			return key
+		}
+	}
+}
+
+func (p *printer) text(s string) string {
+	if p.maxText > 0 && len(s) > p.maxText {
+		p.folded = true
+		s = Clip(s, p.maxText) + " (" + strconv.Itoa(len(s)-p.maxText) + " more bytes: use browser_read)"
+	}
+	return scalar(s)
+}
+
+// node writes n's own lines; open says that lines for its children follow.
+func (p *printer) node(prefix string, depth int, n *Node, open bool) {
+	p.shown = append(p.shown, n)
+	p.start(prefix, depth)
+	p.WriteString(p.key(n, ""))
+	nested := open || n.url != "" || n.placeholder != ""
+	switch {
+	case nested:
+		p.WriteByte(':')
+	case n.Text != "":
+		p.WriteString(": " + p.text(n.Text))
+	}
+	p.WriteByte('\n')
+	p.property(prefix, depth+1, "/url", n.url)
+	p.property(prefix, depth+1, "/placeholder", n.placeholder)
+	if nested {
+		p.property(prefix, depth+1, roleText, n.Text)
+	}
+}
+
+func (p *printer) property(prefix string, depth int, name, value string) {
+	if value != "" {
+		p.start(prefix, depth)
+		p.WriteString(name + ": " + p.text(value) + "\n")
+	}
+}
+
+// tree writes n and all below it, and gives up once the text passes limit.
+func (p *printer) tree(prefix string, depth int, n *Node, limit int) bool {
+	if n.stub() {
+		p.closed(prefix, depth, n)
+		return p.Len() <= limit
+	}
+	p.node(prefix, depth, n, len(n.Children) > 0)
+	for _, c := range n.Children {
+		if !p.tree(prefix, depth+1, c, limit) {
+			return false
+		}
+	}
+	return p.Len() <= limit
+}
+
+// brief writes n and at most lines lines below it, and returns how many of
+// those are left.
+func (p *printer) brief(prefix string, depth int, n *Node, lines int) int {
+	if n.stub() || lines <= 0 && len(n.Children) > 0 {
+		p.closed(prefix, depth, n)
+		return lines
+	}
+	p.node(prefix, depth, n, len(n.Children) > 0)
+	for i, c := range n.Children {
+		if lines <= 0 {
+			p.fold(prefix, depth+1, n, i, n.Children[i:])
+			break
+		}
+		lines = p.brief(prefix, depth+1, c, lines-1)
+	}
+	return lines
+}
+
+// closed writes n with a summary in place of its children.
+func (p *printer) closed(prefix string, depth int, n *Node) {
+	p.folded = true
+	p.shown = append(p.shown, n)
+	p.start(prefix, depth)
+	p.WriteString(p.key(n, " [folded]") + ": " + p.summary(n.Children) + "\n")
+}
+
+// fold writes one line for a run of parent's children that starts at offset.
+func (p *printer) fold(prefix string, depth int, parent *Node, offset int, nodes []*Node) {
+	p.folded = true
+	p.start(prefix, depth)
+	p.WriteString("folded")
+	if !parent.noRef {
+		fmt.Fprintf(p, " [ref=%s] [offset=%d]", parent.Ref, offset)
+	}
+	p.WriteString(": " + p.summary(nodes) + "\n")
+}
+
+func (p *printer) summary(nodes []*Node) string {
+	if p.summaries == nil || len(nodes) == 0 {
+		return scalar(summary(nodes))
+	}
+	r := run{nodes[0], len(nodes)}
+	if p.summaries[r] == "" {
+		p.summaries[r] = scalar(summary(nodes))
+	}
+	return p.summaries[r]
+}
+
+// ancestor writes n as the place of the lines below it.
+func (p *printer) ancestor(prefix string, depth int, n *Node) {
+	p.shown = append(p.shown, n)
+	p.start(prefix, depth)
+	p.WriteString(p.key(n, "") + ":")
+	if lead := n.lead(); n.rowLike() && lead != "" && (n.Name == "" || n.hideName) {
+		p.WriteString(" # " + Inline(Clip(lead, 40)))
+	}
+	p.WriteByte('\n')
+}
+
+// stub reports whether n's content is unknown. The name of an unread link or
+// heading already says what it holds.
+func (n *Node) stub() bool {
+	return n.unread && len(n.Children) == 0 && (n.Name == "" || !namedByContent[n.Role])
+}

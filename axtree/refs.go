@@ -1,0 +1,182 @@
+package axtree
+
+import (
+	"fmt"
+	"slices"
+)
+
+const (
+	// maxRefs bounds the table on a page that makes elements for ever.
+	maxRefs = 500_000
+	// maxSpans bounds what is remembered of documents that have gone.
+	maxSpans = 4096
+)
+
+// Refs numbers the elements of a session. An element keeps its number and no
+// number is used twice. The zero value is ready; it is not safe for
+// concurrent use.
+type Refs struct {
+	last    Ref
+	byKey   map[Key]Ref
+	entries map[Ref]*refEntry
+	spans   []span
+}
+
+type refEntry struct {
+	key   Key
+	shown identity // zero until the caller has seen the element
+	acted bool     // the caller's own action may have changed it since
+}
+
+// span records to which document a range of refs went, and what became of it.
+type span struct {
+	from, to Ref
+	doc      DocID
+	fate     string
+}
+
+// identity is what the caller took an element to be.
+type identity struct{ role, name, context string }
+
+func (n *Node) identity() identity {
+	id := identity{n.Role, n.Name, n.context}
+	if n.Name == "" && n.Parent != nil && (n.rowLike() || n.Role == roleGeneric && (n.interactive || n.Text != "")) {
+		id.name = n.lead()
+	}
+	if n.weakContext && !n.ambiguous {
+		id.context = ""
+	}
+	return id
+}
+
+func (id identity) String() string {
+	s := describe(id.role, id.name)
+	if id.context != "" && id.context != id.name {
+		s += " in " + Quote(Clip(id.context, 60))
+	}
+	return s
+}
+
+// For returns the ref of key, and numbers it if it has none.
+func (r *Refs) For(key Key) Ref {
+	if ref, ok := r.byKey[key]; ok {
+		return ref
+	}
+	if r.byKey == nil {
+		r.byKey, r.entries = map[Key]Ref{}, map[Ref]*refEntry{}
+	}
+	r.last++
+	r.byKey[key], r.entries[r.last] = r.last, &refEntry{key: key}
+	if n := len(r.spans); n > 0 && r.spans[n-1].doc == key.Doc {
+		r.spans[n-1].to = r.last
+	} else {
+		r.spans = append(r.spans[max(n-maxSpans, 0):], span{from: r.last, to: r.last, doc: key.Doc})
+	}
+	return r.last
+}
+
+// Assign gives every element of root its ref.
+func (r *Refs) Assign(root *Node) {
+	for n := range root.All() {
+		if n.noRef {
+			continue
+		}
+		n.Ref = r.For(n.Key)
+		if e := r.entries[n.Ref]; e.acted && e.key == n.Key {
+			e.shown, e.acted = n.identity(), false
+		}
+	}
+	if len(r.byKey) > maxRefs {
+		r.prune(root)
+	}
+}
+
+// prune forgets the elements of root's document that are not in it any more.
+func (r *Refs) prune(root *Node) {
+	live := map[Key]bool{}
+	for n := range root.All() {
+		live[n.Key] = true
+	}
+	r.forget(func(key Key) bool { return key.Doc == root.Key.Doc && !live[key] })
+}
+
+func (r *Refs) forget(gone func(Key) bool) {
+	for key, ref := range r.byKey {
+		if gone(key) {
+			delete(r.byKey, key)
+			if e := r.entries[ref]; e != nil && e.key == key {
+				delete(r.entries, ref)
+			}
+		}
+	}
+}
+
+// Retire ends the refs of a document; fate completes "it belonged to …".
+func (r *Refs) Retire(doc DocID, fate string) {
+	r.forget(func(key Key) bool { return key.Doc == doc })
+	for i := range r.spans {
+		if r.spans[i].doc == doc {
+			r.spans[i].fate = fate
+		}
+	}
+}
+
+// MarkShown records what the caller has been told about the nodes.
+func (r *Refs) MarkShown(nodes []*Node) {
+	for _, n := range nodes {
+		if e := r.entries[n.Ref]; e != nil {
+			e.shown = n.identity()
+		}
+	}
+}
+
+// MarkActed accepts whatever the caller's action makes of the element.
+func (r *Refs) MarkActed(key Key) {
+	if e := r.entries[r.byKey[key]]; e != nil {
+		e.acted = true
+	}
+}
+
+// Lookup returns the element of ref, or an error that says what became of it.
+func (r *Refs) Lookup(ref Ref) (Key, error) {
+	if e := r.entries[ref]; e != nil {
+		return e.key, nil
+	}
+	if ref < 1 || ref > r.last {
+		return Key{}, fmt.Errorf("ref %s was never given out. Take a browser_snapshot and use a ref from it", ref)
+	}
+	fate := "a part of the page that has gone"
+	if i := slices.IndexFunc(r.spans, func(s span) bool { return s.from <= ref && ref <= s.to }); i >= 0 && r.spans[i].fate != "" {
+		fate = r.spans[i].fate
+	}
+	return Key{}, fmt.Errorf("ref %s is stale: it belonged to %s. Use a ref from a new browser_snapshot", ref, fate)
+}
+
+// Removed is the error for a ref whose element has left a living document.
+func (r *Refs) Removed(ref Ref) error {
+	what := "its element"
+	if e := r.entries[ref]; e != nil && e.shown.role != "" {
+		what = e.shown.String()
+	}
+	return fmt.Errorf("ref %s is stale: %s was removed from the page. Use a ref from a new browser_snapshot", ref, what)
+}
+
+// Check refuses n when it is no longer what the caller was last shown. The
+// error shows it, so the same ref is accepted next time.
+func (r *Refs) Check(n *Node) error {
+	e := r.entries[n.Ref]
+	if e == nil || e.acted || e.shown.role == "" {
+		return nil
+	}
+	was, now := e.shown, n.identity()
+	if was.context != "" {
+		now.context = n.context
+	}
+	// Parts that had not been read when they were shown cannot differ.
+	sameName := was.name == now.name || n.Name == "" && (was.name == "" || n.unread)
+	if was.role == now.role && sameName && (was.context == "" || was.context == now.context) {
+		return nil
+	}
+	e.shown = n.identity()
+	return fmt.Errorf("ref %s was %s and is now %s, so nothing was done. Repeat the call if that is what you want, or take a browser_snapshot", n.Ref, was, now)
+}

@@ -1,0 +1,198 @@
+package axtree
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+)
+
+// Options shape a rendered snapshot. The zero value renders everything.
+type Options struct {
+	Budget      int  // bytes; 0 for no limit
+	Depth       int  // levels below the root; 0 for no limit
+	Offset      int  // the first child of the root to show
+	Interactive bool // only controls, as a flat list
+	Boxes       map[Key]Box
+	// Viewport holds elements that are on screen, with all that is inside
+	// them. With it, folding keeps the viewport, the focus, dialogs and the
+	// outline; without it, folding keeps the beginning.
+	Viewport map[Key]bool
+}
+
+// Fits reports whether all of n is known and renders within budget bytes.
+func Fits(n *Node, budget int) bool {
+	var p printer
+	return p.tree("", 0, n, budget) && !p.folded
+}
+
+// Render writes the snapshot of root, folded to the budget.
+func Render(root *Node, o Options) Output {
+	if o.Interactive {
+		root = controls(root)
+	}
+	limit := cmp.Or(o.Budget, math.MaxInt)
+	if o.Depth == 0 && o.Offset == 0 {
+		p := printer{boxes: o.Boxes}
+		if p.tree("", 0, root, limit) && !p.folded {
+			return p.output()
+		}
+	}
+	f := &folder{root: root, options: o, rank: map[*Node]int{}, summaries: map[run]string{}}
+	f.prioritise()
+	// No line is shorter than 8 bytes, which bounds the search.
+	most := min(len(f.rank), limit/8+1)
+	keep := sort.Search(most, func(n int) bool { return f.print(n+1, limit).Len() > limit })
+	return f.print(max(keep, 1), math.MaxInt).output()
+}
+
+// controls returns root with the controls below it as its only children.
+func controls(root *Node) *Node {
+	flat := *root
+	flat.Children = nil
+	for n := range root.All() {
+		if n != root && n.interactive && !n.noRef {
+			c := *n
+			c.Parent, c.Children, c.unread, c.hideName = &flat, nil, false, false
+			if c.Name == "" && c.Text == "" && !valueRoles[c.Role] {
+				c.Text = Clip(n.lead(), 80)
+			}
+			for _, option := range n.Children {
+				if option.noRef && option.State&Selected != 0 {
+					c.Text = option.Name
+				}
+			}
+			flat.Children = append(flat.Children, &c)
+		}
+	}
+	return &flat
+}
+
+// folder ranks the nodes by how much the caller needs them. Showing the first
+// n, for the largest n that fits, is the folded snapshot.
+type folder struct {
+	root      *Node
+	options   Options
+	rank      map[*Node]int
+	summaries map[run]string
+}
+
+type run struct {
+	first *Node
+	size  int
+}
+
+func (f *folder) prioritise() {
+	f.rank[f.root] = 0
+	var all []*Node
+	var collect func(n *Node, depth int)
+	collect = func(n *Node, depth int) {
+		all = append(all, n)
+		if f.options.Depth == 0 || depth < f.options.Depth {
+			for _, c := range n.Children {
+				collect(c, depth+1)
+			}
+		}
+	}
+	for _, c := range f.root.Children[min(f.options.Offset, len(f.root.Children)):] {
+		collect(c, 1)
+	}
+	start := 0
+	if f.options.Viewport != nil {
+		start = f.essentials(all)
+	}
+	for _, n := range slices.Concat(all[start:], all[:start]) {
+		if !n.stub() {
+			f.keep(n)
+		}
+	}
+}
+
+// essentials ranks what folding must keep, and returns where reading goes on.
+func (f *folder) essentials(all []*Node) int {
+	// At about 60 bytes a line, one part may fill a third of the budget before
+	// the next has its turn.
+	share := max(f.options.Budget/180, 5)
+	var dialogs, visible, outline []*Node
+	inDialog := map[*Node]bool{}
+	start := -1
+	for i, n := range all {
+		if n.State&Focused != 0 {
+			f.keep(n)
+		}
+		switch {
+		case dialogRoles[n.Role] || inDialog[n.Parent]:
+			inDialog[n] = true
+			dialogs = append(dialogs, n)
+		case f.onScreen(n):
+			visible = append(visible, n)
+			if start < 0 || n.State&Focused != 0 || n.Role == "heading" {
+				start = i
+			}
+		}
+		if n.Role == "heading" || landmarkRoles[n.Role] {
+			outline = append(outline, n)
+		}
+	}
+	slices.SortStableFunc(outline, func(a, b *Node) int { return cmp.Compare(a.Level, b.Level) })
+	outline = outline[:min(len(outline), share)]
+	for _, part := range [][]*Node{
+		dialogs[:min(len(dialogs), share)], visible[:min(len(visible), share)], outline[:min(len(outline), share/4)],
+		dialogs, visible, outline,
+	} {
+		for _, n := range part {
+			f.keep(n)
+		}
+	}
+	return max(start, 0)
+}
+
+func (f *folder) onScreen(n *Node) bool {
+	for r := n.raw; r != nil; r = n.doc.Nodes[r.Parent] {
+		if r.Backend != 0 && f.options.Viewport[Key{n.doc.ID, r.Backend}] {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *folder) keep(n *Node) {
+	if _, ok := f.rank[n]; !ok {
+		f.keep(n.Parent)
+		f.rank[n] = len(f.rank)
+	}
+}
+
+func (f *folder) print(keep, limit int) *printer {
+	p := &printer{boxes: f.options.Boxes, maxText: f.options.Budget / 4, summaries: f.summaries}
+	kept := func(n *Node) bool {
+		rank, ok := f.rank[n]
+		return ok && rank < keep
+	}
+	var write func(n *Node, depth int)
+	write = func(n *Node, depth int) {
+		if p.Len() > limit {
+			return
+		}
+		if n.stub() || len(n.Children) > 0 && !slices.ContainsFunc(n.Children, kept) {
+			p.closed("", depth, n)
+			return
+		}
+		p.node("", depth, n, len(n.Children) > 0)
+		for i := 0; i < len(n.Children); {
+			length := slices.IndexFunc(n.Children[i:], kept)
+			if length < 0 {
+				length = len(n.Children) - i
+			}
+			if length == 0 {
+				write(n.Children[i], depth+1)
+				i++
+				continue
+			}
+			p.fold("", depth+1, n, i, n.Children[i:i+length])
+			i += length
+		}
+	}
+	write(f.root, 0)
+	return p
+}

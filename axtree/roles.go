@@ -1,0 +1,75 @@
+package axtree
+
+import "strings"
+
+func set(words string) map[string]bool {
+	s := map[string]bool{}
+	for w := range strings.FieldsSeq(words) {
+		s[w] = true
+	}
+	return s
+}
+
+var (
+	controlRoles = set(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio
+		option radio searchbox slider spinbutton switch tab textbox treeitem`)
+	valueRoles    = set(`combobox meter progressbar scrollbar searchbox slider spinbutton textbox`)
+	landmarkRoles = set(`banner complementary contentinfo form main navigation region search`)
+	dialogRoles   = set(`dialog alertdialog`)
+	rowRoles      = set(`row listitem article`)
+	cellRoles     = set(`cell gridcell columnheader rowheader row`)
+	// namedByContent are the roles whose name repeats the text inside them.
+	namedByContent = set(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+		menuitemradio option radio rowheader switch tab term tooltip treeitem doc-noteref doc-backlink`)
+	// phraseRoles only style the text that they are part of.
+	phraseRoles = set(`Abbr Ruby code emphasis mark strong subscript superscript time`)
+	// groupingRoles say nothing unless they have a name.
+	groupingRoles = set(`generic rowgroup MenuListPopup`)
+	// emptyRoles are worth a line even with no name and no content.
+	emptyRoles = set(`audio canvas cell columnheader dialog alertdialog gridcell iframe meter progressbar rowheader separator video`)
+)
+
+var chromeRoles = map[string]string{
+	"image":                     "img",
+	"Iframe":                    "iframe",
+	"IframePresentational":      "iframe",
+	"LayoutTable":               "table",
+	"LayoutTableRow":            "row",
+	"LayoutTableCell":           "cell",
+	"DisclosureTriangle":        "button",
+	"DisclosureTriangleGrouped": "button",
+	"Date":                      "textbox",
+	"DateTime":                  "textbox",
+	"InputTime":                 "textbox",
+	"ColorWell":                 "textbox",
+	"Canvas":                    "canvas",
+	"Video":                     "video",
+	"Audio":                     "audio",
+	"MathMLMath":                "math",
+	"sectionheader":             roleGeneric,
+	"sectionfooter":             roleGeneric,
+	"none":                      roleGeneric,
+}
+
+// displayRole maps Chrome's role to the one shown. Chrome's internal roles
+// start with a capital letter.
+func displayRole(chrome string) string {
+	if role, ok := chromeRoles[chrome]; ok {
+		return role
+	}
+	if chrome == "" || chrome[0] < 'a' {
+		return roleGeneric
+	}
+	return chrome
+}
+
+// ariaRole is displayRole for the roles that ARIA defines, and "" otherwise.
+func ariaRole(chrome string) string {
+	if chrome != "" && chrome[0] >= 'a' || strings.HasPrefix(chrome, "LayoutTable") {
+		return displayRole(chrome)
+	}
+	return ""
+}
+
+// IsControl reports whether Chrome's role is one that people operate.
+func IsControl(chrome string) bool { return controlRoles[displayRole(chrome)] }

@@ -1,0 +1,156 @@
+package axtree
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// excerptBytes is how much of a long text is shown around a match.
+	excerptBytes = 400
+	// matchLines is how much is shown below a match, or of its row.
+	matchLines = 16
+)
+
+// Query selects the matches that Search shows.
+type Query struct {
+	Pattern *regexp.Regexp
+	Offset  int // matches to skip
+	Limit   int // 0 for no limit
+	Budget  int // bytes; 0 for no limit
+}
+
+// Matches is the result of Search.
+type Matches struct {
+	Output
+	Total, Count int // found, and shown
+}
+
+// Search shows the lines that match, each under its ancestors and with the
+// lines that a caller needs next: its row, or the controls beside it.
+func Search(root *Node, q Query) Matches {
+	var found []*Node
+	for n := range root.All() {
+		if n.matches(q.Pattern) {
+			found = append(found, n)
+		}
+	}
+	page := found[min(q.Offset, len(found)):]
+	if q.Limit > 0 {
+		page = page[:min(q.Limit, len(page))]
+	}
+	if q.Budget > 0 {
+		page = page[:min(q.Budget/16+1, len(page))]
+	}
+	for {
+		out := printMatches(root, page, q.Pattern)
+		if q.Budget == 0 || len(out.Text) <= q.Budget || len(page) <= 1 {
+			return Matches{out, len(found), len(page)}
+		}
+		page = page[:max(1, min(len(page)-1, len(page)*q.Budget/len(out.Text)))]
+	}
+}
+
+func (n *Node) matches(pattern *regexp.Regexp) bool {
+	name := n.Name
+	if n.hideName {
+		name = ""
+	}
+	for _, s := range [...]string{name, n.Text, n.url, n.placeholder} {
+		if s != "" && pattern.MatchString(s) {
+			return true
+		}
+	}
+	if n.Role == roleText {
+		return false
+	}
+	line := n.Role
+	if name != "" {
+		line += ` "` + name + `"`
+	}
+	return pattern.MatchString(line + n.attrs)
+}
+
+func printMatches(root *Node, matches []*Node, pattern *regexp.Regexp) Output {
+	const path, whole = 1, 2
+	wanted := map[*Node]int{}
+	want := func(n *Node) {
+		lines := 0
+		for c := range n.All() {
+			if lines++; lines > matchLines {
+				break
+			}
+			wanted[c] = whole
+		}
+		for a := n.Parent; a != nil && wanted[a] == 0; a = a.Parent {
+			wanted[a] = path
+		}
+	}
+	for _, n := range matches {
+		want(n)
+		for _, c := range n.companions() {
+			want(c)
+		}
+	}
+	p := printer{maxText: 2 * excerptBytes}
+	var write func(n *Node, depth int)
+	write = func(n *Node, depth int) {
+		open := slices.ContainsFunc(n.Children, func(c *Node) bool { return wanted[c] != 0 })
+		switch {
+		case wanted[n] == path:
+			p.ancestor("", depth, n)
+		case len(n.Children) > 0 && !open:
+			p.closed("", depth, n)
+		default:
+			short := *n
+			short.Text = excerpt(n.Text, pattern)
+			p.node("", depth, &short, open)
+		}
+		for _, c := range n.Children {
+			if wanted[c] != 0 {
+				write(c, depth+1)
+			}
+		}
+	}
+	if len(matches) > 0 {
+		write(root, 0)
+	}
+	return p.output()
+}
+
+// companions returns the row of n, or else the controls next to it.
+func (n *Node) companions() []*Node {
+	for a, up := n.Parent, 0; a != nil && up < 3; a, up = a.Parent, up+1 {
+		if a.rowLike() {
+			return []*Node{a}
+		}
+	}
+	if n.Parent == nil || n.interactive || n.rowLike() {
+		return nil
+	}
+	siblings := n.Parent.Children
+	i := slices.Index(siblings, n)
+	var near []*Node
+	for _, c := range siblings[max(i-1, 0):min(i+3, len(siblings))] {
+		if c.interactive {
+			near = append(near, c)
+		}
+	}
+	return near
+}
+
+func excerpt(text string, pattern *regexp.Regexp) string {
+	if len(text) <= excerptBytes {
+		return text
+	}
+	if at := pattern.FindStringIndex(text); at != nil && at[0] > excerptBytes/2 {
+		from := at[0] - excerptBytes/2
+		for !utf8.RuneStart(text[from]) {
+			from++
+		}
+		text = "…" + strings.TrimLeft(text[from:], " ")
+	}
+	return Clip(text, excerptBytes)
+}
