@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,7 +27,7 @@ func connect(ctx context.Context, endpoint string, headers http.Header) (*Browse
 		endpoint = "http://" + endpoint
 	}
 	u, err := url.Parse(endpoint)
-	if err != nil || u.Host == "" || !(isWebSocket(u) || u.Scheme == "http" || u.Scheme == "https") {
+	if err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, u.Scheme) {
 		return nil, errors.New("--cdp-endpoint must be an http, https, ws or wss address, such as http://localhost:9222")
 	}
 	// Errors name the host alone: the rest of the address often holds a token.

@@ -58,7 +58,7 @@ func spawn(path string, args, env []string) (*process, error) {
 	growPipe(repliesW)
 
 	// No context: a request must never own the browser.
-	cmd := exec.Command(path, args...) //nolint:noctx // See above.
+	cmd := exec.Command(path, args...)
 	cmd.Env = env
 	cmd.Stdout, cmd.Stderr = outputW, outputW
 	grp, err := startGroup(cmd, commandsR, repliesW)

@@ -60,6 +60,7 @@ var disabledFeatures = []string{
 	"NetworkTimeServiceQuerying",
 	"OptimizationHints",
 	"PaintHolding",
+	"SpareRendererForSitePerProcess", // It competes with the first page for the processor.
 	"Translate",
 }
 
@@ -79,6 +80,10 @@ func switches(o Options, shell bool, profileDir string) []string {
 		}
 	} else if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
 		args = append(args, "--ozone-platform=wayland")
+	}
+	if runtime.GOOS == "linux" {
+		// One process fewer to start. Other systems sandbox it, so there it stays.
+		args = append(args, "--enable-features=NetworkServiceInProcess2")
 	}
 	if o.NoSandbox {
 		args = append(args, "--no-sandbox")

@@ -56,7 +56,7 @@ func (t Text) compile() (*regexp.Regexp, error) {
 		switch {
 		case escape[1] == 'u' && len(escape) > 2:
 			return `\x{` + strings.Trim(escape[2:], "{}") + `}`
-		case strings.Contains("AQEz", escape[1:]): // Special in Go, plain letters in JavaScript.
+		case strings.ContainsAny(escape, "AQEz"): // Special in Go, plain letters in JavaScript.
 			return escape[1:]
 		}
 		return escape

@@ -1,0 +1,76 @@
+package launch
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestEndpoint(t *testing.T) {
+	sandbox(t)
+	o := options()
+	o.UserDataDir, o.Args = t.TempDir(), []string{"--remote-debugging-port=0"}
+	owner := attach(t, start(t, o))
+	owner.eval("window.mark = 'same browser'")
+	var port, path string
+	eventually(t, "the debugging port", func() bool {
+		data, _ := os.ReadFile(filepath.Join(o.UserDataDir, "DevToolsActivePort"))
+		port, path, _ = strings.Cut(string(data), "\n")
+		return path != ""
+	})
+	chrome := "127.0.0.1:" + port
+
+	// The gate rewrites Host, so discovery names Chrome's port and not the gate's.
+	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: "http", Host: chrome}) }}
+	passed := make(chan string, 8)
+	gate := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Token") != "secret" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		passed <- r.URL.Path
+		proxy.ServeHTTP(w, r)
+	}))
+	defer gate.Close()
+
+	for _, endpoint := range []string{"http://" + chrome + "/", chrome, "ws://" + chrome, "ws://" + chrome + path, gate.URL} {
+		b := start(t, Options{Endpoint: endpoint, Headers: http.Header{"X-Token": {"secret"}}})
+		if got := attach(t, b).eval("window.mark"); got != "same browser" || b.Owned || b.Headless != o.Headless {
+			t.Errorf("%s: mark %q, browser %+v", endpoint, got, b)
+		}
+		if err := b.Close(); err != nil {
+			t.Error(err)
+		}
+	}
+	if len(passed) != 2 {
+		t.Errorf("%d requests went through the gate, want discovery and the socket", len(passed))
+	}
+	if got := owner.eval("window.mark"); got != "same browser" {
+		t.Errorf("after disconnecting, mark = %q", got)
+	}
+
+	_, err := Start(t.Context(), Options{Endpoint: gate.URL})
+	wantError(t, err, "HTTP 401", "--cdp-header")
+}
+
+func TestEndpointErrorsHideTheToken(t *testing.T) {
+	notBrowser := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer notBrowser.Close()
+	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	defer hangsUp.Close()
+	for _, server := range []*httptest.Server{notBrowser, hangsUp} {
+		host := server.Listener.Addr().String()
+		for _, scheme := range []string{"http://", "ws://"} {
+			_, err := Start(t.Context(), Options{Endpoint: scheme + "me:secret@" + host + "/x?token=secret"})
+			wantError(t, err, host)
+			if strings.Contains(err.Error(), "secret") {
+				t.Errorf("the error shows the token: %v", err)
+			}
+		}
+	}
+}

@@ -1,0 +1,183 @@
+package selector
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+// targets pairs each form of target with the code of its steps.
+var targets = [][2]string{
+	{`#a > b.c, d`, `locator('#a > b.c, d')`},
+	{`css=e5`, `locator('css=e5')`},
+	{`a[title=">> :visible"]`, `locator('a[title=">> :visible"]')`},
+	{`.md\:visible:focus-visible`, `locator('.md\\:visible:focus-visible')`},
+	{`page.wide`, `locator('page.wide')`},
+	{`(//a[@b="c"])[1] >> ..`, `locator('xpath=(//a[@b="c"])[1]').locator('xpath=..')`},
+	{`text=Don't >> text=won't`, `getByText('Don\'t').getByText('won\'t')`},
+	{`text="a >> b"`, `getByText('a >> b', { exact: true })`},
+	{`'Save'`, `getByText('Save', { exact: true })`},
+	{`text=/a/b\d/gi`, `getByText(/a\/b\d/i)`},
+	{`text=/usr/bin`, `getByText('/usr/bin')`},
+	{`id=a"b`, `locator('[id="a\\"b"]')`},
+	{`data-testid=row >> nth=-1 >> visible=false`, `getByTestId('row').last().filter({ visible: false })`},
+	{`role=checkbox[name="a]"][checked]`, `getByRole('checkbox', { name: 'a]', exact: true, checked: true })`},
+	{`role=heading[name='a' i][level=2]`, `getByRole('heading', { name: 'a', level: 2 })`},
+	{`role=button[name=/^[ab]/][pressed=mixed]`, `getByRole('button', { name: /^[ab]/, pressed: 'mixed' })`},
+	{`button "Save"`, `getByRole('button', { name: 'Save', exact: true })`},
+	{`e5 >> > li`, `locator('aria-ref=e5').locator(':scope > li')`},
+	{`[ref=e5]`, `locator('aria-ref=e5')`},
+	{`x-app >>> a`, `locator('x-app').locator('a')`},
+
+	{`ul li:has-text("a, b").done a`, `locator('ul li.done').filter({ hasText: 'a, b' }).locator('a')`},
+	{`dt:has-text('a')+dd:visible`, `locator('dt').filter({ hasText: 'a' }).locator(':scope + dd').filter({ visible: true })`},
+	{`nav :text("a")`, `locator('nav').getByText('a')`},
+	{`:text-is("a"):visible`, `getByText('a', { exact: true }).filter({ visible: true })`},
+	{`nav > :visible`, `locator('nav > *').filter({ visible: true })`},
+	{`p:text("a")`, `locator('p').filter({ hasText: 'a', hasNot: page.locator('p').filter({ hasText: 'a' }) })`},
+	{`p:text-is("a. b")`, `locator('p').filter({ hasText: /^\s*a\.\s+b\s*$/, hasNot: page.locator('p').filter({ hasText: /^\s*a\.\s+b\s*$/ }) })`},
+
+	{"await page\n.getByRole(\"button\", {exact: true, 'name': `a`,}).nth(0);", `getByRole('button', { name: 'a', exact: true }).first()`},
+	{`getByLabel('\x41\u{1F600}\ud83d\ude00\n')`, `getByLabel('A😀😀\n')`},
+	{`getByPlaceholder(/[/]/).getByAltText('a').getByTitle('b').nth(2)`, `getByPlaceholder(/[\/]/).getByAltText('a').getByTitle('b').nth(2)`},
+	{`locator('li', { hasNotText: /a/, has: page.getByText('b') })`, `locator('li').filter({ hasNotText: /a/, has: page.getByText('b') })`},
+	{`frameLocator('iframe').last().locator('a >> b')`, `locator('iframe').last().contentFrame().locator('a').locator('b')`},
+}
+
+func TestParse(t *testing.T) {
+	for _, test := range targets {
+		steps, err := Parse(test[0])
+		if got := Code(steps); err != nil || got != test[1] {
+			t.Errorf("Parse(%#q)\n got %s, %v\nwant %s", test[0], got, err, test[1])
+		}
+	}
+}
+
+func TestJSON(t *testing.T) {
+	steps, err := Parse(`getByRole('row', { name: /a/i, selected: true }).filter({ hasText: 'b', visible: false }).first()`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `[{"kind":"role","value":"row","text":{"value":"a","regex":true,"flags":"i"},"index":0},` +
+		`{"kind":"filter","index":0,"hasText":{"value":"b"},"visible":false},{"kind":"nth","index":0}]`
+	if got, err := json.Marshal(steps); err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestParseErrors(t *testing.T) {
+	nested := func(depth int) string {
+		return strings.Repeat("locator('a', { has: ", depth) + "locator('a')" + strings.Repeat("})", depth)
+	}
+	if _, err := Parse(nested(maxDepth)); err != nil {
+		t.Errorf("at the nesting limit: %v", err)
+	}
+	for _, test := range [][2]string{
+		{" ", "is empty"},
+		{"a >> ", "is empty"},
+		{"\xff", "UTF-8"},
+		{strings.Repeat("a", maxLength+1), "longer than"},
+		{strings.Repeat("a >> ", maxSteps) + "a", "more than 64 steps"},
+		{nested(maxDepth + 1), "nested"},
+		{"locator(" + strings.Repeat("{a:", 2000), "nested"},
+		{"react=App", "unknown selector engine"},
+		{"text=", "has no value"},
+		{"nth=0", "needs a selector before it"},
+		{"a >> nth=-2", "-1 for the last"},
+		{"a >> aria-ref=e1", "can only come first"},
+		{"a[b", "closing ] is missing"},
+		{"a >", "selector is missing"},
+		{`a:not(:has-text("b"))`, "inside brackets"},
+		{`a:visible, b`, "list with commas"},
+		{`a:near(b)`, "not supported"},
+		{`a:has-text(/b/)`, "one quoted text"},
+		{`role=button[colour=red]`, "no option"},
+		{`role=button[checked=maybe]`, "true, false or mixed"},
+		{`text=/a(?=b)/`, "lookaround"},
+		{`getByRole('button').click()`, "only finds elements"},
+		{`getByRole('button'`, "expected a comma or ) at the end"},
+		{`getByText('a', { exact: 1 })`, "true or false"},
+		{`getByText(name)`, "expected a quoted text"},
+		{"getByText(`${a}`)", "not run as code"},
+		{`getByText('a'); alert(1)`, "a dot or the end"},
+		{`locator('iframe').contentFrame()`, "ends at a frame"},
+	} {
+		if _, err := Parse(test[0]); err == nil || !strings.Contains(err.Error(), test[1]) || len(err.Error()) > 400 {
+			t.Errorf("Parse(%s): %v; want %q", brief(test[0]), err, test[1])
+		}
+	}
+}
+
+func TestMatch(t *testing.T) {
+	for _, test := range []struct {
+		text Text
+		s    string
+		want bool
+	}{
+		{Text{Value: "żółw  IN"}, "a ŻÓŁW\n in b", true},
+		{Text{Value: "ab"}, "a b", false},
+		{Text{Value: "a bc", Exact: true}, " a\u00a0b\u00adc ", true},
+		{Text{Value: "a", Exact: true}, "A", false},
+		{Text{Value: "a", Exact: true}, "a b", false},
+		{Text{Value: `^\u0061\/\d$`, Regex: true, Flags: "iu"}, " A/1 ", true},
+		{Text{Value: `^\u0061\/\d$`, Regex: true}, " A/1 ", false},
+		{Text{Value: `(`, Regex: true}, "(", false},
+		{*wholeText("$1 (a/b)"), "$1\n(a/b)", true},
+	} {
+		if got := test.text.Match(test.s); got != test.want {
+			t.Errorf("%+v on %q = %v", test.text, test.s, got)
+		}
+	}
+}
+
+func TestQuote(t *testing.T) {
+	const want = `'\'"\\\n\u000d\u0000\u2028\u202eą'`
+	if got := Quote("'\"\\\n\r\x00\u2028\u202eą"); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// roundTrip checks that any text survives as a name, and that the code of any
+// valid target reads back as the same steps.
+func roundTrip(t *testing.T, s string) (valid bool) {
+	t.Helper()
+	named := []Step{{Kind: Role, Value: "link", Text: &Text{Value: string([]rune(s))}}}
+	steps, err := Parse(s)
+	for _, want := range [][]Step{named, steps} {
+		code := Code(want)
+		if want == nil || len(code) > maxLength {
+			continue
+		}
+		if strings.ContainsFunc(code, needsEscape) {
+			t.Fatalf("%q: the code %q is not one plain line", s, code)
+		}
+		if got, err := Parse(code); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("%q: the code %s reads back as %s, %v", s, code, Code(got), err)
+		}
+	}
+	return err == nil
+}
+
+func TestRoundTripOfSplicedTargets(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	valid := 0
+	for range 5000 {
+		a, b := targets[r.IntN(len(targets))][r.IntN(2)], targets[r.IntN(len(targets))][r.IntN(2)]
+		if roundTrip(t, a[:r.IntN(len(a)+1)]+b[r.IntN(len(b)):]) {
+			valid++
+		}
+	}
+	if valid < 500 {
+		t.Errorf("only %d targets were valid, so little was checked", valid)
+	}
+}
+
+func FuzzRoundTrip(f *testing.F) {
+	for _, test := range targets {
+		f.Add(test[0])
+		f.Add(test[1])
+	}
+	f.Fuzz(func(t *testing.T, s string) { roundTrip(t, s) })
+}
