@@ -3,6 +3,8 @@
 // and searches the result. It does no I/O.
 package axtree
 
+import "maps"
+
 // NodeID names a node of Chrome's accessibility tree within its document.
 type NodeID int64
 
@@ -67,7 +69,21 @@ func (r *Raw) Leaf() bool {
 // silent. ID is the type in which it names other nodes.
 type Fact[ID ~int64] struct {
 	Node ID `json:"node"`
+	Traits
 
+	// Control is the hidden checkbox or radio for which this label stands.
+	Control *DOMNode[ID] `json:"control"`
+	// Hidden is the element's visible content when aria-hidden drops it.
+	Hidden *DOMNode[ID] `json:"hidden"`
+
+	// Chrome leaves some elements out of its tree. Such an element wraps the
+	// nodes in Covers, or else stands at the first anchor that the tree has.
+	Covers  []ID         `json:"covers"`
+	Anchors []Anchor[ID] `json:"anchors"`
+}
+
+// Traits are the parts of a fact that name no other node.
+type Traits struct {
 	Inline     bool `json:"inline"`
 	Clickable  bool `json:"clickable"`
 	Draggable  bool `json:"draggable"`
@@ -83,16 +99,6 @@ type Fact[ID ~int64] struct {
 	Current     string `json:"current"`
 	Sorted      string `json:"sorted"`
 	Rows        int    `json:"rows"`
-
-	// Control is the hidden checkbox or radio for which this label stands.
-	Control *DOMNode[ID] `json:"control"`
-	// Hidden is the element's visible content when aria-hidden drops it.
-	Hidden *DOMNode[ID] `json:"hidden"`
-
-	// Chrome leaves some elements out of its tree. Such an element wraps the
-	// nodes in Covers, or else stands at the first anchor that the tree has.
-	Covers  []ID         `json:"covers"`
-	Anchors []Anchor[ID] `json:"anchors"`
 }
 
 // Anchor is a place after a node, or at the start of it.
@@ -141,4 +147,38 @@ func (d *Document) Unread(r *Raw) bool {
 		}
 	}
 	return false
+}
+
+// Clone returns a copy that later changes to d and its frames do not affect.
+func (d *Document) Clone() *Document {
+	c := *d
+	c.Nodes, c.Touched = maps.Clone(d.Nodes), nil
+	c.Frames = make(map[BackendID]*Document, len(d.Frames))
+	for owner, frame := range d.Frames {
+		c.Frames[owner] = frame.Clone()
+	}
+	return &c
+}
+
+// Translate renames the nodes that a fact mentions.
+func Translate[From, To ~int64](f *Fact[From], rename func(From) To) *Fact[To] {
+	out := &Fact[To]{Node: rename(f.Node), Traits: f.Traits, Control: translateDOM(f.Control, rename), Hidden: translateDOM(f.Hidden, rename)}
+	for _, id := range f.Covers {
+		out.Covers = append(out.Covers, rename(id))
+	}
+	for _, a := range f.Anchors {
+		out.Anchors = append(out.Anchors, Anchor[To]{rename(a.Node), a.Inside})
+	}
+	return out
+}
+
+func translateDOM[From, To ~int64](n *DOMNode[From], rename func(From) To) *DOMNode[To] {
+	if n == nil {
+		return nil
+	}
+	out := &DOMNode[To]{Node: rename(n.Node), Role: n.Role, Name: n.Name, Value: n.Value, URL: n.URL, Checked: n.Checked, Disabled: n.Disabled}
+	for _, c := range n.Children {
+		out.Children = append(out.Children, translateDOM(c, rename))
+	}
+	return out
 }

@@ -89,6 +89,58 @@ func (n *Node) Find(key Key) *Node {
 	return nil
 }
 
+// Within returns the line of the element key. For a wrapper that has no line,
+// it makes one from the lines of its content.
+func (n *Node) Within(key Key, ref Ref) *Node {
+	if found := n.Find(key); found != nil {
+		return found
+	}
+	wrapper := &Node{Key: key, Ref: ref, Role: roleGeneric, raw: &Raw{}, doc: n.doc}
+	only := map[Key]bool{key: true}
+	var collect func(parent *Node)
+	collect = func(parent *Node) {
+		for _, c := range parent.Children {
+			if !c.inside(only) {
+				collect(c)
+				continue
+			}
+			wrapper.Children = append(wrapper.Children, c)
+		}
+	}
+	collect(n)
+	return wrapper
+}
+
+// inside reports whether n is, or was inside, one of the elements.
+func (n *Node) inside(elements map[Key]bool) bool {
+	for r := n.raw; r != nil; r = n.doc.Nodes[r.Parent] {
+		if r.Backend != 0 && elements[Key{n.doc.ID, r.Backend}] {
+			return true
+		}
+	}
+	return false
+}
+
+// Interactive reports whether n is a control or reacts to the pointer.
+func (n *Node) Interactive() bool { return n.interactive }
+
+// Row returns the row or list item that n is in, and its first words.
+func (n *Node) Row() (row *Node, lead string) {
+	for a := n.Parent; a != nil; a = a.Parent {
+		if a.rowLike() {
+			return a, a.lead()
+		}
+	}
+	return nil, ""
+}
+
+// Words returns the text in and below n.
+func (n *Node) Words() string {
+	var w strings.Builder
+	n.writeWords(&w)
+	return w.String()
+}
+
 // OpenModal returns the topmost modal dialog, or nil.
 func (n *Node) OpenModal() *Node {
 	var last *Node

@@ -59,7 +59,8 @@ func (id identity) String() string {
 
 // For returns the ref of key, and numbers it if it has none.
 func (r *Refs) For(key Key) Ref {
-	if ref, ok := r.byKey[key]; ok {
+	// An element that comes back after a twin took its ref is a new one.
+	if ref := r.byKey[key]; r.entries[ref] != nil && r.entries[ref].key == key {
 		return ref
 	}
 	if r.byKey == nil {
@@ -82,12 +83,21 @@ func (r *Refs) Assign(root *Node) {
 			continue
 		}
 		n.Ref = r.For(n.Key)
-		if e := r.entries[n.Ref]; e.acted && e.key == n.Key {
+		if e := r.entries[n.Ref]; e.acted {
 			e.shown, e.acted = n.identity(), false
 		}
 	}
 	if len(r.byKey) > maxRefs {
 		r.prune(root)
+	}
+}
+
+// Recall gives the elements of an earlier snapshot the refs that they had.
+func (r *Refs) Recall(root *Node) {
+	for n := range root.All() {
+		if n.Ref = r.byKey[n.Key]; n.Ref == 0 && !n.noRef {
+			n.Ref = r.For(n.Key)
+		}
 	}
 }
 

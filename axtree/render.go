@@ -38,7 +38,7 @@ func Render(root *Node, o Options) Output {
 			return p.output()
 		}
 	}
-	f := &folder{root: root, options: o, rank: map[*Node]int{}, summaries: map[run]string{}}
+	f := &folder{root: root, options: o, rank: map[*Node]int{}, top: map[*Node]bool{}, summaries: map[run]string{}}
 	f.prioritise()
 	// No line is shorter than 8 bytes, which bounds the search.
 	most := min(len(f.rank), limit/8+1)
@@ -74,6 +74,7 @@ type folder struct {
 	root      *Node
 	options   Options
 	rank      map[*Node]int
+	top       map[*Node]bool // the root's children, which may have another parent
 	summaries map[run]string
 }
 
@@ -88,6 +89,9 @@ func (f *folder) prioritise() {
 	var collect func(n *Node, depth int)
 	collect = func(n *Node, depth int) {
 		all = append(all, n)
+		if depth == 1 {
+			f.top[n] = true
+		}
 		if f.options.Depth == 0 || depth < f.options.Depth {
 			for _, c := range n.Children {
 				collect(c, depth+1)
@@ -124,7 +128,7 @@ func (f *folder) essentials(all []*Node) int {
 		case dialogRoles[n.Role] || inDialog[n.Parent]:
 			inDialog[n] = true
 			dialogs = append(dialogs, n)
-		case f.onScreen(n):
+		case n.inside(f.options.Viewport):
 			visible = append(visible, n)
 			if start < 0 || n.State&Focused != 0 || n.Role == "heading" {
 				start = i
@@ -147,18 +151,11 @@ func (f *folder) essentials(all []*Node) int {
 	return max(start, 0)
 }
 
-func (f *folder) onScreen(n *Node) bool {
-	for r := n.raw; r != nil; r = n.doc.Nodes[r.Parent] {
-		if r.Backend != 0 && f.options.Viewport[Key{n.doc.ID, r.Backend}] {
-			return true
-		}
-	}
-	return false
-}
-
 func (f *folder) keep(n *Node) {
 	if _, ok := f.rank[n]; !ok {
-		f.keep(n.Parent)
+		if !f.top[n] {
+			f.keep(n.Parent)
+		}
 		f.rank[n] = len(f.rank)
 	}
 }

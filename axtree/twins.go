@@ -26,7 +26,6 @@ func (r *Refs) Follow(t Twin) {
 	if e := r.entries[t.Old.Ref]; e != nil && e.key == t.Old.Key && t.Old.Key != t.New.Key {
 		e.key = t.New.Key
 		r.byKey[t.New.Key] = t.Old.Ref
-		delete(r.byKey, t.Old.Key)
 	}
 	same, twins := r.pair(t.Old, t.New)
 	for _, p := range append(same, twins...) {

@@ -1,0 +1,114 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Outcome describes an action that was carried out.
+type Outcome struct {
+	// Locators find the action's targets again, in order, as Playwright code.
+	Locators []string
+	// Notes say how the result differs from what the caller may expect.
+	Notes []string
+	// Secret is set when the target is a password field.
+	Secret bool
+	// Method is Playwright's for what was done, where the tool leaves it open.
+	Method string
+}
+
+// action is one run of perform.
+type action struct {
+	Outcome
+	page  *Page
+	frame *frame // of the target, once known
+	since int64  // by b.clock: what begins later was caused by the action
+	// delivered is set once the last input is on its way, from when on a dialog
+	// or a closed tab is the action's result and not its failure.
+	delivered bool
+	framesDue time.Time
+	// listed holds the options that were on the page before a widget was opened.
+	listed map[axtree.Key]bool
+}
+
+func (a *action) note(format string, args ...any) {
+	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
+}
+
+// perform runs an action and decides whether it succeeded.
+func (p *Page) perform(ctx context.Context, do func(context.Context, *action) error) (Outcome, error) {
+	a := &action{page: p}
+	err := p.operate(ctx, func(ctx context.Context) error { return do(ctx, a) })
+	switch {
+	case err == nil:
+	case !a.delivered && a.since != 0 && errors.Is(err, ErrDialog):
+		err = errors.New("a dialog opened before the action was finished. Answer it with browser_handle_dialog, then check the page")
+	case !a.delivered:
+	case errors.Is(err, ErrDialog), errors.Is(err, ErrNavigating):
+		err = nil
+	case errors.Is(err, ErrTabClosed):
+		err = a.settleOpener(ctx)
+	case errors.Is(err, ErrUnresponsive):
+		err = fmt.Errorf("the input was sent, but %w", err)
+	}
+	return a.Outcome, err
+}
+
+// settleOpener waits for the tab that a popup has handed back to.
+func (a *action) settleOpener(ctx context.Context) error {
+	opener := a.page.opener
+	if opener == nil || opener != opener.c.Current() {
+		return nil
+	}
+	_, err := opener.perform(ctx, func(ctx context.Context, next *action) error {
+		next.since, next.delivered = a.since, true
+		return next.settle(ctx)
+	})
+	return err
+}
+
+// sequence is input events that are sent together. Presses and releases
+// go out at once, so that no dialog or cancellation leaves a key held down.
+type sequence []func(context.Context) error
+
+func (in *sequence) add(wait func(context.Context) error) { *in = append(*in, wait) }
+
+// wait returns when the page has handled all the events.
+func (a *action) wait(ctx context.Context, in sequence) error {
+	ctx, cancel := a.page.promptly(ctx)
+	defer cancel()
+	for _, wait := range in {
+		err := wait(ctx)
+		// The tab's closing is known only once its session has ended.
+		if rpc.Refused(err) && a.delivered {
+			grace := time.Now().Add(requestGrace)
+			if stop := a.page.b.waitUntil(ctx, grace, func() bool { return a.page.activity > a.since }); stop != nil {
+				return stop
+			}
+			if read(a.page.b, func() bool { return a.page.activity > a.since }) {
+				continue
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rendered waits for the next frame of the target's document.
+func (a *action) rendered(ctx context.Context, d *document) error {
+	ctx, stop := a.page.untilNavigation(ctx, d.frame)
+	defer stop()
+	ctx, cancel := a.page.promptly(ctx)
+	defer cancel()
+	return d.call(ctx, nil, "rendered")
+}
+
+// left reports whether err only says that the action's document has gone.
+func left(err error) bool { return errors.Is(err, errGone) || errors.Is(err, errNavigation) }

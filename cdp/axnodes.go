@@ -1,0 +1,156 @@
+package cdp
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unique"
+
+	"github.com/chromedp/cdproto/accessibility"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// The accessibility commands, with replies that decode only what a snapshot
+// uses: the protocol package's own types cost several times the time and memory.
+var (
+	getFullTree = proto.Command[accessibility.GetFullAXTreeParams, axNodes]{Method: accessibility.CommandGetFullAXTree}
+	getChildren = proto.Command[accessibility.GetChildAXNodesParams, axNodes]{Method: accessibility.CommandGetChildAXNodes}
+	getNode     = proto.Command[accessibility.GetPartialAXTreeParams, axNodes]{Method: accessibility.CommandGetPartialAXTree}
+	queryTree   = proto.Command[accessibility.QueryAXTreeParams, axNodes]{Method: accessibility.CommandQueryAXTree}
+)
+
+type axNodes struct {
+	Nodes []axNode `json:"nodes"`
+}
+
+type axNode struct {
+	ID       axID             `json:"nodeId"`
+	Parent   axID             `json:"parentId"`
+	Children []axID           `json:"childIds"`
+	Backend  axtree.BackendID `json:"backendDOMNodeId"`
+	Ignored  bool             `json:"ignored"`
+	Role     axText           `json:"role"`
+	Name     axText           `json:"name"`
+	Value    axValue          `json:"value"`
+
+	Properties []struct {
+		Name  string  `json:"name"`
+		Value axValue `json:"value"`
+	} `json:"properties"`
+}
+
+type axID axtree.NodeID
+
+func (id *axID) UnmarshalText(text []byte) error {
+	n, err := strconv.ParseInt(string(text), 10, 64)
+	*id = axID(n)
+	return err
+}
+
+type axText struct {
+	Value string `json:"value"`
+}
+
+type axValue struct {
+	Value jsonv2.Value `json:"value"`
+}
+
+func (v axValue) text() string {
+	if len(v.Value) == 0 {
+		return ""
+	}
+	var s string
+	if v.Value[0] == '"' && rpc.Decode(v.Value, &s) == nil {
+		return s
+	}
+	// Chrome holds range values as 32-bit floats.
+	if f, err := strconv.ParseFloat(string(v.Value), 64); err == nil {
+		return strconv.FormatFloat(f, 'f', -1, 32)
+	}
+	return string(v.Value)
+}
+
+// flags maps a property to the state that it gives when true, mixed or false.
+var flags = map[string][3]axtree.State{
+	"focused":  {axtree.Focused},
+	"checked":  {axtree.Checked, axtree.CheckedMixed},
+	"pressed":  {axtree.Pressed, axtree.PressedMixed},
+	"expanded": {axtree.Expanded, 0, axtree.Collapsed},
+	"selected": {axtree.Selected},
+	"disabled": {axtree.Disabled},
+	"readonly": {axtree.ReadOnly},
+	"required": {axtree.Required},
+	"invalid":  {axtree.Invalid},
+	"busy":     {axtree.Busy},
+	"modal":    {axtree.Modal},
+}
+
+func (n *axNode) raw() *axtree.Raw {
+	r := &axtree.Raw{
+		ID: axtree.NodeID(n.ID), Parent: axtree.NodeID(n.Parent), Backend: n.Backend,
+		Role: unique.Make(n.Role.Value).Value(), Name: n.Name.Value, Value: n.Value.text(),
+	}
+	if n.Ignored {
+		r.State = axtree.Ignored
+	}
+	for _, p := range n.Properties {
+		value := strings.Trim(string(p.Value.Value), `"`)
+		switch p.Name {
+		case "url":
+			r.URL = p.Value.text()
+		case "level":
+			level, _ := strconv.ParseInt(value, 10, 32)
+			r.Level = int32(level)
+		case "valuetext":
+			if value != "" {
+				r.Value = p.Value.text()
+			}
+		case "editable":
+			if value == "richtext" {
+				r.State |= axtree.RichEditable
+			} else {
+				r.State |= axtree.PlainEditable
+			}
+		default:
+			switch value {
+			case "false", "0", "":
+				r.State |= flags[p.Name][2]
+			case "mixed":
+				r.State |= flags[p.Name][1]
+			default:
+				r.State |= flags[p.Name][0]
+			}
+		}
+	}
+	if !r.Leaf() && len(n.Children) > 0 {
+		r.Children = make([]axtree.NodeID, len(n.Children))
+		for i, id := range n.Children {
+			r.Children[i] = axtree.NodeID(id)
+		}
+	}
+	return r
+}
+
+func sameRaw(a, b *axtree.Raw) bool {
+	return a.Parent == b.Parent && a.Role == b.Role && a.Name == b.Name && a.Value == b.Value && a.URL == b.URL &&
+		a.State == b.State && a.Level == b.Level && slices.Equal(a.Children, b.Children)
+}
+
+// maxUpdates bounds what is kept of Chrome's reports between two captures.
+const maxUpdates = 2000
+
+// onNodesUpdated records Chrome's own reports of change. They come up to
+// 250 ms late, so they only back up the scan, for what no script can see.
+func (s *session) onNodesUpdated(e *axNodes) {
+	if s.updated == nil || len(s.updated) > maxUpdates {
+		s.updated = map[axtree.NodeID]*axtree.Raw{}
+	}
+	for i := range e.Nodes {
+		r := e.Nodes[i].raw()
+		s.updated[r.ID] = r
+	}
+}

@@ -1,0 +1,246 @@
+// Package cdp drives a browser over the DevTools protocol: it tracks tabs and
+// frames, keeps their accessibility trees, and performs actions.
+//
+// Events only record state, under Browser.mu, and waiters check predicates on
+// that state. All other state belongs to the one call that runs at a time.
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/axwright/axwright/cdp/launch"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Size is a viewport's size in CSS pixels.
+type Size struct{ Width, Height int }
+
+// Config describes a browser and how patiently it is driven.
+type Config struct {
+	Launch launch.Options
+
+	ActionTimeout     time.Duration // default 5 s
+	NavigationTimeout time.Duration // default 60 s
+	// SettleLimit is the longest timer that an action waits for; 0 waits for none.
+	SettleLimit time.Duration
+
+	Viewport          Size // default: 1280×720 when headless, else the window's
+	UserAgent         string
+	IgnoreHTTPSErrors bool
+	Proxy             Proxy
+	TestIDAttribute   string // default data-testid
+	// Locators makes actions work out a durable locator for their target.
+	Locators bool
+
+	// Tests lower these to reach the large-page paths with small pages.
+	smallPage, largePage int
+}
+
+func (c Config) withDefaults() Config {
+	if c.ActionTimeout <= 0 {
+		c.ActionTimeout = 5 * time.Second
+	}
+	if c.NavigationTimeout <= 0 {
+		c.NavigationTimeout = time.Minute
+	}
+	if c.TestIDAttribute == "" {
+		c.TestIDAttribute = "data-testid"
+	}
+	if c.smallPage == 0 {
+		c.smallPage = smallPage
+	}
+	if c.largePage == 0 {
+		c.largePage = largePage
+	}
+	return c
+}
+
+// Browser is a connection to one browser.
+type Browser struct {
+	cfg     Config
+	process *launch.Browser
+	root    *rpc.Session
+	scripts scripts
+	mac     bool
+	context *Context
+
+	mu       sync.Mutex
+	changed  chan struct{} // closed and replaced whenever guarded state changes
+	sessions map[target.SessionID]*session
+	clock    int64 // orders events against actions
+}
+
+// Start launches or connects to a browser. ctx bounds only the start; the
+// caller must Close the browser.
+func Start(ctx context.Context, cfg Config, ledger *Ledger) (*Browser, error) {
+	cfg = cfg.withDefaults()
+	options := cfg.Launch
+	options.Args = append(cfg.Proxy.switches(), options.Args...)
+	process, err := launch.Start(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if cfg.Viewport == (Size{}) && process.Owned && process.Headless {
+		cfg.Viewport = Size{1280, 720}
+	}
+	b := &Browser{
+		cfg: cfg, process: process, scripts: newScripts(cfg),
+		changed: make(chan struct{}), sessions: map[target.SessionID]*session{},
+	}
+	b.context = newContext(b, ledger)
+	b.mu.Lock()
+	b.root = rpc.New(process.Transport, b.locked(b.onEvent))
+	b.mu.Unlock()
+	if err := b.connect(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("setting up the browser: %w", err), b.Close())
+	}
+	return b, nil
+}
+
+func (b *Browser) connect(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, b.cfg.NavigationTimeout)
+	defer cancel()
+	version := rpc.Send(b.root, browser.GetVersion, proto.Empty{})
+	b.context.allowDownloads("")
+	if _, err := rpc.Call(ctx, b.root, target.SetAutoAttach, autoAttach("page")); err != nil {
+		return err
+	}
+	v, err := version.Wait(ctx)
+	b.mac = strings.Contains(v.UserAgent, "Macintosh")
+	if err != nil || !b.process.Owned {
+		return err
+	}
+	// The first tab may still be on its way, and a second would confuse.
+	first, stop := context.WithTimeout(ctx, 2*time.Second)
+	defer stop()
+	_ = b.wait(first, func() bool { return len(b.context.pages) > 0 })
+	return nil
+}
+
+func autoAttach(types ...string) target.SetAutoAttachParams {
+	filter := make(target.Filter, len(types))
+	for i, t := range types {
+		filter[i].Type = t
+	}
+	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter}
+}
+
+// Context returns the browser's default context, with the tabs in it.
+func (b *Browser) Context() *Context { return b.context }
+
+// Lost reports whether the browser has exited or the connection has broken.
+func (b *Browser) Lost() bool {
+	select {
+	case <-b.root.Lost():
+		return true
+	default:
+		return false
+	}
+}
+
+// Close ends a browser that Start launched, and only disconnects from any other.
+func (b *Browser) Close() error {
+	err := b.process.Close()
+	b.context.close()
+	return err
+}
+
+// locked makes an event handler that runs under mu and wakes the waiters.
+func (b *Browser) locked(handle rpc.Handler) rpc.Handler {
+	return func(method string, params []byte) {
+		b.update(func() { handle(method, params) })
+	}
+}
+
+func (b *Browser) update(change func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.clock++
+	change()
+	close(b.changed)
+	b.changed = make(chan struct{})
+}
+
+// read returns a value computed under mu.
+func read[T any](b *Browser, get func() T) T {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return get()
+}
+
+// wait returns once done, which runs under mu, reports true.
+func (b *Browser) wait(ctx context.Context, done func() bool) error {
+	for {
+		b.mu.Lock()
+		ok, changed := done(), b.changed
+		b.mu.Unlock()
+		if ok {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-b.root.Lost():
+			return rpc.ErrClosed
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// waitUntil is wait with a deadline, whose passing is no error.
+func (b *Browser) waitUntil(ctx context.Context, deadline time.Time, done func() bool) error {
+	limited, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	if err := b.wait(limited, done); errors.Is(err, rpc.ErrClosed) {
+		return err
+	}
+	return context.Cause(ctx)
+}
+
+// until returns a context that ends as soon as cause, which runs under mu,
+// returns an error.
+func (b *Browser) until(ctx context.Context, cause func() error) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if err := read(b, cause); err != nil {
+		cancel(err)
+		return ctx, func() {}
+	}
+	go func() {
+		var found error
+		if b.wait(ctx, func() bool { found = cause(); return found != nil }) == nil {
+			cancel(found)
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+// on decodes an event for its handler. One that does not decode, from a Chrome
+// older or newer than the protocol package, is dropped.
+func on[E any](params []byte, handle func(*E)) {
+	var e E
+	if rpc.Decode(params, &e) == nil {
+		handle(&e)
+	}
+}
+
+func (b *Browser) onEvent(method string, params []byte) {
+	switch method {
+	case target.AttachedToTarget.Method:
+		on(params, b.context.onPageAttached)
+	case target.DetachedFromTarget.Method:
+		on(params, b.onDetached)
+	case browser.DownloadWillBegin.Method:
+		on(params, b.context.onDownloadBegan)
+	case browser.DownloadProgress.Method:
+		on(params, b.context.onDownloadProgress)
+	}
+}

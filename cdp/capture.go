@@ -1,0 +1,240 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/dom"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// frameGrace is how long a frame may keep the rest of a snapshot waiting.
+const frameGrace = time.Second
+
+// sync brings the trees of all frames up to date and returns the top document.
+func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
+	for attempt := 0; ; attempt++ {
+		d, err := p.respondingDocument(ctx)
+		if err == nil {
+			patient, cancel := p.patiently(ctx)
+			err = d.syncFrames(patient, forReply)
+			cancel()
+		}
+		// A page that redirects by script changes its document under us.
+		if !errors.Is(err, errGone) || attempt == 10 {
+			return d, err
+		}
+		if err := pause(ctx, attempt); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// respondingDocument returns the top document once it has answered a call.
+func (p *Page) respondingDocument(ctx context.Context) (*document, error) {
+	ctx, cancel := p.promptly(ctx)
+	defer cancel()
+	d, err := p.main.document(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var title string
+	if err := d.call(ctx, &title, "title"); err != nil {
+		return nil, err
+	}
+	p.b.update(func() { p.title, p.stuck = title, false })
+	return d, nil
+}
+
+func (d *document) syncFrames(ctx context.Context, forReply bool) error {
+	t, b := &d.tree, d.frame.page.b
+	if err := t.sync(ctx, forReply); err != nil {
+		return err
+	}
+	var wg sync.WaitGroup
+	var mu sync.Mutex
+	frames := map[axtree.BackendID]*axtree.Document{}
+	for _, f := range read(b, func() []*frame { return slices.Clone(d.frame.children) }) {
+		wg.Go(func() {
+			owner, err := d.ownerOf(ctx, f)
+			if err != nil || t.node(owner) == nil && len(t.unread) == 0 {
+				return // it has gone, or is not rendered
+			}
+			content := f.capture(ctx, forReply)
+			mu.Lock()
+			defer mu.Unlock()
+			frames[owner] = content
+		})
+	}
+	wg.Wait()
+	if !maps.EqualFunc(frames, t.doc.Frames, func(a, b *axtree.Document) bool { return a.ID == b.ID && a.Missing == b.Missing }) {
+		t.version++
+	}
+	t.doc.Frames = frames
+	return context.Cause(ctx)
+}
+
+// ownerOf returns the iframe element of d that holds f.
+func (d *document) ownerOf(ctx context.Context, f *frame) (axtree.BackendID, error) {
+	b := f.page.b
+	if owner := read(b, func() axtree.BackendID { return f.owner }); owner != 0 {
+		return owner, nil
+	}
+	reply, err := rpc.Call(ctx, d.rpc(), dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: f.id})
+	if err != nil {
+		return 0, gone(err)
+	}
+	b.update(func() { f.owner = axtree.BackendID(reply.BackendNodeID) })
+	return axtree.BackendID(reply.BackendNodeID), nil
+}
+
+// capture returns an iframe's content, or a document that says why it has none.
+func (f *frame) capture(ctx context.Context, forReply bool) *axtree.Document {
+	d, err := f.responding(ctx)
+	if err == nil {
+		err = d.syncFrames(ctx, forReply)
+	}
+	switch {
+	case errors.Is(err, ErrNavigating):
+		return &axtree.Document{Missing: "still loading"}
+	case errors.Is(err, ErrUnresponsive):
+		return &axtree.Document{Missing: "not responding"}
+	case err != nil:
+		return &axtree.Document{Missing: "removed or replaced while being read"}
+	}
+	root := d.tree.root()
+	switch {
+	case strings.HasPrefix(root.URL, "chrome-error:"):
+		return &axtree.Document{Missing: "failed to load"}
+	case d.tree.elements <= 3 && len(d.tree.doc.Nodes) <= 3 && read(f.page.b, func() bool { return f.committed == 0 }):
+		return &axtree.Document{Missing: "not loaded yet"}
+	}
+	return &d.tree.doc
+}
+
+// responding returns the document of an iframe that can answer now.
+func (f *frame) responding(ctx context.Context) (*document, error) {
+	b := f.page.b
+	// Chrome holds back every call to an out-of-process frame that is navigating.
+	if read(b, func() bool { return f.navigation.started && (f.committed == 0 || f.session != f.parent.session) }) {
+		return nil, ErrNavigating
+	}
+	limited, cancel := context.WithTimeoutCause(ctx, frameGrace, ErrUnresponsive)
+	defer cancel()
+	d, err := f.document(limited)
+	if err != nil {
+		return nil, err
+	}
+	if read(b, func() bool { return d.world.session == f.parent.world.session }) {
+		return d, nil // its parent's process has just answered
+	}
+	if !d.silent.CompareAndSwap(false, true) {
+		return nil, ErrUnresponsive
+	}
+	answered := make(chan error, 1)
+	go func() {
+		err := d.send("title").wait(context.Background(), nil) // ends with the session
+		d.silent.Store(false)
+		answered <- err
+	}()
+	select {
+	case err = <-answered:
+		return d, err
+	case <-limited.Done():
+		return nil, context.Cause(limited)
+	}
+}
+
+// shownDocuments returns d and the documents in it that were last captured.
+func (d *document) shownDocuments() []*document {
+	docs := []*document{d}
+	c := d.frame.page.c
+	for _, owner := range slices.Sorted(maps.Keys(d.tree.doc.Frames)) {
+		if inner := c.document(d.tree.doc.Frames[owner].ID); inner != nil {
+			docs = append(docs, inner.shownDocuments()...)
+		}
+	}
+	return docs
+}
+
+func (c *Context) document(id axtree.DocID) *document {
+	return read(c.b, func() *document { return c.documents[id] })
+}
+
+// viewVersion identifies the state of the trees from which a view was built.
+type viewVersion struct {
+	top      axtree.DocID
+	versions int
+}
+
+// build returns the view of the trees as they are, with refs.
+func (p *Page) build(ctx context.Context, top *document) (*axtree.Node, error) {
+	version := viewVersion{top: top.id}
+	for _, d := range top.shownDocuments() {
+		version.versions = version.versions*1_000_003 + d.tree.version
+	}
+	if p.view != nil && version == p.viewOf {
+		return p.view, nil
+	}
+	root, refs := axtree.Build(&top.tree.doc), p.c.refs()
+	if p.view != nil && p.viewOf.top == top.id {
+		if err := p.followTwins(ctx, refs.Twins(p.view, root)); err != nil {
+			return nil, err
+		}
+	}
+	refs.Assign(root)
+	p.view, p.viewOf = root, version
+	return root, nil
+}
+
+// followTwins passes refs on from the elements that have really left the page.
+func (p *Page) followTwins(ctx context.Context, twins []axtree.Twin) error {
+	byDocument := map[axtree.DocID][]axtree.Twin{}
+	for _, t := range twins {
+		byDocument[t.Old.Key.Doc] = append(byDocument[t.Old.Key.Doc], t)
+	}
+	for id, group := range byDocument {
+		d := p.c.document(id)
+		if d == nil {
+			continue
+		}
+		nodes := make([]axtree.BackendID, len(group))
+		for i, t := range group {
+			nodes[i] = t.Old.Key.Node
+		}
+		connected, err := d.connected(ctx, nodes...)
+		if err != nil && !errors.Is(err, errGone) {
+			return err
+		}
+		for i, still := range connected {
+			if !still {
+				p.c.refs().Follow(group[i])
+			}
+		}
+	}
+	return nil
+}
+
+// pause waits before another look at a page that was not ready: about a frame
+// at first, and never long.
+func pause(ctx context.Context, attempt int) error {
+	return sleep(ctx, min(time.Duration(attempt+1)*8*time.Millisecond, 60*time.Millisecond))
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

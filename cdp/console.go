@@ -1,0 +1,152 @@
+package cdp
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Level is a console message's severity; the most severe is the lowest.
+type Level int
+
+// The levels.
+const (
+	LevelError Level = iota
+	LevelWarning
+	LevelInfo
+	LevelDebug
+)
+
+// ConsoleMessage is a console call, an uncaught error or a browser's complaint.
+type ConsoleMessage struct {
+	Level Level
+	Type  string // as the page called it: log, info, warning…
+	Text  string
+	URL   string
+	Line  int // from 1; 0 when unknown
+}
+
+const maxConsoleText = 16 << 10
+
+// Console returns the messages since the last navigation, or all that are kept.
+func (p *Page) Console(all bool) []ConsoleMessage {
+	return read(p.b, func() []ConsoleMessage { return p.console.since(p.logStart(all)) })
+}
+
+func (p *Page) logStart(all bool) int64 {
+	if all {
+		return 0
+	}
+	return p.loadedAt
+}
+
+func levelOf(kind string) Level {
+	switch kind {
+	case "error", "assert":
+		return LevelError
+	case "warning":
+		return LevelWarning
+	case "debug", "verbose", "trace", "clear", "startGroup", "startGroupCollapsed", "endGroup":
+		return LevelDebug
+	}
+	return LevelInfo
+}
+
+func (p *Page) record(m ConsoleMessage, announce bool) {
+	m.Level = levelOf(m.Type)
+	m.Text, m.URL = strings.Clone(axtree.Clip(m.Text, maxConsoleText)), strings.Clone(axtree.Clip(m.URL, 500))
+	p.console.add(m, p.b.clock, len(m.Text)+len(m.URL))
+	if announce && m.Level == LevelError {
+		p.c.emit(Event{Kind: ConsoleError, Page: p, Text: m.Text})
+	}
+}
+
+func (p *Page) onConsole(e *runtime.EventConsoleAPICalled) {
+	m := ConsoleMessage{Type: string(e.Type), Text: formatConsole(e.Args)}
+	if e.StackTrace != nil && len(e.StackTrace.CallFrames) > 0 {
+		top := e.StackTrace.CallFrames[0]
+		m.URL, m.Line = top.URL, int(top.LineNumber)+1
+	}
+	p.record(m, true)
+}
+
+func (p *Page) onException(e *runtime.EventExceptionThrown) {
+	d := e.ExceptionDetails
+	text := d.Text
+	if d.Exception != nil {
+		text += " " + preview(d.Exception)
+	}
+	p.record(ConsoleMessage{Type: "error", Text: text, URL: d.URL, Line: int(d.LineNumber) + 1}, true)
+}
+
+func (p *Page) onLogEntry(e *log.EventEntryAdded) {
+	// A worker's messages come through its own session.
+	if entry := e.Entry; entry.Source != "worker" && !isFavicon(entry.URL) {
+		m := ConsoleMessage{Type: string(entry.Level), Text: entry.Text, URL: entry.URL}
+		if entry.LineNumber > 0 {
+			m.Line = int(entry.LineNumber) + 1
+		}
+		p.record(m, entry.Source != "network") // a failed request is an event of its own
+	}
+}
+
+var formatSpecifier = regexp.MustCompile(`%[sdifoOc]`)
+
+func formatConsole(args []*runtime.RemoteObject) string {
+	if len(args) == 0 {
+		return ""
+	}
+	first, rest := preview(args[0]), args[1:]
+	if args[0].Type == "string" {
+		first = formatSpecifier.ReplaceAllStringFunc(first, func(specifier string) string {
+			if len(rest) == 0 {
+				return specifier
+			}
+			arg := rest[0]
+			if rest = rest[1:]; specifier == "%c" {
+				return ""
+			}
+			return preview(arg)
+		})
+	}
+	parts := []string{first}
+	for _, arg := range rest {
+		parts = append(parts, preview(arg))
+	}
+	return strings.Join(parts, " ")
+}
+
+// preview writes a value as a console does.
+func preview(o *runtime.RemoteObject) string {
+	var text string
+	switch {
+	case o.Type == "string" && rpc.Decode(o.Value, &text) == nil:
+		return text
+	case o.Type == "undefined":
+		return "undefined"
+	case len(o.Value) > 0:
+		return string(o.Value)
+	case o.Preview == nil || o.Subtype != "" && o.Subtype != "array":
+		return o.Description
+	}
+	var parts []string
+	for _, p := range o.Preview.Properties {
+		if o.Subtype == "array" {
+			parts = append(parts, p.Value)
+		} else {
+			parts = append(parts, p.Name+": "+p.Value)
+		}
+	}
+	if o.Preview.Overflow {
+		parts = append(parts, "…")
+	}
+	if o.Subtype == "array" {
+		return "[" + strings.Join(parts, ", ") + "]"
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}

@@ -1,0 +1,195 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Context is one caller's share of a browser: its tabs and what happens in
+// them. Its methods, and its pages', are for one goroutine at a time.
+type Context struct {
+	b           *Browser
+	ledger      *Ledger
+	downloadDir string
+	named       map[string]proto.BrowserContextID
+
+	// Guarded by b.mu.
+	pages       []*Page
+	current     *Page
+	documents   map[axtree.DocID]*document
+	retired     []retirement
+	events      []Event
+	dropped     int
+	downloads   map[string]*download
+	routes      []Route
+	credentials map[string]credential // by origin
+}
+
+type retirement struct {
+	doc  axtree.DocID
+	fate string
+}
+
+func newContext(b *Browser, ledger *Ledger) *Context {
+	c := &Context{
+		b: b, ledger: ledger, downloadDir: newDownloadDir(), named: map[string]proto.BrowserContextID{},
+		documents: map[axtree.DocID]*document{}, downloads: map[string]*download{}, credentials: map[string]credential{},
+	}
+	for _, note := range b.process.Notes {
+		c.events = append(c.events, Event{Kind: Notice, Text: note})
+	}
+	if login := b.cfg.Proxy.login; login.user != "" {
+		login.protect(ledger)
+	}
+	return c
+}
+
+func (c *Context) close() {
+	c.b.update(func() {
+		for _, d := range c.documents {
+			d.retire("a browser that has been closed")
+		}
+	})
+	c.refs()
+	_ = os.RemoveAll(c.downloadDir) // it exists only after a download
+}
+
+// refs returns the session's refs, without those of documents that have gone.
+func (c *Context) refs() *axtree.Refs {
+	c.b.mu.Lock()
+	retired := c.retired
+	c.retired = nil
+	c.b.mu.Unlock()
+	for _, r := range retired {
+		c.ledger.refs.Retire(r.doc, r.fate)
+	}
+	return &c.ledger.refs
+}
+
+// Tabs returns the open tabs, oldest first.
+func (c *Context) Tabs() []*Page {
+	return read(c.b, func() []*Page { return slices.Clone(c.pages) })
+}
+
+// Current returns the tab that actions go to, or nil when there is none.
+func (c *Context) Current() *Page {
+	return read(c.b, func() *Page { return c.current })
+}
+
+// Page returns the current tab, and opens one if there is none.
+func (c *Context) Page(ctx context.Context) (*Page, error) {
+	if p := c.Current(); p != nil {
+		return p, nil
+	}
+	return c.NewTab(ctx, "")
+}
+
+// NewTab opens a blank tab and makes it current. Tabs that name the same
+// isolated context share cookies and storage with each other and no others.
+func (c *Context) NewTab(ctx context.Context, isolated string) (*Page, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.b.cfg.NavigationTimeout)
+	defer cancel()
+	id, ok := c.named[isolated]
+	if isolated != "" && !ok {
+		made, err := rpc.Call(ctx, c.b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+		if err != nil {
+			return nil, fmt.Errorf("making an isolated context: %w", err)
+		}
+		id, c.named[isolated] = made.BrowserContextID, made.BrowserContextID
+		c.allowDownloads(id)
+	}
+	return c.open(ctx, id)
+}
+
+func (c *Context) open(ctx context.Context, in proto.BrowserContextID) (*Page, error) {
+	made, err := rpc.Call(ctx, c.b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: in})
+	if err != nil {
+		return nil, fmt.Errorf("opening a tab: %w", err)
+	}
+	var p *Page
+	err = c.b.wait(ctx, func() bool {
+		if p = c.pageByID(made.TargetID); p != nil {
+			c.current = p
+			c.events = slices.DeleteFunc(c.events, func(e Event) bool { return e.Kind == TabOpened && e.Page == p })
+		}
+		return p != nil
+	})
+	return p, err
+}
+
+func (c *Context) pageByID(id target.ID) *Page {
+	if i := slices.IndexFunc(c.pages, func(p *Page) bool { return p.id == id }); i >= 0 {
+		return c.pages[i]
+	}
+	return nil
+}
+
+// Select makes p the current tab and brings it to the front.
+func (c *Context) Select(p *Page) {
+	c.b.update(func() { c.current = p })
+	rpc.Send(p.session.Session, page.BringToFront, proto.Empty{})
+}
+
+// CloseTab closes p, whatever dialogs or scripts it is running.
+func (c *Context) CloseTab(ctx context.Context, p *Page) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.b.cfg.NavigationTimeout, errors.New("the tab did not close. Use browser_close to end the browser"))
+	defer cancel()
+	// A browser with a window exits with its last tab.
+	if len(c.Tabs()) == 1 && !c.b.process.Headless {
+		if _, err := c.open(ctx, ""); err != nil {
+			return err
+		}
+	}
+	c.b.update(func() { p.closing = true })
+	p.breakFree()
+	if _, err := rpc.Call(ctx, c.b.root, target.CloseTarget, target.CloseTargetParams{TargetID: p.id}); err != nil && !rpc.Refused(err) {
+		return err
+	}
+	return c.b.wait(ctx, func() bool { return p.closed })
+}
+
+func (c *Context) onPageAttached(e *target.EventAttachedToTarget) {
+	info := e.TargetInfo
+	if info.Type != "page" || info.Subtype != "" || c.pageByID(info.TargetID) != nil {
+		c.b.release(c.b.root, e)
+		return
+	}
+	p := newPage(c, info)
+	p.session = p.attach(e)
+	p.main.session = p.session
+	c.pages = append(c.pages, p)
+	if p.opener = c.pageByID(info.OpenerID); c.current == nil {
+		c.current = p
+	} else if e.WaitingForDebugger || p.opener != nil {
+		c.emit(Event{Kind: TabOpened, Page: p})
+	}
+}
+
+func (c *Context) onPageClosed(p *Page) {
+	p.closed, p.dialog, p.chooser = true, nil, nil
+	p.removeFrame(p.main, "a tab that has been closed")
+	i := slices.Index(c.pages, p)
+	c.pages = slices.Delete(c.pages, i, i+1)
+	if !p.closing {
+		c.emit(Event{Kind: TabClosed, Page: p, URL: p.main.url})
+	}
+	switch {
+	case c.current != p:
+	case p.opener != nil && !p.opener.closed:
+		c.current = p.opener
+	case len(c.pages) > 0:
+		c.current = c.pages[min(i, len(c.pages)-1)]
+	default:
+		c.current = nil
+	}
+}

@@ -1,0 +1,114 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Dialog is an open alert, confirm, prompt or beforeunload dialog.
+type Dialog struct {
+	Type, Message string
+	defaultText   string
+	session       *session
+}
+
+// Dialog returns the dialog that blocks the tab, or nil.
+func (p *Page) Dialog() *Dialog { return read(p.b, p.blockingDialog) }
+
+// blockingDialog includes a dialog of a popup or opener, which may share the
+// tab's process. It needs b.mu.
+func (p *Page) blockingDialog() *Dialog {
+	if p.dialog != nil {
+		return p.dialog
+	}
+	for _, other := range p.c.pages {
+		if other.dialog != nil && other.family() == p.family() {
+			return other.dialog
+		}
+	}
+	return nil
+}
+
+func (p *Page) family() *Page {
+	for p.opener != nil {
+		p = p.opener
+	}
+	return p
+}
+
+func (s *session) onDialog(e *page.EventJavascriptDialogOpening) {
+	p := s.page
+	p.dialog = &Dialog{Type: string(e.Type), Message: e.Message, defaultText: e.DefaultPrompt, session: s}
+	if p.leaving {
+		p.overrule(p.dialog)
+	}
+}
+
+// overrule answers a dialog that stands in the way of leaving. It needs b.mu.
+func (p *Page) overrule(d *Dialog) {
+	leave := d.Type == "beforeunload"
+	if !leave {
+		// The script that opened it may open another, for ever.
+		rpc.Send(d.session.Session, runtime.TerminateExecution, proto.Empty{})
+	}
+	rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leave})
+	d.session.page.dialog = nil
+	if !p.closing && (leave || !p.leaving) {
+		p.c.emit(Event{Kind: DialogAnswered, Role: d.Type, Text: d.Message})
+	}
+}
+
+// breakFree ends whatever would keep the tab from navigating or closing.
+func (p *Page) breakFree() {
+	p.b.update(func() {
+		if d := p.blockingDialog(); d != nil {
+			p.overrule(d)
+		} else if p.stuck {
+			rpc.Send(p.session.Session, runtime.TerminateExecution, proto.Empty{})
+		}
+		p.leaving, p.chooser = true, nil
+	})
+}
+
+// HandleDialog answers the dialog and waits for what the page does next.
+// A nil text leaves a prompt's default in place.
+func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Outcome, error) {
+	var d *Dialog
+	var since int64
+	p.b.update(func() {
+		if d, since = p.blockingDialog(), p.b.clock; d != nil {
+			d.session.page.dialog = nil
+		}
+	})
+	if d == nil {
+		return Outcome{}, errors.New("no dialog is open")
+	}
+	if text == nil {
+		text = &d.defaultText
+	}
+	answer := rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: *text})
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		// The script that the dialog held goes on under its old cause.
+		a.since, a.delivered = since, true
+		if err := answer.Err(ctx); err != nil {
+			return fmt.Errorf("answering the dialog: %w", err)
+		}
+		if d.Type == "beforeunload" {
+			p.b.update(func() {
+				if p.main.navigation.began = since + 1; !accept {
+					p.main.navigation = navigation{}
+				} else if p.main.committed < since {
+					p.main.navigation.expires = p.b.grace()
+				}
+			})
+		}
+		return a.settle(ctx)
+	})
+}

@@ -1,0 +1,53 @@
+package cdp
+
+import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
+
+	"github.com/chromedp/cdproto/browser"
+	proto "github.com/chromedp/cdproto/cdp"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+type download struct {
+	name  string // as the server suggested it: untrusted
+	began int64  // by b.clock
+}
+
+// newDownloadDir names a folder that Chrome creates with the first download.
+func newDownloadDir() string {
+	return filepath.Join(os.TempDir(), "axwright-download-"+rand.Text())
+}
+
+// allowDownloads has Chrome save files under names of its own making.
+func (c *Context) allowDownloads(in proto.BrowserContextID) {
+	rpc.Send(c.b.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: "allowAndName", BrowserContextID: in, DownloadPath: c.downloadDir, EventsEnabled: new(true),
+	})
+}
+
+func (c *Context) onDownloadBegan(e *browser.EventDownloadWillBegin) {
+	c.downloads[e.GUID] = &download{name: e.SuggestedFilename, began: c.b.clock}
+	for _, p := range c.pages {
+		if f := p.frames[e.FrameID]; f != nil {
+			f.navigation, p.activity, p.downloaded = navigation{}, c.b.clock, c.b.clock
+		}
+	}
+}
+
+func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
+	d := c.downloads[e.GUID]
+	switch {
+	case d == nil:
+		return
+	case e.State == "completed":
+		c.emit(Event{Kind: DownloadFinished, Text: d.name, Path: filepath.Join(c.downloadDir, filepath.Base(e.GUID))})
+	case e.State == "canceled":
+		c.emit(Event{Kind: DownloadFailed, Text: d.name})
+	default:
+		return
+	}
+	delete(c.downloads, e.GUID)
+}

@@ -1,0 +1,232 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+type dragData = input.DragData
+
+type dragState struct {
+	Started  bool `json:"started"`
+	Accepted bool `json:"accepted"`
+}
+
+const (
+	// dragSlop is past the distance at which libraries take a press for a drag.
+	dragSlop  = 12
+	dragMoves = 6
+	// dragRest is the pause before the release. Sortable lists look at the
+	// pointer from intervals, which settling does not follow.
+	dragRest = 120 * time.Millisecond
+)
+
+// Drag presses on one element, moves to another and releases, which serves
+// both native drag and drop and lists that follow the pointer.
+func (p *Page) Drag(ctx context.Context, from, to string) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		var end *element
+		if err := a.reach(ctx, a.target(to), hoverable, func(el *element, _ point) error { end = el; return nil }); err != nil {
+			return err
+		}
+		p.b.update(func() { p.dragged = nil })
+		intercept := func(on bool) rpc.Pending[proto.Empty] {
+			return rpc.Send(p.session.Session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: on})
+		}
+		intercept(true)
+		defer intercept(false)
+		d := &drag{action: a, end: end}
+		defer d.abandon()
+		if err := a.reach(ctx, a.target(from), hoverable, func(el *element, at point) error { return d.grab(ctx, el, at) }); err != nil {
+			return err
+		}
+		if err := d.carry(ctx); err != nil {
+			return err
+		}
+		return d.drop(ctx)
+	})
+}
+
+// drag is a drag in progress.
+type drag struct {
+	*action
+	start, end *element
+	held       bool
+	data       *dragData // set once the browser has begun a native drag
+}
+
+func (d *drag) button(in *sequence, down bool) {
+	event, held := input.DispatchMouseEventParams{Type: "mouseReleased", Button: "left", ClickCount: 1}, ""
+	if d.held = down; down {
+		event.Type, held = "mousePressed", "left"
+	}
+	d.page.mouse(in, event, d.page.pointer, held)
+}
+
+func (d *drag) native(in *sequence, kind input.DispatchDragEventType) {
+	p := d.page
+	in.add(rpc.Send(p.session.Session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: p.pointer.X, Y: p.pointer.Y, Data: d.data}).Err)
+}
+
+// abandon lets go of whatever a failed drag still holds.
+func (d *drag) abandon() {
+	var in sequence
+	if d.data != nil {
+		d.native(&in, "dragCancel")
+	}
+	if d.held {
+		d.button(&in, false)
+	}
+	d.data = nil
+}
+
+func (d *drag) grab(ctx context.Context, el *element, at point) error {
+	d.Locators, d.start = nil, el
+	d.claim(ctx, el)
+	d.claim(ctx, d.end)
+	_, err := d.guarded(ctx, el, false, func(in *sequence) {
+		d.page.moveTo(in, at, "")
+		d.button(in, true)
+	})
+	if err != nil {
+		d.abandon()
+	}
+	return err
+}
+
+// step moves the pointer and lets the page draw the result.
+func (d *drag) step(ctx context.Context, to point) error {
+	p := d.page
+	var in sequence
+	if d.data != nil {
+		p.pointer = to
+		d.native(&in, "dragOver")
+	} else {
+		p.moveTo(&in, to, "left")
+	}
+	if err := d.wait(ctx, in); err != nil {
+		return err
+	}
+	if err := d.rendered(ctx, d.start.doc); err != nil || d.data != nil {
+		return err
+	}
+	var state dragState
+	if err := d.start.doc.call(ctx, &state, "dragState"); err != nil || !state.Started {
+		return err
+	}
+	if err := p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { d.data = p.dragged; return d.data != nil }); err != nil || d.data == nil {
+		return err
+	}
+	in = nil
+	d.native(&in, "dragEnter")
+	return d.wait(ctx, in)
+}
+
+func (d *drag) carry(ctx context.Context) error {
+	from := d.page.pointer
+	ends, err := d.end.doc.rects(ctx, d.end.id)
+	if err != nil {
+		return err
+	}
+	dx, dy := ends[0].X+ends[0].Width/2-from.X, ends[0].Y+ends[0].Height/2-from.Y
+	length := max(math.Hypot(dx, dy), 1)
+	for _, distance := range []float64{dragSlop / 2, dragSlop} {
+		if err := d.step(ctx, point{from.X + dx/length*distance, from.Y + dy/length*distance}); err != nil {
+			return err
+		}
+	}
+	var found aim
+	err = d.page.retry(ctx, func() (err error) {
+		if found, err = d.end.aim(ctx, visible); err != nil || found.Problem == "" {
+			return err
+		}
+		return &notYet{func(ctx context.Context) error { return d.page.obstructed(ctx, d.end, found) }}
+	})
+	if err != nil {
+		return err
+	}
+	// Lists swap places once the pointer is past an item's middle.
+	past := min(ends[0].Width, ends[0].Height, 24) / 8
+	from, to := d.page.pointer, point{found.Point.X + dx/length*past, found.Point.Y + dy/length*past}
+	for i := 1.0; i <= dragMoves; i++ {
+		if err := d.step(ctx, point{from.X + (to.X-from.X)*i/dragMoves, from.Y + (to.Y-from.Y)*i/dragMoves}); err != nil {
+			return err
+		}
+	}
+	// A list may ignore the pointer while it animates the last swap.
+	for range 2 {
+		if err := errors.Join(d.settle(ctx), sleep(ctx, dragRest/2)); err != nil {
+			return err
+		}
+		if err := d.step(ctx, to); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *drag) drop(ctx context.Context) error {
+	var in sequence
+	if d.data != nil {
+		var state dragState
+		if err := d.end.doc.call(ctx, &state, "dragState"); err != nil {
+			return err
+		}
+		if !state.Accepted {
+			d.abandon()
+			return errors.Join(d.settle(ctx), errors.New("the target does not accept the drop, so nothing was dropped. Check that it is the drop zone"))
+		}
+		d.native(&in, "drop")
+		d.data = nil
+	}
+	if d.delivered = true; d.held {
+		d.button(&in, false)
+	}
+	if err := d.wait(ctx, in); err != nil {
+		return err
+	}
+	return d.settle(ctx)
+}
+
+// Drop drops files or data onto the target, as if from outside the browser.
+func (p *Page) Drop(ctx context.Context, target string, files []string, data map[string]string) (Outcome, error) {
+	const copyOrLinkOrMove = 1 | 2 | 16
+	payload := &dragData{Files: files, Items: []*input.DragDataItem{}, DragOperationsMask: copyOrLinkOrMove}
+	for _, mime := range slices.Sorted(maps.Keys(data)) {
+		payload.Items = append(payload.Items, &input.DragDataItem{MimeType: mime, Data: data[mime]})
+	}
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		d := &drag{action: a}
+		defer d.abandon()
+		err := a.reach(ctx, a.target(target), hoverable, func(el *element, at point) error {
+			a.claim(ctx, el)
+			d.start, d.end, p.pointer = el, el, at
+			return a.armed(ctx, el.doc)
+		})
+		if err != nil {
+			return err
+		}
+		var in sequence
+		d.data = payload
+		d.native(&in, "dragEnter")
+		if err := a.wait(ctx, in); err != nil {
+			return err
+		}
+		// A zone may put up an overlay on entering, which must be entered in turn.
+		for range 2 {
+			if err := d.step(ctx, p.pointer); err != nil {
+				return err
+			}
+		}
+		return d.drop(ctx)
+	})
+}

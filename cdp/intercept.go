@@ -1,0 +1,220 @@
+package cdp
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// This file is the one owner of the Fetch domain. A second Fetch.enable would
+// replace the first, so routes and both kinds of password share it.
+
+type credential struct{ user, password string }
+
+func (c credential) protect(ledger *Ledger) {
+	ledger.keepSecret(c.password)
+	ledger.keepSecret(base64.StdEncoding.EncodeToString([]byte(c.user + ":" + c.password)))
+}
+
+// Proxy is a proxy server for all of a browser's traffic.
+type Proxy struct {
+	server, bypass string
+	login          credential
+}
+
+// ParseProxy reads "[scheme://][user:password@]host:port" and a comma-separated
+// list of hosts to reach directly.
+func ParseProxy(server, bypass string) (Proxy, error) {
+	if server = strings.TrimSpace(server); server == "" {
+		return Proxy{}, nil
+	}
+	if !strings.Contains(server, "://") {
+		server = "http://" + server
+	}
+	u, err := url.Parse(server)
+	if err != nil || u.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks4", "socks5"}, u.Scheme) {
+		return Proxy{}, fmt.Errorf("the proxy must look like http://user:password@host:3128 or socks5://host:1080")
+	}
+	p := Proxy{server: u.Scheme + "://" + u.Host, bypass: strings.ReplaceAll(bypass, " ", "")}
+	if u.User != nil {
+		if strings.HasPrefix(u.Scheme, "socks") {
+			return Proxy{}, fmt.Errorf("the browser cannot log in to a SOCKS proxy. Use an HTTP proxy, or one without a password")
+		}
+		p.login.user = u.User.Username()
+		p.login.password, _ = u.User.Password()
+	}
+	return p, nil
+}
+
+func (p Proxy) switches() []string {
+	if p.server == "" {
+		return nil
+	}
+	// Chrome would otherwise go round the proxy for localhost, unasked.
+	bypass := []string{"<-loopback>"}
+	for host := range strings.SplitSeq(p.bypass, ",") {
+		if strings.HasPrefix(host, ".") {
+			host = "*" + host
+		}
+		if host != "" {
+			bypass = append(bypass, host)
+		}
+	}
+	return []string{"--proxy-server=" + p.server, "--proxy-bypass-list=" + strings.Join(bypass, ";")}
+}
+
+// Route answers or alters the requests whose URL matches.
+type Route struct {
+	Pattern string // as the caller wrote it
+	Match   *regexp.Regexp
+	// With a Status the route answers; without, the request goes on.
+	Status      int
+	Body        string
+	ContentType string
+	Headers     [][2]string // set on the answer, or else on the request
+	Remove      []string    // request headers
+}
+
+// Routes returns the routes, of which the last that matches applies.
+func (c *Context) Routes() []Route {
+	return read(c.b, func() []Route { return slices.Clone(c.routes) })
+}
+
+// SetRoutes replaces the routes.
+func (c *Context) SetRoutes(ctx context.Context, routes []Route) error {
+	return c.changeInterception(ctx, func() { c.routes = routes })
+}
+
+// intercepting needs b.mu.
+func (c *Context) intercepting() bool {
+	return len(c.routes) > 0 || len(c.credentials) > 0 || c.b.cfg.Proxy.login.user != ""
+}
+
+func (c *Context) changeInterception(ctx context.Context, change func()) error {
+	var calls []rpc.Pending[proto.Empty]
+	c.b.update(func() {
+		was := c.intercepting()
+		if change(); was == c.intercepting() {
+			return
+		}
+		for _, p := range c.pages {
+			for _, s := range p.frameSessions() {
+				if call := s.setInterception(!was); p.blocked() == nil && !p.stuck {
+					calls = append(calls, call)
+				}
+			}
+		}
+	})
+	limited, cancel := context.WithTimeout(ctx, c.b.cfg.ActionTimeout)
+	defer cancel()
+	for _, call := range calls {
+		_ = call.Err(limited) // a frame that has gone or hangs sends no requests
+	}
+	return context.Cause(ctx)
+}
+
+func (s *session) setInterception(enable bool) rpc.Pending[proto.Empty] {
+	// A cached response would pass the routes by.
+	rpc.Send(s.Session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: enable})
+	if !enable {
+		return rpc.Send(s.Session, fetch.Disable, proto.Empty{})
+	}
+	return rpc.Send(s.Session, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)})
+}
+
+type pausedRequest struct {
+	ID      fetch.RequestID `json:"requestId"`
+	Request struct {
+		URL     string            `json:"url"`
+		Headers map[string]string `json:"headers"`
+	} `json:"request"`
+	Challenge fetch.AuthChallenge `json:"authChallenge"`
+}
+
+// fulfilment is Fetch.fulfillRequest with a body that is sent even when empty.
+type fulfilment struct {
+	ID      fetch.RequestID      `json:"requestId"`
+	Status  int                  `json:"responseCode"`
+	Headers []*fetch.HeaderEntry `json:"responseHeaders"`
+	Body    []byte               `json:"body"`
+}
+
+var fulfil = proto.Command[fulfilment, proto.Empty]{Method: fetch.CommandFulfillRequest}
+
+func (s *session) onRequestPaused(e *pausedRequest) {
+	proceed := fetch.ContinueRequestParams{RequestID: e.ID}
+	for _, route := range slices.Backward(s.page.c.routes) {
+		if !route.Match.MatchString(e.Request.URL) {
+			continue
+		}
+		if route.Status != 0 {
+			headers := map[string]string{}
+			if route.ContentType != "" {
+				headers["Content-Type"] = route.ContentType
+			}
+			if origin := e.Request.Headers["Origin"]; origin != "" {
+				headers["Access-Control-Allow-Origin"], headers["Access-Control-Allow-Credentials"] = origin, "true"
+			}
+			rpc.Send(s.Session, fulfil, fulfilment{e.ID, route.Status, route.edit(headers), []byte(route.Body)})
+			return
+		}
+		proceed.Headers = route.edit(e.Request.Headers)
+		break
+	}
+	rpc.Send(s.Session, fetch.ContinueRequest, proceed)
+}
+
+func (r Route) edit(headers map[string]string) []*fetch.HeaderEntry {
+	var edited []*fetch.HeaderEntry
+	drop := slices.Clone(r.Remove)
+	for _, h := range r.Headers {
+		edited, drop = append(edited, &fetch.HeaderEntry{Name: h[0], Value: h[1]}), append(drop, h[0])
+	}
+	for name, value := range headers {
+		if !slices.ContainsFunc(drop, func(other string) bool { return strings.EqualFold(name, other) }) {
+			edited = append(edited, &fetch.HeaderEntry{Name: name, Value: value})
+		}
+	}
+	return edited
+}
+
+func (s *session) onAuthRequired(e *pausedRequest) {
+	c := s.page.c
+	login := c.credentials[e.Challenge.Origin]
+	if e.Challenge.Source == "Proxy" {
+		login = c.b.cfg.Proxy.login
+	}
+	// Being asked twice means that the password is wrong.
+	attempt := string(e.Challenge.Source) + string(e.ID)
+	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
+	if login.user != "" && !slices.Contains(s.logins, attempt) {
+		answer = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: login.user, Password: login.password}
+		s.logins = append(s.logins[max(len(s.logins)-100, 0):], attempt)
+	}
+	rpc.Send(s.Session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.ID, AuthChallengeResponse: answer})
+}
+
+// takeLogin moves the password of an address to the origin's credentials. Left
+// in the address, it would show in replies and break the page's own fetches.
+func (c *Context) takeLogin(ctx context.Context, address string) (string, error) {
+	u, err := url.Parse(address)
+	if err != nil || u.User == nil {
+		return address, nil //nolint:nilerr // the browser is the judge of odd addresses
+	}
+	login := credential{user: u.User.Username()}
+	login.password, _ = u.User.Password()
+	login.protect(c.ledger)
+	u.User = nil
+	host := strings.ToLower(strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]))
+	return u.String(), c.changeInterception(ctx, func() { c.credentials[u.Scheme+"://"+host] = login })
+}

@@ -1,0 +1,154 @@
+// The files of this folder run as one script, in name order, in an isolated
+// world that the page can neither see nor alter.
+
+/** Closed shadow roots by host, as handed over through the protocol. @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+
+const NATIVE_CONTROL = 'a[href],button,input,select,textarea,summary';
+const CONTROL = NATIVE_CONTROL + ',[contenteditable]:not([contenteditable=false]),' +
+  'button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton switch tab textbox treeitem'
+    .split(' ').map((role) => `[role=${role}]`).join(',');
+
+/** @param {Element} el */
+const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
+
+/** The parent in the tree as it is rendered. @param {Node} node @returns {Element | null} */
+function flatParent(node) {
+  const up = node.parentNode;
+  if (up instanceof ShadowRoot) return up.host;
+  if (!(up instanceof Element)) return null;
+  const root = shadowOf(up);
+  if (!root) return up;
+  return /** @type {Element} */ (node).assignedSlot ??
+    [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) ?? up;
+}
+
+/** @param {Element} el @returns {Iterable<Node>} */
+function flatChildren(el) {
+  const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
+  return assigned.length ? assigned : (shadowOf(el) ?? el).childNodes;
+}
+
+/** The node, if it is an element, and then its ancestors. @param {Node | null} node */
+function* lineage(node) {
+  for (let el = node instanceof Element ? node : node && flatParent(node); el; el = flatParent(el)) yield el;
+}
+
+/** @param {Node | null} node @param {(el: Element) => unknown} test */
+function nearest(node, test) {
+  for (const el of lineage(node)) if (test(el)) return el;
+  return null;
+}
+
+/** @param {Node} outer @param {Node | null} inner */
+const encloses = (outer, inner) => outer === inner || outer === document || !!nearest(inner, (el) => el === outer);
+
+/** The scope and every shadow root within it. @param {Document | Element | ShadowRoot} scope @returns {Generator<Document | Element | ShadowRoot>} */
+function* scopesIn(scope) {
+  yield scope;
+  for (const el of scope instanceof Element ? [scope, ...scope.querySelectorAll('*')] : scope.querySelectorAll('*')) {
+    const root = shadowOf(el);
+    if (root) yield* scopesIn(root);
+  }
+}
+
+/** @param {Document | Element} scope @param {string} css */
+const deepQuery = (scope, css) => [...scopesIn(scope)].flatMap((s) => [...s.querySelectorAll(css)]);
+
+function deepActive() {
+  let el = document.activeElement;
+  for (let inner; el && (inner = shadowOf(el)?.activeElement);) el = inner;
+  return el;
+}
+
+/** @param {number} x @param {number} y */
+function deepHit(x, y) {
+  let el = document.elementFromPoint(x, y);
+  for (let inner; el && (inner = shadowOf(el)?.elementFromPoint(x, y)) && inner !== el && inner.getRootNode() === shadowOf(el);) el = inner;
+  // Slotted text hits as its host, though it is drawn inside the slot.
+  for (const node of el && shadowOf(el) ? el.childNodes : []) {
+    if (node instanceof Text && rectsOfContents(node).some((r) => x >= r.left && x <= r.right && y >= r.top && y <= r.bottom)) return flatParent(node);
+  }
+  return el;
+}
+
+/** @param {Node} node */
+function rectsOfContents(node) {
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  return [...range.getClientRects()];
+}
+
+/** The boxes in which an element is drawn. @param {Element} el @returns {DOMRect[]} */
+function boxesOf(el) {
+  const own = [...el.getClientRects()].filter((r) => r.width > 0 && r.height > 0);
+  if (own.length) return own;
+  // A wrapper of floating or positioned content has no box of its own.
+  const style = getComputedStyle(el);
+  if (style.display === 'none' || (style.display !== 'contents' && style.overflow !== 'visible')) return [];
+  return [...flatChildren(el)].slice(0, 50).flatMap((c) => (c instanceof Element ? boxesOf(c) : rectsOfContents(c).filter((r) => r.width > 0)));
+}
+
+/** @param {Element} el */
+function isShown(el) {
+  const style = getComputedStyle(el);
+  return (style.display === 'contents' || el.checkVisibility()) && style.visibility === 'visible' && boxesOf(el).length > 0;
+}
+
+/** @param {string | null | undefined} text */
+const squash = (text) => (text ?? '').replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ').trim();
+
+/** @param {string | null | undefined} text */
+const hasWords = (text) => /[\p{L}\p{N}]/u.test(text ?? '');
+
+/** Rendered text, shadow content included. @param {Node} node @returns {string} */
+function shownText(node) {
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element) || node instanceof HTMLTextAreaElement) return '';
+  if (node instanceof HTMLBRElement) return '\n';
+  const { display, visibility } = getComputedStyle(node);
+  if (display === 'none') return '';
+  let text = '';
+  for (const child of renderedChildren(node)) if (visibility === 'visible' || child instanceof Element) text += shownText(child);
+  return display.startsWith('inline') || display === 'contents' ? text : `\n${text}\n`;
+}
+
+/** @param {Element} el @returns {Iterable<Node>} */
+function renderedChildren(el) {
+  if (el instanceof HTMLDetailsElement && !el.open) return [...el.children].filter((c) => c.localName === 'summary').slice(0, 1);
+  return el.localName === 'noscript' || el.localName === 'iframe' ? [] : flatChildren(el);
+}
+
+/** The elements that an ID list attribute names. @param {Element} el @param {string} attribute */
+function referenced(el, attribute) {
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  return squash(el.getAttribute(attribute)).split(' ').flatMap((id) => (id && root.getElementById?.(id)) || []);
+}
+
+/** @param {number} ms @returns {Promise<void>} */
+const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @returns {Promise<void>} */
+function nextTask() {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(0);
+  });
+}
+
+// A frame that is off screen is not rendered, and gets no callbacks.
+const THROTTLED_FRAME_MS = 100;
+
+/** @returns {Promise<unknown>} */
+const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), after(THROTTLED_FRAME_MS)]);
+
+/** Resolves once the next frame's observers have run too. */
+async function afterRender() {
+  await nextFrame();
+  await nextTask();
+  await nextTask();
+}

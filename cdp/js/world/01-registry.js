@@ -1,0 +1,88 @@
+// Go names nodes by small numbers. Each reply carries the nodes numbered since
+// the last one that Go received, and the protocol adds their backend ids.
+
+let registry = newRegistry(0);
+
+/** @param {number} owner */
+function newRegistry(owner) {
+  return {
+    owner,
+    ids: /** @type {WeakMap<Node, number>} */ (new WeakMap()),
+    nodes: /** @type {WeakRef<Node>[]} */ ([]),
+    unconfirmed: /** @type {Node[]} */ ([]),
+  };
+}
+
+/** @param {Node} node */
+function idOf(node) {
+  let id = registry.ids.get(node);
+  if (!id) {
+    id = registry.nodes.push(new WeakRef(node));
+    registry.ids.set(node, id);
+    registry.unconfirmed.push(node);
+  }
+  return id;
+}
+
+/** @param {number} id */
+const nodeOf = (id) => registry.nodes[id - 1]?.deref();
+
+class Detached extends Error {}
+
+/** @param {number} id */
+function elementOf(id) {
+  const node = nodeOf(id);
+  const el = node instanceof Text ? flatParent(node) : node;
+  if (!(el instanceof Element) || !el.isConnected || el.ownerDocument !== document) throw new Detached();
+  return el;
+}
+
+/** Each node with its ancestors, as pairs of child and parent. @param {Iterable<Node>} nodes */
+function parentLinks(nodes) {
+  /** @type {Set<Node>} */
+  const linked = new Set();
+  /** @type {[number, number][]} */
+  const links = [];
+  for (let node of nodes) {
+    for (let up; !linked.has(node) && (up = flatParent(node)); node = up) {
+      linked.add(node);
+      links.push([idOf(node), idOf(up)]);
+    }
+  }
+  return links;
+}
+
+/** What Go may call, by name. @type {Record<string, (...args: any[]) => unknown>} */
+const api = {
+  /** @param {Node[]} nodes */
+  adopt: (...nodes) => nodes.map(idOf),
+  /** @param {number[]} ids */
+  connected: (ids) => ids.map((id) => !!nodeOf(id)?.isConnected),
+};
+
+/**
+ * @param {number} owner changes when Go starts afresh with this world
+ * @param {number} known how many nodes Go has received
+ * @param {string} method
+ * @param {unknown[]} args
+ */
+function serve(owner, known, method, ...args) {
+  if (registry.owner !== owner) registry = newRegistry(owner);
+  const first = () => registry.nodes.length - registry.unconfirmed.length;
+  registry.unconfirmed.splice(0, Math.max(known - first(), 0));
+  /** @param {object} reply */
+  const send = (reply) => {
+    const json = JSON.stringify({ first: first(), ...reply });
+    return registry.unconfirmed.length ? [json].concat(/** @type {any[]} */ (registry.unconfirmed)) : json;
+  };
+  /** @param {unknown} error */
+  const fail = (error) => send(error instanceof Detached ? { detached: true } : { error: error instanceof Error ? error.message : `${error}` });
+  try {
+    const value = api[method](...args);
+    return value instanceof Promise ? value.then((v) => send({ value: v }), fail) : send({ value });
+  } catch (error) {
+    return fail(error);
+  }
+}
+
+Object.assign(globalThis, { axwright: serve });

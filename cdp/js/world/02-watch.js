@@ -1,0 +1,139 @@
+// Records mutations between calls: for repairing the tree, for telling a still
+// element from a moving one, and for messages that come and go.
+
+/** How much of a changed element's part of the tree is in doubt. */
+const SELF = 1, CHILDREN = 2, SUBTREE = 3;
+/** With more changed elements than this, reading afresh is cheaper. */
+const MAX_DIRTY = 400;
+
+const changes = {
+  any: false,
+  overflow: false,
+  dirty: /** @type {Map<Element, number>} */ (new Map()),
+  inserted: /** @type {WeakSet<Node>} */ (new WeakSet()),
+};
+
+/** @param {Element | null | undefined} el @param {number} extent */
+function markDirty(el, extent) {
+  if (!el || changes.overflow) return;
+  if ((changes.dirty.get(el) ?? 0) < extent) changes.dirty.set(el, extent);
+  if (changes.dirty.size > MAX_DIRTY) {
+    changes.overflow = true;
+    changes.dirty.clear();
+  }
+}
+
+/** When scripts last restyled an element, anything, or scrolled anything. */
+const motion = { byElement: /** @type {WeakMap<Node, number>} */ (new WeakMap()), latest: -Infinity };
+
+/** Whether each element was changed by the current action or only by background work. @type {WeakMap<Node, boolean>} */
+let changedByAction = new WeakMap();
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  if (!records.length) return;
+  changes.any = true;
+  const caused = tellHook('-caused');
+  for (const record of records) {
+    const { target, attributeName } = record;
+    for (const node of record.addedNodes) {
+      changes.inserted.add(node);
+      changedByAction.set(node, caused);
+    }
+    if (attributeName) {
+      if (caused || !changedByAction.has(target)) changedByAction.set(target, caused);
+      noteAttribute(/** @type {Element} */ (target), attributeName);
+      continue;
+    }
+    const holder = record.type === 'childList' ? target : target.parentNode;
+    if (holder instanceof ShadowRoot) markDirty(holder.host, SUBTREE);
+    else if (holder instanceof Element) markDirty(holder, shadowOf(holder) ? SUBTREE : CHILDREN);
+    else if (holder === document) changes.overflow = true;
+  }
+  noteMessages(records);
+}
+
+/** @param {Element} el @param {string} attribute */
+function noteAttribute(el, attribute) {
+  if (/^(style|transform|c?[xy])$/.test(attribute)) {
+    motion.latest = performance.now();
+    motion.byElement.set(el, motion.latest);
+  } else if (attribute !== 'class' && !attribute.startsWith('data-')) {
+    // The rest matter only through computed style, which the scan compares.
+    const own = /^aria-(busy|label|labelledby|describedby|activedescendant|expanded|checked|pressed|selected|current|sort|value\w+)$/;
+    markDirty(el, own.test(attribute) && el.matches(CONTROL) ? CHILDREN : SUBTREE);
+    if (attribute === 'aria-owns') changes.overflow = true;
+  }
+}
+
+const observer = new MutationObserver(noteMutations);
+/** @type {WeakSet<Node>} */
+const watched = new WeakSet();
+/** @type {Set<WeakRef<ShadowRoot>>} */
+const watchedShadows = new Set();
+
+/** @param {Document | ShadowRoot} root */
+function watch(root) {
+  if (watched.has(root)) return;
+  watched.add(root);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  if (root instanceof ShadowRoot) watchedShadows.add(new WeakRef(root));
+}
+
+function allAnimations() {
+  const found = document.getAnimations();
+  for (const ref of watchedShadows) {
+    const root = ref.deref();
+    if (root) found.push(...root.getAnimations());
+    else watchedShadows.delete(ref);
+  }
+  return found;
+}
+
+const LIVE = '[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output';
+const MAX_MESSAGES = 20;
+
+/** What live regions have said since the last reply. @type {{el: Element, text: string}[]} */
+let announcements = [];
+
+/** @param {MutationRecord[]} records */
+function noteMessages(records) {
+  /** @type {Set<Element>} */
+  const regions = new Set();
+  for (const { target, addedNodes, type } of records.slice(0, 500)) {
+    const region = (target instanceof Element ? target : target.parentElement)?.closest(LIVE);
+    // A ticking status line is no message; an alert is, whoever raised it.
+    if (region && (region.role === 'alert' || tellHook('-caused'))) regions.add(region);
+    for (const node of type === 'attributes' && changedByAction.get(target) ? [target] : addedNodes) {
+      if (!(node instanceof Element)) continue;
+      if (node.matches(LIVE)) regions.add(node);
+      if (type !== 'attributes' || node.childElementCount < 10) for (const inner of node.querySelectorAll(LIVE)) regions.add(inner);
+    }
+  }
+  for (const el of [...regions].slice(0, MAX_MESSAGES)) {
+    const text = announced(el);
+    if (text && !announcements.some((m) => m.el === el && m.text === text)) announcements.push({ el, text });
+  }
+  announcements = announcements.slice(-MAX_MESSAGES);
+}
+
+/** @param {Element} el */
+const announced = (el) => (el.isConnected && el.checkVisibility({ visibilityProperty: true }) ? squash(shownText(el)).slice(0, 300) : '');
+
+/** The messages that are no longer on the page. */
+function takePassedMessages() {
+  const passed = announcements.filter(({ el, text }) => !announced(el).includes(text) || (getComputedStyle(el).opacity === '0' && !el.getAnimations().length));
+  announcements = [];
+  return passed.map(({ el, text }) => ({ role: el.role === 'alert' || el.ariaLive === 'assertive' ? 'alert' : 'status', text }));
+}
+
+/** @param {string} suffix @returns {boolean} false when the hook objected */
+const tellHook = (suffix) => performance.dispatchEvent(new Event(CHANNEL + suffix, { cancelable: true }));
+
+/** Elements that may have a closed shadow root. @type {Set<Element>} */
+const possibleHosts = new Set();
+performance.addEventListener(CHANNEL + '-host', (e) => {
+  const host = /** @type {MouseEvent} */ (e).relatedTarget;
+  if (host instanceof Element && possibleHosts.size < 10000) possibleHosts.add(host);
+  changes.any = true;
+});

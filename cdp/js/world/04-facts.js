@@ -1,0 +1,257 @@
+// What a person sees and the accessibility tree does not say. The shape of a
+// fact is axtree.Fact.
+
+/** @typedef {Record<string, any>} Fact */
+/**
+ * What an element inherits from the walk.
+ * @typedef {object} Surroundings
+ * @property {string} cursor
+ * @property {boolean} pressable inside a link or button, which takes every click
+ * @property {boolean} control inside any control
+ * @property {boolean} scrolled inside a box that can scroll
+ * @property {boolean} hidden inside aria-hidden
+ * @property {{fact: Fact, positioned: boolean}} [clip] the collapsed box that hides it
+ * @property {Fact} [delegate] an ancestor that is clickable only by its listener
+ */
+/** @type {Surroundings} */
+const TOP_LEVEL = { cursor: 'auto', pressable: false, control: false, scrolled: false, hidden: false };
+
+const NOTABLE = 'label,input,textarea,a:not([href]),[id],[title],[lang],[tabindex],[contenteditable],[draggable=true],' +
+  '[aria-hidden=true],[aria-current],[aria-sort],[aria-rowcount],[aria-setsize],[aria-required],[aria-readonly],[aria-placeholder]';
+const SHOWN_INPUT_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
+
+class FactGatherer {
+  /** @type {Map<Element, Fact>} */
+  facts = new Map();
+  /** @type {Set<Element>} */
+  notable = new Set();
+  /** @type {Set<Element>} */
+  controls = new Set();
+  /** @type {Element[]} */
+  ariaHidden = [];
+
+  /** @param {Document | ShadowRoot} root */
+  enter(root) {
+    for (const el of root.querySelectorAll(NOTABLE)) this.notable.add(el);
+    for (const el of root.querySelectorAll(CONTROL)) this.controls.add(el);
+  }
+
+  /** @param {Element} el */
+  of(el) {
+    let fact = this.facts.get(el);
+    if (!fact) this.facts.set(el, (fact = {}));
+    return fact;
+  }
+
+  /**
+   * @param {Element} el @param {string} tag @param {CSSStyleDeclaration} style
+   * @param {string} display @param {Surroundings} around
+   * @returns {Surroundings} those of its children
+   */
+  visit(el, tag, style, display, around) {
+    const { cursor } = style;
+    let inside = cursor === around.cursor ? around : { ...around, cursor };
+    if (tag === 'html' || tag === 'body') return inside;
+    const control = this.controls.has(el);
+    if (control) {
+      inside = { ...inside, control: true, pressable: around.pressable || tag === 'a' || tag === 'button' || tag === 'summary' };
+      if (!el.hasAttribute('aria-label') && !hasWords(el.textContent)) this.hint(el);
+    } else if (!around.pressable && (cursor !== around.cursor || listening.has(el))) {
+      inside = this.pointer(el, cursor, around, inside);
+    }
+    if (this.notable.has(el)) {
+      this.attributes(el, display);
+      if (!around.hidden && el.ariaHidden === 'true') {
+        inside = { ...inside, hidden: true };
+        if (!around.control) this.ariaHidden.push(el);
+      }
+    }
+    return display === 'contents' ? inside : this.layout(el, style, display, control, inside);
+  }
+
+  /** @param {Element} el @param {string} cursor @param {Surroundings} around @param {Surroundings} inside */
+  pointer(el, cursor, around, inside) {
+    const own = cursor !== around.cursor && !around.control;
+    if (own && /^(grab|move|all-scroll|-webkit-grab)$/.test(cursor)) {
+      this.of(el).draggable = true;
+      this.hint(el);
+      return inside;
+    }
+    const hand = cursor === 'pointer';
+    if (!(own && hand) && !listening.has(el)) return inside;
+    if (el instanceof HTMLLabelElement && el.control) return { ...inside, control: true };
+    // A wrapper that only repeats the one control in it.
+    const only = el.childElementCount === 1 ? el.firstElementChild : null;
+    if (only && this.controls.has(only) && squash(only.textContent) === squash(el.textContent)) return inside;
+    const { width, height } = el.getBoundingClientRect();
+    if (!boxesOf(el).length || (!hand && width * height > (innerWidth * innerHeight) / 2)) return inside;
+    if (hand && around.delegate) delete around.delegate.clickable;
+    this.of(el).clickable = true;
+    if (!hasWords(el.textContent)) this.hint(el);
+    return { ...inside, delegate: hand ? undefined : this.of(el) };
+  }
+
+  /** @param {Element} el */
+  hint(el) {
+    const hint = hintFor(el);
+    if (hint) this.of(el).hint = hint;
+  }
+
+  /** @param {Element} el @param {string} display */
+  attributes(el, display) {
+    /** @type {Fact} */
+    const fact = {};
+    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
+      if (SHOWN_INPUT_TYPES.test(el.type)) fact.type = el.type;
+      if (el.placeholder) fact.placeholder = el.placeholder;
+      if (el.readOnly) fact.readonly = true;
+    } else if (el instanceof HTMLLabelElement) {
+      Object.assign(fact, standIn(el));
+    } else if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) {
+      fact.editor = true;
+      fact.placeholder = el.dataset.placeholder ?? el.querySelector('[data-placeholder]')?.getAttribute('data-placeholder') ?? undefined;
+    } else if (display === 'inline' && el.firstChild && !this.controls.has(el)) {
+      fact.inline = true;
+    }
+    if (el.getAttribute('draggable') === 'true') fact.draggable = true;
+    if (el.ariaPlaceholder) fact.placeholder = el.ariaPlaceholder;
+    if (el.ariaReadOnly === 'true') fact.readonly = true;
+    if (el.ariaRequired === 'true' || el.matches(':required')) fact.required = true;
+    if (el.ariaCurrent && el.ariaCurrent !== 'false') fact.current = el.ariaCurrent.toLowerCase();
+    if (el.ariaSort && el.ariaSort !== 'none') fact.sorted = el.ariaSort.toLowerCase();
+    if (rowCount(el.ariaRowCount)) fact.rows = rowCount(el.ariaRowCount);
+    const list = el.ariaSetSize && el.parentElement?.closest('ul,ol,[role=list],[role=listbox],[role=tree],[role=feed]');
+    if (list && rowCount(el.ariaSetSize) > (el.parentElement?.childElementCount ?? 0)) this.of(list).rows = rowCount(el.ariaSetSize);
+    if (Object.keys(fact).length) Object.assign(this.of(el), fact);
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {string} display @param {boolean} control @param {Surroundings} inside */
+  layout(el, style, display, control, inside) {
+    const { position } = style;
+    const floating = position === 'absolute' || position === 'fixed';
+    if (inside.clip && floating && (position === 'fixed' || !inside.clip.positioned)) delete inside.clip.fact.invisible;
+    if (!control && (style.opacity === '0' ? !awaitsReveal(el, floating) : floating && offCanvas(el, position, inside.scrolled))) this.of(el).invisible = true;
+    if (display === 'inline') return inside;
+    const { overflowX, overflowY } = style;
+    if (overflowX === 'visible' && overflowY === 'visible') return inside;
+    if (!el.clientHeight || !el.clientWidth) {
+      if (control || (el.clientHeight ? overflowX : overflowY) === 'visible') return inside;
+      this.of(el).invisible = true;
+      return { ...inside, clip: { fact: this.of(el), positioned: position !== 'static' } };
+    }
+    const tall = el.scrollHeight > el.clientHeight + 1, wide = el.scrollWidth > el.clientWidth + 1;
+    if ((tall && /auto|scroll/.test(overflowY)) || (wide && /auto|scroll/.test(overflowX))) this.of(el).scrollable = true;
+    return tall || wide ? { ...inside, scrolled: true } : inside;
+  }
+
+  finish() {
+    for (const el of this.ariaHidden) {
+      const hidden = describeHidden(el);
+      if (hidden) this.of(el).hidden = hidden;
+    }
+    /** @type {Fact[]} */
+    const facts = [];
+    for (const [el, fact] of this.facts) {
+      if (!Object.keys(fact).length) continue;
+      const stands = fact.clickable || fact.draggable || fact.scrollable || fact.control || fact.hidden;
+      if (fact.invisible && !stands && !el.firstChild && !shadowOf(el) && el.localName !== 'img') continue;
+      if (fact.hidden || ((stands || fact.invisible) && mayBeOmitted(el))) Object.assign(fact, placeOf(el, !!fact.hidden, !!stands));
+      facts.push({ node: idOf(el), ...fact });
+    }
+    return facts;
+  }
+}
+
+/** @param {string | null} text */
+const rowCount = (text) => Math.min(Math.max(parseInt(text ?? '', 10) || 0, 0), 2 ** 31 - 1);
+
+/** Content below the fold that fades in on scrolling is content all the same. @param {Element} el @param {boolean} floating */
+const awaitsReveal = (el, floating) => el.getAnimations().some((a) => a.playState === 'running') ||
+  (!floating && el.getBoundingClientRect().top >= innerHeight && el.getBoundingClientRect().height > 0);
+
+/** @param {Element} el @param {string} position @param {boolean} scrolled */
+function offCanvas(el, position, scrolled) {
+  const r = el.getBoundingClientRect();
+  if (!r.width || !r.height) return el instanceof HTMLElement && el.offsetWidth > 0 && el.offsetHeight > 0; // scaled to nothing
+  if (scrolled) return false;
+  if (position === 'fixed') return r.right <= 0 || r.bottom <= 0 || r.left >= innerWidth || r.top >= innerHeight;
+  return r.bottom + scrollY <= 0 || (r.right + scrollX <= 0 && getComputedStyle(document.documentElement).direction === 'ltr');
+}
+
+/** The fact for a label whose input is hidden. @param {HTMLLabelElement} label */
+function standIn(label) {
+  const input = label.control;
+  if (!(input instanceof HTMLInputElement) || (input.checkVisibility({ visibilityProperty: true }) && input.ariaHidden !== 'true')) return {};
+  if (input.type === 'file') return { clickable: true };
+  if (input.type !== 'checkbox' && input.type !== 'radio') return {};
+  // A kit that hides its input behind an ARIA control needs no second one.
+  if (label.querySelector('[role=checkbox],[role=radio],[role=switch]') || label.closest('[role=checkbox],[role=radio],[role=switch]')) return {};
+  const name = squash(shownText(label)) || input.ariaLabel || '';
+  return { control: { role: input.type, name, checked: input.checked, disabled: input.matches(':disabled') }, hint: name ? undefined : hintFor(input) };
+}
+
+const ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|pi|ph|glyphicon|lucide|feather|octicon|icon|ico|(?:\w+-)+icon)[-_]+(.+)$|^(.+?)[-_]+(?:icon|btn|button)$/i;
+const STYLE_WORD = /^(solid|regular|light|fw|xs|sm|md|lg|xl|\dx|small|medium|large|primary|secondary|default|only|btn|button|icon|root|wrapper|container)$/i;
+
+/** The best word for a control that has no name. @param {Element} el */
+function hintFor(el) {
+  if (el.matches('input,select,textarea')) return el.getAttribute(TEST_ID) || el.getAttribute('name') || el.getAttribute('id') || '';
+  const parts = [el, ...[...(shadowOf(el) ?? el).querySelectorAll('*')].slice(0, 6)];
+  for (const part of parts) {
+    const word = ['title', 'aria-label', 'alt', 'data-tooltip', TEST_ID, 'data-icon', 'data-action'].map((a) => part.getAttribute(a)).find(Boolean);
+    if (word) return word;
+  }
+  for (const part of parts) {
+    const source = part.matches('img,use') ? part.getAttribute('src') ?? part.getAttribute('href') ?? part.getAttribute('xlink:href') : null;
+    if (source && !source.startsWith('data:')) return source.replace(/\?.*/, '').replace(/^.*[/#]/, '').replace(/\.\w+$/, '');
+    for (const name of part.classList) {
+      const match = ICON_CLASS.exec(name);
+      const word = match?.[1] ?? match?.[2];
+      if (word && word.length > 2 && !STYLE_WORD.test(word)) return word;
+    }
+  }
+  return el.getAttribute('name') || el.getAttribute('id') || parts.flatMap((p) => [...p.classList]).filter((c) => !STYLE_WORD.test(c)).slice(0, 2).join(' ');
+}
+
+/** Whether Chrome may leave the element out of its tree altogether. @param {Element} el */
+const mayBeOmitted = (el) => !el.firstChild || /^(inline|contents)/.test(getComputedStyle(el).display) || /^(none|presentation)$/.test(el.role ?? '');
+
+/** Where an omitted element belongs. @param {Element} el @param {boolean} hidden @param {boolean} anchored */
+function placeOf(el, hidden, anchored) {
+  /** @type {number[]} */
+  const covers = [];
+  let text = false;
+  /** @param {Element} holder */
+  const collect = (holder) => {
+    for (const node of flatChildren(holder)) {
+      if (covers.length >= 40 || node instanceof Comment) continue;
+      covers.push(idOf(node));
+      text ||= node instanceof Text && hasWords(node.data);
+      if (node instanceof Element && mayBeOmitted(node)) collect(node);
+    }
+  };
+  if (!hidden && !(el instanceof SVGElement)) collect(el);
+  if ((text && el.ariaHidden !== 'true') || !anchored) return { covers };
+
+  // Backwards through the document, until something that the tree surely has.
+  const anchors = [];
+  /** @type {Node} */
+  let node = el;
+  for (let up = flatParent(el); up && anchors.length < 30; node = up, up = flatParent(up)) {
+    const siblings = up.childElementCount > 100 ? precedingSiblings(node) : [...flatChildren(up)];
+    for (const before of siblings.slice(0, siblings.indexOf(node)).slice(-6).reverse()) {
+      if (before instanceof Comment || (before instanceof Text && !before.data.trim())) continue;
+      for (let last = /** @type {Node | null} */ (before); last; last = last instanceof Element && mayBeOmitted(last) ? last.lastChild : null) anchors.push({ node: idOf(last) });
+    }
+    anchors.push({ node: idOf(up), inside: true });
+    if (!mayBeOmitted(up) && anchors.length > 1) break;
+  }
+  return { covers, anchors };
+}
+
+/** The node, after the few before it. @param {Node} node */
+function precedingSiblings(node) {
+  const run = [node];
+  while (run.length < 7 && run[0].previousSibling) run.unshift(run[0].previousSibling);
+  return run;
+}

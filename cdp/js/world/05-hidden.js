@@ -1,0 +1,74 @@
+// Chrome reports nothing under aria-hidden, though people may see and use it.
+// This describes such content in the shape of axtree.DOMNode.
+
+const MAX_HIDDEN_NODES = 1000;
+
+/** @type {Record<string, string>} */
+const TAG_ROLES = {
+  button: 'button', summary: 'button', select: 'combobox', textarea: 'textbox', img: 'image', p: 'paragraph',
+  ul: 'list', ol: 'list', li: 'listitem', table: 'table', tr: 'row', td: 'cell', th: 'columnheader', dialog: 'dialog',
+  h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading',
+};
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  checkbox: 'checkbox', radio: 'radio', range: 'slider', number: 'spinbutton', button: 'button', submit: 'button', reset: 'button', file: 'button',
+};
+
+/** @param {Element} el */
+function describeHidden(el) {
+  const usable = el.matches(CONTROL) || el.querySelector(CONTROL);
+  if (!usable && !hasWords(el.textContent)) return null;
+  const box = el.getBoundingClientRect();
+  if (!isShown(el) || (box.width <= 2 && box.height > 0) || !el.checkVisibility({ opacityProperty: true }) || el.closest('[inert]') || behindOverlay(el, box)) return null;
+  if (usable ? el.matches('input[tabindex="-1"],select[tabindex="-1"]') : decorative(el)) return null;
+  return describeNode(el, { left: MAX_HIDDEN_NODES });
+}
+
+/** Kits hide the page behind a dialog or menu with aria-hidden. @param {Element} el @param {DOMRect} box */
+function behindOverlay(el, box) {
+  if ([...document.querySelectorAll('[aria-modal=true],dialog:modal')].some((d) => !el.contains(d) && !d.contains(el) && isShown(d))) return true;
+  if (getComputedStyle(document.body).pointerEvents === 'none' && getComputedStyle(el).pointerEvents === 'none') return true;
+  const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
+  const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
+  return !!nearest(deepHit(x, y), (up) => !encloses(up, el) && !encloses(el, up) && getComputedStyle(up).position === 'fixed');
+}
+
+/** Whether the text is an icon's ligature, or is said again next to it. @param {Element} el */
+function decorative(el) {
+  const text = squash(shownText(el)).toLowerCase();
+  if (!hasWords(text) || /icon|symbol|awesome/i.test(getComputedStyle(el).fontFamily) || /material-(icons|symbols)/.test(el.getAttribute('class') ?? '')) return true;
+  const up = flatParent(el);
+  if (!up || up.childElementCount > 50) return false;
+  /** @param {Node} node */
+  const repeats = (node) => {
+    if (node instanceof Element && node.ariaHidden === 'true') return false;
+    const labels = node instanceof Element ? [node, ...node.querySelectorAll('[aria-label]')].map((e) => e.ariaLabel).join(' ') : '';
+    return ` ${squash(`${node === up ? '' : node.textContent} ${labels}`).toLowerCase()} `.includes(` ${text} `);
+  };
+  return repeats(up) || [...flatChildren(up)].some(repeats);
+}
+
+/** @param {Node} node @param {{left: number}} budget @returns {object | null} */
+function describeNode(node, budget) {
+  if (budget.left-- <= 0) return null;
+  if (node instanceof Text) return { role: 'StaticText', name: node.data };
+  if (!(node instanceof Element) || node.matches('style,script,defs')) return null;
+  const { display, visibility } = getComputedStyle(node);
+  if (display === 'none' || visibility !== 'visible') return null;
+  const input = node instanceof HTMLInputElement ? node : null;
+  const field = input ?? (node instanceof HTMLTextAreaElement || node instanceof HTMLSelectElement ? node : null);
+  const link = node instanceof HTMLAnchorElement ? node.href : '';
+  const declared = /^[a-z]+$/.test(node.role ?? '') && node.role !== 'presentation' && node.role;
+  const role = declared || (input ? INPUT_ROLES[input.type] ?? 'textbox' : link ? 'link' : TAG_ROLES[node.localName]) || (display === 'inline' ? 'emphasis' : 'generic');
+  const pressed = input && role === 'button';
+  return {
+    node: idOf(node),
+    role,
+    name: node.ariaLabel || node.getAttribute('alt') || (pressed ? input.value : field ? squash(field.labels?.[0]?.textContent) : node.matches(CONTROL) ? squash(shownText(node)) : ''),
+    value: field && !pressed ? (field.type === 'password' ? field.value && '•' : field.value) : '',
+    url: link,
+    checked: !!input?.checked || node.ariaChecked === 'true',
+    disabled: node.matches(':disabled'),
+    children: field ? [] : [...renderedChildren(node)].flatMap((child) => describeNode(child, budget) ?? []),
+  };
+}

@@ -1,0 +1,75 @@
+// What to read and show first on a page too large to show whole.
+
+const MAX_VISIBLE = 300;
+const MAX_OUTLINE = 120;
+
+/** The largest elements that are on screen as a whole. */
+function visibleElements() {
+  /** @type {Set<Node>} */
+  const found = new Set();
+  /** @param {Element} el */
+  const visit = (el) => {
+    if (found.size >= MAX_VISIBLE) return;
+    const r = el.getBoundingClientRect();
+    const boxless = !r.width || !r.height;
+    const spills = el.scrollHeight > r.height + innerHeight;
+    if (boxless ? !el.firstElementChild || getComputedStyle(el).display === 'none' : r.top >= innerHeight || r.left >= innerWidth || r.right <= 0 || (r.bottom <= 0 && !spills)) return;
+    if (!boxless && !spills && r.height <= innerHeight * 1.5 && el !== document.body && el !== document.documentElement) {
+      found.add(el);
+      if (el.firstChild && mayBeOmitted(el)) found.add(el.firstChild);
+      return;
+    }
+    const children = [...flatChildren(el)];
+    for (const child of children) {
+      if (child instanceof Element) visit(child);
+      else if (child instanceof Text && child.data.trim() && children.length < 1000 && rectsOfContents(child).some((t) => t.bottom > 0 && t.top < innerHeight)) found.add(child);
+    }
+  };
+  if (document.documentElement) visit(document.documentElement);
+  // Fixed elements can be on screen while their parents are not.
+  for (const x of [0.05, 0.5, 0.95]) {
+    for (const y of [0.03, 0.5, 0.97]) {
+      const fixed = nearest(deepHit(x * innerWidth, y * innerHeight), (el) => getComputedStyle(el).position === 'fixed');
+      if (fixed) visit(fixed);
+    }
+  }
+  return [...found];
+}
+
+function outlineElements() {
+  const found = [];
+  for (const css of ['main,nav,aside,form,[role=main],[role=navigation],[role=search]', 'h1', 'h2,[role=heading]', 'h3']) {
+    for (const el of document.querySelectorAll(css)) {
+      if (found.length >= MAX_OUTLINE) break;
+      if (el.checkVisibility()) found.push(el);
+    }
+  }
+  return found;
+}
+
+/** @param {number[]} extra elements that the caller is about to use */
+api.viewport = (extra) => {
+  const visible = visibleElements();
+  const wanted = extra.flatMap((id) => nodeOf(id) ?? []).map((node) => nearest(node, (el) => el.matches('tr,li,[role=row]') && el.clientHeight < innerHeight) ?? node);
+  const dialogs = [...document.querySelectorAll('dialog[open],[role=dialog],[role=alertdialog]')].filter(isShown);
+  const active = deepActive();
+  const whole = [...wanted, ...dialogs, ...visible];
+  const paths = [...outlineElements(), ...(active ? [active] : [])];
+  return { visible: visible.map(idOf), whole: whole.map(idOf), paths: paths.map(idOf), parents: parentLinks([...whole, ...paths]) };
+};
+
+/** @param {number[]} ids */
+api.boxes = (ids) => ids.map((id) => {
+  const node = nodeOf(id);
+  const { x, y, width, height } = node instanceof Element ? node.getBoundingClientRect() : new DOMRect();
+  return { x, y, width, height };
+});
+
+api.pageMetrics = () => ({
+  view: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+  width: Math.max(document.documentElement?.scrollWidth ?? 0, document.body?.scrollWidth ?? 0, innerWidth),
+  height: Math.max(document.documentElement?.scrollHeight ?? 0, document.body?.scrollHeight ?? 0, innerHeight),
+  pixelRatio: devicePixelRatio,
+});
+
+api.title = () => document.title;

@@ -1,0 +1,212 @@
+// Decides whether an element can take the pointer, and where.
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{problem?: string, culprit?: number, point?: Point, scrolled?: boolean}} Aim */
+
+/** @param {Element} el */
+const isToggle = (el) => el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio');
+
+/** @param {Element} el */
+const isTextField = (el) => el instanceof HTMLTextAreaElement || !!Reflect.get(el, 'editContext') ||
+  (el instanceof HTMLInputElement && !/^(checkbox|radio|button|submit|reset|image|file|hidden)$/.test(el.type));
+
+/** @param {Element} el */
+function isSpeck(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return width < 5 || height < 5;
+}
+
+/** Whether a field only catches input for something that is drawn elsewhere. @param {Element} el */
+function isConcealed(el) {
+  const style = getComputedStyle(el);
+  const up = flatParent(el);
+  return isSpeck(el) || style.opacity === '0' || parseInt(style.zIndex, 10) < 0 || style.clip.startsWith('rect(0') ||
+    el.getBoundingClientRect().right + scrollX < 0 || (!!up && isSpeck(up) && getComputedStyle(up).overflow === 'hidden');
+}
+
+/** What a person clicks to reach the element. @param {Element} el */
+function surfaceOf(el) {
+  if (el instanceof HTMLInputElement && (isToggle(el) || el.type === 'file') && (!isShown(el) || isConcealed(el))) {
+    const label = [...(el.labels ?? [])].find((l) => isShown(l) && !isSpeck(l));
+    if (label) return label;
+  }
+  if (!el.checkVisibility({ visibilityProperty: true })) return el;
+  if (!((isTextField(el) && isConcealed(el)) || (isToggle(el) && isSpeck(el)))) return el;
+  if (el instanceof HTMLInputElement && !isSpeck(el) && deepHit(...centreOf(el)) === el) return el;
+  const wrapper = [...lineage(el)].slice(1, 5).find((up) => !isSpeck(up) && up.getBoundingClientRect().width >= 12);
+  return wrapper && wrapper !== document.body && wrapper !== document.documentElement ? wrapper : el;
+}
+
+/** @param {Element} el @returns {[number, number]} */
+function centreOf(el) {
+  const r = el.getBoundingClientRect();
+  return [r.x + r.width / 2, r.y + r.height / 2];
+}
+
+/** Whether the pointer on hit reaches el. @param {Element} el @param {Element} surface @param {Element | null} hit */
+function reaches(el, surface, hit) {
+  if (!hit) return false;
+  if (encloses(surface, hit)) return true;
+  const label = nearest(hit, (up) => up instanceof HTMLLabelElement);
+  if (label && /** @type {HTMLLabelElement} */ (label).control === el) return true;
+  // Icons inside a button often let the pointer through to it.
+  if (!el.matches(CONTROL) && hit.matches(CONTROL) && encloses(hit, el)) return true;
+  if (!isTextField(el)) return false;
+  // A placeholder or a syntax display, drawn over the field by its own widget.
+  const widget = [...lineage(el)].slice(1, 4).find((up) => encloses(up, hit));
+  if (!widget || widget === document.body || widget === document.documentElement) return false;
+  const area = (/** @type {Element} */ e) => e.getBoundingClientRect().width * e.getBoundingClientRect().height;
+  return area(widget) <= area(el) * 4 + 8000 && !nearest(hit, (up) => !encloses(up, el) && (up.matches(CONTROL) || getComputedStyle(up).position === 'fixed'));
+}
+
+/** @param {Element} el */
+function isDisabled(el) {
+  const control = el instanceof HTMLLabelElement ? el.control ?? el : nearest(el, (up) => up.matches(CONTROL)) ?? el;
+  return control.matches(':disabled') || nearest(el, (up) => up.hasAttribute('aria-disabled'))?.ariaDisabled === 'true';
+}
+
+const PAINT_ONLY = /^(offset|computedOffset|easing|composite|opacity|visibility|filter|color|fill|stroke.*|background.*|outline.*|.*Color|.*Shadow)$/;
+const STILL_MS = 100;
+
+/** Waits only when something suggests motion: most targets cost no frame. @param {Element} el */
+async function isStill(el) {
+  noteMutations(observer.takeRecords());
+  const chain = [...lineage(el)];
+  const now = performance.now();
+  const scripted = chain.some((up) => now - (motion.byElement.get(up) ?? -Infinity) < STILL_MS);
+  const animated = allAnimations().some(({ playState, effect }) => playState === 'running' && effect instanceof KeyframeEffect &&
+    effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT_ONLY.test(property) &&
+      (!/^(transform|rotate|scale|translate)$/.test(property) || (!effect.pseudoElement && chain.includes(/** @type {Element} */ (effect.target)))))));
+  if (!scripted && !animated && now - motion.latest >= STILL_MS) return true;
+  const place = () => JSON.stringify(el.getBoundingClientRect());
+  const start = place();
+  for (let frames = scripted ? 4 : animated ? 2 : 1; frames > 0; frames--) {
+    await nextFrame();
+    if (place() !== start) return false;
+  }
+  return true;
+}
+
+/** Points of the element that are in the viewport, the best first. @param {Element} surface */
+function* pointsOf(surface) {
+  const boxes = boxesOf(surface).slice(0, 10);
+  for (const [fx, fy] of [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.5], [0.05, 0.1], [0.95, 0.9]]) {
+    for (const r of boxes) {
+      const left = Math.max(r.left, 0), right = Math.min(r.right, innerWidth);
+      const upper = Math.max(r.top, 0), lower = Math.min(r.bottom, innerHeight);
+      if (right - left >= Math.min(r.width, 2) && lower - upper >= Math.min(r.height, 2)) yield { x: left + (right - left) * fx, y: upper + (lower - upper) * fy };
+    }
+  }
+}
+
+/** @param {Element} el @param {Element} surface @returns {Aim} */
+function findPoint(el, surface) {
+  // The middle of a clickable card may be a button that does something else.
+  const picky = surface.matches(`label,${CONTROL}`) || listening.has(surface) || getComputedStyle(surface).cursor === 'pointer';
+  /** @type {Aim} */
+  let best = { problem: 'outside' };
+  for (const point of pointsOf(surface)) {
+    const hit = deepHit(point.x, point.y);
+    if (reaches(el, surface, hit)) {
+      const inner = nearest(hit, (up) => up === surface || up.matches(CONTROL));
+      if (!picky || !inner || inner === surface || inner === el || !encloses(surface, inner) || (surface instanceof HTMLLabelElement && surface.control === inner)) return { point };
+      if (!best.point) best = { point };
+    } else if (hit && best.problem === 'outside') {
+      best = obstacle(surface, hit);
+    }
+  }
+  return best;
+}
+
+/** @param {Element} el @param {Element} hit @returns {Aim} */
+function obstacle(el, hit) {
+  const modal = [...document.querySelectorAll('dialog:modal')].findLast((d) => !encloses(d, el));
+  if (modal && !el.closest('dialog:modal')) return { problem: 'covered', culprit: idOf(modal) };
+  if (nearest(el, (up) => up.hasAttribute('inert'))) return { problem: 'inert' };
+  if (encloses(hit, el) && getComputedStyle(el).pointerEvents === 'none') return { problem: 'untouchable' };
+  const layers = [...lineage(hit)].filter((up) => !encloses(up, el));
+  return { problem: 'covered', culprit: idOf(layers.findLast((up) => /fixed|absolute|sticky/.test(getComputedStyle(up).position)) ?? hit) };
+}
+
+/** @type {ScrollLogicalPosition[]} */
+const ALIGNMENTS = ['center', 'end', 'start'];
+
+/**
+ * @param {number} id
+ * @param {{enabled: boolean, hit: boolean, align: number}} needs
+ * align, when not negative, picks a scroll that the enclosing frames need
+ * @returns {Promise<Aim>}
+ */
+api.aim = async (id, { enabled, hit, align }) => {
+  watch(document);
+  const el = elementOf(id);
+  const surface = surfaceOf(el);
+  if (!isShown(surface)) return { problem: el instanceof HTMLOptionElement ? 'option' : 'hidden' };
+  if (enabled && isDisabled(el)) return { problem: 'disabled' };
+  if (!(await isStill(surface))) return { problem: 'moving' };
+  elementOf(id);
+  const origin = () => centreOf(surface).join();
+  const start = origin();
+  /** @param {ScrollLogicalPosition} block */
+  const scroll = (block) => {
+    const boxed = getComputedStyle(surface).display === 'contents' ? surface.firstElementChild ?? flatParent(surface) : surface;
+    boxed?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+  };
+  if (align >= 0) scroll(ALIGNMENTS[align % ALIGNMENTS.length]);
+  let aim = findPoint(el, surface);
+  if (!hit && (aim.problem === 'covered' || aim.problem === 'untouchable') && !isClipped(surface)) aim = { point: pointsOf(surface).next().value ?? undefined };
+  for (const block of ALIGNMENTS) {
+    if (aim.point) break;
+    scroll(block);
+    aim = findPoint(el, surface);
+    if (!hit && !aim.point) aim = { point: pointsOf(surface).next().value ?? undefined, problem: 'outside' };
+  }
+  if (aim.point) delete aim.problem;
+  else scroll('center');
+  aim.scrolled = align >= 0 || origin() !== start;
+  // Virtual lists and sticky headers answer a scroll in the next frame.
+  if (aim.scrolled) await afterRender();
+  return aim;
+};
+
+/** Whether a scroll box hides the middle of the element. @param {Element} el */
+function isClipped(el) {
+  const [x, y] = centreOf(el);
+  return !!nearest(flatParent(el), (up) => {
+    const r = up.getBoundingClientRect();
+    return up.scrollHeight > up.clientHeight && getComputedStyle(up).overflowY !== 'visible' && (x < r.left || x > r.right || y < r.top || y > r.bottom);
+  });
+}
+
+/**
+ * Maps a point in an iframe's viewport to this document's.
+ * @param {number} id the iframe @param {Point} point @param {boolean} hit whether it must be uncovered there
+ * @returns {Promise<Aim>}
+ */
+api.throughFrame = async (id, { x, y }, hit) => {
+  const frame = /** @type {HTMLElement} */ (elementOf(id));
+  if (!isShown(frame)) return { problem: 'hidden' };
+  if (hit && !(await isStill(frame))) return { problem: 'moving' };
+  // An affine transform takes the box's centre to its bounding box's centre,
+  // so only the linear part has to be collected.
+  let linear = new DOMMatrix();
+  for (const up of lineage(frame)) {
+    const { transform, rotate, scale, zoom } = getComputedStyle(up);
+    const turned = /^[-\d.]+deg$/.test(rotate) ? `rotate(${rotate})` : '';
+    const scaled = scale === 'none' ? '' : `scale(${scale.split(' ').slice(0, 2).join()})`;
+    const { a, b, c, d } = new DOMMatrix(`scale(${zoom || 1}) ${turned} ${scaled} ${transform === 'none' ? '' : transform}`);
+    linear = new DOMMatrix([a, b, c, d, 0, 0]).multiply(linear);
+  }
+  const style = getComputedStyle(frame);
+  const offset = linear.transformPoint({
+    x: x + frame.clientLeft + parseFloat(style.paddingLeft) - frame.offsetWidth / 2,
+    y: y + frame.clientTop + parseFloat(style.paddingTop) - frame.offsetHeight / 2,
+  });
+  const [cx, cy] = centreOf(frame);
+  const point = { x: cx + offset.x, y: cy + offset.y };
+  if (!hit) return { point };
+  const found = deepHit(point.x, point.y);
+  return found === frame ? { point } : found ? obstacle(frame, found) : { problem: 'outside' };
+};
+
+api.rendered = afterRender;

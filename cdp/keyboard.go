@@ -1,0 +1,142 @@
+package cdp
+
+import (
+	"context"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/axwright/axwright/cdp/keys"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+func (p *Page) key(in *sequence, down bool, k keys.Key, modifiers int64, commands []string) {
+	event := input.DispatchKeyEventParams{
+		Type: "keyUp", Modifiers: modifiers, Key: k.Key, Code: k.Code, WindowsVirtualKeyCode: k.KeyCode, Location: k.Location,
+	}
+	if k.Location == 3 {
+		event.IsKeypad = new(true)
+	}
+	if down {
+		event.Type, event.Commands = "rawKeyDown", commands
+		if k.Text != "" {
+			event.Type, event.Text, event.UnmodifiedText = "keyDown", k.Text, k.Text
+		}
+	}
+	in.add(rpc.Send(p.session.Session, input.DispatchKeyEvent, event).Err)
+}
+
+func modifierBits(modifiers []keys.Key) (bits int64) {
+	for _, k := range modifiers {
+		bits |= k.Modifier
+	}
+	return bits
+}
+
+// hold presses modifier keys and returns their bits.
+func (p *Page) hold(in *sequence, modifiers []keys.Key) int64 {
+	for i, k := range modifiers {
+		p.key(in, true, k, modifierBits(modifiers[:i+1]), nil)
+	}
+	return modifierBits(modifiers)
+}
+
+func (p *Page) release(in *sequence, modifiers []keys.Key) {
+	for i, k := range slices.Backward(modifiers) {
+		p.key(in, false, k, modifierBits(modifiers[:i]), nil)
+	}
+}
+
+const shiftBit = 8
+
+func (a *action) strike(ctx context.Context, chord keys.Chord) error {
+	p := a.page
+	var in sequence
+	bits := p.hold(&in, chord.Modifiers)
+	if chord.Key.Shifted {
+		bits |= shiftBit
+	}
+	p.key(&in, true, chord.Key, bits|chord.Key.Modifier, chord.Commands)
+	p.key(&in, false, chord.Key, bits, nil)
+	p.release(&in, chord.Modifiers)
+	return a.wait(ctx, in)
+}
+
+func (a *action) press(ctx context.Context, name string) error {
+	chord, err := keys.Parse(name, a.page.b.mac)
+	if err != nil {
+		return err
+	}
+	return a.strike(ctx, chord)
+}
+
+func (a *action) insert(ctx context.Context, text string) error {
+	return a.wait(ctx, sequence{rpc.Send(a.page.session.Session, input.InsertText, input.InsertTextParams{Text: text}).Err})
+}
+
+// typeKeys types text a character at a time; last makes its end the action's.
+func (a *action) typeKeys(ctx context.Context, text string, last bool) error {
+	characters := []rune(text)
+	for i, r := range characters {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		a.delivered = last && i == len(characters)-1
+		var err error
+		switch k, known := keys.ForRune(r); {
+		case known && r != '\t': // the Tab key would leave the field
+			err = a.strike(ctx, keys.Chord{Key: k})
+		case r > ' ' && r <= 0xFFFF:
+			err = a.strike(ctx, keys.Chord{Key: keys.Key{Key: string(r), Text: string(r)}})
+		default:
+			err = a.insert(ctx, string(r))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// CheckKey reports whether name is a key or a chord such as "Control+a".
+func CheckKey(name string) error {
+	_, err := keys.Parse(name, false)
+	return err
+}
+
+// Press presses a key or chord where the focus is.
+func (p *Page) Press(ctx context.Context, name string) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		top, err := p.respondingDocument(ctx)
+		if err == nil {
+			err = a.armed(ctx, top)
+		}
+		if err != nil {
+			return err
+		}
+		// A password typed key by key must not show in the generated code.
+		if utf8.RuneCountInString(name) == 1 {
+			if a.Secret, err = p.passwordHasFocus(ctx); err != nil {
+				return err
+			}
+		}
+		a.delivered = true
+		if err := a.press(ctx, name); err != nil {
+			return err
+		}
+		return a.settle(ctx)
+	})
+}
+
+func (p *Page) passwordHasFocus(ctx context.Context) (bool, error) {
+	limited, cancel := context.WithTimeout(ctx, frameGrace)
+	defer cancel()
+	for _, d := range read(p.b, p.liveDocuments) {
+		var focused bool
+		if d.call(limited, &focused, "passwordHasFocus") == nil && focused {
+			return true, nil
+		}
+	}
+	return false, context.Cause(ctx)
+}

@@ -1,0 +1,140 @@
+package cdp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/accessibility"
+	proto "github.com/chromedp/cdproto/cdp"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/cdp/selector"
+)
+
+// maxLocatorName is the longest name worth writing into a locator.
+const maxLocatorName = 100
+
+// locate records a locator that matches el and nothing else, or "" if there is
+// none. It must run before the input, which may remove the element.
+func (a *action) locate(ctx context.Context, el *element) {
+	code := ""
+	if a.page.b.cfg.Locators {
+		if steps := a.page.stepsFor(ctx, el); steps != nil {
+			code = selector.Code(steps)
+		}
+	}
+	a.Locators = append(a.Locators, code)
+}
+
+func (p *Page) stepsFor(ctx context.Context, el *element) []selector.Step {
+	if el.steps != nil && !slices.ContainsFunc(el.steps, func(s selector.Step) bool { return s.Kind == selector.Ref }) {
+		return el.steps
+	}
+	steps := el.stepsInPage(ctx, true)
+	if steps == nil {
+		steps = p.stepsByRole(ctx, el)
+	}
+	if steps == nil {
+		steps = el.stepsInPage(ctx, false)
+	}
+	if steps == nil || el.doc.frame == p.main {
+		return steps
+	}
+	owner, err := el.doc.owner(ctx)
+	if err != nil {
+		return nil
+	}
+	outer := p.stepsFor(ctx, owner)
+	if outer == nil {
+		return nil
+	}
+	return slices.Concat(outer, []selector.Step{{Kind: selector.Frame}}, steps)
+}
+
+func (e *element) stepsInPage(ctx context.Context, testIDOnly bool) []selector.Step {
+	var step selector.Step
+	if e.call(ctx, &step, "locate", testIDOnly) != nil || step.Kind == "" {
+		return nil
+	}
+	return []selector.Step{step}
+}
+
+func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
+	n := el.node
+	if n == nil || !n.StandardRole() || n.Role == "iframe" || len(n.Name) > maxLocatorName {
+		return nil
+	}
+	loose := selector.Step{Kind: selector.Role, Value: n.Role}
+	exact := loose
+	if n.Name != "" {
+		loose.Text, exact.Text = &selector.Text{Value: n.Name}, &selector.Text{Value: n.Name, Exact: true}
+	}
+	if len(el.doc.tree.unread) > 0 {
+		if n.Name != "" && el.uniqueByName(ctx) {
+			return []selector.Step{exact}
+		}
+		return nil
+	}
+	only := func(root *axtree.Node, match func(*axtree.Node) bool) bool {
+		count := 0
+		for c := range root.All() {
+			if c.Key.Doc == n.Key.Doc && match(c) {
+				count++
+			}
+		}
+		return count == 1
+	}
+	by := func(step selector.Step) func(*axtree.Node) bool {
+		return func(c *axtree.Node) bool { return matchesRole(c, step) }
+	}
+	for _, step := range []selector.Step{loose, exact} {
+		if n.Name != "" && only(p.view, by(step)) {
+			return []selector.Step{step}
+		}
+	}
+	if row, lead := n.Row(); row != nil && row.StandardRole() && lead != "" && len(lead) <= maxLocatorName && only(row, by(loose)) {
+		// The filter reads the DOM's text, so the page must agree.
+		filter := selector.Step{Kind: selector.Filter, HasText: &selector.Text{Value: lead}}
+		var ids []localID
+		rows, err := el.doc.adopt(ctx, row.Key.Node)
+		if err == nil && el.doc.call(ctx, &ids, "query", filter, rows) == nil && len(ids) == 1 && only(p.view, func(c *axtree.Node) bool {
+			return c.Role == row.Role && strings.Contains(strings.ToLower(c.Words()), strings.ToLower(lead))
+		}) {
+			return []selector.Step{{Kind: selector.Role, Value: row.Role}, filter, loose}
+		}
+	}
+	return nil
+}
+
+// uniqueByName asks Chrome, for a page that has been read only in part.
+func (e *element) uniqueByName(ctx context.Context) bool {
+	t := &e.doc.tree
+	reply, err := rpc.Call(ctx, e.doc.rpc(), queryTree, accessibility.QueryAXTreeParams{
+		BackendNodeID: proto.BackendNodeID(t.root().Backend), Role: e.node.ChromeRole(), AccessibleName: e.node.Name,
+	})
+	return err == nil && len(reply.Nodes) == 1 && reply.Nodes[0].Backend == e.node.Key.Node
+}
+
+// owner returns the iframe element that holds d.
+func (d *document) owner(ctx context.Context) (*element, error) {
+	outer := read(d.frame.page.b, func() *document {
+		if d.frame.parent == nil {
+			return nil
+		}
+		return d.frame.parent.current()
+	})
+	if outer == nil {
+		return nil, errGone
+	}
+	owner, err := outer.ownerOf(ctx, d.frame)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := outer.adopt(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
+	return &element{doc: outer, id: ids[0]}, nil
+}

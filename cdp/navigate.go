@@ -1,0 +1,130 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Navigate loads an address, whatever dialog or script holds the page now.
+func (p *Page) Navigate(ctx context.Context, address string) error {
+	address, err := p.c.takeLogin(ctx, address)
+	if err != nil {
+		return err
+	}
+	return p.leave(ctx, func(ctx context.Context, since int64) error {
+		reply, err := rpc.Call(ctx, p.session.Session, page.Navigate, page.NavigateParams{URL: address})
+		switch {
+		case rpc.Refused(err):
+			return fmt.Errorf("%s is not a valid address. Check its spelling", axtree.Quote(axtree.Clip(address, 200)))
+		case err != nil:
+			return err
+		case reply.IsDownload:
+			return p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.downloaded > since })
+		case reply.ErrorText == "net::ERR_ABORTED":
+			return errors.New("the browser did not load a page: the server sent no content, or another navigation took over. Take a browser_snapshot")
+		case reply.ErrorText != "" && reply.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
+			// Let the error page commit, or it would interrupt the next call.
+			_ = p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.main.committed > since })
+			return fmt.Errorf("could not load %s: %s. %s", axtree.Inline(axtree.Clip(address, 200)), reply.ErrorText, advice(reply.ErrorText))
+		case reply.LoaderID == "": // only the fragment changed
+			return p.b.wait(ctx, func() bool { return !p.main.navigating() })
+		}
+		return p.b.wait(ctx, func() bool { return p.main.committed > since || p.closed })
+	})
+}
+
+func advice(failure string) string {
+	switch failure {
+	case "net::ERR_CERT_AUTHORITY_INVALID", "net::ERR_CERT_COMMON_NAME_INVALID", "net::ERR_CERT_DATE_INVALID":
+		return "If you trust the site, start axwright with --ignore-https-errors"
+	case "net::ERR_INVALID_AUTH_CREDENTIALS":
+		return "The site wants a password: give it as https://user:password@host/"
+	case "net::ERR_SSL_PROTOCOL_ERROR":
+		return "The server may speak plain HTTP: try http://"
+	}
+	return "Check the address, and that the server is running"
+}
+
+// Reload loads the page again.
+func (p *Page) Reload(ctx context.Context) error {
+	return p.leave(ctx, func(ctx context.Context, since int64) error {
+		if _, err := rpc.Call(ctx, p.session.Session, page.Reload, page.ReloadParams{}); err != nil {
+			return err
+		}
+		return p.arrive(ctx, since)
+	})
+}
+
+// Go moves through the tab's history: -1 is back, 1 is forward.
+func (p *Page) Go(ctx context.Context, delta int) error {
+	return p.leave(ctx, func(ctx context.Context, since int64) error {
+		history, err := rpc.Call(ctx, p.session.Session, page.GetNavigationHistory, proto.Empty{})
+		if err != nil {
+			return err
+		}
+		to := int(history.CurrentIndex) + delta
+		if to < 0 || to >= len(history.Entries) {
+			return errors.New("the tab's history has no page in that direction. Use browser_navigate")
+		}
+		if _, err := rpc.Call(ctx, p.session.Session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[to].ID}); err != nil {
+			return err
+		}
+		return p.arrive(ctx, since)
+	})
+}
+
+// arrive waits for a navigation whose command does not.
+func (p *Page) arrive(ctx context.Context, since int64) error {
+	if err := p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.activity > since }); err != nil {
+		return err
+	}
+	return p.b.wait(ctx, func() bool { return !p.main.navigating() })
+}
+
+// leave runs a navigation up to its commit, and then lets the new page settle.
+func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, since int64) error) error {
+	p.breakFree()
+	var since int64
+	var docs []*document
+	p.b.update(func() { since, docs = p.b.clock, p.liveDocuments() })
+	for _, d := range docs {
+		d.send("arm") // the address may differ only in its fragment
+	}
+	timeout := fmt.Errorf("the server did not answer within %v, so the navigation was stopped. Try again, or raise --timeout-navigation", p.b.cfg.NavigationTimeout)
+	limited, cancel := context.WithTimeoutCause(ctx, p.b.cfg.NavigationTimeout, timeout)
+	defer cancel()
+	// A page that hangs unnoticed would hold a same-site navigation for ever.
+	unstick := time.AfterFunc(frameGrace*3, func() { p.unstick(limited, since) })
+	err := navigate(limited, since)
+	unstick.Stop()
+	p.b.update(func() { p.leaving = false })
+	if limited.Err() != nil {
+		rpc.Send(p.session.Session, page.StopLoading, proto.Empty{})
+	}
+	if errors.Is(err, rpc.ErrCrashed) {
+		return ErrCrashed
+	}
+	if err != nil {
+		return err
+	}
+	_, err = p.perform(ctx, func(ctx context.Context, a *action) error {
+		a.since, a.delivered = since, true
+		return a.settle(ctx)
+	})
+	return err
+}
+
+func (p *Page) unstick(ctx context.Context, since int64) {
+	if ctx.Err() == nil && read(p.b, func() bool { return p.main.committed < since }) {
+		rpc.Send(p.session.Session, runtime.TerminateExecution, proto.Empty{})
+	}
+}

@@ -1,0 +1,219 @@
+package cdp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Request is one entry of a tab's network log.
+type Request struct {
+	Index       int // from 1, for the life of the tab
+	Method, URL string
+	Type        string // document, fetch, xhr, script, image…
+	Status      int    // 0 until there is a response
+	StatusText  string
+	MIME        string
+	Failure     string
+	HasBody     bool
+	Done        bool
+	Duration    time.Duration
+
+	Headers, ResponseHeaders map[string]string
+}
+
+// Failed reports whether the request broke off or got an error status.
+func (r Request) Failed() bool { return r.Failure != "" || r.Status >= 400 }
+
+type request struct {
+	Request
+	id      network.RequestID
+	session *session
+	frame   proto.FrameID
+	loader  proto.LoaderID
+	began   int64 // by b.clock
+	sent    float64
+}
+
+// networkEvent is what the log needs of all four request events.
+type networkEvent struct {
+	ID        network.RequestID `json:"requestId"`
+	Loader    proto.LoaderID    `json:"loaderId"`
+	Frame     proto.FrameID     `json:"frameId"`
+	Timestamp float64           `json:"timestamp"`
+	Type      string            `json:"type"`
+	Request   struct {
+		URL     string            `json:"url"`
+		Method  string            `json:"method"`
+		Headers map[string]string `json:"headers"`
+		HasBody bool              `json:"hasPostData"`
+	} `json:"request"`
+	Redirect  *response `json:"redirectResponse"`
+	Response  *response `json:"response"`
+	ErrorText string    `json:"errorText"`
+	Canceled  bool      `json:"canceled"`
+	Blocked   string    `json:"blockedReason"`
+}
+
+type response struct {
+	Status     int               `json:"status"`
+	StatusText string            `json:"statusText"`
+	Headers    map[string]string `json:"headers"`
+	MIME       string            `json:"mimeType"`
+}
+
+func headerBytes(headers map[string]string) (n int) {
+	for name, value := range headers {
+		n += len(name) + len(value) + 48
+	}
+	return n
+}
+
+func isFavicon(url string) bool { return strings.HasSuffix(url, "/favicon.ico") }
+
+// blocksScripts reports whether the page's code may be waiting for r.
+func (r *request) blocksScripts() bool { return r.Type == "script" || r.Type == "stylesheet" }
+
+func (s *session) onRequest(e *networkEvent) {
+	p := s.page
+	if earlier := p.inflight[e.ID]; earlier != nil && e.Redirect != nil {
+		p.respond(earlier, e.Redirect)
+		earlier.finish(e)
+		earlier.id = "" // Chrome reuses the id, and keeps no body for a redirect
+	}
+	if strings.HasPrefix(e.Request.URL, "data:") || isFavicon(e.Request.URL) && e.Type == "Other" {
+		return
+	}
+	r := &request{
+		Request: Request{
+			Index: p.requests.total + 1, Method: e.Request.Method, URL: strings.Clone(axtree.Clip(e.Request.URL, 8<<10)),
+			Type: strings.ToLower(e.Type), Headers: e.Request.Headers, HasBody: e.Request.HasBody,
+		},
+		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp,
+	}
+	p.requests.add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
+	if len(p.inflight) < ringEntries {
+		p.inflight[e.ID] = r
+	}
+	if r.blocksScripts() {
+		p.activity = p.b.clock
+	}
+}
+
+func (p *Page) respond(r *request, with *response) {
+	r.Status, r.StatusText, r.MIME, r.ResponseHeaders = with.Status, with.StatusText, with.MIME, with.Headers
+	if entry := p.requests.at(r.Index); entry != nil {
+		entry.bytes += headerBytes(with.Headers)
+		p.requests.grow(headerBytes(with.Headers))
+	}
+}
+
+func (s *session) onResponse(e *networkEvent) {
+	p := s.page
+	if r := p.inflight[e.ID]; r != nil && e.Response != nil {
+		p.respond(r, e.Response)
+		if r.session = s; r.Failed() {
+			p.c.emit(Event{Kind: RequestFailed, Page: p, Request: r.Request})
+		}
+	}
+}
+
+func (r *request) finish(e *networkEvent) {
+	r.Done, r.Duration = true, time.Duration((e.Timestamp-r.sent)*float64(time.Second))
+}
+
+func (s *session) onRequestEnded(e *networkEvent) {
+	p := s.page
+	r := p.inflight[e.ID]
+	if r == nil {
+		return
+	}
+	delete(p.inflight, e.ID)
+	r.finish(e)
+	if r.session = s; r.blocksScripts() {
+		p.activity = p.b.clock
+	}
+	// Chrome also calls a response cancelled when nobody reads it to its end.
+	if e.ErrorText == "" && e.Blocked == "" || e.Canceled && r.Status != 0 {
+		return
+	}
+	reported := r.Failed()
+	if r.Failure = e.ErrorText; e.Blocked != "" {
+		r.Failure = "blocked: " + e.Blocked
+	}
+	if !reported && !e.Canceled {
+		p.c.emit(Event{Kind: RequestFailed, Page: p, Request: r.Request})
+	}
+}
+
+// beginLogs starts the logs of a new top document at the request for it.
+func (p *Page) beginLogs(loader proto.LoaderID) {
+	p.loadedAt, p.status = p.b.clock, 0
+	for _, e := range p.requests.entries {
+		if r := e.value; r.loader == loader && r.Type == "document" {
+			p.loadedAt, p.status = min(p.loadedAt, e.at), r.Status
+		}
+	}
+	for id, r := range p.inflight {
+		if r.loader != loader {
+			delete(p.inflight, id)
+		}
+	}
+}
+
+// Requests returns the log since the last navigation, or all that is kept.
+func (p *Page) Requests(all bool) []Request {
+	p.b.mu.Lock()
+	defer p.b.mu.Unlock()
+	var list []Request
+	for _, r := range p.requests.since(p.logStart(all)) {
+		list = append(list, r.Request)
+	}
+	return list
+}
+
+func (p *Page) request(index int) (request, error) {
+	p.b.mu.Lock()
+	defer p.b.mu.Unlock()
+	if entry := p.requests.at(index); entry != nil {
+		return *entry.value, nil
+	}
+	return request{}, fmt.Errorf("this tab's log has no request %d. List them with browser_network_requests", index)
+}
+
+// Request returns one entry of the log.
+func (p *Page) Request(index int) (Request, error) {
+	r, err := p.request(index)
+	return r.Request, err
+}
+
+// Body returns what a request sent, or what it received.
+func (p *Page) Body(ctx context.Context, index int, received bool) (body []byte, err error) {
+	r, err := p.request(index)
+	if err != nil || !received && !r.HasBody {
+		return nil, err
+	}
+	err = p.operate(ctx, func(ctx context.Context) error {
+		ctx, cancel := p.promptly(ctx)
+		defer cancel()
+		if received {
+			reply, err := rpc.Call(ctx, r.session.Session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: r.id})
+			body = reply.Body
+			return err
+		}
+		reply, err := rpc.Call(ctx, r.session.Session, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: r.id})
+		body = reply.PostData
+		return err
+	})
+	if rpc.Refused(err) {
+		err = fmt.Errorf("the browser has no body for request %d: it is unfinished, was never read by the page, or is from an earlier page", index)
+	}
+	return body, err
+}

@@ -1,0 +1,193 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/axwright/axwright/cdp/keys"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Click describes a click.
+type Click struct {
+	Button    string // left (the default), right or middle
+	Double    bool
+	Modifiers []string // key names
+}
+
+var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
+
+// mouse sends one event; held is the button that is down after it, or "".
+func (p *Page) mouse(in *sequence, event input.DispatchMouseEventParams, at point, held string) {
+	event.X, event.Y, event.Buttons = at.X, at.Y, buttonBits[held]
+	if event.Button == "" && held != "" {
+		event.Button = input.MouseButton(held)
+	}
+	if held != "" {
+		event.Force = 0.5
+	}
+	p.pointer = at
+	in.add(rpc.Send(p.session.Session, input.DispatchMouseEvent, event).Err)
+}
+
+func (p *Page) moveTo(in *sequence, at point, held string) {
+	p.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved"}, at, held)
+}
+
+// Click clicks the target once it is ready, and waits for what that causes.
+func (p *Page) Click(ctx context.Context, target string, how Click) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		var before field
+		var clicked *element
+		err := a.click(ctx, a.target(target), how, true, func(el *element) {
+			a.Locators, clicked = nil, el
+			a.claim(ctx, el)
+			if n := el.node; n == nil || slices.Contains([]string{"checkbox", "radio", "switch"}, n.Role) {
+				before, _ = el.field(ctx) // a failure leaves nothing to compare
+			}
+		})
+		if err == nil {
+			err = a.settle(ctx)
+		}
+		plain := !how.Double && (how.Button == "" || how.Button == "left")
+		if err != nil || before.Kind != kindToggle || !plain || before.Type == "radio" && before.Value == "true" {
+			return err
+		}
+		if now, ok := a.readBack(ctx, clicked); ok && now.Value == before.Value {
+			a.note("The click landed, but the %s is still %s.", before.Type, checkedWord(now.Value == "true"))
+		}
+		return nil
+	})
+}
+
+// click presses and releases on the element that find gives. last says that
+// this is the action's last input; before runs just ahead of each try.
+func (a *action) click(ctx context.Context, find finder, how Click, last bool, before func(*element)) error {
+	if how.Button == "" {
+		how.Button = "left"
+	}
+	var modifiers []keys.Key
+	for _, name := range how.Modifiers {
+		chord, err := keys.Parse(name, a.page.b.mac)
+		if err != nil {
+			return err
+		}
+		modifiers = append(modifiers, chord.Key)
+	}
+	return a.reach(ctx, find, pressable, func(el *element, at point) error {
+		if before != nil {
+			before(el)
+		}
+		verdict, err := a.guarded(ctx, el, last, func(in *sequence) {
+			p := a.page
+			bits := p.hold(in, modifiers)
+			p.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved", Modifiers: bits}, at, "")
+			for count := int64(1); count == 1 || count == 2 && how.Double; count++ {
+				event := input.DispatchMouseEventParams{Type: "mousePressed", Button: input.MouseButton(how.Button), ClickCount: count, Modifiers: bits}
+				p.mouse(in, event, at, how.Button)
+				event.Type = "mouseReleased"
+				p.mouse(in, event, at, "")
+			}
+			p.release(in, modifiers)
+		})
+		if err == nil && last && verdict.Press == "hit" && !verdict.Clicked && how.Button == "left" {
+			a.note("The press landed, but the page moved, covered or replaced the target before the release, so it got no click event.")
+		}
+		return err
+	})
+}
+
+// verdict is what the guard saw.
+type verdict struct {
+	Press   string `json:"press"`
+	Clicked bool   `json:"clicked"`
+}
+
+// guarded sends a press while every frame is set to swallow one that misses
+// el. Since the page then saw nothing, a miss is a reason to try again.
+func (a *action) guarded(ctx context.Context, el *element, last bool, send func(*sequence)) (verdict, error) {
+	p := a.page
+	a.arm()
+	others := slices.DeleteFunc(read(p.b, p.liveDocuments), func(d *document) bool { return d == el.doc })
+	for _, d := range others {
+		d.send("guard", 0)
+	}
+	// Input takes another way into the page than calls do, and could overtake them.
+	guard := el.doc.send("guard", el.id)
+	docs := append([]*document{el.doc}, others...)
+	var ends []invocation
+	endGuards := func() {
+		for _, d := range docs[len(ends):] {
+			ends = append(ends, d.send("endGuard"))
+		}
+	}
+	defer endGuards()
+	if err := a.wait(ctx, sequence{func(ctx context.Context) error { return guard.wait(ctx, nil) }}); err != nil {
+		return verdict{}, err
+	}
+	var in sequence
+	a.delivered = last
+	send(&in)
+	if err := a.wait(ctx, in); err != nil {
+		return verdict{}, err
+	}
+	endGuards()
+	ctx, stop := p.untilNavigation(ctx, el.doc.frame)
+	defer stop()
+	ctx, cancel := p.promptly(ctx)
+	defer cancel()
+	var seen verdict
+	err := ends[0].wait(ctx, &seen)
+	if left(err) {
+		return verdict{}, nil // only a press that got through can have caused that
+	}
+	if err != nil || seen.Press == "hit" {
+		return seen, err
+	}
+	a.delivered = false
+	swallowed := seen.Press == "missed"
+	for _, end := range ends[1:] {
+		var other verdict
+		swallowed = swallowed || end.wait(ctx, &other) == nil && other.Press == "missed"
+	}
+	if !swallowed {
+		return seen, errors.New("the press did not reach the target's frame. Take a browser_snapshot to see what became of it")
+	}
+	return seen, &notYet{func(ctx context.Context) error {
+		return fmt.Errorf("%s moves or gets covered whenever the pointer comes, so it was not clicked. Take a browser_snapshot", p.label(ctx, el))
+	}}
+}
+
+// Hover moves the pointer onto the target.
+func (p *Page) Hover(ctx context.Context, target string) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		err := a.reach(ctx, a.target(target), hoverable, func(el *element, at point) error {
+			a.claim(ctx, el)
+			if err := a.armed(ctx, el.doc); err != nil {
+				return err
+			}
+			var in sequence
+			a.delivered = true
+			// Menus that watch the pointer's direction need more than one move.
+			p.moveTo(&in, point{at.X - 1, at.Y}, "")
+			p.moveTo(&in, at, "")
+			return a.wait(ctx, in)
+		})
+		if err != nil {
+			return err
+		}
+		return a.settle(ctx)
+	})
+}
+
+// armed arms the action and waits until d knows: input could overtake the call.
+func (a *action) armed(ctx context.Context, d *document) error {
+	a.arm()
+	ctx, cancel := a.page.promptly(ctx)
+	defer cancel()
+	return d.call(ctx, nil, "beginInput")
+}

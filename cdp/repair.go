@@ -1,0 +1,144 @@
+package cdp
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/chromedp/cdproto/accessibility"
+	proto "github.com/chromedp/cdproto/cdp"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+const (
+	// repairNodes is how much new content a repair reads on a large page.
+	repairNodes = 5000
+	// maxTouched bounds the places that a repair reads for the first time.
+	maxTouched = 40
+)
+
+// repair fetches again what a scan put in doubt: each marked node, its
+// ancestors, whose names may come from it, and whatever is then missing.
+func (t *tree) repair(ctx context.Context, scan *scanResult) error {
+	disputed := t.disputed()
+	if len(scan.Dirty) == 0 && len(disputed) == 0 {
+		return nil
+	}
+	parents := t.d.parents(scan.Parents)
+	touched := t.touched(scan, parents)
+
+	extents := map[*axtree.Raw]int{}
+	mark := func(r *axtree.Raw, extent int) {
+		for ; r != nil && extents[r] < extent; r, extent = t.doc.Nodes[r.Parent], dirtySelf {
+			extents[r] = extent
+		}
+	}
+	for _, dirty := range scan.Dirty {
+		id := t.d.backend(dirty.Node)
+		if anchor := t.anchor(id, parents); anchor.Backend == id {
+			mark(anchor, dirty.Extent)
+		} else {
+			mark(anchor, dirtyChildren)
+		}
+	}
+	for _, r := range disputed {
+		mark(r, dirtySelf)
+	}
+
+	var calls []rpc.Pending[axNodes]
+	for r, extent := range extents {
+		if r.Backend != 0 {
+			calls = append(calls, rpc.Send(t.d.rpc(), getNode, accessibility.GetPartialAXTreeParams{
+				BackendNodeID: proto.BackendNodeID(r.Backend), FetchRelatives: new(false),
+			}))
+		}
+		switch {
+		case extent == dirtySubtree:
+			t.dropBelow(r)
+		case extent == dirtyChildren && !t.unread[r.ID] && !r.Leaf():
+			calls = append(calls, t.askChildren(r))
+		}
+	}
+	if _, err := t.collect(ctx, calls); err != nil {
+		return err
+	}
+	if err := t.refill(ctx); err != nil {
+		return err
+	}
+	if len(touched) == 0 {
+		return nil
+	}
+	if err := t.reveal(ctx, touched, touched, parents, repairNodes/2); err != nil {
+		return err
+	}
+	if t.doc.Touched == nil {
+		t.doc.Touched = map[axtree.BackendID]bool{}
+	}
+	for _, id := range touched {
+		// An element that Chrome leaves out shows in the one around it.
+		if r := t.anchor(id, parents); r.Backend == id || len(r.Children) < 10 {
+			t.doc.Touched[r.Backend] = true
+		}
+	}
+	return nil
+}
+
+// anchor returns the node of an element, or of its nearest ancestor that has one.
+func (t *tree) anchor(id axtree.BackendID, parents map[axtree.BackendID]axtree.BackendID) *axtree.Raw {
+	for ; id != 0; id = parents[id] {
+		if r := t.node(id); r != nil {
+			return r
+		}
+	}
+	return t.root()
+}
+
+// touched returns the innermost changed elements whose earlier state was never read.
+func (t *tree) touched(scan *scanResult, parents map[axtree.BackendID]axtree.BackendID) []axtree.BackendID {
+	if len(t.unread) == 0 {
+		return nil
+	}
+	outer := map[axtree.BackendID]bool{}
+	for _, parent := range parents {
+		outer[parent] = true
+	}
+	var found []axtree.BackendID
+	for _, dirty := range scan.Dirty {
+		id := t.d.backend(dirty.Node)
+		anchor := t.anchor(id, parents)
+		if !outer[id] && t.unread[anchor.ID] && (anchor.Backend != id || dirty.Extent != dirtySelf) {
+			found = append(found, id)
+		}
+	}
+	if len(found) > maxTouched {
+		t.epoch++ // a diff would leave some out
+		return nil
+	}
+	return found
+}
+
+// refill reads what a repair left missing.
+func (t *tree) refill(ctx context.Context) error {
+	budget := math.MaxInt
+	if t.elements > t.config().largePage {
+		budget = repairNodes
+	}
+	// Reading a node can show that another has moved, which opens a new gap.
+	for range 4 {
+		missing := slices.DeleteFunc(t.below(t.root(), nil), func(r *axtree.Raw) bool { return t.unread[r.ID] })
+		if len(missing) == 0 {
+			t.leaveUnread()
+			return nil
+		}
+		read, err := t.read(ctx, missing, budget, func(r *axtree.Raw) bool { return !t.unread[r.ID] })
+		if err != nil {
+			return err
+		}
+		if budget -= read; budget <= 0 {
+			break
+		}
+	}
+	return t.reload(ctx)
+}

@@ -1,0 +1,122 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Shot describes a screenshot.
+type Shot struct {
+	Target   string // an element; "" for the viewport or the page
+	FullPage bool
+	Format   string // png, jpeg or webp
+	Device   bool   // in device pixels, not CSS pixels
+	// Preview asks for a second image whose longer side is at most this.
+	Preview int
+}
+
+// Screenshot is the result of Page.Screenshot.
+type Screenshot struct {
+	Outcome
+	Image, Preview []byte
+	Size           Size
+	PreviewSize    Size
+}
+
+// maxSide is the longest side that each format can store, or that Chrome draws.
+var maxSide = map[string]float64{"png": 100_000, "jpeg": 65_500, "webp": 16_383}
+
+// Screenshot captures the viewport, the whole page or an element.
+func (p *Page) Screenshot(ctx context.Context, shot Shot) (Screenshot, error) {
+	var result Screenshot
+	var err error
+	result.Outcome, err = p.perform(ctx, func(ctx context.Context, a *action) error {
+		area, beyond, ratio, err := a.area(ctx, shot)
+		if err != nil {
+			return err
+		}
+		capture := func(scale float64) ([]byte, Size, error) {
+			params := page.CaptureScreenshotParams{
+				Format: page.CaptureScreenshotFormat(shot.Format), CaptureBeyondViewport: &beyond,
+				Clip: &page.Viewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: scale / ratio},
+			}
+			if shot.Format == "jpeg" {
+				params.Quality = new(int64(90))
+			}
+			ctx, cancel := p.patiently(ctx)
+			defer cancel()
+			reply, err := rpc.Call(ctx, p.session.Session, page.CaptureScreenshot, params)
+			if rpc.Refused(err) || err == nil && len(reply.Data) == 0 {
+				err = errors.New("the browser could not draw an image of that size. Take the viewport or an element instead")
+			}
+			return reply.Data, Size{int(math.Round(area.Width * scale)), int(math.Round(area.Height * scale))}, err
+		}
+		scale, side := 1.0, max(area.Width, area.Height)
+		if shot.Device {
+			scale = ratio
+		}
+		if limit := maxSide[shot.Format]; side*scale > limit {
+			scale = limit / side
+			a.note("The image was scaled down to the %.0f px that %s allows.", limit, shot.Format)
+		}
+		if result.Image, result.Size, err = capture(scale); err != nil || shot.Preview == 0 {
+			return err
+		}
+		result.Preview, result.PreviewSize = result.Image, result.Size
+		if side*scale > float64(shot.Preview) {
+			result.Preview, result.PreviewSize, err = capture(float64(shot.Preview) / side)
+		}
+		return err
+	})
+	return result, err
+}
+
+// area returns what to capture, in page coordinates, whether it reaches beyond
+// the viewport, and the device pixel ratio.
+func (a *action) area(ctx context.Context, shot Shot) (area rect, beyond bool, ratio float64, err error) {
+	p := a.page
+	var box rect
+	if shot.Target != "" {
+		find := func(ctx context.Context) (*element, error) { return p.find(ctx, shot.Target) }
+		err := a.reach(ctx, find, visible, func(el *element, _ point) error {
+			a.locate(ctx, el)
+			boxes, err := el.doc.rects(ctx, el.id)
+			if err == nil {
+				box = boxes[0]
+			}
+			return err
+		})
+		if err != nil {
+			return area, false, 0, err
+		}
+	}
+	top, _, err := a.subject(ctx, "")
+	if err != nil {
+		return area, false, 0, err
+	}
+	var m struct {
+		View       rect    `json:"view"`
+		Width      float64 `json:"width"`
+		Height     float64 `json:"height"`
+		PixelRatio float64 `json:"pixelRatio"`
+	}
+	if err := top.call(ctx, &m, "pageMetrics"); err != nil {
+		return area, false, 0, err
+	}
+	switch {
+	case shot.Target != "":
+		x, y := math.Floor(box.X+0.01), math.Floor(box.Y+0.01)
+		area = rect{point{m.View.X + x, m.View.Y + y}, max(math.Ceil(box.X+box.Width-0.01)-x, 1), max(math.Ceil(box.Y+box.Height-0.01)-y, 1)}
+		beyond = x < 0 || y < 0 || x+area.Width > m.View.Width || y+area.Height > m.View.Height
+	case shot.FullPage:
+		area, beyond = rect{Width: m.Width, Height: m.Height}, m.Width > m.View.Width || m.Height > m.View.Height
+	default:
+		area = m.View
+	}
+	return area, beyond, m.PixelRatio, nil
+}

@@ -1,0 +1,256 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+)
+
+// loadGrace is how long a new document may go on loading once it has been
+// parsed. An image or font that never arrives costs no more than this.
+const loadGrace = 1500 * time.Millisecond
+
+// errNavigation ends a call to a document that is about to be replaced: Chrome
+// would hold its reply until the server has answered.
+var errNavigation = errors.New("the page began to navigate")
+
+func (p *Page) untilNavigation(ctx context.Context, f *frame) (context.Context, context.CancelFunc) {
+	return p.b.until(ctx, func() error {
+		if p.main.navigation.started || f.navigation.started {
+			return errNavigation
+		}
+		return nil
+	})
+}
+
+// liveDocuments returns the documents that can answer a call. It needs b.mu.
+func (p *Page) liveDocuments() []*document {
+	var docs []*document
+	for _, f := range p.frames {
+		if d := f.current(); d != nil && !f.navigation.started && !d.silent.Load() {
+			docs = append(docs, d)
+		}
+	}
+	return docs
+}
+
+// arm makes what starts from now on count as caused by the action.
+func (a *action) arm() {
+	if a.since != 0 {
+		return
+	}
+	p := a.page
+	var docs []*document
+	p.b.update(func() { a.since, docs = p.b.clock, p.liveDocuments() })
+	if opener := p.opener; opener != nil {
+		docs = append(docs, read(p.b, opener.liveDocuments)...)
+	}
+	for _, d := range docs {
+		d.send("arm")
+	}
+}
+
+// settle waits until what the action caused has ended and been rendered, or
+// the action timeout has passed; it then reports what is still pending.
+func (a *action) settle(ctx context.Context) error {
+	p, b := a.page, a.page.b
+	deadline := time.Now().Add(b.cfg.ActionTimeout)
+	for {
+		var activity int64
+		err := a.awaitBrowser(ctx, &deadline, &activity)
+		if err != nil {
+			return err
+		}
+		var pending []string
+		again := false
+		if b.cfg.SettleLimit > 0 {
+			if pending, again, err = a.awaitScripts(ctx, deadline); err != nil {
+				return err
+			}
+		}
+		b.mu.Lock()
+		again = again || p.activity != activity
+		late := !time.Now().Before(deadline)
+		if late {
+			pending = append(pending, a.pendingInBrowser()...)
+		} else if !again {
+			pending = a.pendingFrames()
+		}
+		if slices.Sort(pending); len(pending) > 0 && (late || !again) {
+			p.c.emit(Event{Kind: StillPending, Items: slices.Compact(pending)})
+		}
+		b.mu.Unlock()
+		if late || !again {
+			return nil
+		}
+	}
+}
+
+// awaitBrowser waits for what the protocol shows: navigations, scripts, popups
+// and downloads. A new top document brings the deadline forward.
+func (a *action) awaitBrowser(ctx context.Context, deadline *time.Time, activity *int64) error {
+	p, b := a.page, a.page.b
+	var parsed time.Time
+	err := b.waitUntil(ctx, *deadline, func() bool {
+		if p.main.committed > a.since {
+			parsed = p.main.parsed
+		}
+		return !p.main.navigating() && (p.main.committed <= a.since || !parsed.IsZero()) &&
+			(a.frame == nil || !a.frame.navigating())
+	})
+	if err != nil {
+		return err
+	}
+	if limit := parsed.Add(loadGrace); !parsed.IsZero() && limit.Before(*deadline) {
+		*deadline = limit
+	}
+	if a.framesDue.IsZero() && read(b, func() bool { return !a.framesLoaded() }) {
+		a.framesDue = time.Now().Add(loadGrace)
+	}
+	if due := a.framesDue; !due.IsZero() {
+		if deadline.Before(due) {
+			due = *deadline
+		}
+		if err := b.waitUntil(ctx, due, a.framesLoaded); err != nil {
+			return err
+		}
+	}
+	return b.waitUntil(ctx, *deadline, func() bool {
+		*activity = p.activity
+		return p.main.navigating() || b.cfg.SettleLimit == 0 || !a.awaitsPopup() && len(a.downloads()) == 0 && len(a.requests((*request).blocksScripts)) == 0
+	})
+}
+
+// The methods below need b.mu.
+
+func (a *action) loading(f *frame) bool {
+	return f.navigating() && f.navigation.began > a.since || f.committed > a.since && !f.loaded
+}
+
+func (a *action) popups() []*Page {
+	return slices.DeleteFunc(slices.Clone(a.page.c.pages), func(p *Page) bool { return p.opened <= a.since || p == a.page })
+}
+
+// framesLoaded reports whether the frames and popups that the action opened
+// have loaded.
+func (a *action) framesLoaded() bool {
+	for _, f := range a.page.frames {
+		if a.loading(f) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(a.popups(), func(p *Page) bool {
+		blank := p.main.committed == 0 && p.downloaded == 0 && (p.main.url != "about:blank" || !p.session.ready)
+		return p.blocked() == nil && (blank || p.main.navigating() || p.main.committed != 0 && p.main.parsed.IsZero())
+	})
+}
+
+func (a *action) awaitsPopup() bool {
+	p := a.page
+	return time.Now().Before(p.popupDue) && len(a.popups()) == 0 && p.downloaded <= a.since && !slices.ContainsFunc(p.c.events, func(e Event) bool {
+		return e.Kind == TabOpened && e.Page.opened > a.since
+	})
+}
+
+func (a *action) downloads() []string {
+	var names []string
+	for _, d := range a.page.c.downloads {
+		if d.began > a.since {
+			names = append(names, "the download of "+d.name)
+		}
+	}
+	return names
+}
+
+func (a *action) requests(match func(*request) bool) []string {
+	var names []string
+	for _, r := range a.page.inflight {
+		if r.began > a.since && match(r) && (r.frame == "" || a.page.frames[r.frame] != nil) {
+			names = append(names, r.Method+" "+r.URL)
+		}
+	}
+	return names
+}
+
+// pendingFrames names what keeps frames from finishing their load.
+func (a *action) pendingFrames() []string {
+	return a.requests(func(r *request) bool {
+		f := a.page.frames[r.frame]
+		return f != nil && a.loading(f) && !slices.Contains([]string{"fetch", "xhr", "eventsource", "ping"}, r.Type)
+	})
+}
+
+func (a *action) pendingInBrowser() []string {
+	pending := slices.Concat(a.downloads(), a.requests((*request).blocksScripts), a.pendingFrames())
+	if main := a.page.main; main.navigation.started && len(pending) == 0 {
+		pending = append(pending, "the navigation to "+main.navigation.url)
+	}
+	return pending
+}
+
+// awaitScripts waits for what the documents' scripts are doing: first where
+// the action went, then in the other frames, which it may have told to act.
+func (a *action) awaitScripts(ctx context.Context, deadline time.Time) (pending []string, again bool, err error) {
+	p := a.page
+	docs := read(p.b, p.liveDocuments)
+	if read(p.b, func() bool { return p.main.navigation.started }) {
+		return nil, true, nil
+	}
+	var mu sync.Mutex
+	for _, primary := range []bool{true, false} {
+		var wg sync.WaitGroup
+		for _, d := range docs {
+			if primary != (d.frame == p.main || d.frame == a.frame) {
+				continue
+			}
+			wg.Go(func() {
+				result, failure := a.awaitDocument(ctx, d, deadline, primary)
+				mu.Lock()
+				defer mu.Unlock()
+				pending = append(pending, result.Pending...)
+				again = again || result.Waited && d.frame != p.main
+				switch {
+				case d.frame != p.main && ctx.Err() == nil:
+				case errors.Is(failure, errGone), errors.Is(failure, errNavigation):
+					again = true
+				case failure != nil:
+					err = failure
+				}
+			})
+		}
+		if wg.Wait(); err != nil {
+			return nil, false, err
+		}
+	}
+	if len(docs) == 0 {
+		limited, cancel := p.promptly(ctx)
+		defer cancel()
+		if _, err = p.main.document(limited); errors.Is(err, errGone) {
+			err = nil
+		}
+		return nil, true, err
+	}
+	return pending, again, nil
+}
+
+type settled struct {
+	Waited  bool     `json:"waited"`
+	Pending []string `json:"pending"`
+}
+
+func (a *action) awaitDocument(ctx context.Context, d *document, deadline time.Time, render bool) (result settled, err error) {
+	ctx, stop := a.page.untilNavigation(ctx, d.frame)
+	defer stop()
+	left := max(time.Until(deadline), 0)
+	// Laying out a huge page can overrun the deadline without being a hang.
+	overrun := frameGrace
+	if d.frame == a.page.main {
+		overrun = max(a.page.b.cfg.ActionTimeout, 3*time.Second)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, left+overrun, ErrUnresponsive)
+	defer cancel()
+	err = d.call(ctx, &result, "settle", left.Milliseconds(), render)
+	return result, err
+}

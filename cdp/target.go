@@ -1,0 +1,176 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/selector"
+)
+
+// element is an element of a document.
+type element struct {
+	doc *document
+	id  localID
+	// node is its line in the view, if it has one.
+	node *axtree.Node
+	// steps is the selector that found it; nil for a ref.
+	steps []selector.Step
+}
+
+func (e *element) key() axtree.Key { return e.doc.key(e.id) }
+
+// call calls a method of the script with the element as first argument.
+func (e *element) call(ctx context.Context, result any, method string, args ...any) error {
+	return e.doc.call(ctx, result, method, append([]any{e.id}, args...)...)
+}
+
+// notYet is a reason for which a target cannot be used now but may be soon.
+// Its explanation costs calls, so it is made only when time is up.
+type notYet struct{ explain func(context.Context) error }
+
+func (*notYet) Error() string { return "the target is not ready" }
+
+// retry calls try until it stops returning a reason to wait, or the action
+// timeout has passed.
+func (p *Page) retry(ctx context.Context, try func() error) error {
+	var deadline time.Time
+	for attempt := 0; ; attempt++ {
+		err := try()
+		if attempt == 0 {
+			// Reading a huge page is no part of waiting for an element.
+			deadline = time.Now().Add(p.b.cfg.ActionTimeout)
+		}
+		var reason *notYet
+		if !errors.As(err, &reason) && !errors.Is(err, errDetached) && !errors.Is(err, errGone) {
+			return err
+		}
+		if time.Now().After(deadline) {
+			if reason != nil {
+				return reason.explain(ctx)
+			}
+			return err
+		}
+		if err := pause(ctx, attempt); err != nil {
+			return err
+		}
+	}
+}
+
+// await waits until target names one element.
+func (p *Page) await(ctx context.Context, target string) (el *element, err error) {
+	err = p.retry(ctx, func() (err error) {
+		el, err = p.find(ctx, target)
+		return err
+	})
+	return el, err
+}
+
+// CheckTarget reports whether target is a ref or a selector that can be read.
+func CheckTarget(target string) error {
+	if _, ok := axtree.ParseRef(target); ok {
+		return nil
+	}
+	_, err := selector.Parse(target)
+	return err
+}
+
+// find returns the one element that target names now.
+func (p *Page) find(ctx context.Context, target string) (*element, error) {
+	top, err := p.sync(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	// Building the view is what lets a ref follow a replaced element.
+	if _, err := p.build(ctx, top); err != nil {
+		return nil, err
+	}
+	var el *element
+	if ref, ok := axtree.ParseRef(target); ok {
+		el, err = p.byRef(ctx, ref)
+	} else {
+		el, err = p.bySelector(ctx, top, target)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return el, p.locateInView(ctx, top, el)
+}
+
+// locateInView sets el.node, reading around the element first on a large page
+// so that what happens to it can be told from what was there.
+func (p *Page) locateInView(ctx context.Context, top *document, el *element) error {
+	t := &el.doc.tree
+	if t.valid && len(t.unread) > 0 && !t.readAround(el.key().Node) {
+		if _, err := t.readViewport(ctx, 0, el.id); err != nil {
+			return err
+		}
+	}
+	root, err := p.build(ctx, top)
+	if err == nil {
+		el.node = root.Find(el.key())
+	}
+	return err
+}
+
+// readAround reports whether an element and its siblings have been read.
+func (t *tree) readAround(id axtree.BackendID) bool {
+	r := t.node(id)
+	if r == nil {
+		return false
+	}
+	if parent := t.doc.Nodes[r.Parent]; parent != nil && len(parent.Children) < 10 {
+		r = parent
+	}
+	return len(t.below(r, nil)) == 0
+}
+
+func (p *Page) byRef(ctx context.Context, ref axtree.Ref) (*element, error) {
+	refs := p.c.refs()
+	key, err := refs.Lookup(ref)
+	if err != nil {
+		return nil, err
+	}
+	d := p.c.document(key.Doc)
+	if d == nil {
+		return nil, errGone // the next try learns its fate
+	}
+	if other := d.frame.page; other != p {
+		return nil, fmt.Errorf("ref %s is in tab %d, not in the current one. Select that tab with browser_tabs", ref, slices.Index(p.c.Tabs(), other))
+	}
+	connected, err := d.connected(ctx, key.Node)
+	if err != nil {
+		return nil, err
+	}
+	if !connected[0] {
+		// If it went just now, the view has yet to show whether it has a twin.
+		if p.view.Find(key) != nil {
+			return nil, &notYet{func(context.Context) error { return refs.Removed(ref) }}
+		}
+		return nil, refs.Removed(ref)
+	}
+	return &element{doc: d, id: d.local(key.Node)}, nil
+}
+
+func (p *Page) bySelector(ctx context.Context, top *document, target string) (*element, error) {
+	steps, err := selector.Parse(target)
+	if err != nil {
+		return nil, err
+	}
+	found, err := p.query(ctx, top, scope{doc: top}, steps)
+	var invalid scriptError
+	switch {
+	case errors.As(err, &invalid):
+		return nil, fmt.Errorf("%s is not a ref or a valid selector (%w). Use a ref from browser_snapshot", axtree.Quote(axtree.Clip(target, 200)), err)
+	case err != nil:
+		return nil, err
+	case len(found.ids) == 0:
+		return nil, &notYet{func(ctx context.Context) error { return p.noMatch(ctx, top, target, steps) }}
+	case len(found.ids) > 1:
+		return nil, p.severalMatches(ctx, top, target, found)
+	}
+	return &element{doc: found.doc, id: found.ids[0], steps: steps}, nil
+}

@@ -1,0 +1,103 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/axwright/axwright/axtree"
+)
+
+// Markdown returns the page, or one element, with the content of its frames.
+func (p *Page) Markdown(ctx context.Context, target string) (text string, err error) {
+	err = p.operate(ctx, func(ctx context.Context) error {
+		// Syncing finds the frames and the closed shadow roots.
+		d, err := p.sync(ctx, false)
+		var id localID
+		if err == nil && target != "" {
+			var el *element
+			if el, err = p.await(ctx, target); err == nil {
+				d, id = el.doc, el.id
+			}
+		}
+		if err == nil {
+			text, err = d.markdown(ctx, id)
+		}
+		return err
+	})
+	return text, err
+}
+
+func (d *document) markdown(ctx context.Context, id localID) (string, error) {
+	var result struct {
+		Text   string    `json:"text"`
+		Frames []localID `json:"frames"`
+	}
+	if err := d.call(ctx, &result, "markdown", id); err != nil {
+		return "", err
+	}
+	for _, owner := range result.Frames {
+		inner := "*(a frame that could not be read)*"
+		if content := d.tree.doc.Frames[d.backend(owner)]; content != nil {
+			if child := d.frame.page.c.document(content.ID); child != nil {
+				if text, err := child.markdown(ctx, 0); err == nil {
+					inner = text
+				}
+			}
+		}
+		result.Text = strings.Replace(result.Text, "\x00", inner, 1)
+	}
+	return result.Text, context.Cause(ctx)
+}
+
+// WaitForText waits until some frame shows text, or with shown false until
+// none does. A timeout of 0 means the action timeout.
+func (p *Page) WaitForText(ctx context.Context, text string, shown bool, timeout time.Duration) error {
+	if timeout == 0 {
+		timeout = p.b.cfg.ActionTimeout
+	}
+	deadline := time.Now().Add(timeout)
+	return p.operate(ctx, func(ctx context.Context) error {
+		for attempt := 0; ; attempt++ {
+			found, err := p.showsText(ctx, text)
+			switch {
+			case err == nil && found == shown:
+				return nil
+			case err != nil && !errors.Is(err, errGone) && (!errors.Is(err, ErrUnresponsive) || time.Now().After(deadline)):
+				return err
+			case time.Now().After(deadline) && shown:
+				return fmt.Errorf("%s did not appear within %v. Take a browser_snapshot, or wait longer with time", axtree.Quote(axtree.Clip(text, 200)), timeout)
+			case time.Now().After(deadline):
+				return fmt.Errorf("%s is still there after %v. Take a browser_snapshot, or wait longer with time", axtree.Quote(axtree.Clip(text, 200)), timeout)
+			}
+			if err := pause(ctx, attempt); err != nil {
+				return err
+			}
+		}
+	})
+}
+
+func (p *Page) showsText(ctx context.Context, text string) (bool, error) {
+	top, err := p.sync(ctx, false)
+	if err != nil {
+		return false, err
+	}
+	for _, d := range top.shownDocuments() {
+		var found bool
+		if err := d.call(ctx, &found, "showsText", text); err != nil || found {
+			return found, err
+		}
+	}
+	return false, nil
+}
+
+// Wait lets time pass, and ends early when a dialog opens.
+func (p *Page) Wait(ctx context.Context, d time.Duration) error {
+	err := p.operate(ctx, func(ctx context.Context) error { return sleep(ctx, d) })
+	if errors.Is(err, ErrDialog) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,308 @@
+package cdp
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/chromedp/cdproto/accessibility"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/performance"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Page sizes, in rendered elements. Serialising costs about 45 µs an element.
+const (
+	// Up to smallPage, every reply fetches the whole tree.
+	smallPage = 300
+	// Beyond largePage, a tree is fetched only where it is needed.
+	largePage = 2500
+)
+
+// tree is the kept accessibility tree of a document.
+type tree struct {
+	d         *document
+	doc       axtree.Document
+	byBackend map[axtree.BackendID]axtree.NodeID
+	// unread holds the nodes whose children are left unfetched on purpose.
+	unread map[axtree.NodeID]bool
+	// past is the document as last reported. It also gets what is read later,
+	// so that merely reading more does not look like a change.
+	past *axtree.Document
+
+	valid    bool // false from the start of a sync until its end
+	version  int  // counts changes
+	epoch    int  // counts the times that read parts were lost
+	grown    bool // past has gained nodes
+	elements int
+	counters [2]float64
+
+	handle    runtime.RemoteObjectID // of the document
+	listeners []axtree.BackendID
+}
+
+// The extents of a dirty mark, as in the script.
+const (
+	dirtySelf = iota + 1
+	dirtyChildren
+	dirtySubtree
+)
+
+type scanRequest struct {
+	Restyled  bool      `json:"restyled"`
+	Reset     bool      `json:"reset"`
+	Listeners []localID `json:"listeners,omitzero"`
+}
+
+type scanResult struct {
+	Reload   bool                    `json:"reload"`
+	Facts    []*axtree.Fact[localID] `json:"facts"` // nil when unchanged
+	Elements int                     `json:"elements"`
+	Body     localID                 `json:"body"`
+	Dirty    []struct {
+		Node   localID `json:"node"`
+		Extent int     `json:"extent"`
+	} `json:"dirty"`
+	Parents parentLinks `json:"parents"`
+	Hosts   []localID   `json:"hosts"`
+	Passed  []struct {
+		Role string `json:"role"`
+		Text string `json:"text"`
+	} `json:"passed"`
+	Passwords []string `json:"passwords"`
+}
+
+type parentLinks [][2]localID
+
+func (d *document) parents(links parentLinks) map[axtree.BackendID]axtree.BackendID {
+	parents := make(map[axtree.BackendID]axtree.BackendID, len(links))
+	for _, l := range links {
+		parents[d.backend(l[0])] = d.backend(l[1])
+	}
+	return parents
+}
+
+func (t *tree) config() Config { return t.d.frame.page.b.cfg }
+
+// maxPasses bounds the discovery of closed shadow roots within each other.
+const maxPasses = 12
+
+// sync brings the tree up to date. One that is going to be shown is checked
+// more thoroughly than one that only serves to find a target.
+func (t *tree) sync(ctx context.Context, forReply bool) error {
+	t.d.world.session.enable("Accessibility")
+	return t.scanAndRepair(ctx, scanRequest{Reset: !t.valid, Restyled: t.restyled(ctx)}, forReply)
+}
+
+func (t *tree) scanAndRepair(ctx context.Context, request scanRequest, forReply bool) error {
+	d := t.d
+	t.valid = false
+	for pass := range maxPasses {
+		var scan scanResult
+		if err := d.call(ctx, &scan, "scan", request); err != nil {
+			return err
+		}
+		t.absorb(&scan)
+		var err error
+		if scan.Reload || pass == 0 && forReply && t.elements <= t.config().smallPage {
+			err = t.reload(ctx)
+		} else {
+			err = t.repair(ctx, &scan)
+		}
+		if err != nil {
+			return err
+		}
+		opened, err := t.openClosedRoots(ctx, scan.Hosts)
+		if err != nil {
+			return err
+		}
+		request = scanRequest{}
+		if forReply && !opened {
+			if request.Listeners, err = t.changedListeners(ctx); err != nil {
+				return err
+			}
+			forReply = false
+		}
+		if !opened && request.Listeners == nil {
+			break
+		}
+	}
+	t.valid = true
+	return nil
+}
+
+// restyled reports whether Chrome may have done style or layout work since the
+// last time. Asking costs more than scanning a small page.
+func (t *tree) restyled(ctx context.Context) bool {
+	if t.valid && t.elements <= t.config().smallPage {
+		return true
+	}
+	t.d.world.session.enable("Performance")
+	t.d.send("flush")
+	reply, err := rpc.Call(ctx, t.d.rpc(), performance.GetMetrics, proto.Empty{})
+	var counters [2]float64
+	for _, m := range reply.Metrics {
+		switch m.Name {
+		case "RecalcStyleCount":
+			counters[0] = m.Value
+		case "LayoutCount":
+			counters[1] = m.Value
+		}
+	}
+	same := err == nil && len(reply.Metrics) > 0 && counters == t.counters
+	t.counters = counters
+	return !same
+}
+
+// absorb takes from a scan all that is not about repair.
+func (t *tree) absorb(scan *scanResult) {
+	d, p := t.d, t.d.frame.page
+	t.elements = scan.Elements
+	t.doc.ID, t.doc.Body = d.id, d.backend(scan.Body)
+	if scan.Facts != nil {
+		t.version++
+		t.doc.Facts = make([]*axtree.Fact[axtree.BackendID], len(scan.Facts))
+		for i, f := range scan.Facts {
+			t.doc.Facts[i] = axtree.Translate(f, d.backend)
+		}
+	}
+	for _, password := range scan.Passwords {
+		p.c.ledger.keepSecret(password)
+	}
+	for _, m := range scan.Passed {
+		p.b.update(func() { p.c.emit(Event{Kind: MessagePassed, Page: p, Role: m.Role, Text: m.Text}) })
+	}
+}
+
+// reload reads the tree afresh: all of it, or only the top of a large page.
+func (t *tree) reload(ctx context.Context) error {
+	params := accessibility.GetFullAXTreeParams{FrameID: t.d.frame.id}
+	large := t.elements > t.config().largePage
+	if large {
+		params.Depth = new(int64(1))
+		t.epoch++
+	}
+	reply, err := rpc.Call(ctx, t.d.rpc(), getFullTree, params)
+	if err != nil {
+		return gone(err)
+	}
+	if len(reply.Nodes) == 0 {
+		return errGone
+	}
+	t.version++
+	t.doc.Root = axtree.NodeID(reply.Nodes[0].ID)
+	t.doc.Nodes, t.doc.Touched = make(map[axtree.NodeID]*axtree.Raw, len(reply.Nodes)/2), nil
+	t.byBackend = make(map[axtree.BackendID]axtree.NodeID, len(reply.Nodes)/2)
+	t.putAll(reply)
+	t.leaveUnread()
+	return nil
+}
+
+func (t *tree) putAll(reply axNodes) []*axtree.Raw {
+	nodes := make([]*axtree.Raw, 0, len(reply.Nodes))
+	for i := range reply.Nodes {
+		// Chrome answers for a node that it has dropped with one whose id is 0.
+		if n := &reply.Nodes[i]; n.ID != 0 && n.Role.Value != "InlineTextBox" {
+			r := n.raw()
+			t.put(r)
+			nodes = append(nodes, r)
+		}
+	}
+	return nodes
+}
+
+func (t *tree) put(r *axtree.Raw) {
+	old := t.doc.Nodes[r.ID]
+	if old != nil && sameRaw(old, r) {
+		return
+	}
+	// Roles and states below a node can depend on its own, and on its place.
+	const inherited = axtree.Ignored | axtree.Disabled | axtree.ReadOnly | axtree.PlainEditable | axtree.RichEditable
+	if old != nil && (old.Role != r.Role || old.Parent != r.Parent || old.Level != r.Level || (old.State^r.State)&inherited != 0) {
+		t.dropBelow(old)
+	}
+	t.version++
+	t.doc.Nodes[r.ID] = r
+	if r.Backend != 0 {
+		t.byBackend[r.Backend] = r.ID
+	}
+	if t.past != nil && t.past.Nodes[r.ID] == nil {
+		t.past.Nodes[r.ID], t.grown = r, true
+	}
+}
+
+func (t *tree) dropBelow(r *axtree.Raw) {
+	t.version++
+	for _, id := range r.Children {
+		if c := t.doc.Nodes[id]; c != nil && c.Parent == r.ID {
+			delete(t.doc.Nodes, id)
+			t.dropBelow(c)
+		}
+	}
+}
+
+func (t *tree) node(id axtree.BackendID) *axtree.Raw {
+	if at, ok := t.byBackend[id]; ok {
+		return t.doc.Nodes[at]
+	}
+	return nil
+}
+
+// below returns the nodes in and below r whose children are missing, in
+// document order.
+func (t *tree) below(r *axtree.Raw, visit func(*axtree.Raw)) []*axtree.Raw {
+	var missing []*axtree.Raw
+	var walk func(r *axtree.Raw, depth int)
+	walk = func(r *axtree.Raw, depth int) {
+		if visit != nil {
+			visit(r)
+		}
+		if t.doc.Unread(r) {
+			missing = append(missing, r)
+		}
+		for _, id := range r.Children {
+			// A node that moved between two fetches is listed by both parents.
+			if c := t.doc.Nodes[id]; c != nil && c.Parent == r.ID && depth < maxDepth {
+				walk(c, depth+1)
+			}
+		}
+	}
+	walk(r, 0)
+	return missing
+}
+
+// maxDepth is far beyond the nesting at which Chrome's own layout gives up.
+const maxDepth = 10_000
+
+func (t *tree) root() *axtree.Raw { return t.doc.Nodes[t.doc.Root] }
+
+// leaveUnread accepts the tree's present gaps and drops unreachable nodes.
+func (t *tree) leaveUnread() {
+	live := make(map[axtree.NodeID]bool, len(t.doc.Nodes))
+	t.unread = map[axtree.NodeID]bool{}
+	for _, r := range t.below(t.root(), func(r *axtree.Raw) { live[r.ID] = true }) {
+		t.unread[r.ID] = true
+	}
+	maps.DeleteFunc(t.doc.Nodes, func(id axtree.NodeID, _ *axtree.Raw) bool { return !live[id] })
+	maps.DeleteFunc(t.byBackend, func(_ axtree.BackendID, id axtree.NodeID) bool { return !live[id] })
+}
+
+// disputed returns the nodes that Chrome has reported to differ from ours.
+func (t *tree) disputed() []*axtree.Raw {
+	s := t.d.world.session
+	s.page.b.mu.Lock()
+	defer s.page.b.mu.Unlock()
+	var nodes []*axtree.Raw
+	for _, id := range slices.Collect(maps.Keys(s.updated)) {
+		if ours := t.doc.Nodes[id]; ours != nil {
+			if !sameRaw(ours, s.updated[id]) {
+				nodes = append(nodes, ours)
+			}
+			delete(s.updated, id)
+		}
+	}
+	return nodes
+}

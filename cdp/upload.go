@@ -1,0 +1,93 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// chooser is a file chooser that the page has opened.
+type chooser struct {
+	doc   *document
+	input axtree.BackendID
+}
+
+func (s *session) onFileChooser(e *page.EventFileChooserOpened) {
+	p := s.page
+	f := p.frames[e.FrameID]
+	if f == nil || f.current() == nil || e.BackendNodeID == 0 {
+		p.c.emit(Event{Kind: Notice, Text: "The page opened a File System Access picker, which cannot be answered. Try browser_drop."})
+		return
+	}
+	p.chooser = &chooser{doc: f.doc, input: axtree.BackendID(e.BackendNodeID)}
+	// A handle keeps a detached input from being collected meanwhile.
+	rpc.Send(s.Session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: e.BackendNodeID, ExecutionContextID: f.world.id})
+}
+
+// ChoosingFile reports whether a file chooser is open.
+func (p *Page) ChoosingFile() bool {
+	return read(p.b, func() bool { return p.chooser != nil && p.chooser.doc.frame.doc == p.chooser.doc })
+}
+
+// Upload answers the file chooser; with no files it cancels it.
+func (p *Page) Upload(ctx context.Context, files []string) (Outcome, error) {
+	if !p.ChoosingFile() {
+		return Outcome{}, errors.New("no file chooser is open. Click the file input or upload button first")
+	}
+	c := read(p.b, func() *chooser { return p.chooser })
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		ids, err := c.doc.adopt(ctx, c.input)
+		if err != nil {
+			return err
+		}
+		el := &element{doc: c.doc, id: ids[0]}
+		if err := el.accepts(ctx, files); err != nil {
+			return err
+		}
+		a.frame = c.doc.frame
+		if err := a.armed(ctx, c.doc); err != nil {
+			return err
+		}
+		p.b.update(func() { p.chooser = nil })
+		a.delivered = true
+		if len(files) == 0 {
+			err = el.call(ctx, nil, "cancelChooser")
+		} else {
+			err = a.wait(ctx, sequence{rpc.Send(c.doc.rpc(), dom.SetFileInputFiles, dom.SetFileInputFilesParams{
+				Files: files, BackendNodeID: proto.BackendNodeID(c.input),
+			}).Err})
+		}
+		if err != nil {
+			return err
+		}
+		return a.settle(ctx)
+	})
+}
+
+func (e *element) accepts(ctx context.Context, files []string) error {
+	var takes struct {
+		Multiple bool `json:"multiple"`
+		Folder   bool `json:"folder"`
+	}
+	if err := e.call(ctx, &takes, "fileInput"); err != nil {
+		return err
+	}
+	if len(files) > 1 && !takes.Multiple {
+		return fmt.Errorf("this file chooser takes one file, not %d. It is still open", len(files))
+	}
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil && info.IsDir() != takes.Folder {
+			kind := map[bool]string{true: "a folder", false: "files, not a folder"}[takes.Folder]
+			return fmt.Errorf("this file chooser takes %s. It is still open", kind)
+		}
+	}
+	return nil
+}

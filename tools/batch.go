@@ -1,0 +1,76 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	batchName     = "browser_batch"
+	maxBatchSteps = 100
+	// maxBatchText caps the results and snapshots of all steps together.
+	maxBatchText = 2 * maxText
+)
+
+type batchStep struct {
+	Tool      string `arg:"tool,required" help:"Such as browser_click"`
+	Arguments object `arg:"arguments"`
+}
+
+type batchArgs struct {
+	Steps []batchStep `arg:"steps,required"`
+
+	prepared []step
+}
+
+func (a *batchArgs) check(e *Executor) error {
+	if len(a.Steps) == 0 || len(a.Steps) > maxBatchSteps {
+		return fmt.Errorf("steps must hold 1 to %d calls, not %d", maxBatchSteps, len(a.Steps))
+	}
+	for i, s := range a.Steps {
+		prepared, err := step{}, errors.New("a batch cannot hold another")
+		if s.Tool != batchName && "browser_"+s.Tool != batchName {
+			prepared, err = e.prepare(s.Tool, s.Arguments)
+		}
+		if err != nil {
+			return fmt.Errorf("step %d (%s) is invalid, so no step ran: %w", i+1, inline(s.Tool, 60), err)
+		}
+		a.prepared = append(a.prepared, prepared)
+	}
+	return nil
+}
+
+var batchTool = define(spec{
+	name: batchName, title: "Run several tools", effect: changes,
+	description: "Run tool calls in order and stop at the first failure. One reply with one diff. " +
+		"Use selectors for elements that earlier steps create.",
+}, func(ctx context.Context, c *call, a *batchArgs) error {
+	return c.runSteps(ctx, a.prepared)
+})
+
+// runSteps runs checked steps into one reply, and stops at the first failure.
+func (c *call) runSteps(ctx context.Context, steps []step) error {
+	for i, s := range steps {
+		from := len(c.results)
+		err := c.run(ctx, s)
+		// The Snapshot section is for the end; one taken on the way is a result.
+		if i < len(steps)-1 || c.look != lookNone {
+			c.results, c.snapshot = append(c.results, c.snapshot...), nil
+		}
+		if len(c.results) > from {
+			c.results = slices.Insert(c.results, from, fmt.Sprintf("Step %d (%s):", i+1, s.tool.name))
+			if size := len(strings.Join(c.results, "")); size > maxBatchText {
+				c.results = append(c.results[:from+1], "Its result does not fit in this reply. Call it alone, or pass filename.")
+			}
+		}
+		if err != nil {
+			c.resultf("Done: %d of %d steps.", i, len(steps))
+			return fmt.Errorf("step %d (%s) failed, and the later ones did not run: %w", i+1, s.tool.name, err)
+		}
+	}
+	c.resultf("Done: %d of %d steps.", len(steps), len(steps))
+	return nil
+}

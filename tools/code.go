@@ -1,0 +1,44 @@
+package tools
+
+import (
+	"strings"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/cdp/selector"
+)
+
+// maxCodeText keeps a long argument from coming back in full with the reply.
+const maxCodeText = 4000
+
+// js writes a JavaScript string.
+func js(text string) string { return selector.Quote(axtree.Clip(text, maxCodeText)) }
+
+func jsList(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = js(item)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+// jsOptions writes an object literal from "key: value" entries, or "" for none.
+func jsOptions(entries ...string) string {
+	if len(entries) == 0 {
+		return ""
+	}
+	return "{ " + strings.Join(entries, ", ") + " }"
+}
+
+// typed writes text that went into a field, unless it is a password.
+func typed(o cdp.Outcome, text string) string {
+	if o.Secret {
+		return js(cdp.Redacted)
+	}
+	return js(text)
+}
+
+// statement writes one call on the action's first locator.
+func statement(o cdp.Outcome, method, arguments string) string {
+	return "await " + o.Locators[0] + "." + method + "(" + arguments + ");"
+}

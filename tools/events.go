@@ -1,0 +1,108 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+// maxEventLines is how many lines each kind of event gets in one reply.
+const maxEventLines = 10
+
+// reportEvents adds what happened since the last reply, and reports whether
+// the set of tabs changed.
+func (c *call) reportEvents(ctx context.Context, tabs *cdp.Context) (tabsChanged bool) {
+	events, omitted := tabs.TakeEvents()
+	var lines []string
+	repeats := map[string]int{}
+	perKind := map[cdp.EventKind]int{}
+	for _, e := range events {
+		tabsChanged = tabsChanged || e.Kind == cdp.TabOpened || e.Kind == cdp.TabClosed
+		line := c.describeEvent(ctx, tabs, e)
+		switch {
+		case repeats[line] > 0:
+			repeats[line]++
+		case perKind[e.Kind] >= maxEventLines && e.Kind != cdp.DownloadFinished:
+			omitted++
+		default:
+			lines, repeats[line] = append(lines, line), 1
+			perKind[e.Kind]++
+		}
+	}
+	for _, line := range lines {
+		if n := repeats[line]; n > 1 && !strings.HasPrefix(line, stillPending) {
+			line += fmt.Sprintf(" (%d times)", n)
+		}
+		c.events = append(c.events, "- "+line)
+	}
+	if omitted > 0 {
+		c.events = append(c.events, fmt.Sprintf("- And %d more. See browser_console_messages and browser_network_requests.", omitted))
+	}
+	return tabsChanged
+}
+
+const stillPending = "Still pending: "
+
+func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event) string {
+	switch e.Kind {
+	case cdp.RequestFailed:
+		return fmt.Sprintf("Request failed: %s %s => %s", inline(e.Request.Method, 20), inline(e.Request.URL, 300), status(e.Request))
+	case cdp.ConsoleError:
+		first, _, _ := strings.Cut(e.Text, "\n    at ")
+		return "Console error: " + inline(c.session.Redact(first), 400)
+	case cdp.MessagePassed:
+		return fmt.Sprintf("Came and went: %s %s", e.Role, quote(e.Text, 300))
+	case cdp.TabOpened:
+		if i := slices.Index(tabs.Tabs(), e.Page); i >= 0 {
+			return fmt.Sprintf("Tab %d opened: %s. Select it with browser_tabs.", i, inline(e.Page.Info().URL, 300))
+		}
+		return "A tab opened: " + inline(e.Page.Info().URL, 300)
+	case cdp.TabClosed:
+		return "A tab closed: " + inline(e.URL, 300)
+	case cdp.TabCrashed:
+		return "The page crashed: " + inline(e.Page.Info().URL, 300) + ". Use browser_navigate to load it again."
+	case cdp.DialogAnswered:
+		if e.Role == "beforeunload" {
+			return "The page asked for confirmation before leaving (beforeunload), and was left."
+		}
+		return fmt.Sprintf("Dismissed the %s dialog %s to leave the page.", e.Role, quote(e.Text, 200))
+	case cdp.DownloadFinished:
+		return c.keepDownload(ctx, e)
+	case cdp.DownloadFailed:
+		return "Download failed: " + inline(e.Text, 200)
+	case cdp.StillPending:
+		var items []string
+		for _, item := range e.Items[:min(len(e.Items), 5)] {
+			items = append(items, inline(item, 200))
+		}
+		if more := len(e.Items) - len(items); more > 0 {
+			items = append(items, fmt.Sprintf("and %d more", more))
+		}
+		return stillPending + strings.Join(items, "; ")
+	default:
+		return e.Text
+	}
+}
+
+// keepDownload moves a finished download into the output folder.
+func (c *call) keepDownload(ctx context.Context, e cdp.Event) string {
+	name := inline(e.Text, 200)
+	source, err := os.Open(e.Path)
+	if err != nil {
+		return fmt.Sprintf("Downloaded file %s on the browser's machine, to %s", name, quote(e.Path, 500))
+	}
+	policy := c.files(ctx)
+	path, err := store(policy, e.Text, source)
+	_ = source.Close() // only read
+	if err != nil {
+		return fmt.Sprintf("Downloaded file %s, but could not save it (%s). It is at %s until the browser closes.", name, inline(err.Error(), 300), quote(e.Path, 500))
+	}
+	// The folder goes too once it is empty, so that a killed server leaves nothing.
+	_, _ = os.Remove(e.Path), os.Remove(filepath.Dir(e.Path))
+	return fmt.Sprintf("Downloaded file %s to %s", name, quote(policy.Display(path), 500))
+}

@@ -1,0 +1,198 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp"
+)
+
+// deliverLog is deliver for a list, of which the newest lines matter most.
+func (c *call) deliverLog(ctx context.Context, title, filename string, lines []string) error {
+	first, size := len(lines), 0
+	for first > 0 && (filename != "" || size+len(lines[first-1]) < usable(maxText)) {
+		first--
+		size += len(lines[first]) + 1
+	}
+	if first > 0 {
+		c.resultf("The oldest %d are left out. Narrow the list, or pass filename to save all.", first)
+	}
+	if len(lines) == 0 && filename == "" {
+		return nil
+	}
+	return c.deliver(ctx, title, filename, strings.Join(lines[first:], "\n"), nil)
+}
+
+type consoleArgs struct {
+	Level    string `arg:"level" enum:"error,warning,info,debug" default:"info" help:"This level and the more severe"`
+	All      bool   `arg:"all" help:"Include earlier pages of this tab"`
+	Filename string `arg:"filename" help:"Save to this file instead"`
+}
+
+var consoleLevels = map[string]cdp.Level{"error": cdp.LevelError, "warning": cdp.LevelWarning, "info": cdp.LevelInfo, "debug": cdp.LevelDebug}
+
+var consoleTool = define(spec{
+	name: "browser_console_messages", title: "Console messages", effect: reads,
+	description: "List the page's console messages and uncaught errors.",
+}, func(ctx context.Context, c *call, a *consoleArgs) error {
+	p, err := c.page(ctx)
+	if err != nil {
+		return err
+	}
+	messages := p.Console(a.All)
+	counts := map[cdp.Level]int{}
+	var lines []string
+	for _, m := range messages {
+		if counts[m.Level]++; m.Level > consoleLevels[a.Level] {
+			continue
+		}
+		line := "[" + strings.ToUpper(m.Type) + "] " + axtree.Inline(c.session.Redact(m.Text))
+		if a.Filename == "" {
+			line = axtree.Clip(line, 4000)
+		}
+		if m.URL != "" {
+			line += fmt.Sprintf(" @ %s:%d", inline(m.URL, 200), m.Line)
+		}
+		lines = append(lines, strings.TrimSuffix(line, ":0"))
+	}
+	c.resultf("Total messages: %d (Errors: %d, Warnings: %d)", len(messages), counts[cdp.LevelError], counts[cdp.LevelWarning])
+	return c.deliverLog(ctx, "Console", a.Filename, lines)
+})
+
+type requestsArgs struct {
+	Static   bool   `arg:"static" help:"Include documents, scripts, images and the like that loaded well"`
+	Filter   string `arg:"filter" help:"Pattern that the URL must match"`
+	All      bool   `arg:"all" help:"Include earlier pages of this tab"`
+	Filename string `arg:"filename" help:"Save to this file instead"`
+
+	pattern *regexp.Regexp
+}
+
+func (a *requestsArgs) check(*Executor) (err error) {
+	a.pattern, err = compilePattern("filter", a.Filter)
+	return err
+}
+
+func status(r cdp.Request) string {
+	switch {
+	case r.Failure != "":
+		return "[FAILED] " + inline(r.Failure, 100)
+	case r.Status == 0:
+		return "[pending]"
+	}
+	return strings.TrimSpace(fmt.Sprintf("[%d] %s", r.Status, inline(r.StatusText, 100)))
+}
+
+var requestsTool = define(spec{
+	name: "browser_network_requests", title: "Network requests", effect: reads,
+	description: "List the page's requests, numbered for browser_network_request.",
+}, func(ctx context.Context, c *call, a *requestsArgs) error {
+	p, err := c.page(ctx)
+	if err != nil {
+		return err
+	}
+	var lines []string
+	static := 0
+	for _, r := range p.Requests(a.All) {
+		switch {
+		case !a.pattern.MatchString(r.URL):
+		case !a.Static && !r.Failed() && r.Status != 0 && r.Method == "GET" && !slices.Contains([]string{"fetch", "xhr", "eventsource"}, r.Type):
+			static++
+		default:
+			lines = append(lines, fmt.Sprintf("%d. [%s] %s => %s", r.Index, inline(r.Method, 20), inline(c.session.Redact(r.URL), 500), status(r)))
+		}
+	}
+	if len(lines) == 0 {
+		c.resultf("No requests.")
+	}
+	if err := c.deliverLog(ctx, "Requests", a.Filename, lines); err != nil || static == 0 {
+		return err
+	}
+	c.resultf("Static requests left out: %d. Pass static=true to list them.", static)
+	return nil
+})
+
+type requestArgs struct {
+	Index    int    `arg:"index,required" min:"1" help:"Its number in browser_network_requests"`
+	Part     string `arg:"part" enum:"request-headers,request-body,response-headers,response-body" help:"Default: a summary with the headers"`
+	Filename string `arg:"filename" help:"Save to this file instead"`
+}
+
+var requestTool = define(spec{
+	name: "browser_network_request", title: "One network request", effect: reads,
+	description: "Show one request's headers or body, or its response's.",
+}, func(ctx context.Context, c *call, a *requestArgs) error {
+	p, err := c.page(ctx)
+	if err != nil {
+		return err
+	}
+	r, err := p.Request(a.Index)
+	if err != nil {
+		return err
+	}
+	var text string
+	switch a.Part {
+	case "request-body", "response-body":
+		body, err := p.Body(ctx, a.Index, a.Part == "response-body")
+		if err != nil {
+			return err
+		}
+		return c.deliverBody(ctx, a.Filename, body)
+	case "request-headers":
+		text = headerLines("", r.Headers)
+	case "response-headers":
+		text = headerLines("", r.ResponseHeaders)
+	default:
+		text = describeRequest(r)
+	}
+	return c.deliver(ctx, "Request", a.Filename, text, nil)
+})
+
+func (c *call) deliverBody(ctx context.Context, filename string, body []byte) error {
+	switch {
+	case len(body) == 0 && filename == "":
+		c.resultf("The body is empty.")
+		return nil
+	case utf8.Valid(body):
+		return c.deliver(ctx, "Body", filename, string(body), func(s string) string { return fence("", s) })
+	}
+	link, err := c.save(ctx, fmt.Sprintf("Binary body, %d bytes", len(body)), filename, "bin", body)
+	if err == nil {
+		c.results = append(c.results, link)
+	}
+	return err
+}
+
+func headerLines(indent string, headers map[string]string) string {
+	if len(headers) == 0 {
+		return indent + "(none)"
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		lines = append(lines, indent+axtree.Inline(strings.ToLower(name))+": "+axtree.Inline(headers[name]))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func describeRequest(r cdp.Request) string {
+	general := map[string]string{"status": status(r), "type": r.Type}
+	if r.Done {
+		general["duration"] = r.Duration.Round(time.Millisecond).String()
+	}
+	if r.MIME != "" {
+		general["mime-type"] = r.MIME
+	}
+	text := fmt.Sprintf("#%d [%s] %s\n\n  General\n%s\n\n  Request headers\n%s\n\n  Response headers\n%s\n\n",
+		r.Index, inline(r.Method, 20), axtree.Inline(r.URL), headerLines("    ", general), headerLines("    ", r.Headers), headerLines("    ", r.ResponseHeaders))
+	if r.HasBody {
+		return text + "Pass part=request-body or part=response-body for a body."
+	}
+	return text + "Pass part=response-body for the body."
+}

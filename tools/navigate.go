@@ -1,0 +1,124 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+type noArgs struct{}
+
+type navigateArgs struct {
+	URL string `arg:"url,required" help:"The scheme may be left out"`
+}
+
+func (a *navigateArgs) check(e *Executor) (err error) {
+	a.URL, err = normalizeURL(a.URL, e.cfg.UnrestrictedFiles)
+	return err
+}
+
+var navigateTool = define(spec{
+	name: "browser_navigate", title: "Open a URL", effect: changes,
+	description: "Load a URL in the current tab. Replies with the page's snapshot.",
+}, func(ctx context.Context, c *call, a *navigateArgs) error {
+	return c.navigate(ctx, a.URL)
+})
+
+func (c *call) navigate(ctx context.Context, address string) error {
+	shown := address
+	if u, err := url.Parse(address); err == nil && u.User != nil {
+		u.User = nil
+		shown = u.String()
+	}
+	return c.move(ctx, "goto("+js(shown)+")", func(p *cdp.Page) error { return p.Navigate(ctx, address) })
+}
+
+func (c *call) move(ctx context.Context, code string, do func(*cdp.Page) error) error {
+	p, err := c.page(ctx)
+	if err == nil {
+		err = do(p)
+	}
+	if err != nil {
+		return err
+	}
+	c.ran("await page." + code + ";")
+	c.show(lookPage)
+	return nil
+}
+
+var backTool = define(spec{
+	name: "browser_navigate_back", title: "Go back", effect: changes,
+	description: "Go back one page in the tab's history.",
+}, func(ctx context.Context, c *call, _ *noArgs) error {
+	return c.move(ctx, "goBack()", func(p *cdp.Page) error { return p.Go(ctx, -1) })
+})
+
+var forwardTool = define(spec{name: "browser_navigate_forward", effect: changes, unlisted: true},
+	func(ctx context.Context, c *call, _ *noArgs) error {
+		return c.move(ctx, "goForward()", func(p *cdp.Page) error { return p.Go(ctx, 1) })
+	})
+
+var reloadTool = define(spec{name: "browser_reload", effect: changes, unlisted: true},
+	func(ctx context.Context, c *call, _ *noArgs) error {
+		return c.move(ctx, "reload()", func(p *cdp.Page) error { return p.Reload(ctx) })
+	})
+
+var (
+	schemePrefix = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):`)
+	hostAndPort  = regexp.MustCompile(`^([^/?#]*@)?[^/?#:]+:\d+([/?#]|$)|^[^/?#:]+:[^/?#]*@`)
+	localPath    = regexp.MustCompile(`^(/[^/]|\.\.?[/\\]|~|[a-zA-Z]:[/\\]|\\)`)
+)
+
+// maxURLBytes is Chrome's own limit.
+const maxURLBytes = 2 << 20
+
+// normalizeURL adds a missing scheme and refuses those that are not for the
+// web. It works from a list of what is allowed, since the browser reads a
+// scheme more loosely than any parser here.
+func normalizeURL(address string, allowFiles bool) (string, error) {
+	address = strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' || r == 0xFEFF }))
+	switch {
+	case address == "":
+		return "", errors.New("url is empty. Give an address such as https://example.com")
+	case len(address) > maxURLBytes:
+		return "", errors.New("url is over the browser's limit of 2 MB. Serve the content instead")
+	case localPath.MatchString(address):
+		return "", fmt.Errorf("%s is a path, not a URL. Give the host too, or serve the file over HTTP", quote(address, 100))
+	}
+	scheme := ""
+	if m := schemePrefix.FindStringSubmatch(address); m != nil {
+		scheme = strings.ToLower(m[1])
+	}
+	switch scheme {
+	case "http", "https", "about", "data", "blob", "chrome", "chrome-extension", "edge":
+		return address, nil
+	case "view-source":
+		inner, err := normalizeURL(address[len("view-source:"):], allowFiles)
+		return "view-source:" + inner, err
+	case "file":
+		if allowFiles {
+			return address, nil
+		}
+		return "", errors.New("file:// URLs are refused. Serve the folder over HTTP, or start axwright with --allow-unrestricted-file-access")
+	}
+	if scheme != "" && (scheme == "javascript" || scheme == "mailto" || !hostAndPort.MatchString(address)) {
+		return "", fmt.Errorf("%s: URLs cannot be opened. Use http or https; for scripts, browser_evaluate", inline(scheme, 30))
+	}
+	address = strings.TrimPrefix(address, "//")
+	u, err := url.Parse("http://" + address[:strings.IndexAny(address+"/", "/?#")])
+	if err != nil || u.Hostname() == "" {
+		return "", fmt.Errorf("%s is not a URL. Give an address such as https://example.com", quote(address, 100))
+	}
+	// Development servers rarely have certificates.
+	host := strings.ToLower(u.Hostname())
+	if u.Port() != "443" && (net.ParseIP(host) != nil || !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost") || u.Port() == "80") {
+		return "http://" + address, nil
+	}
+	return "https://" + address, nil
+}

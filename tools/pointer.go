@@ -1,0 +1,108 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+// onElement is the arguments of every action on one element. Clients show
+// Element when they ask for permission; the action ignores it.
+type onElement struct {
+	Element string `arg:"element" help:"The target in words"`
+	Target  target `arg:"target,required" help:"Ref from a snapshot, or a unique selector"`
+}
+
+type clickArgs struct {
+	onElement
+	DoubleClick bool     `arg:"doubleClick"`
+	Button      string   `arg:"button" enum:"left,right,middle" default:"left"`
+	Modifiers   []string `arg:"modifiers" enum:"Alt,Control,ControlOrMeta,Meta,Shift" help:"Keys to hold"`
+}
+
+var clickTool = define(spec{
+	name: "browser_click", title: "Click", effect: inputs,
+	description: "Click an element. Like every action, waits for it to be ready and for the effects, and replies with what changed.",
+}, func(ctx context.Context, c *call, a *clickArgs) error {
+	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
+		return p.Click(ctx, string(a.Target), cdp.Click{Button: a.Button, Double: a.DoubleClick, Modifiers: a.Modifiers})
+	}, func(o cdp.Outcome) string {
+		var options []string
+		if a.Button != "left" {
+			options = append(options, "button: "+js(a.Button))
+		}
+		if len(a.Modifiers) > 0 {
+			options = append(options, "modifiers: "+jsList(a.Modifiers))
+		}
+		if a.DoubleClick {
+			return statement(o, "dblclick", jsOptions(options...))
+		}
+		return statement(o, "click", jsOptions(options...))
+	})
+})
+
+var hoverTool = define(spec{
+	name: "browser_hover", title: "Hover", effect: inputs,
+	description: "Move the pointer onto an element, scrolling it into view. Hover a list's last row to scroll the list on.",
+}, func(ctx context.Context, c *call, a *onElement) error {
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.Hover(ctx, string(a.Target)) },
+		func(o cdp.Outcome) string { return statement(o, "hover", "") })
+})
+
+type dragArgs struct {
+	StartElement string `arg:"startElement"`
+	StartTarget  target `arg:"startTarget,required" help:"Ref or selector of what to drag"`
+	EndElement   string `arg:"endElement"`
+	EndTarget    target `arg:"endTarget,required" help:"Ref or selector of where to drop it"`
+}
+
+var dragTool = define(spec{
+	name: "browser_drag", title: "Drag", effect: inputs,
+	description: "Drag one element onto another.",
+}, func(ctx context.Context, c *call, a *dragArgs) error {
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.Drag(ctx, string(a.StartTarget), string(a.EndTarget)) },
+		func(o cdp.Outcome) string { return statement(o, "dragTo", o.Locators[1]) })
+})
+
+type dropArgs struct {
+	onElement
+	Paths []string          `arg:"paths" help:"Files to drop"`
+	Data  map[string]string `arg:"data" help:"Text to drop, by MIME type"`
+}
+
+func (a *dropArgs) check(*Executor) error {
+	if len(a.Paths)+len(a.Data) == 0 {
+		return errors.New("give paths or data to drop")
+	}
+	return nil
+}
+
+var dropTool = define(spec{
+	name: "browser_drop", title: "Drop files or data", effect: inputs,
+	description: "Drop files or data onto an element, as if from outside the browser.",
+}, func(ctx context.Context, c *call, a *dropArgs) error {
+	paths, err := c.readable(ctx, a.Paths)
+	if err != nil {
+		return err
+	}
+	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
+		return p.Drop(ctx, string(a.Target), paths, a.Data)
+	}, func(o cdp.Outcome) string {
+		var payload, data []string
+		if len(paths) > 0 {
+			payload = append(payload, "files: "+jsList(paths))
+		}
+		for _, mime := range slices.Sorted(maps.Keys(a.Data)) {
+			data = append(data, js(mime)+": "+js(a.Data[mime]))
+		}
+		if len(data) > 0 {
+			payload = append(payload, "data: "+jsOptions(data...))
+		}
+		return statement(o, "drop", jsOptions(payload...))
+	})
+})

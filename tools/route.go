@@ -1,0 +1,140 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+const (
+	capNetwork = "network"
+	maxRoutes  = 200
+)
+
+type routeArgs struct {
+	Pattern       string   `arg:"pattern,required" help:"URL glob, such as **/api/* or **/*.{png,jpg}"`
+	Status        int      `arg:"status" min:"200" max:"599" help:"Answer with this status"`
+	Body          *string  `arg:"body" help:"Answer with this body"`
+	ContentType   string   `arg:"contentType"`
+	Headers       []string `arg:"headers" help:"'Name: value', set on the answer or else on the request"`
+	RemoveHeaders string   `arg:"removeHeaders" help:"Request headers to drop, comma-separated"`
+
+	route cdp.Route
+}
+
+var headerLine = regexp.MustCompile("^\\s*([\\w!#$%&'*+.^`|~-]+)\\s*:[ \\t]*([^\\x00\\r\\n]*?)\\s*$")
+
+func (a *routeArgs) check(*Executor) (err error) {
+	a.route = cdp.Route{Pattern: a.Pattern, Status: a.Status, ContentType: a.ContentType}
+	if a.Body != nil {
+		a.route.Status, a.route.Body = cmp.Or(a.Status, 200), *a.Body
+	}
+	if !headerLine.MatchString("Content-Type: " + a.ContentType) {
+		return fmt.Errorf("contentType must be one line, not %s", quote(a.ContentType, 60))
+	}
+	for _, header := range a.Headers {
+		m := headerLine.FindStringSubmatch(header)
+		if m == nil {
+			return fmt.Errorf("headers must each be one line of the form \"Name: value\", not %s", quote(header, 60))
+		}
+		a.route.Headers = append(a.route.Headers, [2]string{m[1], m[2]})
+	}
+	a.route.Remove = strings.FieldsFunc(a.RemoveHeaders, func(r rune) bool { return r == ',' || r == ' ' })
+	if a.route.Match, err = compileGlob(a.Pattern); err != nil {
+		return fmt.Errorf("pattern %s is not a valid glob. Check that its braces match", quote(a.Pattern, 60))
+	}
+	return nil
+}
+
+// compileGlob reads ** for anything, * for anything but a slash, and {a,b}.
+func compileGlob(glob string) (*regexp.Regexp, error) {
+	var b strings.Builder
+	depth := 0
+	for i := 0; i < len(glob); i++ {
+		switch c := glob[i]; {
+		case strings.HasPrefix(glob[i:], "**"):
+			b.WriteString(".*")
+			i++
+		case c == '*':
+			b.WriteString("[^/]*")
+		case c == '{':
+			b.WriteString("(?:")
+			depth++
+		case c == '}':
+			b.WriteString(")")
+			depth--
+		case c == ',' && depth > 0:
+			b.WriteString("|")
+		default:
+			b.WriteString(regexp.QuoteMeta(glob[i : i+1]))
+		}
+	}
+	return regexp.Compile("^" + b.String() + "$")
+}
+
+var routeTool = define(spec{
+	name: "browser_route", title: "Route requests", effect: changes, capability: capNetwork,
+	description: "Answer matching requests with a status or body, or else change their headers. The newest matching route applies.",
+}, func(ctx context.Context, c *call, a *routeArgs) error {
+	tabs, err := c.session.Context(ctx)
+	if err != nil {
+		return err
+	}
+	if len(tabs.Routes()) >= maxRoutes {
+		return fmt.Errorf("there are %d routes already, which is the limit. Remove some with browser_unroute", maxRoutes)
+	}
+	if err := tabs.SetRoutes(ctx, append(tabs.Routes(), a.route)); err != nil {
+		return err
+	}
+	c.resultf("Added a route for %s.", quote(a.Pattern, 200))
+	return nil
+})
+
+var routeListTool = define(spec{
+	name: "browser_route_list", title: "List routes", effect: reads, capability: capNetwork,
+	description: "List the routes.",
+}, func(ctx context.Context, c *call, _ *noArgs) error {
+	var lines []string
+	if tabs := c.session.Running(); tabs != nil {
+		for i, r := range tabs.Routes() {
+			does := "changes request headers"
+			if r.Status != 0 {
+				does = fmt.Sprintf("answers %d with %d bytes", r.Status, len(r.Body))
+			}
+			lines = append(lines, fmt.Sprintf("%d. %s %s", i+1, quote(r.Pattern, 100), does))
+		}
+	}
+	if len(lines) == 0 {
+		c.resultf("No routes.")
+	}
+	return c.deliverLog(ctx, "Routes", "", lines)
+})
+
+type unrouteArgs struct {
+	Pattern string `arg:"pattern" help:"As given to browser_route; none removes all"`
+}
+
+var unrouteTool = define(spec{
+	name: "browser_unroute", title: "Remove routes", effect: changes, capability: capNetwork,
+	description: "Remove routes.",
+}, func(ctx context.Context, c *call, a *unrouteArgs) error {
+	tabs, err := c.session.Context(ctx)
+	if err != nil {
+		return err
+	}
+	before := len(tabs.Routes())
+	kept := slices.DeleteFunc(tabs.Routes(), func(r cdp.Route) bool { return a.Pattern == "" || r.Pattern == a.Pattern })
+	if a.Pattern != "" && len(kept) == before {
+		return fmt.Errorf("no route has the pattern %s. See browser_route_list", quote(a.Pattern, 200))
+	}
+	if err := tabs.SetRoutes(ctx, kept); err != nil {
+		return err
+	}
+	c.resultf("Routes removed: %d.", before-len(kept))
+	return nil
+})

@@ -1,0 +1,79 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+// maxInlineSide is the longest side that model APIs take without complaint.
+const maxInlineSide = 2000
+
+type screenshotArgs struct {
+	Element  string `arg:"element"`
+	Target   target `arg:"target" help:"Ref or selector: capture only this element"`
+	Type     string `arg:"type" enum:"png,jpeg,webp" help:"Default: by filename, else png"`
+	Filename string `arg:"filename" help:"Save here, and leave the image out of the reply"`
+	FullPage bool   `arg:"fullPage"`
+	Scale    string `arg:"scale" enum:"css,device" default:"css"`
+}
+
+func (a *screenshotArgs) check(*Executor) error {
+	if a.FullPage && a.Target != "" {
+		return errors.New("give fullPage or target, not both")
+	}
+	if a.Type == "" {
+		byExtension := map[string]string{".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
+		a.Type = cmp.Or(byExtension[strings.ToLower(filepath.Ext(a.Filename))], "png")
+	}
+	return nil
+}
+
+var screenshotTool = define(spec{
+	name: "browser_take_screenshot", title: "Take a screenshot", effect: reads,
+	description: "Capture the viewport, the full page or an element as an image. To act, use a snapshot's refs.",
+}, func(ctx context.Context, c *call, a *screenshotArgs) error {
+	p, err := c.page(ctx)
+	if err != nil {
+		return err
+	}
+	shot := cdp.Shot{Target: string(a.Target), FullPage: a.FullPage, Format: a.Type, Device: a.Scale == "device"}
+	if a.Filename == "" && !c.cfg.OmitImages {
+		shot.Preview = maxInlineSide
+	}
+	result, err := p.Screenshot(ctx, shot)
+	if err != nil {
+		return err
+	}
+	subject, options := "viewport", []string{"scale: " + js(a.Scale), "type: " + js(a.Type)}
+	if a.FullPage {
+		subject, options = "full page", append(options, "fullPage: true")
+	} else if a.Target != "" {
+		subject = "element"
+	}
+	link, err := c.save(ctx, "Screenshot of "+subject, a.Filename, a.Type, result.Image)
+	if err != nil {
+		return err
+	}
+	c.results = append(append(c.results, link), result.Notes...)
+	if result.Preview != nil {
+		c.images = append(c.images, Image{MIME: "image/" + a.Type, Data: result.Preview})
+		if small, full := result.PreviewSize, result.Size; small != full {
+			c.resultf("The image here is scaled to %d×%d; the file is %d×%d.", small.Width, small.Height, full.Width, full.Height)
+		}
+	}
+	if a.Filename != "" {
+		options = append(options, "path: "+js(a.Filename))
+	}
+	c.ranOn(result.Outcome, func(o cdp.Outcome) string {
+		if len(o.Locators) > 0 {
+			return statement(o, "screenshot", jsOptions(options...))
+		}
+		return "await page.screenshot(" + jsOptions(options...) + ");"
+	})
+	return nil
+})

@@ -1,0 +1,164 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp"
+)
+
+type snapshotArgs struct {
+	Target      target `arg:"target" help:"Ref or selector: show only this element"`
+	Depth       int    `arg:"depth" min:"0" help:"Levels to show"`
+	Offset      int    `arg:"offset" min:"0" help:"First child of the target to show, as a folded line gives it"`
+	Interactive bool   `arg:"interactive" help:"List controls only"`
+	MaxBytes    *int   `arg:"maxBytes" min:"0" help:"Budget for this call; 0 for none"`
+	Boxes       bool   `arg:"boxes" help:"Add [box=x,y,width,height] in viewport pixels"`
+	Filename    string `arg:"filename" help:"Save to this file instead"`
+}
+
+var snapshotTool = define(spec{
+	name: "browser_snapshot", title: "Snapshot the page", effect: reads,
+	description: "Show the page's accessibility tree, with a ref for each element. Large pages are folded. " +
+		"Actions reply with what changed, so this is rarely needed after one.",
+}, func(ctx context.Context, c *call, a *snapshotArgs) error {
+	view, err := c.capture(ctx)
+	if err != nil {
+		return err
+	}
+	o := axtree.Options{Budget: usable(c.cfg.SnapshotBudget), Depth: a.Depth, Offset: a.Offset, Interactive: a.Interactive}
+	if a.Filename != "" {
+		o.Budget = 0
+	}
+	if a.MaxBytes != nil {
+		o.Budget = usable(*a.MaxBytes)
+	}
+	if a.Target == "" && a.Filename == "" && a.Depth+a.Offset == 0 && !a.Interactive && !a.Boxes {
+		c.look = lookNone // in a batch, this covers the steps before it
+		return c.showPage(ctx, view, o)
+	}
+	root, err := a.root(ctx, view, &o)
+	if err != nil {
+		return err
+	}
+	if a.Boxes {
+		if o.Boxes, err = view.Boxes(ctx, root); err != nil {
+			return err
+		}
+	}
+	if a.Filename != "" {
+		return c.savePage(ctx, view, root, o, a.Filename)
+	}
+	c.showTree(view, root, o)
+	return nil
+})
+
+// root reads and returns the part of the page that the arguments ask for.
+func (a *snapshotArgs) root(ctx context.Context, view *cdp.View, o *axtree.Options) (root *axtree.Node, err error) {
+	if a.Target != "" {
+		root, err = view.Subtree(ctx, string(a.Target))
+	} else {
+		if a.Offset == 0 && !a.Interactive && o.Budget > 0 {
+			o.Viewport, err = view.Viewport(ctx, o.Budget)
+		}
+		if err == nil && (o.Viewport == nil || a.Depth > 0) {
+			err = view.Complete(ctx)
+		}
+		root = view.Root
+	}
+	if err == nil && !a.Interactive && a.Offset > 0 && a.Offset >= len(root.Children) {
+		err = fmt.Errorf("offset %d is past the end: %s has %d children", a.Offset, root.Label(), len(root.Children))
+	}
+	return root, err
+}
+
+func (c *call) capture(ctx context.Context) (*cdp.View, error) {
+	p, err := c.page(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.Capture(ctx)
+}
+
+type findArgs struct {
+	Text       string `arg:"text" help:"Text to find, in any letter case"`
+	Regex      string `arg:"regex" help:"Pattern to find instead; /pattern/i ignores case"`
+	MaxResults int    `arg:"maxResults" min:"0"`
+	Offset     int    `arg:"offset" min:"0" help:"Matches to skip"`
+	Filename   string `arg:"filename" help:"Save to this file instead"`
+
+	pattern *regexp.Regexp
+}
+
+func (a *findArgs) check(*Executor) (err error) {
+	words := strings.Join(strings.Fields(a.Text), " ")
+	if (words == "") == (a.Regex == "") {
+		return errors.New("give either text or regex")
+	}
+	if a.Regex == "" {
+		a.pattern, err = compilePattern("text", "(?i)"+regexp.QuoteMeta(words))
+	} else {
+		a.pattern, err = compilePattern("regex", a.Regex)
+	}
+	return err
+}
+
+var slashed = regexp.MustCompile(`(?s)^/(.+)/([gimsu]*)$`)
+
+// compilePattern reads a regular expression, bare or as /pattern/flags.
+func compilePattern(argument, source string) (*regexp.Regexp, error) {
+	if m := slashed.FindStringSubmatch(source); m != nil && (argument == "regex" || m[2] == "i") {
+		if flags := strings.NewReplacer("g", "", "u", "").Replace(m[2]); flags != "" {
+			m[1] = "(?" + flags + ")" + m[1]
+		}
+		source = m[1]
+	}
+	pattern, err := regexp.Compile(source)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a valid pattern (%s). Lookaround and backreferences are not supported", argument, inline(err.Error(), 200))
+	}
+	return pattern, nil
+}
+
+var findTool = define(spec{
+	name: "browser_find", title: "Find in the page", effect: reads,
+	description: "Search the whole snapshot, folded parts too. Returns the matching lines with their refs and surroundings.",
+}, func(ctx context.Context, c *call, a *findArgs) error {
+	view, err := c.capture(ctx)
+	if err == nil {
+		err = view.Complete(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	q := axtree.Query{Pattern: a.pattern, Offset: a.Offset, Limit: a.MaxResults}
+	if a.Filename == "" {
+		q.Budget = usable(maxText)
+	}
+	found := axtree.Search(view.Root, q)
+	view.Shown(found.Output)
+	what := quote(a.Text+a.Regex, 100)
+	switch found.Total {
+	case 0:
+		c.resultf("No matches for %s.", what)
+		return nil
+	case 1:
+		c.resultf("Found 1 match for %s:", what)
+	default:
+		c.resultf("Found %d matches for %s:", found.Total, what)
+	}
+	if found.Count == 0 {
+		return fmt.Errorf("offset %d is past the last match", a.Offset)
+	}
+	if err := c.deliver(ctx, "Matches", a.Filename, found.Text, func(s string) string { return "```yaml\n" + s + "\n```" }); err != nil {
+		return err
+	}
+	if next := a.Offset + found.Count; next < found.Total {
+		c.resultf("Showing %d. Pass offset=%d for the rest.", found.Count, next)
+	}
+	return nil
+})

@@ -1,0 +1,90 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+const noTabs = "No open tabs. Use browser_navigate to open one."
+
+type tabsArgs struct {
+	Action          string `arg:"action,required" enum:"list,new,close,select"`
+	Index           *int   `arg:"index" min:"0" help:"For select and close; close defaults to the current tab"`
+	URL             string `arg:"url" help:"For new"`
+	IsolatedContext string `arg:"isolatedContext" help:"For new: tabs of one name share cookies and storage with no others"`
+}
+
+func (a *tabsArgs) check(e *Executor) (err error) {
+	if a.Action == "select" && a.Index == nil {
+		return errors.New("index is required to select a tab")
+	}
+	if a.Action == "new" && a.URL != "" {
+		a.URL, err = normalizeURL(a.URL, e.cfg.UnrestrictedFiles)
+	}
+	return err
+}
+
+var tabsTool = define(spec{
+	name: "browser_tabs", title: "Manage tabs", effect: changes,
+	description: "List, open, close or select tabs.",
+}, func(ctx context.Context, c *call, a *tabsArgs) error {
+	tabs, err := c.session.Context(ctx)
+	if err != nil {
+		return err
+	}
+	switch a.Action {
+	case "new":
+		if _, err = tabs.NewTab(ctx, a.IsolatedContext); err == nil && a.URL != "" {
+			err = c.navigate(ctx, a.URL)
+		}
+	case "select", "close":
+		err = c.switchTabs(ctx, tabs, a)
+	}
+	if err != nil {
+		return err
+	}
+	tabs.RefreshTitles(ctx)
+	c.tabsListed = true
+	if c.results = append(c.results, tabList(tabs)...); len(tabs.Tabs()) == 0 {
+		c.resultf(noTabs)
+	}
+	return nil
+})
+
+func (c *call) switchTabs(ctx context.Context, tabs *cdp.Context, a *tabsArgs) error {
+	p := tabs.Current()
+	if p == nil {
+		return errors.New("no tab is open. Use browser_navigate to open one")
+	}
+	if open := tabs.Tabs(); a.Index != nil {
+		if *a.Index >= len(open) {
+			return fmt.Errorf("there is no tab %d. The open tabs are 0 to %d", *a.Index, len(open)-1)
+		}
+		p = open[*a.Index]
+	}
+	if a.Action == "select" {
+		tabs.Select(p)
+		c.show(lookPage)
+		return nil
+	}
+	if p == tabs.Current() {
+		c.show(lookChanges)
+	}
+	return tabs.CloseTab(ctx, p)
+}
+
+var closeTool = define(spec{
+	name: "browser_close", title: "Close the browser", effect: changes,
+	description: "Close the browser. The next call starts a new one.",
+}, func(ctx context.Context, c *call, _ *noArgs) error {
+	if tabs := c.session.Running(); tabs != nil {
+		c.reportEvents(ctx, tabs) // finished downloads go with the browser otherwise
+	}
+	c.session.CloseBrowser()
+	c.resultf(noTabs)
+	c.ran("await browser.close();")
+	return nil
+})

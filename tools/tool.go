@@ -1,0 +1,110 @@
+// Package tools is the browser_* contract: the tools' names, arguments and
+// replies, and the one executor through which every caller runs them.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"slices"
+)
+
+// all is every tool, in the order of the reference.
+func all() []*tool {
+	return []*tool{
+		navigateTool, backTool, forwardTool, reloadTool,
+		snapshotTool, findTool, readTool,
+		clickTool, hoverTool, dragTool, dropTool,
+		typeTool, pressKeyTool, fillFormTool, selectTool, uploadTool, dialogTool,
+		evaluateTool, waitTool, batchTool, screenshotTool,
+		consoleTool, requestsTool, requestTool,
+		tabsTool, resizeTool, mediaTool, closeTool,
+		routeTool, routeListTool, unrouteTool,
+	}
+}
+
+// effect is what a tool may do to the page.
+type effect int
+
+const (
+	reads   effect = iota
+	changes        // it changes the browser's state
+	inputs         // it acts in the page, which an open file chooser forbids
+)
+
+// spec is the part of a tool's declaration that does not depend on its arguments.
+type spec struct {
+	name, title, description string
+	effect                   effect
+	capability               string // "" for a tool that is always there
+	unlisted                 bool
+}
+
+type tool struct {
+	spec
+	params []param
+	// bind decodes and checks arguments, and returns the call ready to run.
+	bind func(e *Executor, args object) (func(context.Context, *call) error, error)
+}
+
+// checker is implemented by arguments that need more than their tags say.
+type checker interface{ check(*Executor) error }
+
+// define declares a tool. The tags of A's fields are the single source of its
+// schema, its decoding and its reference page.
+func define[A any](s spec, run func(context.Context, *call, *A) error) *tool {
+	t := &tool{spec: s, params: paramsOf(reflect.TypeFor[A]())}
+	t.bind = func(e *Executor, args object) (func(context.Context, *call) error, error) {
+		a := new(A)
+		if err := decodeStruct(reflect.ValueOf(a).Elem(), t.params, args, ""); err != nil {
+			return nil, err
+		}
+		if c, ok := any(a).(checker); ok {
+			if err := c.check(e); err != nil {
+				return nil, err
+			}
+		}
+		return func(ctx context.Context, c *call) error { return run(ctx, c, a) }, nil
+	}
+	return t
+}
+
+// Definition describes a tool to a client.
+type Definition struct {
+	Name, Title, Description string
+	Schema                   json.RawMessage
+	ReadOnly                 bool
+	// Unlisted tools can be called, for older clients, but are not advertised.
+	Unlisted bool
+}
+
+// Definitions returns the tools that e offers.
+func (e *Executor) Definitions() []Definition {
+	var defs []Definition
+	for _, t := range e.tools {
+		if e.offers(t) {
+			defs = append(defs, Definition{
+				Name: t.name, Title: t.title, Description: t.description, Schema: schemaOf(t.params), ReadOnly: t.effect == reads, Unlisted: t.unlisted,
+			})
+		}
+	}
+	for name := range toolAliases {
+		defs = append(defs, Definition{Name: name, Schema: schemaOf(nil), Unlisted: true})
+	}
+	return defs
+}
+
+func (e *Executor) offers(t *tool) bool {
+	return t.capability == "" || slices.Contains(e.cfg.Capabilities, t.capability)
+}
+
+// Capabilities lists the optional groups of tools.
+func Capabilities() []string {
+	var names []string
+	for _, t := range all() {
+		if t.capability != "" && !slices.Contains(names, t.capability) {
+			names = append(names, t.capability)
+		}
+	}
+	return names
+}

@@ -1,0 +1,58 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+type waitArgs struct {
+	Time     *float64 `arg:"time" min:"0" help:"Seconds to wait, at most 30; with a text, the timeout"`
+	Text     string   `arg:"text" help:"Text that must appear"`
+	TextGone string   `arg:"textGone" help:"Text that must go"`
+}
+
+const maxWaitSeconds = 30
+
+func (a *waitArgs) check(*Executor) error {
+	if a.Time == nil && a.Text == "" && a.TextGone == "" {
+		return errors.New("give time, text or textGone")
+	}
+	return nil
+}
+
+var waitTool = define(spec{
+	name: "browser_wait_for", title: "Wait", effect: reads,
+	description: "Wait for text to appear or go, or for a time. Only needed for what takes longer than an action waits.",
+}, func(ctx context.Context, c *call, a *waitArgs) error {
+	p, err := c.page(ctx)
+	if err != nil {
+		return err
+	}
+	var limit time.Duration
+	if a.Time != nil {
+		limit = time.Duration(min(*a.Time, maxWaitSeconds) * float64(time.Second))
+	}
+	c.show(lookChanges)
+	if a.Text == "" && a.TextGone == "" {
+		start := time.Now()
+		if err := p.Wait(ctx, limit); err != nil {
+			return err
+		}
+		c.resultf("Waited for %v.", min(time.Since(start), limit).Round(time.Millisecond))
+		c.ran(fmt.Sprintf("await page.waitForTimeout(%d);", limit.Milliseconds()))
+		return nil
+	}
+	for _, w := range []struct{ text, state, verb string }{{a.TextGone, "hidden", "go"}, {a.Text, "visible", "appear"}} {
+		if w.text == "" {
+			continue
+		}
+		if err := p.WaitForText(ctx, w.text, w.state == "visible", limit); err != nil {
+			return err
+		}
+		c.resultf("Waited for %s to %s.", quote(w.text, 200), w.verb)
+		c.ran("await page.getByText(" + js(w.text) + ").first().waitFor({ state: '" + w.state + "' });")
+	}
+	return nil
+})
