@@ -49,7 +49,10 @@ func (p *Page) respondingDocument(ctx context.Context) (*document, error) {
 	if err := d.call(ctx, &title, "title"); err != nil {
 		return nil, err
 	}
-	p.b.update(func() { p.title, p.stuck = title, false })
+	p.b.update(func() {
+		p.title, p.stuck = title, false
+		p.keepFocused()
+	})
 	return d, nil
 }
 

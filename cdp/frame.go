@@ -77,7 +77,9 @@ func (p *Page) adoptFrames(s *session, tree *page.FrameTree) {
 		f.session = s
 	}
 	if f.committed == 0 && tree.Frame.URL != "" && tree.Frame.URL != ":" {
-		f.url = tree.Frame.URL + tree.Frame.URLFragment
+		if f.url = tree.Frame.URL + tree.Frame.URLFragment; f.url != "about:blank" {
+			f.committed = p.opened
+		}
 	}
 	for _, child := range tree.ChildFrames {
 		p.adoptFrames(s, child)
@@ -203,6 +205,7 @@ func (s *session) onNavigated(e *page.EventFrameNavigated) {
 		p.title, p.chooser = "", nil
 		p.leaving, p.stuck, p.crashed = false, false, false
 		p.beginLogs(f.loader)
+		p.keepFocused()
 	}
 }
 

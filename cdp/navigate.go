@@ -38,7 +38,14 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 		case reply.LoaderID == "": // only the fragment changed
 			return p.b.wait(ctx, func() bool { return !p.main.navigating() })
 		}
-		return p.b.wait(ctx, func() bool { return p.main.committed > since || p.closed })
+		var failure error
+		err = p.b.wait(ctx, func() bool {
+			if p.closed || p.crashed && p.crashedAt > since {
+				failure = p.blocked()
+			}
+			return p.main.committed > since || failure != nil
+		})
+		return errors.Join(err, failure)
 	})
 }
 
@@ -93,6 +100,10 @@ func (p *Page) arrive(ctx context.Context, since int64) error {
 // leave runs a navigation up to its commit, and then lets the new page settle.
 func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, since int64) error) error {
 	p.breakFree()
+	// A document that loads before the set-up is done would go unobserved.
+	if err := p.b.waitUntil(ctx, time.Now().Add(p.b.cfg.ActionTimeout), func() bool { return p.session.ready }); err != nil {
+		return err
+	}
 	var since int64
 	var docs []*document
 	p.b.update(func() { since, docs = p.b.clock, p.liveDocuments() })

@@ -44,6 +44,7 @@ type Page struct {
 	stuck      bool // the page has missed a deadline and not answered since
 	closing    bool
 	closed     bool
+	crashedAt  int64
 	crashed    bool
 	activity   int64     // when something that settling waits for last began or ended
 	popupDue   time.Time // a tab that the page asked for should arrive by then

@@ -28,7 +28,7 @@ type session struct {
 	worker bool
 
 	// Guarded by b.mu.
-	ready   bool                          // its frames are known
+	ready   bool                          // it is set up, and its frames are known
 	updated map[axtree.NodeID]*axtree.Raw // what Chrome has said about changed nodes
 	enabled map[string]bool               // the domains that are turned on by need
 	logins  []string                      // the latest challenges that were answered
@@ -47,18 +47,30 @@ func (p *Page) attach(e *target.EventAttachedToTarget) *session {
 	s := &session{page: p, target: e.TargetInfo.TargetID, worker: e.TargetInfo.Type == "worker", enabled: map[string]bool{}}
 	s.Session = p.b.root.Attach(e.SessionID, p.b.locked(s.onEvent))
 	p.b.sessions[e.SessionID] = s
+	var frames rpc.Pending[page.GetFrameTreeResult]
 	if !s.worker {
-		s.setUpFrames()
+		frames = s.setUpFrames()
 	}
 	rpc.Send(s.Session, runtime.Enable, proto.Empty{})
-	rpc.Send(s.Session, network.Enable, network.EnableParams{
+	last := rpc.Send(s.Session, network.Enable, network.EnableParams{
 		MaxTotalBufferSize: new(int64(networkBuffer)), MaxResourceBufferSize: new(int64(resourceBuffer)), MaxPostDataSize: new(int64(inlinePostData)),
 	})
 	rpc.Send(s.Session, runtime.RunIfWaitingForDebugger, proto.Empty{})
+	if !s.worker {
+		go func() {
+			tree, err := frames.Wait(context.Background()) // both end with the session
+			_ = last.Err(context.Background())
+			p.b.update(func() {
+				if s.ready = true; err == nil {
+					p.adoptFrames(s, tree.FrameTree)
+				}
+			})
+		}()
+	}
 	return s
 }
 
-func (s *session) setUpFrames() {
+func (s *session) setUpFrames() rpc.Pending[page.GetFrameTreeResult] {
 	p, cfg := s.page, s.page.b.cfg
 	rpc.Send(s.Session, page.Enable, page.EnableParams{})
 	frames := rpc.Send(s.Session, page.GetFrameTree, proto.Empty{})
@@ -72,8 +84,6 @@ func (s *session) setUpFrames() {
 	})
 	rpc.Send(s.Session, log.Enable, proto.Empty{})
 	rpc.Send(s.Session, target.SetAutoAttach, autoAttach("iframe", "worker"))
-	// A tab in the background must go on rendering, and keep its focus.
-	rpc.Send(s.Session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	if cfg.UserAgent != "" {
 		rpc.Send(s.Session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: cfg.UserAgent})
 	}
@@ -89,14 +99,17 @@ func (s *session) setUpFrames() {
 	if p.c.intercepting() {
 		s.setInterception(true)
 	}
-	go func() {
-		tree, err := frames.Wait(context.Background()) // ends with the session
-		p.b.update(func() {
-			if s.ready = true; err == nil {
-				p.adoptFrames(s, tree.FrameTree)
-			}
-		})
-	}()
+	return frames
+}
+
+// keepFocused makes a tab go on rendering, and keep its focus, in the
+// background. It needs b.mu, and a committed document: the command crashes a
+// renderer whose first navigation is still under way.
+func (p *Page) keepFocused() {
+	if s := p.session; !s.enabled["focus"] {
+		s.enabled["focus"] = true
+		rpc.Send(s.Session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	}
 }
 
 // release lets go of a target that is none of ours.
@@ -164,9 +177,9 @@ func (s *session) onCrashed() {
 	p := s.page
 	s.Abort(rpc.ErrCrashed)
 	p.dropWorlds(s)
-	if s == p.session && !p.crashed {
+	if s == p.session {
 		p.crashed, p.dialog, p.chooser = true, nil, nil
-		p.main.navigation = navigation{}
+		p.main.navigation, p.crashedAt = navigation{}, p.b.clock
 		p.c.emit(Event{Kind: TabCrashed, Page: p})
 	}
 }
