@@ -68,9 +68,11 @@ const delegateListeners = 20
 func (t *tree) changedListeners(ctx context.Context) ([]localID, error) {
 	d := t.d
 	if t.handle == "" {
-		// With no object group, Chrome makes no handles for the listeners.
+		// With no object group, Chrome makes no handles for the listeners. The
+		// handle is of the page's own world: asking through an isolated one
+		// crashes the renderer at a later garbage collection.
 		resolved, err := rpc.Call(ctx, d.rpc(), dom.ResolveNode, dom.ResolveNodeParams{
-			BackendNodeID: proto.BackendNodeID(t.root().Backend), ExecutionContextID: d.world.id,
+			BackendNodeID: proto.BackendNodeID(t.root().Backend),
 		})
 		if err != nil {
 			return nil, gone(err)
