@@ -20,6 +20,8 @@ type Outcome struct {
 	Secret bool
 	// Method is Playwright's for what was done, where the tool leaves it open.
 	Method string
+
+	held *field // the target as it was read back
 }
 
 // action is one run of perform.
@@ -31,6 +33,8 @@ type action struct {
 	// delivered is set once the last input is on its way, from when on a dialog
 	// or a closed tab is the action's result and not its failure.
 	delivered bool
+	// unread is set from a field's input until it has been read back.
+	unread    bool
 	framesDue time.Time
 	// listed holds the options that were on the page before a widget was opened.
 	listed map[axtree.Key]bool
@@ -55,6 +59,13 @@ func (p *Page) perform(ctx context.Context, do func(context.Context, *action) er
 		err = a.settleOpener(ctx)
 	case errors.Is(err, ErrUnresponsive):
 		err = fmt.Errorf("the input was sent, but %w", err)
+	}
+	if err == nil && a.unread {
+		why := "The field went away"
+		if p.Dialog() != nil {
+			why = "A dialog opened"
+		}
+		a.note("%s after the input, so the value could not be read back.", why)
 	}
 	return a.Outcome, err
 }

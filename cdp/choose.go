@@ -26,11 +26,9 @@ func (a *action) choose(ctx context.Context, f field, values []string) error {
 	case f.Kind == kindSelect:
 		a.Method = "selectOption"
 		return a.chooseNative(ctx, f, values)
-	case f.Kind == kindText && !f.Popup && len(values) == 1 && f.Type != "password":
-		a.Method = "fill" // an input with a datalist
-		if f.List {
-			return a.enter(ctx, f, values[0], false, true)
-		}
+	case f.List && len(values) == 1:
+		a.Method = "fill"
+		return a.enter(ctx, f, values[0], false, true)
 	case len(values) == 0:
 		return fmt.Errorf("give at least one option for %s", a.page.label(ctx, f.el))
 	}
@@ -54,6 +52,7 @@ type nativeOption struct {
 
 func (a *action) chooseNative(ctx context.Context, f field, values []string) error {
 	var indexes []int
+	var chosen []nativeOption
 	// Options often arrive after the select does.
 	err := a.page.retry(ctx, func() error {
 		var list struct {
@@ -81,21 +80,25 @@ func (a *action) chooseNative(ctx context.Context, f field, values []string) err
 			}
 			indexes = append(indexes, i)
 		}
+		for i, o := range list.Options {
+			if slices.Contains(indexes, i) {
+				chosen = append(chosen, o)
+			}
+		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	a.delivered = true
+	a.delivered, a.unread = true, true
 	if err := f.el.call(ctx, nil, "choose", indexes); err != nil && !left(err) {
 		return err
 	}
 	if err := a.settle(ctx); err != nil {
 		return err
 	}
-	slices.Sort(indexes)
-	if now, ok := a.readBack(ctx, f.el); ok && !slices.Equal(now.Selected, slices.Compact(indexes)) {
-		return fmt.Errorf("the choice did not stick: the page changed %s again. See the snapshot for what it holds", a.page.label(ctx, now.el))
+	if now, ok := a.readBack(ctx, f.el); ok && !sameOptions(now.Selected, chosen) {
+		return fmt.Errorf("the choice did not stick: %s holds %s. Check the page's rules for it", a.page.label(ctx, now.el), now.holds())
 	}
 	return nil
 }
@@ -235,7 +238,7 @@ func (a *action) chooseARIA(ctx context.Context, f field, value string, last boo
 
 // narrow types into a combobox and returns the option of that name, if one comes.
 func (a *action) narrow(ctx context.Context, f field, value string) (*axtree.Node, error) {
-	if err := a.edit(ctx, f, value, false, false); err != nil {
+	if err := a.edit(ctx, &entry{before: f, text: value}, false); err != nil {
 		return nil, err
 	}
 	if err := a.settle(ctx); err != nil {
@@ -255,7 +258,7 @@ func (a *action) suggest(ctx context.Context, f field, value string) error {
 		return err
 	}
 	if option == nil {
-		return a.checkText(ctx, f, value, false)
+		return a.checkText(ctx, entry{before: f, text: value})
 	}
 	a.Method = "suggestion"
 	return a.clickOption(ctx, f, option, true)
@@ -279,6 +282,7 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 	if f.Kind == kindListbox && option.State&(axtree.Selected|axtree.Checked) != 0 {
 		return nil
 	}
+	a.unread = true
 	if err := a.click(ctx, find, Click{}, last, nil); err != nil {
 		return err
 	}
@@ -288,7 +292,6 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 	}
 	now, ok := a.readBack(ctx, f.el)
 	if !ok {
-		a.note("The field went away after the choice, so it could not be read back.")
 		return nil
 	}
 	var shown bool

@@ -19,6 +19,7 @@ type dragData = input.DragData
 type dragState struct {
 	Started  bool `json:"started"`
 	Accepted bool `json:"accepted"`
+	Dropped  bool `json:"dropped"`
 }
 
 const (
@@ -174,16 +175,19 @@ func (d *drag) carry(ctx context.Context) error {
 	return nil
 }
 
+var errDropRefused = errors.New("the target does not accept the drop, so nothing was dropped. Check that it is the drop zone")
+
 func (d *drag) drop(ctx context.Context) error {
 	var in sequence
-	if d.data != nil {
-		var state dragState
+	var state dragState
+	native := d.data != nil
+	if native {
 		if err := d.end.doc.call(ctx, &state, "dragState"); err != nil {
 			return err
 		}
 		if !state.Accepted {
 			d.abandon()
-			return errors.Join(d.settle(ctx), errors.New("the target does not accept the drop, so nothing was dropped. Check that it is the drop zone"))
+			return errors.Join(d.settle(ctx), errDropRefused)
 		}
 		d.native(&in, "drop")
 		d.data = nil
@@ -194,7 +198,16 @@ func (d *drag) drop(ctx context.Context) error {
 	if err := d.wait(ctx, in); err != nil {
 		return err
 	}
-	return d.settle(ctx)
+	if err := d.settle(ctx); err != nil || !native {
+		return err
+	}
+	// A zone can also refuse through the drop effect, which only the browser sees.
+	ctx, stop := d.page.untilNavigation(ctx, d.end.doc.frame)
+	defer stop()
+	if d.end.doc.call(ctx, &state, "dragState") == nil && !state.Dropped {
+		return errDropRefused
+	}
+	return nil
 }
 
 // Drop drops files or data onto the target, as if from outside the browser.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
+	"regexp"
 	"strings"
-	"unicode"
+	"unicode/utf16"
 
 	"github.com/axwright/axwright/axtree"
 )
@@ -31,11 +31,14 @@ type field struct {
 	Type     string  `json:"type"`
 	Value    string  `json:"value"`
 	ReadOnly bool    `json:"readonly"`
+	Secret   bool    `json:"secret"`
 	Focused  bool    `json:"focused"`
 	Popup    bool    `json:"popup"`
 	Expanded bool    `json:"expanded"`
 	List     bool    `json:"list"`
-	Selected []int   `json:"selected"`
+	// MaxLength is 0 for no limit.
+	MaxLength int            `json:"maxLength"`
+	Selected  []nativeOption `json:"selected"`
 
 	el *element
 }
@@ -69,26 +72,10 @@ func (a *action) readyField(ctx context.Context, target string) (f field, err er
 	err = a.reach(ctx, find, pressable, func(*element, point) error {
 		a.claim(ctx, named)
 		a.page.acted = append(a.page.acted, f.el.key())
-		a.Secret = f.Type == "password"
+		a.Secret = f.Secret
 		return a.armed(ctx, f.el.doc)
 	})
 	return f, err
-}
-
-// readBack reads a field after input, following it if the page replaced it. It
-// reports false if the field is no longer there.
-func (a *action) readBack(ctx context.Context, el *element) (field, bool) {
-	p := a.page
-	ctx, stop := p.untilNavigation(ctx, el.doc.frame)
-	defer stop()
-	f, err := el.field(ctx)
-	if errors.Is(err, errDetached) {
-		var twin *element
-		if twin, err = p.find(ctx, p.c.refs().For(el.key()).String()); err == nil {
-			f, err = twin.field(ctx)
-		}
-	}
-	return f, err == nil
 }
 
 // Typing describes how text is entered.
@@ -107,12 +94,27 @@ func (p *Page) Type(ctx context.Context, target, text string, how Typing) (Outco
 		if err := a.enter(ctx, f, text, how.Slowly, !how.Submit); err != nil || !how.Submit {
 			return err
 		}
-		a.delivered = true
-		if err := a.press(ctx, "Enter"); err != nil {
-			return err
-		}
-		return a.settle(ctx)
+		return a.submit(ctx)
 	})
+}
+
+// submit presses Enter in the field that was just read back.
+func (a *action) submit(ctx context.Context) error {
+	f := a.held
+	if f == nil {
+		return errors.New("the field went away after the text was entered, so Enter was not pressed. Take a browser_snapshot")
+	}
+	// Enter would press whatever the page has moved the focus to.
+	if !f.Focused {
+		if _, err := a.focus(ctx, *f, false); err != nil {
+			return fmt.Errorf("the text was entered, but Enter was not pressed: %w", err)
+		}
+	}
+	a.delivered = true
+	if err := a.press(ctx, "Enter"); err != nil {
+		return err
+	}
+	return a.settle(ctx)
 }
 
 // enter puts text into a field and reads it back: after settling if this is
@@ -121,20 +123,15 @@ func (a *action) enter(ctx context.Context, f field, text string, slowly, last b
 	if a.Secret {
 		a.page.c.ledger.keepSecret(text)
 	}
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	e := entry{before: f, text: strings.ReplaceAll(text, "\r\n", "\n"), added: slowly && f.Kind != kindPicked}
+	if reason := e.refusal(); reason != "" {
+		return fmt.Errorf("%s %s", a.page.label(ctx, f.el), reason)
+	}
 	var err error
-	switch {
-	case f.ReadOnly:
-		return fmt.Errorf("%s is read-only, so nothing was typed. If it opens a picker, click it", a.page.label(ctx, f.el))
-	case f.Kind == kindPicked:
-		text, err = a.pick(ctx, f, text, last)
-		slowly = false
-	case !f.editable():
-		return fmt.Errorf("%s does not take text. %s", a.page.label(ctx, f.el), otherTool(f))
-	case f.Type == "number" && !slowly && strings.TrimSpace(text) != "" && !isNumber(text):
-		return fmt.Errorf("%s takes a number such as 12.5, so nothing was typed", a.page.label(ctx, f.el))
-	default:
-		err = a.edit(ctx, f, text, slowly, last)
+	if a.unread = true; f.Kind == kindPicked {
+		e.text, err = a.pick(ctx, f, e.text, last)
+	} else {
+		err = a.edit(ctx, &e, last)
 	}
 	if err != nil {
 		return err
@@ -142,18 +139,37 @@ func (a *action) enter(ctx context.Context, f field, text string, slowly, last b
 	if last {
 		err = a.settle(ctx)
 	} else if err = a.rendered(ctx, f.el.doc); left(err) {
-		return errors.New("the page navigated while the text was entered, so the rest was not done. Take a browser_snapshot")
+		return errLeftWhileTyping
 	}
 	if err != nil {
 		return err
 	}
-	return a.checkText(ctx, f, text, slowly)
+	return a.checkText(ctx, e)
 }
 
-func isNumber(text string) bool {
-	_, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	return err == nil
+var errLeftWhileTyping = errors.New("the page navigated while the text was entered, so the rest was not done. Take a browser_snapshot")
+
+var numberForm = regexp.MustCompile(`^\s*([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)?\s*$`)
+
+// refusal says why the field cannot take the entry, before its content is lost.
+func (e entry) refusal() string {
+	switch f := e.before; {
+	case f.ReadOnly:
+		return "is read-only, so nothing was typed. If it opens a picker, click it"
+	case f.Kind == kindPicked:
+	case !f.editable():
+		return "does not take text. " + otherTool(f)
+	case e.added:
+	case f.Type == "number" && !numberForm.MatchString(e.text):
+		return "takes a number such as 12.5, so nothing was typed"
+	case f.MaxLength > 0 && utf16Length(e.text) > f.MaxLength:
+		return fmt.Sprintf("takes at most %d characters, not %d, so nothing was typed. If the page spreads them over several fields, type with slowly: true", f.MaxLength, utf16Length(e.text))
+	}
+	return ""
 }
+
+// utf16Length is the length of s as maxlength counts it.
+func utf16Length(s string) int { return len(utf16.Encode([]rune(s))) }
 
 func otherTool(f field) string {
 	switch {
@@ -167,27 +183,34 @@ func otherTool(f field) string {
 	return "Use the ref of a textbox, or click the element and use browser_press_key"
 }
 
+// caret is the state of a field that has been given the focus.
+type caret struct {
+	Focused  bool `json:"focused"`
+	Whole    bool `json:"whole"` // the field is all of its editor
+	Unknown  bool `json:"unknown"`
+	Selected bool `json:"selected"`
+}
+
+// focus gives a field the focus, and with selectAll selects its content.
+func (a *action) focus(ctx context.Context, f field, selectAll bool) (c caret, err error) {
+	if err = f.el.call(ctx, &c, "focusField", selectAll); err == nil && !c.Focused {
+		err = fmt.Errorf("%s did not keep the focus, so it got no keys. Close any open dialog, or click the field first", a.page.label(ctx, f.el))
+	}
+	return c, err
+}
+
 // edit focuses a field and sends it the text.
-func (a *action) edit(ctx context.Context, f field, text string, slowly, last bool) error {
-	var focus struct {
-		Focused      bool `json:"focused"`
-		Whole        bool `json:"whole"`
-		CaretUnknown bool `json:"caretUnknown"`
-	}
-	if err := f.el.call(ctx, &focus, "focusField", !slowly); err != nil {
-		return err
-	}
-	if !focus.Focused {
-		return fmt.Errorf("%s did not keep the focus, so nothing was typed. Close any open dialog, or click the field first", a.page.label(ctx, f.el))
-	}
-	var err error
-	switch {
-	case focus.CaretUnknown:
+func (a *action) edit(ctx context.Context, e *entry, last bool) error {
+	f := e.before
+	at, err := a.focus(ctx, f, !e.added)
+	switch e.overSelection = at.Selected; {
+	case err != nil:
+	case at.Unknown:
 		err = a.press(ctx, "End")
-	case f.Kind == kindText || slowly:
+	case f.Kind == kindText || e.added:
 	default:
 		// An editor keeps a selection of its own, of more than it has rendered.
-		if focus.Whole {
+		if at.Whole {
 			err = a.press(ctx, "ControlOrMeta+a")
 		}
 		if err == nil {
@@ -197,21 +220,23 @@ func (a *action) edit(ctx context.Context, f field, text string, slowly, last bo
 	if err != nil {
 		return err
 	}
-	if slowly {
-		return a.typeKeys(ctx, text, last)
+	if e.added {
+		return a.typeKeys(ctx, f.el.doc, e.text, last)
 	}
 	a.delivered = last
 	switch {
-	case text == "":
+	case e.text == "" && f.Kind == kindText && f.Value == "":
+		return nil // in a tag input, Backspace would remove the last tag
+	case e.text == "":
 		return a.press(ctx, "Backspace")
 	case f.Kind == kindProxy:
 		// Code editors indent and close brackets as one types, but not on a paste.
 		var pasted bool
-		if err := f.el.call(ctx, &pasted, "paste", text); err != nil || pasted {
+		if err := f.el.call(ctx, &pasted, "paste", e.text); err != nil || pasted {
 			return err
 		}
 	}
-	return a.insert(ctx, text)
+	return a.insert(ctx, e.text)
 }
 
 var pickedFormats = map[string]string{
@@ -237,114 +262,4 @@ func (a *action) pick(ctx context.Context, f field, text string, last bool) (str
 		want = axtree.Inline(fmt.Sprintf("a number from %s to %s in steps of %s", result.Min, result.Max, result.Step))
 	}
 	return "", fmt.Errorf("%s does not take %s. Give %s", a.page.label(ctx, f.el), axtree.Quote(axtree.Clip(text, 80)), want)
-}
-
-// checkText fails when the text did not stick, and notes when the page only
-// changed its form.
-func (a *action) checkText(ctx context.Context, before field, text string, slowly bool) error {
-	now, ok := a.readBack(ctx, before.el)
-	if !ok {
-		a.note("The field went away after the input, so its value could not be read back.")
-		return context.Cause(ctx)
-	}
-	got := now.Value
-	if a.Secret {
-		a.page.c.ledger.keepSecret(got)
-	}
-	holds := axtree.Quote(axtree.Clip(got, 200))
-	if a.Secret {
-		holds = "something else"
-	}
-	switch compareText(before, got, text, slowly) {
-	case textSame:
-	case textReformatted:
-		a.note("The page reformatted the text: the field holds %s.", holds)
-	default:
-		if slowly && !now.Focused && got != before.Value {
-			a.note("The page moved the focus during typing: this field holds %s.", holds)
-			return nil
-		}
-		next := "Check the page's rules for it"
-		if !slowly && before.Kind != kindPicked {
-			next = "If it reacts to keys, clear it and type with slowly: true"
-		}
-		return fmt.Errorf("the text did not stick: %s holds %s. %s", a.page.label(ctx, now.el), holds, next)
-	}
-	return nil
-}
-
-const (
-	textDifferent = iota
-	textReformatted
-	textSame
-)
-
-func compareText(before field, got, want string, slowly bool) int {
-	if before.Kind == kindRich || before.Kind == kindProxy {
-		got, want = dropSpaces(got), dropLineSpaces(want)
-	}
-	if before.Kind == kindProxy {
-		return compareDisplay(dropSpaces(before.Value), got, want)
-	}
-	if before.Kind == kindRich {
-		want = dropSpaces(want)
-	}
-	was := essence(before.Value)
-	switch g, w := essence(got), essence(want); {
-	case got == want, slowly && strings.Contains(got, want) && got != before.Value:
-		return textSame
-	case before.Kind == kindPicked || before.Type == "password":
-	case before.Type == "number":
-		a, errA := strconv.ParseFloat(got, 64)
-		b, errB := strconv.ParseFloat(strings.TrimSpace(want), 64)
-		if errA == nil && errB == nil && a == b {
-			return textSame
-		}
-	// A mask adds punctuation, and perhaps a prefix or decimals.
-	case g == w && (w != "" || strings.TrimSpace(want) == ""),
-		w != "" && strings.Contains(g, w) && (slowly && g != was || len(g)-len(w) <= 3 && (was == "" || was == g || !strings.Contains(g, was+w) && !strings.Contains(g, w+was))),
-		before.Kind == kindRich && len(g) > 500 && strings.Contains(w, g): // only the lines on screen are rendered
-		return textReformatted
-	}
-	return textDifferent
-}
-
-// compareDisplay checks an editor's display, which adds line numbers and shows
-// only the lines around the caret.
-func compareDisplay(was, got, want string) int {
-	lines := strings.Fields(want)
-	if len(lines) == 0 {
-		if len(essence(got)) <= 2 || got != was {
-			return textSame
-		}
-		return textDifferent
-	}
-	for _, line := range lines[max(len(lines)-3, 0):] {
-		if !strings.Contains(got, line) {
-			return textDifferent
-		}
-	}
-	return textSame
-}
-
-func dropSpaces(s string) string { return strings.ReplaceAll(dropLineSpaces(s), "\n", "") }
-
-// dropLineSpaces removes all white space but the line breaks.
-func dropLineSpaces(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.IsSpace(r) || r == 0x200B || r == 0xFEFF {
-			return -1
-		}
-		return r
-	}, s)
-}
-
-// essence is the letters, digits and symbols of s, in one case.
-func essence(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.So, r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, s)
 }

@@ -26,7 +26,7 @@ func (p *Page) Set(ctx context.Context, target, value string) (Outcome, error) {
 			return a.slide(ctx, f, value)
 		case f.Kind == kindSelect || f.Kind == kindCombobox || f.Kind == kindListbox || f.Popup && f.ReadOnly:
 			return a.choose(ctx, f, []string{value})
-		case f.Popup && f.Kind == kindText && value != "":
+		case f.Popup && f.Kind == kindText && !f.Secret && value != "":
 			return a.suggest(ctx, f, value)
 		}
 		return a.enter(ctx, f, value, false, true)
@@ -53,22 +53,20 @@ func (a *action) toggle(ctx context.Context, f field, value string) error {
 		a.Method = "check"
 	}
 	if f.Value == strconv.FormatBool(want) {
+		a.held = &f
 		return nil
 	}
 	if f.Type == "radio" && !want {
 		return fmt.Errorf("%s cannot be unchecked. Check another radio button of its group", a.page.label(ctx, f.el))
 	}
+	a.unread = true
 	if err := a.click(ctx, f.find, Click{}, true, nil); err != nil {
 		return err
 	}
 	if err := a.settle(ctx); err != nil {
 		return err
 	}
-	now, ok := a.readBack(ctx, f.el)
-	switch {
-	case !ok:
-		a.note("The field went away after the click, so its state could not be read back.")
-	case now.Value != strconv.FormatBool(want):
+	if now, ok := a.readBack(ctx, f.el); ok && now.Value != strconv.FormatBool(want) {
 		return fmt.Errorf("%s is still %s after a click: the page refused the change", a.page.label(ctx, now.el), checkedWord(!want))
 	}
 	return nil
@@ -84,10 +82,7 @@ func (a *action) slide(ctx context.Context, f field, value string) error {
 		return fmt.Errorf("%s takes a number, not %s", a.page.label(ctx, f.el), axtree.Quote(axtree.Clip(value, 80)))
 	}
 	a.Method = ""
-	var focus struct {
-		Focused bool `json:"focused"`
-	}
-	if err := f.el.call(ctx, &focus, "focusField", false); err != nil {
+	if _, err := a.focus(ctx, f, false); err != nil {
 		return err
 	}
 	at, _ := strconv.ParseFloat(f.Value, 64)
@@ -95,7 +90,7 @@ func (a *action) slide(ctx context.Context, f field, value string) error {
 	if want < at {
 		key = "ArrowLeft"
 	}
-	for step := 0; focus.Focused && at != want && step < maxSliderSteps; step++ {
+	for step := 0; at != want && step < maxSliderSteps; step++ {
 		if err := a.press(ctx, key); err != nil {
 			return err
 		}
@@ -115,9 +110,13 @@ func (a *action) slide(ctx context.Context, f field, value string) error {
 			break
 		}
 	}
-	a.delivered = true
-	if err := a.settle(ctx); err != nil || at == want {
+	a.delivered, a.unread = true, true
+	if err := a.settle(ctx); err != nil {
 		return err
+	}
+	now, ok := a.readBack(ctx, f.el)
+	if at, _ = strconv.ParseFloat(now.Value, 64); !ok || at == want {
+		return nil
 	}
 	return fmt.Errorf("the arrow keys brought %s to %v, not to %v. Pick a value on its scale, or drag it", a.page.label(ctx, f.el), at, want)
 }

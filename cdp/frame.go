@@ -56,6 +56,11 @@ func (f *frame) navigating() bool {
 	return f.navigation.started || time.Now().Before(f.navigation.expires)
 }
 
+// holds reports whether inner is nested in f, at any depth.
+func (f *frame) holds(inner *frame) bool {
+	return inner.parent != nil && (inner.parent == f || f.holds(inner.parent))
+}
+
 // frame returns the frame id, which it adds if it is new.
 func (p *Page) frame(id proto.FrameID, parent *frame) *frame {
 	f := p.frames[id]

@@ -75,17 +75,20 @@ func (a *action) insert(ctx context.Context, text string) error {
 	return a.wait(ctx, sequence{rpc.Send(a.page.session.Session, input.InsertText, input.InsertTextParams{Text: text}).Err})
 }
 
-// typeKeys types text a character at a time; last makes its end the action's.
-func (a *action) typeKeys(ctx context.Context, text string, last bool) error {
+// typeKeys types text into d a character at a time; last makes its end the action's.
+func (a *action) typeKeys(ctx context.Context, d *document, text string, last bool) error {
 	characters := []rune(text)
 	for i, r := range characters {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
+		if read(a.page.b, func() bool { return d.frame.doc != d || d.frame.navigating() }) {
+			return errLeftWhileTyping
+		}
 		a.delivered = last && i == len(characters)-1
 		var err error
 		switch k, known := keys.ForRune(r); {
-		case known && r != '\t': // the Tab key would leave the field
+		case known:
 			err = a.strike(ctx, keys.Chord{Key: k})
 		case r > ' ' && r <= 0xFFFF:
 			err = a.strike(ctx, keys.Chord{Key: keys.Key{Key: string(r), Text: string(r)}})

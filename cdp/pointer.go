@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -86,6 +87,7 @@ func (a *action) click(ctx context.Context, find finder, how Click, last bool, b
 			p := a.page
 			bits := p.hold(in, modifiers)
 			p.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved", Modifiers: bits}, at, "")
+			(*in)[len(*in)-1] = a.beforePress((*in)[len(*in)-1])
 			for count := int64(1); count == 1 || count == 2 && how.Double; count++ {
 				event := input.DispatchMouseEventParams{Type: "mousePressed", Button: input.MouseButton(how.Button), ClickCount: count, Modifiers: bits}
 				p.mouse(in, event, at, how.Button)
@@ -94,12 +96,35 @@ func (a *action) click(ctx context.Context, find finder, how Click, last bool, b
 			}
 			p.release(in, modifiers)
 		})
-		if err == nil && last && verdict.Press == "hit" && !verdict.Clicked && how.Button == "left" {
+		switch {
+		case err != nil || !last:
+		case verdict.Press == "half":
+			a.note("Only the first click landed: it moved or covered the target, so the second was held back.")
+		case verdict.Press == "hit" && !verdict.Clicked && how.Button == "left":
 			a.note("The press landed, but the page moved, covered or replaced the target before the release, so it got no click event.")
 		}
 		return err
 	})
 }
+
+// beforePress wraps the wait for the move that is sent along with a press. If
+// the move itself opens a dialog or hangs the page, nothing was clicked.
+func (a *action) beforePress(move func(context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		// News of a dialog that the press opened can overtake the move's reply.
+		patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+		defer cancel()
+		defer context.AfterFunc(ctx, func() { time.AfterFunc(requestGrace, cancel) })()
+		err := move(patient)
+		if err != nil && patient.Err() != nil {
+			a.delivered = false
+			return context.Cause(ctx)
+		}
+		return err
+	}
+}
+
+func (i invocation) done(ctx context.Context) error { return i.wait(ctx, nil) }
 
 // verdict is what the guard saw.
 type verdict struct {
@@ -113,11 +138,14 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	p := a.page
 	a.arm()
 	others := slices.DeleteFunc(read(p.b, p.liveDocuments), func(d *document) bool { return d == el.doc })
-	for _, d := range others {
-		d.send("guard", 0)
-	}
 	// Input takes another way into the page than calls do, and could overtake them.
-	guard := el.doc.send("guard", el.id)
+	var guards sequence
+	for _, d := range others {
+		if sent := d.send("guard", 0); read(p.b, func() bool { return d.frame.holds(el.doc.frame) }) {
+			guards.add(sent.done)
+		}
+	}
+	guards.add(el.doc.send("guard", el.id).done)
 	docs := append([]*document{el.doc}, others...)
 	var ends []invocation
 	endGuards := func() {
@@ -126,7 +154,7 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 		}
 	}
 	defer endGuards()
-	if err := a.wait(ctx, sequence{func(ctx context.Context) error { return guard.wait(ctx, nil) }}); err != nil {
+	if err := a.wait(ctx, guards); err != nil {
 		return verdict{}, err
 	}
 	var in sequence
@@ -145,7 +173,7 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	if left(err) {
 		return verdict{}, nil // only a press that got through can have caused that
 	}
-	if err != nil || seen.Press == "hit" {
+	if err != nil || seen.Press == "hit" || seen.Press == "half" {
 		return seen, err
 	}
 	a.delivered = false

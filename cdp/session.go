@@ -147,7 +147,11 @@ func (s *session) onChildAttached(e *target.EventAttachedToTarget) {
 		p.b.release(s.Session, e)
 		return
 	}
-	if child := p.attach(e); !child.worker {
+	child := p.attach(e)
+	if child.worker {
+		// The request for a worker's script has the worker's id, and no end event.
+		s.onRequestEnded(&networkEvent{ID: network.RequestID(info.TargetID)})
+	} else {
 		f := p.frame(proto.FrameID(info.TargetID), p.frames[info.ParentFrameID])
 		f.session = child
 		f.dropWorld()

@@ -18,10 +18,11 @@ func role(name string) query {
 	return query{name, func(n *node) bool { return n.role == name }}
 }
 
-// text matches a line whose name or text contains part.
+// text matches a line whose name or text contains part, which a style may have
+// put in capitals.
 func text(part string) query {
 	return query{fmt.Sprintf("%q", part), func(n *node) bool {
-		return strings.Contains(n.name, part) || strings.Contains(n.text, part)
+		return strings.Contains(n.name, part) || strings.Contains(n.text, part) || n.name == strings.ToUpper(part)
 	}}
 }
 

@@ -6,7 +6,10 @@
  * @typedef {object} Guard
  * @property {Element | null} el null in a frame that the pointer must not land in
  * @property {Element | null} surface
- * @property {'' | 'hit' | 'missed'} press
+ * @property {boolean} disabled whether it was before the pointer came
+ * @property {string | null} expanded
+ * @property {string} look of what the first press hit
+ * @property {'' | 'hit' | 'missed' | 'half'} press half is a double click whose second press missed
  * @property {boolean} clicked
  * @property {number} expires
  */
@@ -22,11 +25,16 @@ const GUARD_MS = 30000;
 function checkPointer(event) {
   if (!guard || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > guard.expires) return;
   const { el, surface } = guard;
-  if (!guard.press) {
-    if (event.type !== 'pointerdown') return;
-    guard.press = el && surface && reaches(el, surface, deepHit(event.clientX, event.clientY)) ? 'hit' : 'missed';
+  if (event.type === 'pointerdown') {
+    const hit = deepHit(event.clientX, event.clientY);
+    const reached = el && surface && reaches(el, surface, hit);
+    const look = `${hit?.localName} ${hit?.textContent?.slice(0, 200)}`;
+    if (!guard.press) Object.assign(guard, { look, press: reached && (guard.disabled || !isDisabled(el)) ? 'hit' : 'missed' });
+    // The first click of two often has the element drawn anew.
+    else if (guard.press === 'hit' && !reached && (el?.isConnected || look !== guard.look)) guard.press = 'half';
   }
-  if (guard.press === 'missed') {
+  if (!guard.press) return;
+  if (guard.press !== 'hit') {
     event.preventDefault();
     event.stopImmediatePropagation();
   } else if (/click|contextmenu/.test(event.type) && el && surface) {
@@ -49,7 +57,7 @@ function noteDrag(event) {
 function listen() {
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, checkPointer, true);
   for (const type of ['keydown', 'input', 'pointerup']) addEventListener(type, noteInput, true);
-  for (const type of ['dragstart', 'dragover']) addEventListener(type, noteDrag, true);
+  for (const type of ['dragstart', 'dragover', 'drop']) addEventListener(type, noteDrag, true);
 }
 listen();
 
@@ -58,21 +66,27 @@ api.guard = (id) => {
   listen();
   const node = id ? nodeOf(id) : null;
   const el = node instanceof Element ? node : null;
-  guard = { el, surface: el && surfaceOf(el), press: '', clicked: false, expires: performance.now() + GUARD_MS };
+  guard = {
+    el, surface: el && surfaceOf(el), disabled: !!el && isDisabled(el), expanded: el?.ariaExpanded ?? null,
+    look: '', press: '', clicked: false, expires: performance.now() + GUARD_MS,
+  };
   dragEvents = {};
 };
 
 api.endGuard = () => {
-  const verdict = { press: guard?.press, clicked: guard?.clicked };
+  const el = guard?.el;
+  // Menus and pickers open on the press, often over their own trigger.
+  const answered = () => !!el && (el.ariaExpanded !== guard?.expanded || (isTextField(el) && holdsFocus(el)));
+  const verdict = { press: guard?.press, clicked: guard?.clicked || answered() };
   guard = null;
   return verdict;
 };
 
 api.dragState = () => {
-  const { dragstart, dragover } = dragEvents;
+  const { dragstart, dragover, drop } = dragEvents;
   const over = dragover instanceof MouseEvent && deepHit(dragover.clientX, dragover.clientY);
   const native = over instanceof HTMLElement && (over.isContentEditable || over.matches('input,textarea'));
-  return { started: !!dragstart && !dragstart.defaultPrevented, accepted: !!dragover?.defaultPrevented || native };
+  return { started: !!dragstart && !dragstart.defaultPrevented, accepted: !!dragover?.defaultPrevented || native, dropped: !!drop };
 };
 
 api.beginInput = () => {

@@ -26,7 +26,11 @@ function kindOf(el) {
 /** @param {Element} el @param {string} kind */
 function valueOf(el, kind) {
   switch (kind) {
-    case 'toggle': return `${isToggle(el) ? /** @type {HTMLInputElement} */ (el).checked : el.ariaChecked === 'true'}`;
+    case 'toggle': {
+      // A widget that cancels the click on its hidden input keeps the state in ARIA.
+      const native = isToggle(el) && !(el.ariaChecked && isConcealed(el));
+      return `${native ? /** @type {HTMLInputElement} */ (el).checked : el.ariaChecked === 'true'}`;
+    }
     case 'text': case 'picked': return /** @type {HTMLInputElement} */ (el).value;
     case 'slider': return el.ariaValueNow ?? '';
     case 'proxy': return shownText(surfaceOf(el));
@@ -53,11 +57,13 @@ api.field = (id) => {
     type: el instanceof HTMLInputElement ? el.type : el.role ?? '',
     value: valueOf(el, kind),
     readonly: !!input.readOnly || el.ariaReadOnly === 'true',
+    secret: takesPassword(el),
     focused: holdsFocus(el),
     popup: !input.list && !!(el.role === 'combobox' || el.ariaHasPopup || el.closest('[role=combobox]')),
     list: !!input.list,
     expanded: (el.closest('[aria-expanded]')?.ariaExpanded ?? '') === 'true',
-    selected: el instanceof HTMLSelectElement ? [...el.selectedOptions].map((o) => o.index) : [],
+    selected: el instanceof HTMLSelectElement ? [...el.selectedOptions].map(describeOption) : [],
+    maxLength: kind === 'text' && input.type !== 'number' ? Math.max(input.maxLength, 0) : 0,
   };
 };
 
@@ -86,8 +92,10 @@ api.focusField = (id, select) => {
     if (!select) getSelection()?.collapseToEnd();
   }
   // Email and number inputs hide their caret from scripts.
-  const caretUnknown = kind === 'text' && !select && !had && /** @type {HTMLInputElement} */ (el).selectionStart === null;
-  return { focused: holdsFocus(el), whole: host === el, caretUnknown };
+  const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (el);
+  const unknown = kind === 'text' && !select && !had && selectionStart === null;
+  const selected = !unknown && (selectionStart !== selectionEnd || getSelection()?.type === 'Range');
+  return { focused: holdsFocus(el), whole: host === el, unknown, selected };
 };
 
 /** @param {Element} el */
@@ -117,8 +125,11 @@ api.pick = (id, value) => {
 /** @param {number} id */
 api.options = (id) => {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
-  return { multiple: select.multiple, options: [...select.options].map((o) => ({ label: squash(o.label), value: o.value, disabled: o.matches(':disabled') })) };
+  return { multiple: select.multiple, options: [...select.options].map(describeOption) };
 };
+
+/** @param {HTMLOptionElement} o */
+const describeOption = (o) => ({ label: squash(o.label), value: o.value, disabled: o.matches(':disabled') });
 
 /** @param {number} id @param {number[]} indexes */
 api.choose = (id, indexes) => {
@@ -167,4 +178,4 @@ api.paste = (id, text) => {
   return !elementOf(id).dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
 };
 
-api.passwordHasFocus = () => !!deepActive()?.matches('input[type=password]');
+api.passwordHasFocus = () => takesPassword(deepActive());
