@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/accessibility"
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/dom"
@@ -50,6 +51,12 @@ func (d *document) retire(fate string) {
 	d.frame.doc = nil
 	delete(c.documents, d.id)
 	c.retired = append(c.retired, retirement{d.id, fate})
+	// Building the next document's tree once is cheaper than keeping it up to
+	// date while the document loads.
+	if s := d.world.session; d.frame.parent == nil && s.enabled["Accessibility"] {
+		s.enabled["Accessibility"], s.updated = false, nil
+		rpc.Send(s.Session, accessibility.Disable, proto.Empty{})
+	}
 }
 
 // current returns the frame's document, or nil while it has no world. It needs b.mu.

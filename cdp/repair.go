@@ -3,7 +3,6 @@ package cdp
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/chromedp/cdproto/accessibility"
 	proto "github.com/chromedp/cdproto/cdp"
@@ -127,7 +126,7 @@ func (t *tree) refill(ctx context.Context) error {
 	}
 	// Reading a node can show that another has moved, which opens a new gap.
 	for range 4 {
-		missing := slices.DeleteFunc(t.below(t.root(), nil), func(r *axtree.Raw) bool { return t.unread[r.ID] })
+		missing := t.gaps()
 		if len(missing) == 0 {
 			t.leaveUnread()
 			return nil

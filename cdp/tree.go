@@ -29,6 +29,8 @@ type tree struct {
 	byBackend map[axtree.BackendID]axtree.NodeID
 	// unread holds the nodes whose children are left unfetched on purpose.
 	unread map[axtree.NodeID]bool
+	// unchecked holds the nodes that changed since unread was brought up to date.
+	unchecked []axtree.NodeID
 	// past is the document as last reported. It also gets what is read later,
 	// so that merely reading more does not look like a change.
 	past *axtree.Document
@@ -42,6 +44,7 @@ type tree struct {
 
 	handle    runtime.RemoteObjectID // of the document
 	listeners []axtree.BackendID
+	deferred  bool // listeners holds only those of elements that have been read
 }
 
 // The extents of a dirty mark, as in the script.
@@ -94,7 +97,23 @@ const maxPasses = 12
 // more thoroughly than one that only serves to find a target.
 func (t *tree) sync(ctx context.Context, forReply bool) error {
 	t.d.world.session.enable("Accessibility")
-	return t.scanAndRepair(ctx, scanRequest{Reset: !t.valid, Restyled: t.restyled(ctx)}, forReply)
+	if t.doc.Nodes == nil {
+		// Chrome restyles as it first builds its tree. Let that come before the
+		// scan, or it would look like a change afterwards.
+		rpc.Send(t.d.rpc(), accessibility.GetRootAXNode, accessibility.GetRootAXNodeParams{FrameID: t.d.frame.id})
+	}
+	request := scanRequest{Reset: !t.valid, Restyled: t.restyled(ctx)}
+	if forReply {
+		var err error
+		t.valid = false
+		if request.Reset {
+			t.listeners = nil
+		}
+		if request.Listeners, err = t.changedListeners(ctx); err != nil {
+			return err
+		}
+	}
+	return t.scanAndRepair(ctx, request, forReply)
 }
 
 func (t *tree) scanAndRepair(ctx context.Context, request scanRequest, forReply bool) error {
@@ -105,6 +124,7 @@ func (t *tree) scanAndRepair(ctx context.Context, request scanRequest, forReply 
 		if err := d.call(ctx, &scan, "scan", request); err != nil {
 			return err
 		}
+		version := t.version
 		t.absorb(&scan)
 		var err error
 		if scan.Reload || pass == 0 && forReply && t.elements <= t.config().smallPage {
@@ -120,7 +140,7 @@ func (t *tree) scanAndRepair(ctx context.Context, request scanRequest, forReply 
 			return err
 		}
 		request = scanRequest{}
-		if forReply && !opened {
+		if forReply && !opened && t.deferred && t.version != version {
 			if request.Listeners, err = t.changedListeners(ctx); err != nil {
 				return err
 			}
@@ -196,6 +216,7 @@ func (t *tree) reload(ctx context.Context) error {
 	t.doc.Root = axtree.NodeID(reply.Nodes[0].ID)
 	t.doc.Nodes, t.doc.Touched = make(map[axtree.NodeID]*axtree.Raw, len(reply.Nodes)/2), nil
 	t.byBackend = make(map[axtree.BackendID]axtree.NodeID, len(reply.Nodes)/2)
+	t.unread, t.unchecked = map[axtree.NodeID]bool{}, nil
 	t.putAll(reply)
 	t.leaveUnread()
 	return nil
@@ -223,8 +244,19 @@ func (t *tree) put(r *axtree.Raw) {
 	const inherited = axtree.Ignored | axtree.Disabled | axtree.ReadOnly | axtree.PlainEditable | axtree.RichEditable
 	if old != nil && (old.Role != r.Role || old.Parent != r.Parent || old.Level != r.Level || (old.State^r.State)&inherited != 0) {
 		t.dropBelow(old)
+	} else if old != nil && !slices.Equal(old.Children, r.Children) {
+		kept := make(map[axtree.NodeID]bool, len(r.Children))
+		for _, id := range r.Children {
+			kept[id] = true
+		}
+		for _, id := range old.Children {
+			if !kept[id] {
+				t.drop(id, r.ID)
+			}
+		}
 	}
 	t.version++
+	t.unchecked = append(t.unchecked, r.ID)
 	t.doc.Nodes[r.ID] = r
 	if r.Backend != 0 {
 		t.byBackend[r.Backend] = r.ID
@@ -236,11 +268,25 @@ func (t *tree) put(r *axtree.Raw) {
 
 func (t *tree) dropBelow(r *axtree.Raw) {
 	t.version++
+	t.unchecked = append(t.unchecked, r.ID)
 	for _, id := range r.Children {
-		if c := t.doc.Nodes[id]; c != nil && c.Parent == r.ID {
-			delete(t.doc.Nodes, id)
-			t.dropBelow(c)
-		}
+		t.drop(id, r.ID)
+	}
+}
+
+// drop removes a subtree, unless it has found another parent.
+func (t *tree) drop(id, parent axtree.NodeID) {
+	r := t.doc.Nodes[id]
+	if r == nil || r.Parent != parent {
+		return
+	}
+	delete(t.doc.Nodes, id)
+	delete(t.unread, id)
+	if t.byBackend[r.Backend] == id {
+		delete(t.byBackend, r.Backend)
+	}
+	for _, child := range r.Children {
+		t.drop(child, id)
 	}
 }
 
@@ -279,15 +325,29 @@ const maxDepth = 10_000
 
 func (t *tree) root() *axtree.Raw { return t.doc.Nodes[t.doc.Root] }
 
-// leaveUnread accepts the tree's present gaps and drops unreachable nodes.
+// gaps returns the changed nodes whose children are missing by accident.
+func (t *tree) gaps() []*axtree.Raw {
+	slices.Sort(t.unchecked)
+	t.unchecked = slices.Compact(t.unchecked)
+	var missing []*axtree.Raw
+	for _, id := range t.unchecked {
+		if r := t.doc.Nodes[id]; r != nil && !t.unread[id] && t.doc.Unread(r) {
+			missing = append(missing, r)
+		}
+	}
+	return missing
+}
+
+// leaveUnread accepts the tree's present gaps.
 func (t *tree) leaveUnread() {
-	live := make(map[axtree.NodeID]bool, len(t.doc.Nodes))
-	t.unread = map[axtree.NodeID]bool{}
-	for _, r := range t.below(t.root(), func(r *axtree.Raw) { live[r.ID] = true }) {
+	for _, r := range t.gaps() {
 		t.unread[r.ID] = true
 	}
-	maps.DeleteFunc(t.doc.Nodes, func(id axtree.NodeID, _ *axtree.Raw) bool { return !live[id] })
-	maps.DeleteFunc(t.byBackend, func(_ axtree.BackendID, id axtree.NodeID) bool { return !live[id] })
+	t.unchecked = nil
+	maps.DeleteFunc(t.unread, func(id axtree.NodeID, _ bool) bool {
+		r := t.doc.Nodes[id]
+		return r == nil || !t.doc.Unread(r)
+	})
 }
 
 // disputed returns the nodes that Chrome has reported to differ from ours.

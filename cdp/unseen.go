@@ -7,6 +7,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/rpc"
@@ -63,48 +64,54 @@ var getListeners = proto.Command[domdebugger.GetEventListenersParams, eventListe
 // framework's root, which listens for everything.
 const delegateListeners = 20
 
+// fewListeners is how many elements are handed to the script without first
+// asking the tree whether they need to be.
+const fewListeners = 200
+
 // changedListeners returns the elements that listen for a press, or nil if
 // they are the same as last time.
 func (t *tree) changedListeners(ctx context.Context) ([]localID, error) {
 	d := t.d
 	if t.handle == "" {
+		w := read(d.frame.page.b, func() world { return d.frame.pageWorld })
+		if w.session == nil {
+			return nil, nil // no scripts, no listeners
+		}
 		// With no object group, Chrome makes no handles for the listeners. The
 		// handle is of the page's own world: asking through an isolated one
 		// crashes the renderer at a later garbage collection.
-		resolved, err := rpc.Call(ctx, d.rpc(), dom.ResolveNode, dom.ResolveNodeParams{
-			BackendNodeID: proto.BackendNodeID(t.root().Backend),
-		})
+		found, err := rpc.Call(ctx, d.rpc(), runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: w.unique})
 		if err != nil {
 			return nil, gone(err)
 		}
-		t.handle = resolved.Object.ObjectID
+		t.handle = found.Result.ObjectID
 	}
 	reply, err := rpc.Call(ctx, d.rpc(), getListeners, domdebugger.GetEventListenersParams{ObjectID: t.handle, Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil {
 		return nil, gone(err)
 	}
-	counts := map[axtree.BackendID]int{}
+	counts, pointer := map[axtree.BackendID]int{}, map[axtree.BackendID]bool{}
 	var nodes []axtree.BackendID
 	for _, l := range reply.Listeners {
 		counts[l.Node]++
-		r := t.node(l.Node)
 		switch l.Type {
-		case "click", "dblclick", "mousedown", "mouseup":
-			// Chrome keeps a node for these, so one that is missing is hidden or unread.
-			if r == nil && len(t.unread) > 0 {
-				continue
-			}
 		case "pointerdown", "pointerup":
-		default:
-			continue
-		}
-		if r == nil || r.ID != t.doc.Root && !axtree.IsControl(r.Role) {
+			pointer[l.Node] = true
+			fallthrough
+		case "click", "dblclick", "mousedown", "mouseup":
 			nodes = append(nodes, l.Node)
 		}
 	}
-	nodes = slices.DeleteFunc(nodes, func(id axtree.BackendID) bool { return counts[id] >= delegateListeners })
 	slices.Sort(nodes)
-	if nodes = slices.Compact(nodes); slices.Equal(nodes, t.listeners) {
+	nodes = slices.DeleteFunc(slices.Compact(nodes), func(id axtree.BackendID) bool { return counts[id] >= delegateListeners })
+	if t.deferred = len(nodes) > fewListeners; t.deferred {
+		nodes = slices.DeleteFunc(nodes, func(id axtree.BackendID) bool {
+			// Chrome keeps a node for mouse listeners, so one that is missing is hidden or unread.
+			r := t.node(id)
+			return r == nil && !pointer[id] || r != nil && axtree.IsControl(r.Role)
+		})
+	}
+	if slices.Equal(nodes, t.listeners) {
 		return nil, nil
 	}
 	ids, err := d.adopt(ctx, nodes...)
@@ -116,6 +123,9 @@ func (t *tree) changedListeners(ctx context.Context) ([]localID, error) {
 
 // learnListeners updates the facts after more of a large page has been read.
 func (t *tree) learnListeners(ctx context.Context) error {
+	if !t.deferred {
+		return nil
+	}
 	ids, err := t.changedListeners(ctx)
 	if err != nil || ids == nil {
 		return err

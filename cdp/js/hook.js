@@ -258,12 +258,12 @@
     apply(postMessage, echo.port2, [0]);
   });
 
-  // The isolated world cannot see a closed root, but the protocol can once it
-  // knows the host.
+  // A new shadow root is no mutation, and a closed one can be found only through
+  // the protocol, from its host.
   const Pointer = MouseEvent;
   wrap(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args);
-    if (root.mode === 'closed') apply(dispatchEvent, bus, [new Pointer(CHANNEL + '-host', { relatedTarget: self })]);
+    apply(dispatchEvent, bus, [new Pointer(CHANNEL + '-host', { relatedTarget: self })]);
     return root;
   });
 

@@ -5,12 +5,15 @@
 const SELF = 1, CHILDREN = 2, SUBTREE = 3;
 /** With more changed elements than this, reading afresh is cheaper. */
 const MAX_DIRTY = 400;
+/** With more elements whose attributes changed, every style is checked. */
+const MAX_RESTYLED = 2000;
 
 const changes = {
   any: false,
   overflow: false,
   dirty: /** @type {Map<Element, number>} */ (new Map()),
   inserted: /** @type {WeakSet<Node>} */ (new WeakSet()),
+  restyled: /** @type {Set<Element>} */ (new Set()),
 };
 
 /** @param {Element | null | undefined} el @param {number} extent */
@@ -55,6 +58,7 @@ function noteMutations(records) {
 
 /** @param {Element} el @param {string} attribute */
 function noteAttribute(el, attribute) {
+  if (changes.restyled.size <= MAX_RESTYLED) changes.restyled.add(el);
   if (/^(style|transform|c?[xy])$/.test(attribute)) {
     motion.latest = performance.now();
     motion.byElement.set(el, motion.latest);
@@ -134,6 +138,8 @@ const tellHook = (suffix) => performance.dispatchEvent(new Event(CHANNEL + suffi
 const possibleHosts = new Set();
 performance.addEventListener(CHANNEL + '-host', (e) => {
   const host = /** @type {MouseEvent} */ (e).relatedTarget;
-  if (host instanceof Element && possibleHosts.size < 10000) possibleHosts.add(host);
+  if (!(host instanceof Element)) return;
+  if (!host.shadowRoot && possibleHosts.size < 10000) possibleHosts.add(host);
+  if (host.isConnected && changes.restyled.size <= MAX_RESTYLED) changes.restyled.add(host);
   changes.any = true;
 });

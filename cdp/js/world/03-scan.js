@@ -1,10 +1,6 @@
 // Finds what may have changed in the accessibility tree since the last scan.
 // Mutation records miss properties, style sheets, hover and focus, so the scan
-// also compares a signature of every rendered element with its last one.
-
-/** @typedef {{look: string, up: Element | null, scan: number, state?: string}} Seen */
-/** @type {WeakMap<Element, Seen>} */
-const seen = new WeakMap();
+// compares those with what they were.
 
 const lastScan = {
   number: 0,
@@ -25,122 +21,6 @@ function controlState(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((o) => o.index) + '|' + el.validity.valid;
   const input = /** @type {HTMLInputElement} */ (el);
   return `${input.checked}|${input.indeterminate}|${input.validity.valid}|${input.value}`;
-}
-
-/**
- * The elements that may have generated text, or null for any. Asking each
- * element for its pseudo-elements would triple the cost of a scan.
- * @returns {Set<Element> | null}
- */
-function pseudoCandidates() {
-  /** @type {string[]} */
-  const selectors = [];
-  /** @param {CSSRuleList} rules @param {boolean} nested */
-  const read = (rules, nested) => {
-    for (const rule of rules) {
-      if (rule instanceof CSSImportRule && rule.styleSheet) read(rule.styleSheet.cssRules, nested);
-      const styled = rule instanceof CSSStyleRule;
-      if (styled && rule.style.content && !/^(none|"[\s\ue000-\uf8ff]*")$/.test(rule.style.content)) {
-        if (nested) throw new Error('relative selector');
-        selectors.push(rule.selectorText.replace(/(^|[\s>+~,])::/g, '$1*::').replace(/::[\w-]+/g, ''));
-      }
-      if ('cssRules' in rule) read(/** @type {CSSRuleList} */ (rule.cssRules), nested || styled || rule.constructor.name === 'CSSScopeRule');
-    }
-  };
-  try {
-    for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) read(sheet.cssRules, false);
-    return selectors.length > 100 ? null : new Set(selectors.length ? document.querySelectorAll(selectors.join()) : []);
-  } catch {
-    return null; // another origin's sheet, or a selector that needs its context
-  }
-}
-
-/** @param {Element} el @param {string} which */
-function pseudoLook(el, which) {
-  const style = getComputedStyle(el, which);
-  const { content } = style;
-  if (content === 'none' || content === 'normal') return '';
-  // A counter's value depends on other elements, and cannot be read.
-  return content + style.display + style.visibility + (content.includes('counter') && changes.any ? lastScan.number : '');
-}
-
-/** Walks the rendered elements, marks those that look different, and gathers facts. */
-function walkPage() {
-  const previous = lastScan.number++;
-  const pseudo = pseudoCandidates();
-  const gather = new FactGatherer();
-  Object.assign(lastScan, { elements: 0, controls: [], related: [] });
-
-  /** @param {Document | ShadowRoot} root */
-  const enter = (root) => {
-    watch(root);
-    gather.enter(root);
-    for (const el of root.querySelectorAll('label,[aria-labelledby],[aria-owns],[aria-activedescendant],[role=tab][aria-controls]')) lastScan.related.push(el);
-  };
-
-  /**
-   * @param {Element} el @param {Element | null} up @param {Surroundings} around
-   * @param {boolean} moved it is in a subtree that was inserted
-   * @param {boolean} fresh an ancestor is new, and will be read whole
-   * @param {boolean} shadowed other style sheets than the document's apply
-   */
-  function visit(el, up, around, moved, fresh, shadowed) {
-    lastScan.elements++;
-    const style = getComputedStyle(el);
-    const { display } = style;
-    const root = shadowOf(el);
-    const tag = el.localName;
-    const assigned = tag === 'slot' ? /** @type {HTMLSlotElement} */ (el).assignedNodes?.() : undefined;
-    let look = display;
-    let open = display !== 'none';
-    if (open) {
-      const skipped = display === 'inline' ? 'visible' : style.contentVisibility;
-      open = skipped !== 'hidden';
-      look += style.visibility + skipped + style.textTransform + style.getPropertyValue('interactivity') + !!root + assigned?.length;
-      if (skipped === 'auto') look += el.firstElementChild?.checkVisibility({ contentVisibilityAuto: true });
-      if (shadowed || root || !pseudo || pseudo.has(el)) look += pseudoLook(el, '::before') + pseudoLook(el, '::after');
-    }
-
-    let record = seen.get(el);
-    moved ||= changes.inserted.has(el);
-    if (!record || record.scan !== previous) {
-      if (!fresh) markDirty(el, SUBTREE);
-      fresh = true;
-      if (!record) seen.set(el, (record = { look, up, scan: 0 }));
-      if (open && !root && mayHideShadow(el, tag)) possibleHosts.add(el);
-    } else if (moved || record.look !== look || record.up !== up) {
-      markDirty(el, SUBTREE);
-      if (record.up !== up) markDirty(record.up, CHILDREN);
-    }
-    record.look = look;
-    record.up = up;
-    record.scan = lastScan.number;
-    if ((tag === 'input' || tag === 'textarea' || tag === 'select') && el instanceof HTMLElement) {
-      lastScan.controls.push(el);
-      if (fresh) record.state = controlState(el);
-    }
-    if (!open) return;
-
-    const inside = gather.visit(el, tag, style, display, around);
-    if (root) enter(root);
-    if (assigned?.length || tag === 'details') {
-      for (const child of renderedChildren(el)) if (child instanceof Element) visit(child, el, inside, moved, fresh, shadowed || tag === 'slot');
-    } else {
-      for (let child = (root ?? el).firstElementChild; child; child = child.nextElementSibling) visit(child, el, inside, moved, fresh, shadowed || !!root);
-    }
-  }
-
-  enter(document);
-  if (document.documentElement) visit(document.documentElement, null, TOP_LEVEL, false, false, false);
-  changes.inserted = new WeakSet();
-  return gather.finish();
-}
-
-/** Declarative closed roots pass the hook by. @param {Element} el @param {string} tag */
-function mayHideShadow(el, tag) {
-  if (tag.includes('-')) return true;
-  if (!/^(div|span|p|section|article|aside|header|footer|main|nav)$/.test(tag)) return false;
-  return el.firstElementChild ? !getComputedStyle(el.firstElementChild).display : !el.textContent?.trim() && el.getBoundingClientRect().height > 0;
 }
 
 function markChangedControls() {
@@ -235,7 +115,7 @@ api.scan = ({ restyled, reset, listeners }) => {
   let facts;
   if (restyled || reset || listeners || edited || focusMoved || changes.any) {
     if (reset) lastScan.facts = '';
-    const gathered = walkPage();
+    const gathered = walkPage(reset || !!listeners);
     const text = JSON.stringify(gathered);
     if (text !== lastScan.facts) facts = gathered;
     lastScan.facts = text;
@@ -255,7 +135,7 @@ api.scan = ({ restyled, reset, listeners }) => {
   const page = document.baseURI.split('#')[0] + !!document.fullscreenElement;
   const reload = reset || changes.overflow || page !== lastScan.page || modal.length !== lastScan.modal.length || modal.some((d, i) => d !== lastScan.modal[i]);
   const dirty = reload ? [] : [...changes.dirty];
-  const hosts = [...possibleHosts].filter((el) => el.isConnected);
+  const hosts = [...possibleHosts].filter((el) => el.isConnected && !shadowOf(el));
   for (const el of hosts) possibleHosts.delete(el);
   Object.assign(lastScan, { page, modal });
   Object.assign(changes, { any: false, overflow: false, dirty: new Map() });
@@ -269,7 +149,7 @@ api.scan = ({ restyled, reset, listeners }) => {
     parents: parentLinks(dirty.map(([el]) => el)),
     hosts: hosts.map(idOf),
     passed: takePassedMessages(),
-    passwords: lastScan.controls.flatMap((el) => (el instanceof HTMLInputElement && el.type === 'password' && el.value) || []),
+    passwords: passwordsIn(lastScan.controls),
   };
 };
 
@@ -278,6 +158,9 @@ api.flush = () => void document.documentElement?.getBoundingClientRect();
 
 /** @param {ShadowRoot[]} roots */
 api.adoptClosedRoots = (...roots) => {
-  for (const root of roots) closedRoots.set(root.host, root);
+  for (const root of roots) {
+    closedRoots.set(root.host, root);
+    changes.restyled.add(root.host);
+  }
   changes.any = true;
 };

@@ -1,0 +1,145 @@
+// Walks the rendered elements, marks those that look different from last time,
+// and gathers facts. On a large page it leaves out the subtrees that nothing
+// can have restyled.
+
+/**
+ * @typedef {object} Seen
+ * @property {CSSStyleDeclaration} computed
+ * @property {string} look the styles on which its part of the tree depends
+ * @property {string} paint the styles on which only facts depend
+ * @property {Element | null} up
+ * @property {boolean} open its children are rendered
+ * @property {boolean} keep it, or something in it, must be visited every time
+ * @property {number} size the rendered elements in its subtree
+ * @property {string} [state] a control's properties
+ */
+/** @type {WeakMap<Element, Seen>} */
+const seen = new WeakMap();
+
+// What an element's ancestors pass down to it.
+const MOVED = 1; // it is in a subtree that was inserted
+const NEW = 2; // an ancestor has never been seen, and will be read whole
+const REVEALED = 4; // an ancestor was not rendered, and will be read whole
+const RESTYLED = 8; // its style may have changed
+const INLINE_STYLE = 16; // an attribute or animation styles it or an ancestor
+const OTHER_SHEETS = 32; // a shadow root's sheets apply
+
+/** @type {Survey | undefined} */
+let lastSurvey;
+
+/** @param {Survey} sheets @returns {Set<Element> | null} the elements on the way to what may have changed; null for all */
+function pathsToChanges(sheets) {
+  const before = lastSurvey;
+  lastSurvey = sheets;
+  if (!before?.unstable || !sheets.unstable || before.signature !== sheets.signature || changes.overflow || changes.restyled.size > MAX_RESTYLED) return null;
+  /** @type {Set<Element>} */
+  const paths = new Set();
+  for (const group of [changes.dirty.keys(), changes.restyled, before.unstable, sheets.unstable, before.animated, sheets.animated]) {
+    for (const el of group) {
+      for (let up = /** @type {Element | null} */ (el); up && !paths.has(up); up = flatParent(up)) paths.add(up);
+    }
+  }
+  if (sheets.variables) for (const group of [before.unstable, sheets.unstable, before.animated, sheets.animated]) for (const el of group) changes.restyled.add(el);
+  return paths;
+}
+
+/** @param {boolean} everything */
+function walkPage(everything) {
+  lastScan.number++;
+  const sheets = surveySheets(lastScan.elements || document.getElementsByTagName('*').length);
+  const changed = pathsToChanges(sheets);
+  const paths = everything ? null : changed;
+  const gather = new FactGatherer();
+  Object.assign(lastScan, { controls: [], related: [] });
+  if (paths) {
+    // For a few elements, asking each is cheaper than searching the document.
+    const matcher = (/** @type {string} */ css) => /** @type {Set<Element>} */ ({ has: (el) => el.matches(css) });
+    Object.assign(gather, { notable: matcher(NOTABLE), controls: matcher(CONTROL) });
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  const enter = (root) => {
+    watch(root);
+    if (!paths) gather.enter(root);
+    for (const el of root.querySelectorAll('label,[aria-labelledby],[aria-owns],[aria-activedescendant],[role=tab][aria-controls]')) lastScan.related.push(el);
+  };
+
+  /** @param {Element} el @param {Element | null} up @param {Surroundings} around @param {number} flags @returns {Seen} */
+  function visit(el, up, around, flags) {
+    let record = seen.get(el);
+    if (record && paths && !record.keep && !(flags & (RESTYLED | OTHER_SHEETS)) && !paths.has(el) && !changes.inserted.has(el)) return record;
+    const root = shadowOf(el);
+    const tag = el.localName;
+    if (root || tag === 'slot') flags |= OTHER_SHEETS;
+    if (tag === 'svg' || sheets.animated.has(el) || (el.hasAttributes() && hasOwnStyle(el))) flags |= INLINE_STYLE;
+    if (changes.inserted.has(el)) flags |= MOVED | RESTYLED;
+    if (changes.restyled.has(el)) flags |= RESTYLED;
+
+    const computed = record?.computed ?? getComputedStyle(el);
+    const style = readStyle(computed, flags & (INLINE_STYLE | OTHER_SHEETS) || !PLAIN_TAGS.has(tag) ? null : sheets.sets, around.cursor);
+    const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : undefined;
+    const open = style.display !== 'none' && style.contentVisibility !== 'hidden';
+    let look = style.display + style.signature;
+    if (root || assigned) look += assigned?.length;
+    if (style.contentVisibility === 'auto') look += el.firstElementChild?.checkVisibility({ contentVisibilityAuto: true });
+    if (open && (flags & OTHER_SHEETS || !sheets.pseudo || sheets.pseudo.has(el))) look += pseudoLook(el, '::before') + pseudoLook(el, '::after');
+    const unusual = style.position !== 'static' || style.opacity !== '1' || style.overflowX !== 'visible' || style.overflowY !== 'visible';
+    const paint = unusual ? style.cursor + style.position + style.opacity + style.overflowX + style.overflowY : style.cursor;
+
+    if (!record) {
+      if (!(flags & (NEW | REVEALED))) markDirty(el, SUBTREE);
+      if (open && !root && mayHideShadow(el, tag)) possibleHosts.add(el);
+      seen.set(el, (record = { computed, look, paint, up, open, keep: false, size: 1 }));
+      flags |= NEW | RESTYLED;
+    } else if (!(flags & REVEALED) && (flags & MOVED || record.look !== look || record.up !== up)) {
+      markDirty(el, SUBTREE);
+      if (record.up !== up) markDirty(record.up, CHILDREN);
+    }
+    if (record.look !== look || record.paint !== paint) flags |= RESTYLED;
+    if (!record.open) flags |= REVEALED | RESTYLED;
+    record.look = look;
+    record.paint = paint;
+    record.up = up;
+    record.open = open;
+    record.size = 1;
+    record.keep = (tag === 'input' || tag === 'textarea' || tag === 'select') && el instanceof HTMLElement;
+    if (record.keep) {
+      lastScan.controls.push(el);
+      record.state ??= controlState(el);
+    }
+    if (!open) return record;
+
+    const inside = gather.visit(el, tag, /** @type {any} */ (style), style.display, around);
+    // Facts are gathered anew each time, and many depend on layout.
+    record.keep ||= unusual || !!(flags & OTHER_SHEETS) || style.contentVisibility === 'auto' || look.includes('counter') ||
+      (style.cursor !== around.cursor && !gather.controls.has(el)) || listening.has(el) || gather.facts.has(el) || gather.notable.has(el);
+    if (root) enter(root);
+    const listed = assigned?.length || tag === 'details' ? [...renderedChildren(el)].filter((node) => node instanceof Element) : null;
+    for (let i = 0, child = listed ? listed[0] : (root ?? el).firstElementChild; child; child = listed ? listed[++i] : child.nextElementSibling) {
+      const { size, keep } = visit(child, el, inside, flags);
+      record.size += size;
+      record.keep ||= keep;
+    }
+    return record;
+  }
+
+  enter(document);
+  const html = document.documentElement;
+  lastScan.elements = html ? visit(html, null, TOP_LEVEL, paths ? 0 : RESTYLED).size : 0;
+  changes.inserted = new WeakSet();
+  changes.restyled.clear();
+  return gather.finish();
+}
+
+/** @param {Element} el */
+const hasOwnStyle = (el) => el.hasAttribute('style') || el.hasAttribute('hidden') || el.hasAttribute('popover') || el.hasAttribute('inert');
+
+/** Declarative closed roots pass the hook by. @param {Element} el @param {string} tag */
+function mayHideShadow(el, tag) {
+  if (tag.includes('-')) return true;
+  if (!/^(div|span|p|section|article|aside|header|footer|main|nav)$/.test(tag)) return false;
+  if (el.firstElementChild) return !getComputedStyle(el.firstElementChild).display;
+  if (el.firstChild && el.textContent?.trim()) return false;
+  const { width, height } = el.getBoundingClientRect();
+  return width > 0 && height > 0;
+}

@@ -1,0 +1,112 @@
+// churn(seed) makes a few random changes to the page, and says which.
+const roots = [document.getElementById('root')];
+const extra = document.head.appendChild(document.createElement('style')).sheet;
+const parked = [];
+let state = 1, serial = 0;
+
+const random = (n) => {
+  state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+  return Math.floor((state / 2 ** 32) * n);
+};
+const pick = (list) => list[random(list.length)];
+const word = () => `w${serial++}`;
+const all = (css) => roots.filter((r) => r.isConnected).flatMap((r) => [...r.querySelectorAll(css)]).filter((el) => !el.matches('style'));
+const HOLDERS = 'div,p,span,li,td,h2,section,label,a,button,b,em,fieldset';
+const CLASSES = 'gone unseen seen loud block inline hand clear tagged box flag dark themed'.split(' ');
+
+const fragment = () => pick([
+  () => `<p>${word()} <b>${word()}</b></p>`,
+  () => `<span>${word()}</span>`,
+  () => ` ${word()} `,
+  () => `<button>${word()}</button>`,
+  () => `<a href="/${word()}"><span>${word()}</span></a>`,
+  () => `<div><h3>${word()}</h3><ul><li>${word()}<li>${word()}</ul></div>`,
+  () => `<label>${word()} <input value="${word()}"></label>`,
+  () => `<label for="far">${word()}</label>`,
+  () => `<input type="checkbox" aria-labelledby="${pick(['caption', 'title'])}">`,
+  () => `<div class="menu"><button>${word()}</button><div class="items">${word()}</div></div>`,
+])();
+
+const toggle = (el, name, value) => (el.hasAttribute(name) ? el.removeAttribute(name) : el.setAttribute(name, value));
+
+// Each takes a random element that matches its selector.
+const changes = {
+  insert: [HOLDERS, (el) => el.insertAdjacentHTML(pick(['afterbegin', 'beforeend']), fragment())],
+  insertAgain: [HOLDERS, (el) => el.insertAdjacentHTML('beforeend', fragment())],
+  remove: ['p,span,li,a,button,label,b,tr,h3', (el) => parked.push(el.parentNode.removeChild(el))],
+  restore: [HOLDERS, (el) => parked.length && el.append(parked.pop())],
+  editParked: ['*', () => parked.length && toggle(pick(parked), 'aria-label', word())],
+  move: ['p,span,a,button,ul,input', (el) => {
+    const to = pick(all(HOLDERS));
+    for (let up = to; up; up = up.parentNode ?? up.host) if (up === el) return;
+    to.append(el);
+  }],
+  text: ['p,span,li,a,button,b,td,h2,label,option,legend,summary', (el) => {
+    const text = [...el.childNodes].find((n) => n instanceof Text);
+    if (text) text.data = pick([word(), ` ${word()} `, '']);
+  }],
+  replaceText: ['span,b,em,i,a', (el) => (el.textContent = word())],
+  className: ['*', (el) => el.classList.toggle(pick(CLASSES))],
+  clearClasses: ['.gone,.unseen,.dark,.flag', (el) => el.removeAttribute('class')],
+  dataAttribute: ['.tagged', (el) => (el.dataset.tag = word())],
+  inlineStyle: [HOLDERS, (el) => toggle(el, 'style', pick(['display:none', 'visibility:hidden', 'display:flex', 'display:contents', 'cursor:pointer', '--themed:none']))],
+  attribute: [HOLDERS, (el) => toggle(el, ...pick([
+    ['hidden', ''], ['aria-hidden', 'true'], ['inert', ''], ['title', word()], ['aria-label', word()], ['disabled', ''], ['aria-disabled', 'true'],
+    ['role', pick(['button', 'presentation', 'heading', 'group'])], ['tabindex', '0'], ['aria-expanded', 'true'], ['aria-busy', 'true'], ['aria-current', 'page'],
+  ]))],
+  unhide: ['[hidden],[aria-hidden],[inert]', (el) => ['hidden', 'aria-hidden', 'inert'].forEach((a) => el.removeAttribute(a))],
+  value: ['input:not([type]),textarea', (el) => (el.value = word())],
+  range: ['[type=range]', (el) => (el.value = random(100))],
+  checked: ['[type=checkbox],[type=radio]', (el) => (el.checked = !el.checked)],
+  indeterminate: ['[type=checkbox]', (el) => (el.indeterminate = !el.indeterminate)],
+  validity: ['input:not([type])', (el) => el.setCustomValidity(pick(['', 'bad']))],
+  select: ['select', (el) => (el.selectedIndex = random(el.length))],
+  option: ['select', (el) => el.add(new Option(word()))],
+  details: ['details', (el) => (el.open = !el.open)],
+  popover: ['[popover]', (el) => el.togglePopover()],
+  modal: ['dialog', (el) => (el.open ? el.close() : random(3) || el.showModal())],
+  closeModal: ['dialog', (el) => el.close()],
+  focus: ['input,button,a,select,textarea,[tabindex],[contenteditable]', (el) => el.focus()],
+  blur: ['*', () => document.activeElement.blur()],
+  activeDescendant: ['[role=listbox]', (el) => el.setAttribute('aria-activedescendant', pick(['o1', 'o2', '']))],
+  owns: ['ul,[role=listbox]', (el) => random(3) || toggle(el, 'aria-owns', 'caption')],
+  labelText: ['#caption,#caption *,#title *,label[for],label[for] *', (el) => el.append(word())],
+  labelFor: ['label', (el) => toggle(el, 'for', 'far')],
+  moveID: ['span,p', (el) => {
+    document.getElementById('caption')?.removeAttribute('id');
+    el.id = 'caption';
+  }],
+  addRule: ['*', () => extra.insertRule(`${pick(['li', 'b', 'h3', 'label span', 'a', 'td:first-child'])}${pick([
+    '{display:none}', '{visibility:hidden}', '{text-transform:capitalize}', `::after{content:"${word()}"}`, '{cursor:pointer}',
+  ])}`)],
+  deleteRule: ['*', () => extra.cssRules.length && extra.deleteRule(random(extra.cssRules.length))],
+  editRule: ['*', () => extra.cssRules.length && (pick(extra.cssRules).style.display = pick(['none', 'block', '']))],
+  disableSheet: ['*', () => (document.getElementById('rules').sheet.disabled = !random(3))],
+  animate: ['p,li', (el) => (el.getAnimations().length ? el.getAnimations()[0].cancel() : el.animate({ visibility: ['hidden', 'hidden'] }, { fill: 'forwards' }))],
+  shadow: ['div:not([contenteditable]),span,p', (el) => {
+    if (roots.some((r) => r.host === el)) return;
+    const root = el.attachShadow({ mode: pick(['open', 'closed']) });
+    root.innerHTML = `<style>.gone{display:none}</style><span>${word()}</span>${pick(['<slot></slot>', '<div><slot></slot></div>', ''])}<button>${word()}</button>`;
+    roots.push(root);
+  }],
+  slot: ['slot', (el) => toggle(el, 'name', 'other')],
+  listener: ['span,p,b', (el) => el.addEventListener(pick(['click', 'pointerdown']), () => {})],
+};
+
+function churn(seed) {
+  state = Math.imul(seed, 2654435761) >>> 0;
+  const made = [];
+  for (let n = 1 + random(3); n > 0; n--) {
+    const name = pick(Object.keys(changes));
+    const [css, change] = changes[name];
+    const el = pick(all(css));
+    if (!el) continue;
+    made.push(`${name} on ${el.cloneNode().outerHTML}`);
+    change(el);
+  }
+  return made.join('; ');
+}
+
+const options = new URLSearchParams(location.search);
+document.getElementById('padding').innerHTML = '<p>Still <b>here</b></p>'.repeat(+options.get('padding'));
+for (const src of options.getAll('frame')) roots[0].before(Object.assign(document.createElement('iframe'), { src }));
