@@ -20,7 +20,6 @@ var (
 	getFullTree = proto.Command[accessibility.GetFullAXTreeParams, axNodes]{Method: accessibility.CommandGetFullAXTree}
 	getChildren = proto.Command[accessibility.GetChildAXNodesParams, axNodes]{Method: accessibility.CommandGetChildAXNodes}
 	getNode     = proto.Command[accessibility.GetPartialAXTreeParams, axNodes]{Method: accessibility.CommandGetPartialAXTree}
-	queryTree   = proto.Command[accessibility.QueryAXTreeParams, axNodes]{Method: accessibility.CommandQueryAXTree}
 )
 
 type axNodes struct {

@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strconv"
 
@@ -92,7 +93,19 @@ func (t *tree) readAll(ctx context.Context, r *axtree.Raw) error {
 		return nil
 	}
 	defer t.leaveUnread()
-	_, err := t.read(ctx, t.below(r, nil), math.MaxInt, always)
+	gaps := t.below(r, nil)
+	// One large reply is faster than thousands of small ones, as long as it fits in memory.
+	if r == t.root() && len(t.doc.Nodes) < t.elements && t.elements <= hugePage {
+		reply, err := rpc.Call(ctx, t.d.rpc(), getFullTree, accessibility.GetFullAXTreeParams{FrameID: t.d.frame.id})
+		if err != nil {
+			return gone(err)
+		}
+		t.putAll(reply)
+		gaps = t.below(t.root(), nil)
+		// The reply took many times the memory of what is kept of it.
+		go debug.FreeOSMemory()
+	}
+	_, err := t.read(ctx, gaps, math.MaxInt, always)
 	return err
 }
 
@@ -126,6 +139,10 @@ func (t *tree) readViewport(ctx context.Context, budget int, extra ...localID) (
 	if err := t.reveal(ctx, slices.Concat(whole, backends(found.Paths)), whole, t.d.parents(found.Parents), max(nodes, repairNodes/2)); err != nil {
 		return nil, err
 	}
+	if budget <= t.readFor.budget && slices.Equal(visible, t.readFor.visible) || budget == 0 {
+		return visible, nil
+	}
+	t.readFor.visible, t.readFor.budget = visible, budget
 	return visible, t.readOn(ctx, visible, nodes/2)
 }
 

@@ -20,6 +20,8 @@ const (
 	smallPage = 300
 	// Beyond largePage, a tree is fetched only where it is needed.
 	largePage = 2500
+	// Beyond hugePage, it is never fetched in one piece.
+	hugePage = 30_000
 )
 
 // tree is the kept accessibility tree of a document.
@@ -41,6 +43,12 @@ type tree struct {
 	grown    bool // past has gained nodes
 	elements int
 	counters [2]float64
+
+	// readFor is the viewport and budget for which reading ahead was last done.
+	readFor struct {
+		visible []axtree.BackendID
+		budget  int
+	}
 
 	handle    runtime.RemoteObjectID // of the document
 	listeners []axtree.BackendID
@@ -161,7 +169,10 @@ func (t *tree) restyled(ctx context.Context) bool {
 		return true
 	}
 	t.d.world.session.enable("Performance")
-	t.d.send("flush")
+	// Chrome answers getMetrics out of turn, so it cannot follow in one pipeline.
+	if t.d.call(ctx, nil, "flush") != nil {
+		return true
+	}
 	reply, err := rpc.Call(ctx, t.d.rpc(), performance.GetMetrics, proto.Empty{})
 	var counters [2]float64
 	for _, m := range reply.Metrics {
@@ -204,6 +215,7 @@ func (t *tree) reload(ctx context.Context) error {
 	if large {
 		params.Depth = new(int64(1))
 		t.epoch++
+		t.readFor.visible = nil
 	}
 	reply, err := rpc.Call(ctx, t.d.rpc(), getFullTree, params)
 	if err != nil {

@@ -1,15 +1,13 @@
 package launch
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"time"
 
-	"github.com/chromedp/chromedp"
+	"github.com/axwright/axwright/cdp/pipe"
 )
 
 const (
@@ -26,7 +24,7 @@ const (
 // whatever wrapper script stands between the two.
 type process struct {
 	cmd    *exec.Cmd
-	conn   *chromedp.PipeConn
+	conn   *pipe.Conn
 	group  group
 	output *tail
 	// exited is closed when cmd has been waited for.
@@ -65,13 +63,9 @@ func spawn(path string, args, env []string) (*process, error) {
 	if err != nil {
 		return fail(err)
 	}
-	replies := struct {
-		io.Reader
-		io.Closer
-	}{bufio.NewReaderSize(repliesR, pipeSize/4), repliesR}
 	p := &process{
 		cmd:    cmd,
-		conn:   chromedp.NewPipeConn(replies, commandsW),
+		conn:   pipe.New(repliesR, commandsW),
 		group:  grp,
 		output: follow(outputR),
 		exited: make(chan struct{}),

@@ -8,7 +8,7 @@ import (
 )
 
 var commonSwitches = []string{
-	"--remote-debugging-pipe",
+	"--remote-debugging-pipe=cbor",
 
 	// No traffic but the page's own.
 	"--disable-background-networking",

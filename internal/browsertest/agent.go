@@ -200,3 +200,6 @@ func (r Reply) Ref(line string) string {
 	}
 	return ref
 }
+
+// Contains reports whether a section has the text.
+func (r Reply) Contains(section, text string) bool { return strings.Contains(r.Section(section), text) }
