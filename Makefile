@@ -7,7 +7,7 @@ SETUP := sh .ci/setup
 # The race detector needs cgo, and cgo needs a C compiler.
 RACE = $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null && echo -race)
 # The packages whose tests start a browser.
-BROWSER_TESTS := go test -count=1 ./cdp/... ./pool/... ./tools/... ./server/... ./cmd/...
+BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/e2e/...
 
 .PHONY: build demo test test-browsers test-widgets bench docs linter lint lint-js
 
@@ -21,7 +21,7 @@ demo: build
 test:
 	@$(SETUP) browser manual
 	@[ -n "$(RACE)" ] || echo "No C compiler or no cgo: testing without the race detector."
-	go test $(RACE) ./...
+	go test $(RACE) -count=1 -timeout 20m ./...
 
 test-browsers:
 	@$(SETUP) chromium headless-shell xvfb manual
@@ -39,7 +39,7 @@ bench: build
 	go run ./internal/bench
 
 docs:
-	go test ./tools -run TestReference -update
+	go test ./tools ./cmd/axwright -run TestReference -update
 
 linter: $(GOLANGCI)
 
