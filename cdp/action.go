@@ -51,7 +51,7 @@ func (p *Page) perform(ctx context.Context, do func(context.Context, *action) er
 	switch {
 	case err == nil:
 	case !a.delivered && a.since != 0 && errors.Is(err, ErrDialog):
-		err = errors.New("a dialog opened before the action was finished. Answer it with browser_handle_dialog, then check the page")
+		err = errors.New("a dialog opened before the action was finished. Answer it with browser_handle_dialog, then check the page before you repeat the action")
 	case !a.delivered:
 	case errors.Is(err, ErrDialog), errors.Is(err, ErrNavigating):
 		err = nil

@@ -3,6 +3,11 @@ package cdp
 import (
 	"context"
 	"errors"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+
+	"github.com/axwright/axwright/cdp/rpc"
 )
 
 type point struct {
@@ -88,8 +93,54 @@ func (d *document) toTop(ctx context.Context, at point, hit bool) (aim, error) {
 		if err := owner.call(ctx, &found, "throughFrame", at, hit); err != nil {
 			return found, err
 		}
+		if found.Problem == "warped" {
+			if found, err = owner.throughWarped(ctx, found.Point, hit); err != nil {
+				return found, err
+			}
+		}
 	}
 	return found, nil
+}
+
+// throughWarped maps a point of an iframe that has a 3D transform, given as
+// parts of its width and height. Only the protocol knows its corners, and
+// gives them in the viewport of the outermost frame of that process.
+func (e *element) throughWarped(ctx context.Context, at point, hit bool) (aim, error) {
+	box, err := rpc.Call(ctx, e.doc.rpc(), dom.GetBoxModel, dom.GetBoxModelParams{BackendNodeID: proto.BackendNodeID(e.key().Node)})
+	if err != nil {
+		return aim{}, gone(err)
+	}
+	found := aim{Point: project(box.Model.Content, at)}
+	p := e.doc.frame.page
+	if found.doc = read(p.b, func() *document {
+		if root := p.frames[proto.FrameID(e.doc.world.session.target)]; root != nil {
+			return root.current()
+		}
+		return nil
+	}); found.doc == nil {
+		return found, errGone
+	}
+	if hit && found.doc == e.doc {
+		err = e.call(ctx, &found, "hitFrame", found.Point)
+	}
+	return found, err
+}
+
+// project maps the unit square onto the quadrilateral q, in perspective.
+func project(q dom.Quad, at point) point {
+	p0, p1, p2, p3 := point{q[0], q[1]}, point{q[2], q[3]}, point{q[4], q[5]}, point{q[6], q[7]}
+	sx, sy := p0.X-p1.X+p2.X-p3.X, p0.Y-p1.Y+p2.Y-p3.Y
+	ux, uy, vx, vy := p1.X-p2.X, p1.Y-p2.Y, p3.X-p2.X, p3.Y-p2.Y
+	det := ux*vy - vx*uy
+	if det == 0 {
+		return p0 // seen edge-on
+	}
+	g, h := (sx*vy-vx*sy)/det, (ux*sy-sx*uy)/det
+	w := g*at.X + h*at.Y + 1
+	return point{
+		((p1.X*(1+g)-p0.X)*at.X + (p3.X*(1+h)-p0.X)*at.Y + p0.X) / w,
+		((p1.Y*(1+g)-p0.Y)*at.X + (p3.Y*(1+h)-p0.Y)*at.Y + p0.Y) / w,
+	}
 }
 
 // rects returns the elements' bounding boxes in the top frame's viewport.

@@ -282,6 +282,10 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 	if f.Kind == kindListbox && option.State&(axtree.Selected|axtree.Checked) != 0 {
 		return nil
 	}
+	var before, after []string
+	if err := f.el.call(ctx, &before, "choiceText"); err != nil {
+		return err
+	}
 	a.unread = true
 	if err := a.click(ctx, find, Click{}, last, nil); err != nil {
 		return err
@@ -294,8 +298,7 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 	if !ok {
 		return nil
 	}
-	var shown bool
-	if err := now.el.call(ctx, &shown, "showsChoice", label); err != nil || shown {
+	if err := now.el.call(ctx, &after, "choiceText"); err != nil || f.Kind != kindListbox && showsChoice(before, after, label) {
 		return err
 	}
 	if _, err := a.options(ctx, now); err != nil {
@@ -310,4 +313,11 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 		a.note("The option %s was clicked and the list closed, but the field does not show that text. Check the snapshot.", axtree.Quote(axtree.Clip(label, 80)))
 	}
 	return nil
+}
+
+// showsChoice reports whether a widget's text has the label, or has come to
+// include it. "Dark red" that was there before does not show "Red".
+func showsChoice(before, after []string, label string) bool {
+	return slices.ContainsFunc(after, func(piece string) bool { return strings.EqualFold(piece, label) }) ||
+		!slices.Equal(before, after) && strings.Contains(essence(strings.Join(after, "")), essence(label))
 }

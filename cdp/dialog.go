@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -17,6 +18,7 @@ type Dialog struct {
 	Type, Message string
 	defaultText   string
 	session       *session
+	frame         *frame // may be nil
 }
 
 // Dialog returns the dialog that blocks the tab, or nil.
@@ -45,7 +47,7 @@ func (p *Page) family() *Page {
 
 func (s *session) onDialog(e *page.EventJavascriptDialogOpening) {
 	p := s.page
-	p.dialog = &Dialog{Type: string(e.Type), Message: e.Message, defaultText: e.DefaultPrompt, session: s}
+	p.dialog = &Dialog{Type: string(e.Type), Message: e.Message, defaultText: e.DefaultPrompt, session: s, frame: p.frames[e.FrameID]}
 	if p.leaving {
 		p.overrule(p.dialog)
 	}
@@ -58,7 +60,7 @@ func (p *Page) overrule(d *Dialog) {
 		// The script that opened it may open another, for ever.
 		rpc.Send(d.session.Session, runtime.TerminateExecution, proto.Empty{})
 	}
-	rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leave})
+	p.overruled = rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leave}).Err
 	d.session.page.dialog = nil
 	if !p.closing && (leave || !p.leaving) {
 		p.c.emit(Event{Kind: DialogAnswered, Role: d.Type, Text: d.Message})
@@ -75,6 +77,46 @@ func (p *Page) breakFree() {
 		}
 		p.leaving, p.chooser = true, nil
 	})
+}
+
+// hushScript turns a window's dialogs off, and gives a function to undo that.
+const hushScript = `((saved) => (alert = confirm = prompt = () => {}, () => Object.assign(window, saved)))({ alert, confirm, prompt })`
+
+// hush is breakFree for a navigation. Chrome cannot answer a dialog that opens
+// while the next page commits, and the tab then hangs for good. So a page that
+// has one open is first kept from opening more, until restore is called.
+func (p *Page) hush(ctx context.Context) (restore func()) {
+	var in world
+	p.b.update(func() {
+		if d := p.blockingDialog(); d != nil && d.frame != nil && d.Type != "beforeunload" {
+			in = d.frame.pageWorld
+		}
+	})
+	p.breakFree()
+	ctx, cancel := p.promptly(ctx)
+	defer cancel()
+	for in.session != nil {
+		undo, err := rpc.Call(ctx, in.session.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: hushScript, UniqueContextID: in.unique})
+		if err == nil && undo.ExceptionDetails == nil {
+			return func() { // fails harmlessly once the page has been left
+				rpc.Send(in.session.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: "function () { this(); }", ObjectID: undo.Result.ObjectID})
+			}
+		}
+		// The termination that was meant for the page's script can hit ours.
+		if err == nil || !strings.Contains(err.Error(), "terminated") {
+			break
+		}
+	}
+	return func() {}
+}
+
+// wedged reports whether Chrome refused the last attempt to dismiss a dialog.
+func (p *Page) wedged(ctx context.Context) bool {
+	var answer func(context.Context) error
+	p.b.update(func() { answer, p.overruled = p.overruled, nil })
+	ctx, cancel := context.WithTimeout(ctx, requestGrace)
+	defer cancel()
+	return answer != nil && rpc.Refused(answer(ctx))
 }
 
 // HandleDialog answers the dialog and waits for what the page does next.

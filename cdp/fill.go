@@ -236,7 +236,14 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 			return err
 		}
 	}
-	return a.insert(ctx, e.text)
+	if err := a.insert(ctx, e.text); err != nil || f.Kind != kindRich || !at.Whole || !strings.Contains(e.text, "\n") {
+		return err
+	}
+	// Chrome miscounts new paragraphs, and leaves the caret short of the end.
+	if err := f.el.doc.call(ctx, nil, "caretToEnd"); !left(err) {
+		return err
+	}
+	return nil
 }
 
 var pickedFormats = map[string]string{

@@ -83,7 +83,9 @@ func (p *Page) adoptFrames(s *session, tree *page.FrameTree) {
 	}
 	if f.committed == 0 && tree.Frame.URL != "" && tree.Frame.URL != ":" {
 		if f.url = tree.Frame.URL + tree.Frame.URLFragment; f.url != "about:blank" {
-			f.committed = p.opened
+			if f.committed = p.opened; f == p.main {
+				p.keepFocused()
+			}
 		}
 	}
 	for _, child := range tree.ChildFrames {

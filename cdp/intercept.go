@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -136,6 +137,7 @@ type pausedRequest struct {
 	ID      fetch.RequestID `json:"requestId"`
 	Request struct {
 		URL     string            `json:"url"`
+		Method  string            `json:"method"`
 		Headers map[string]string `json:"headers"`
 	} `json:"request"`
 	Challenge fetch.AuthChallenge `json:"authChallenge"`
@@ -164,6 +166,13 @@ func (s *session) onRequestPaused(e *pausedRequest) {
 			}
 			if origin := e.Request.Headers["Origin"]; origin != "" {
 				headers["Access-Control-Allow-Origin"], headers["Access-Control-Allow-Credentials"] = origin, "true"
+			}
+			// A preflight has to succeed for the page to see the route's answer.
+			if method := e.Request.Headers["Access-Control-Request-Method"]; method != "" && e.Request.Method == http.MethodOptions {
+				headers["Access-Control-Allow-Methods"] = method
+				headers["Access-Control-Allow-Headers"] = e.Request.Headers["Access-Control-Request-Headers"]
+				headers["Access-Control-Max-Age"] = "0"
+				route.Status, route.Body = http.StatusNoContent, ""
 			}
 			rpc.Send(s.Session, fulfil, fulfilment{e.ID, route.Status, route.edit(headers), []byte(route.Body)})
 			return

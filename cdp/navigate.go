@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"strings"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -20,6 +22,7 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
+	defer p.b.update(p.noteChallenge)
 	return p.leave(ctx, func(ctx context.Context, since int64) error {
 		reply, err := rpc.Call(ctx, p.session.Session, page.Navigate, page.NavigateParams{URL: address})
 		switch {
@@ -49,12 +52,28 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 	})
 }
 
+const passwordAdvice = "The site wants a password: give it as https://user:password@host/"
+
+// noteChallenge says how to log in, if the page is a request for a password. It needs b.mu.
+func (p *Page) noteChallenge() {
+	if p.status != http.StatusUnauthorized {
+		return
+	}
+	for _, r := range p.requests.since(p.loadedAt) {
+		for name := range r.ResponseHeaders {
+			if r.loader == p.main.loader && r.Type == "document" && strings.EqualFold(name, "WWW-Authenticate") {
+				p.c.emit(Event{Kind: Notice, Text: passwordAdvice})
+			}
+		}
+	}
+}
+
 func advice(failure string) string {
 	switch failure {
 	case "net::ERR_CERT_AUTHORITY_INVALID", "net::ERR_CERT_COMMON_NAME_INVALID", "net::ERR_CERT_DATE_INVALID":
 		return "If you trust the site, start axwright with --ignore-https-errors"
 	case "net::ERR_INVALID_AUTH_CREDENTIALS":
-		return "The site wants a password: give it as https://user:password@host/"
+		return passwordAdvice
 	case "net::ERR_SSL_PROTOCOL_ERROR":
 		return "The server may speak plain HTTP: try http://"
 	}
@@ -99,7 +118,7 @@ func (p *Page) arrive(ctx context.Context, since int64) error {
 
 // leave runs a navigation up to its commit, and then lets the new page settle.
 func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, since int64) error) error {
-	p.breakFree()
+	restore := p.hush(ctx)
 	// A document that loads before the set-up is done would go unobserved.
 	if err := p.b.waitUntil(ctx, time.Now().Add(p.b.cfg.ActionTimeout), func() bool { return p.session.ready }); err != nil {
 		return err
@@ -118,8 +137,12 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	err := navigate(limited, since)
 	unstick.Stop()
 	p.b.update(func() { p.leaving = false })
+	restore()
 	if limited.Err() != nil {
 		rpc.Send(p.session.Session, page.StopLoading, proto.Empty{})
+		if p.wedged(ctx) {
+			return errors.New("a dialog opened just as the page was being left, and the browser cannot dismiss it. Close the tab with browser_tabs")
+		}
 	}
 	if errors.Is(err, rpc.ErrCrashed) {
 		return ErrCrashed

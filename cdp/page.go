@@ -39,6 +39,7 @@ type Page struct {
 	viewport   Size
 	media      Media
 	dialog     *Dialog
+	overruled  func(context.Context) error // Chrome's reply to the last dismissal
 	chooser    *chooser
 	leaving    bool // dialogs are answered at once, to get off the page
 	stuck      bool // the page has missed a deadline and not answered since

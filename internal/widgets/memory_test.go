@@ -26,7 +26,7 @@ func TestMemoryFollowsDiffs(t *testing.T) {
 		`~ - textbox "Name" [ref=e3]: Dara`,
 		`  - grid [rows=500] [ref=e4]:`,
 		`-   - text: Loading`,
-		`-   - row [ref=e5]:`,
+		`-   - row [ref=e5] # Bruno`,
 		`+   - row [ref=e10]:`,
 		`+     - checkbox [ref=e11]`,
 		`+     - text: Emil`))

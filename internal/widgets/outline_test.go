@@ -20,7 +20,7 @@ type node struct {
 }
 
 var (
-	headPattern = regexp.MustCompile(`^([/\w-]+)(?: ("(?:[^"\\]|\\.)*"))?((?: \[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\])*)(?:: ?(.*))?$`)
+	headPattern = regexp.MustCompile(`^([/\w-]+)(?: ("(?:[^"\\]|\\.)*"))?((?: \[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\])*)(?::? # .*|: ?(.*))?$`)
 	quotedHead  = regexp.MustCompile(`^'((?:[^']|'')*)'(.*)$`)
 	refPattern  = regexp.MustCompile(` \[ref=(\w+)\]`)
 )

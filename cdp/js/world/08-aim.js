@@ -192,6 +192,7 @@ api.throughFrame = async (id, { x, y }, hit) => {
   let linear = new DOMMatrix();
   for (const up of lineage(frame)) {
     const { transform, rotate, scale, zoom } = getComputedStyle(up);
+    if (rotate.includes(' ') || transform.startsWith('matrix3d')) return { problem: 'warped', point: fractionOf(frame, x, y) };
     const turned = /^[-\d.]+deg$/.test(rotate) ? `rotate(${rotate})` : '';
     const scaled = scale === 'none' ? '' : `scale(${scale.split(' ').slice(0, 2).join()})`;
     const { a, b, c, d } = new DOMMatrix(`scale(${zoom || 1}) ${turned} ${scaled} ${transform === 'none' ? '' : transform}`);
@@ -204,7 +205,21 @@ api.throughFrame = async (id, { x, y }, hit) => {
   });
   const [cx, cy] = centreOf(frame);
   const point = { x: cx + offset.x, y: cy + offset.y };
-  if (!hit) return { point };
+  return hit ? api.hitFrame(id, point) : { point };
+};
+
+/** A point of an iframe's viewport, as parts of its width and height. @param {Element} frame @param {number} x @param {number} y */
+function fractionOf(frame, x, y) {
+  const style = getComputedStyle(frame);
+  return {
+    x: x / (frame.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight)),
+    y: y / (frame.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom)),
+  };
+}
+
+/** @param {number} id @param {Point} point @returns {Aim} */
+api.hitFrame = (id, point) => {
+  const frame = elementOf(id);
   const found = deepHit(point.x, point.y);
   return found === frame ? { point } : found ? obstacle(frame, found) : { problem: 'outside' };
 };

@@ -80,7 +80,10 @@ function holdsFocus(el) {
 api.focusField = (id, select) => {
   const el = /** @type {HTMLElement} */ (elementOf(id));
   const kind = kindOf(el);
-  const had = holdsFocus(el);
+  // A body counts as active even while the focus is in another frame.
+  const elsewhere = document.activeElement === document.body && !document.hasFocus();
+  const had = holdsFocus(el) && !elsewhere;
+  if (elsewhere && kind === 'rich') window.focus();
   const host = kind === 'rich' ? nearest(el, (up) => !up.parentElement?.isContentEditable) : el;
   if (!had && host instanceof HTMLElement) host.focus({ preventScroll: true });
   if (kind === 'text') {
@@ -97,6 +100,8 @@ api.focusField = (id, select) => {
   const selected = !unknown && (selectionStart !== selectionEnd || getSelection()?.type === 'Range');
   return { focused: holdsFocus(el), whole: host === el, unknown, selected };
 };
+
+api.caretToEnd = () => getSelection()?.modify('move', 'forward', 'documentboundary');
 
 /** @param {Element} el */
 function announceEdit(el) {
@@ -140,19 +145,19 @@ api.choose = (id, indexes) => {
   announceEdit(select);
 };
 
-/** Whether a closed combobox, or the widget around it, shows the text. @param {number} id @param {string} text */
-api.showsChoice = (id, text) => {
-  const matches = textMatcher({ value: text });
+/** The pieces of text that a combobox and the widget around it show, apart from its list. @param {number} id */
+api.choiceText = (id) => {
   const el = elementOf(id);
-  const lists = 'listbox option'.split(' ');
-  /** @param {Node} node @returns {string} */
-  const outsideLists = (node) => {
-    if (node instanceof HTMLInputElement) return node.type === 'password' ? '' : node.value;
-    if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-    const hidden = lists.includes(node.role ?? '') || node.matches(LIVE) || getComputedStyle(node).display === 'none' || node instanceof HTMLSelectElement;
-    return hidden ? '' : [...flatChildren(node)].map(outsideLists).join('');
+  /** @param {Node} node @returns {string[]} */
+  const pieces = (node) => {
+    if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) return takesPassword(node) ? [] : [node.value];
+    if (!(node instanceof Element)) return node instanceof Text ? [node.data] : [];
+    const apart = node.matches(`[role=listbox],[role=option],select,${LIVE}`) || getComputedStyle(node).display === 'none';
+    return apart ? [] : [...flatChildren(node)].flatMap(pieces);
   };
-  return [...lineage(el)].slice(0, 4).some((up) => up !== document.body && up !== document.documentElement && matches(outsideLists(up)));
+  const widget = [...lineage(el)].slice(0, 4).findLast((up) => up !== document.body && up !== document.documentElement &&
+    [...up.querySelectorAll('[role=combobox]')].every((other) => encloses(other, el) || encloses(el, other)));
+  return pieces(widget ?? el).map(squash).filter(Boolean).slice(0, 200);
 };
 
 /** The lists that a combobox says it controls. @param {number} id */
