@@ -21,6 +21,10 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
+// ErrLost ends the calls that are running when the browser exits or the
+// connection to it breaks.
+var ErrLost = rpc.ErrClosed
+
 // Size is a viewport's size in CSS pixels.
 type Size struct{ Width, Height int }
 
@@ -85,6 +89,10 @@ func Start(ctx context.Context, cfg Config, ledger *Ledger) (*Browser, error) {
 	cfg = cfg.withDefaults()
 	options := cfg.Launch
 	options.Args = append(cfg.Proxy.switches(), options.Args...)
+	// A short navigation timeout is impatience with servers, not with the machine.
+	limit := max(cfg.NavigationTimeout, 30*time.Second)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %v", limit))
+	defer cancel()
 	process, err := launch.Start(ctx, options)
 	if err != nil {
 		return nil, err
@@ -107,8 +115,6 @@ func Start(ctx context.Context, cfg Config, ledger *Ledger) (*Browser, error) {
 }
 
 func (b *Browser) connect(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, b.cfg.NavigationTimeout)
-	defer cancel()
 	version := rpc.Send(b.root, browser.GetVersion, proto.Empty{})
 	b.context.allowDownloads("")
 	if _, err := rpc.Call(ctx, b.root, target.SetAutoAttach, autoAttach("page")); err != nil {

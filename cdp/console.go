@@ -33,9 +33,12 @@ type ConsoleMessage struct {
 
 const maxConsoleText = 16 << 10
 
-// Console returns the messages since the last navigation, or all that are kept.
-func (p *Page) Console(all bool) []ConsoleMessage {
-	return read(p.b, func() []ConsoleMessage { return p.console.since(p.logStart(all)) })
+// Console returns the messages since the last navigation, or all that are
+// kept, and whether older ones have been forgotten.
+func (p *Page) Console(all bool) (messages []ConsoleMessage, lost bool) {
+	p.b.mu.Lock()
+	defer p.b.mu.Unlock()
+	return p.console.since(p.logStart(all)), p.console.lostSince(p.logStart(all))
 }
 
 func (p *Page) logStart(all bool) int64 {

@@ -26,6 +26,7 @@ type Context struct {
 	// Guarded by b.mu.
 	pages       []*Page
 	current     *Page
+	homes       map[*Page]proto.BrowserContextID
 	documents   map[axtree.DocID]*document
 	retired     []retirement
 	events      []Event
@@ -44,6 +45,7 @@ func newContext(b *Browser, ledger *Ledger) *Context {
 	c := &Context{
 		b: b, ledger: ledger, downloadDir: newDownloadDir(), named: map[string]proto.BrowserContextID{},
 		documents: map[axtree.DocID]*document{}, downloads: map[string]*download{}, credentials: map[string]credential{},
+		homes: map[*Page]proto.BrowserContextID{},
 	}
 	for _, note := range b.process.Notes {
 		c.events = append(c.events, Event{Kind: Notice, Text: note})
@@ -75,6 +77,9 @@ func (c *Context) refs() *axtree.Refs {
 	}
 	return &c.ledger.refs
 }
+
+// Borrowed reports whether someone else started the browser, which is then never ended.
+func (c *Context) Borrowed() bool { return !c.b.process.Owned }
 
 // Tabs returns the open tabs, oldest first.
 func (c *Context) Tabs() []*Page {
@@ -109,6 +114,17 @@ func (c *Context) NewTab(ctx context.Context, isolated string) (*Page, error) {
 		c.allowDownloads(id)
 	}
 	return c.open(ctx, id)
+}
+
+// Isolation returns the name of the isolated context that p is in, or "".
+func (c *Context) Isolation(p *Page) string {
+	home := read(c.b, func() proto.BrowserContextID { return c.homes[p] })
+	for name, id := range c.named {
+		if id == home {
+			return name
+		}
+	}
+	return ""
 }
 
 func (c *Context) open(ctx context.Context, in proto.BrowserContextID) (*Page, error) {
@@ -167,7 +183,7 @@ func (c *Context) onPageAttached(e *target.EventAttachedToTarget) {
 	p := newPage(c, info)
 	p.session = p.attach(e)
 	p.main.session = p.session
-	c.pages = append(c.pages, p)
+	c.pages, c.homes[p] = append(c.pages, p), info.BrowserContextID
 	if p.opener = c.pageByID(info.OpenerID); c.current == nil {
 		c.current = p
 	} else if e.WaitingForDebugger || p.opener != nil {
@@ -180,6 +196,7 @@ func (c *Context) onPageClosed(p *Page) {
 	p.removeFrame(p.main, "a tab that has been closed")
 	i := slices.Index(c.pages, p)
 	c.pages = slices.Delete(c.pages, i, i+1)
+	delete(c.homes, p)
 	if !p.closing {
 		c.emit(Event{Kind: TabClosed, Page: p, URL: p.main.url})
 	}

@@ -5,11 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto/accessibility"
-	proto "github.com/chromedp/cdproto/cdp"
-
 	"github.com/axwright/axwright/axtree"
-	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
@@ -54,11 +50,11 @@ func (p *Page) stepsFor(ctx context.Context, el *element) []selector.Step {
 }
 
 func (e *element) stepsInPage(ctx context.Context, testIDOnly bool) []selector.Step {
-	var step selector.Step
-	if e.call(ctx, &step, "locate", testIDOnly) != nil || step.Kind == "" {
+	var steps []selector.Step
+	if e.call(ctx, &steps, "locate", testIDOnly) != nil || len(steps) == 0 {
 		return nil
 	}
-	return []selector.Step{step}
+	return steps
 }
 
 func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
@@ -72,10 +68,7 @@ func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
 		loose.Text, exact.Text = &selector.Text{Value: n.Name}, &selector.Text{Value: n.Name, Exact: true}
 	}
 	if len(el.doc.tree.unread) > 0 {
-		if n.Name != "" && el.uniqueByName(ctx) {
-			return []selector.Step{exact}
-		}
-		return nil
+		return nil // a twin may be unread, and asking Chrome costs as much as reading
 	}
 	only := func(root *axtree.Node, match func(*axtree.Node) bool) bool {
 		count := 0
@@ -106,15 +99,6 @@ func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
 		}
 	}
 	return nil
-}
-
-// uniqueByName asks Chrome, for a page that has been read only in part.
-func (e *element) uniqueByName(ctx context.Context) bool {
-	t := &e.doc.tree
-	reply, err := rpc.Call(ctx, e.doc.rpc(), queryTree, accessibility.QueryAXTreeParams{
-		BackendNodeID: proto.BackendNodeID(t.root().Backend), Role: e.node.ChromeRole(), AccessibleName: e.node.Name,
-	})
-	return err == nil && len(reply.Nodes) == 1 && reply.Nodes[0].Backend == e.node.Key.Node
 }
 
 // owner returns the iframe element that holds d.

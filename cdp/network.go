@@ -168,15 +168,15 @@ func (p *Page) beginLogs(loader proto.LoaderID) {
 	}
 }
 
-// Requests returns the log since the last navigation, or all that is kept.
-func (p *Page) Requests(all bool) []Request {
+// Requests returns the log since the last navigation, or all that is kept, and
+// whether older entries have been forgotten.
+func (p *Page) Requests(all bool) (list []Request, lost bool) {
 	p.b.mu.Lock()
 	defer p.b.mu.Unlock()
-	var list []Request
 	for _, r := range p.requests.since(p.logStart(all)) {
 		list = append(list, r.Request)
 	}
-	return list
+	return list, p.requests.lostSince(p.logStart(all))
 }
 
 func (p *Page) request(index int) (request, error) {
@@ -213,7 +213,7 @@ func (p *Page) Body(ctx context.Context, index int, received bool) (body []byte,
 		return err
 	})
 	if rpc.Refused(err) {
-		err = fmt.Errorf("the browser has no body for request %d: it is unfinished, was never read by the page, or is from an earlier page", index)
+		err = fmt.Errorf("the browser has no body for request %d: it is a redirect or unfinished, was never read by the page, or is from an earlier page", index)
 	}
 	return body, err
 }

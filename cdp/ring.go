@@ -12,7 +12,8 @@ const (
 type ring[T any] struct {
 	entries []ringEntry[T]
 	bytes   int
-	total   int // ever added
+	total   int   // ever added
+	forgot  int64 // when the newest of the forgotten entries was added
 }
 
 type ringEntry[T any] struct {
@@ -30,7 +31,7 @@ func (r *ring[T]) add(value T, at int64, bytes int) {
 func (r *ring[T]) grow(bytes int) {
 	r.bytes += bytes
 	for len(r.entries) > ringEntries || r.bytes > ringBytes && len(r.entries) > 1 {
-		r.bytes -= r.entries[0].bytes
+		r.bytes, r.forgot = r.bytes-r.entries[0].bytes, r.entries[0].at
 		r.entries[0] = ringEntry[T]{}
 		r.entries = r.entries[1:]
 	}
@@ -44,6 +45,9 @@ func (r *ring[T]) at(n int) *ringEntry[T] {
 	}
 	return &r.entries[i]
 }
+
+// lostSince reports whether entries from at on have been forgotten.
+func (r *ring[T]) lostSince(at int64) bool { return r.total > len(r.entries) && r.forgot >= at }
 
 func (r *ring[T]) since(at int64) []T {
 	from := sort.Search(len(r.entries), func(i int) bool { return r.entries[i].at >= at })

@@ -47,11 +47,16 @@ func (s *Session) Acquire(ctx context.Context) (release func(), err error) {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+	s.reap()
+	return func() { <-s.gate }, nil
+}
+
+// reap lets go of a browser that has gone away by itself.
+func (s *Session) reap() {
 	if s.browser != nil && s.browser.Lost() {
 		s.died = true
 		s.CloseBrowser()
 	}
-	return func() { <-s.gate }, nil
 }
 
 // Running returns the session's tabs, or nil when it has no browser.
@@ -80,6 +85,7 @@ func (s *Session) Context(ctx context.Context) (*cdp.Context, error) {
 
 // TakeDeath reports, once, that the browser went away by itself.
 func (s *Session) TakeDeath() bool {
+	s.reap()
 	died := s.died
 	s.died = false
 	return died

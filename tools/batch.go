@@ -17,7 +17,7 @@ const (
 
 type batchStep struct {
 	Tool      string `arg:"tool,required" help:"Such as browser_click"`
-	Arguments object `arg:"arguments"`
+	Arguments object `arg:"arguments" doc:"As for a call of that tool"`
 }
 
 type batchArgs struct {
@@ -43,13 +43,27 @@ func (a *batchArgs) check(e *Executor) error {
 	return nil
 }
 
+func (a *batchArgs) outputs() (names []string) {
+	for _, s := range a.prepared {
+		names = append(names, s.outputs...)
+	}
+	return names
+}
+
 var batchTool = define(spec{
-	name: batchName, title: "Run several tools", effect: changes,
-	description: "Run tool calls in order and stop at the first failure. One reply with one diff. " +
-		"Use selectors for elements that earlier steps create.",
+	name: batchName, title: "Batch", effect: changes,
+	description: "Run tool calls in order, stopping at a failure; one reply, one diff. Use selectors for elements that earlier steps create.",
 }, func(ctx context.Context, c *call, a *batchArgs) error {
 	return c.runSteps(ctx, a.prepared)
 })
+
+// skipped says what a failure means for the steps or fields that come after it.
+func skipped(later int) string {
+	if later == 0 {
+		return ""
+	}
+	return ", and the later ones were not tried"
+}
 
 // runSteps runs checked steps into one reply, and stops at the first failure.
 func (c *call) runSteps(ctx context.Context, steps []step) error {
@@ -68,7 +82,7 @@ func (c *call) runSteps(ctx context.Context, steps []step) error {
 		}
 		if err != nil {
 			c.resultf("Done: %d of %d steps.", i, len(steps))
-			return fmt.Errorf("step %d (%s) failed, and the later ones did not run: %w", i+1, s.tool.name, err)
+			return fmt.Errorf("step %d (%s) failed%s: %w", i+1, s.tool.name, skipped(len(steps)-i-1), err)
 		}
 	}
 	c.resultf("Done: %d of %d steps.", len(steps), len(steps))

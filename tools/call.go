@@ -22,6 +22,8 @@ type call struct {
 	session *pool.Session
 	roots   func(context.Context) []string
 	look    look
+	// codeBytes is how much code the steps have generated.
+	codeBytes int
 	// tabsListed is set when the result already shows the tabs as they are.
 	tabsListed bool
 }
@@ -39,6 +41,12 @@ const (
 func (c *call) show(l look) { c.look = max(c.look, l) }
 
 func (c *call) run(ctx context.Context, s step) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if err := c.checkOutputs(ctx, s); err != nil {
+		return err
+	}
 	if p := c.current(); p != nil && s.tool.effect == inputs && p.ChoosingFile() && p.Dialog() == nil {
 		return errors.New("a file chooser is open. Answer it with browser_file_upload; with no paths, that cancels it")
 	}
@@ -96,9 +104,13 @@ func (c *call) ranOn(outcome cdp.Outcome, code func(cdp.Outcome) string) {
 }
 
 func (c *call) ran(code string) {
-	if !c.cfg.OmitCode && code != "" {
-		c.code = append(c.code, code)
+	if c.cfg.OmitCode || code == "" || c.codeBytes > maxCode {
+		return
 	}
+	if c.codeBytes += len(code); c.codeBytes > maxCode {
+		code = "// The rest is left out. Make smaller calls to see all the code."
+	}
+	c.code = append(c.code, code)
 }
 
 func (c *call) resultf(format string, args ...any) {
@@ -151,6 +163,28 @@ func store(policy files.Policy, suggested string, content io.Reader) (string, er
 	}
 	_, err = io.Copy(f, content)
 	return f.Name(), errors.Join(err, f.Close())
+}
+
+// toFile is the argument of every tool whose result can be long.
+type toFile struct {
+	Filename string `arg:"filename" help:"Save to this file"`
+}
+
+func (a toFile) outputs() []string {
+	if a.Filename == "" {
+		return nil
+	}
+	return []string{a.Filename}
+}
+
+// checkOutputs refuses a call, before it has any effect, if it could not save its result.
+func (c *call) checkOutputs(ctx context.Context, s step) error {
+	for _, name := range s.outputs {
+		if err := c.files(ctx).Writable(name); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // maxText caps every text result but a snapshot, which has its own budget.

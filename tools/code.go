@@ -8,8 +8,12 @@ import (
 	"github.com/axwright/axwright/cdp/selector"
 )
 
-// maxCodeText keeps a long argument from coming back in full with the reply.
-const maxCodeText = 4000
+const (
+	// maxCodeText keeps a long argument from coming back in full with the reply.
+	maxCodeText = 4000
+	// maxCode caps the code of a whole batch or form.
+	maxCode = maxText
+)
 
 // js writes a JavaScript string.
 func js(text string) string { return selector.Quote(axtree.Clip(text, maxCodeText)) }

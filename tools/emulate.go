@@ -35,7 +35,7 @@ type mediaArgs struct {
 
 var mediaTool = define(spec{
 	name: "browser_emulate_media", title: "Emulate media", effect: changes,
-	description: "Emulate CSS media features in this tab. Those left out stay as they are.",
+	description: "Emulate CSS media in this tab. Omitted features stay.",
 }, func(ctx context.Context, c *call, a *mediaArgs) error {
 	var options []string
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {

@@ -13,10 +13,10 @@ import (
 )
 
 type evaluateArgs struct {
-	Element  string `arg:"element"`
-	Target   target `arg:"target" help:"Ref or selector of the element to pass in"`
-	Function string `arg:"function,required" help:"Such as () => document.title or (el) => el.value"`
-	Filename string `arg:"filename" help:"Save the result to this file instead"`
+	Element  string `arg:"element" doc:"In words"`
+	Target   target `arg:"target" help:"Ref or selector of el"`
+	Function string `arg:"function,required" help:"Such as () => document.title or (el) => el.value" doc:"An expression or statements work too. A promise is awaited"`
+	toFile
 }
 
 func (a *evaluateArgs) check(*Executor) error {
@@ -28,7 +28,7 @@ func (a *evaluateArgs) check(*Executor) error {
 
 var evaluateTool = define(spec{
 	name: "browser_evaluate", title: "Run JavaScript", effect: changes,
-	description: "Run a JavaScript function in the page and return its result as JSON.",
+	description: "Run JavaScript in the page and return the result as JSON.",
 }, func(ctx context.Context, c *call, a *evaluateArgs) error {
 	p, err := c.page(ctx)
 	if err != nil {
@@ -36,6 +36,7 @@ var evaluateTool = define(spec{
 	}
 	c.show(lookIfChanged)
 	result, err := p.Evaluate(ctx, a.Function, string(a.Target))
+	p.NotePasswords(ctx)
 	if err != nil {
 		return err
 	}

@@ -68,6 +68,8 @@ type Result struct {
 type step struct {
 	tool *tool
 	run  func(context.Context, *call) error
+	// outputs are the files that the caller has named for results.
+	outputs []string
 }
 
 // prepare resolves aliases and checks the arguments. It starts nothing.
@@ -85,8 +87,7 @@ func (e *Executor) prepare(name string, args object) (step, error) {
 	if !e.offers(t) {
 		return step{}, fmt.Errorf("%s is off. Start axwright with --caps %s", t.name, t.capability)
 	}
-	run, err := t.bind(e, args)
-	return step{t, run}, err
+	return t.bind(e, args)
 }
 
 // Call runs one request on a session, after those that came before it.
@@ -101,7 +102,7 @@ func (e *Executor) Call(ctx context.Context, session *pool.Session, req Request)
 		release, err = session.Acquire(ctx)
 	}
 	if err != nil {
-		return Result{Text: session.Redact((&reply{err: err}).String()), IsError: true}
+		return Result{Text: (&reply{err: err}).text(session.Redact), IsError: true}
 	}
 	defer release()
 	c := &call{cfg: e.cfg, session: session, roots: req.Roots}
@@ -109,5 +110,5 @@ func (e *Executor) Call(ctx context.Context, session *pool.Session, req Request)
 	if ctx.Err() == nil { // else nobody reads the reply, and its news must keep
 		c.finish(ctx)
 	}
-	return Result{Text: session.Redact(c.String()), Images: c.images, IsError: c.err != nil}
+	return Result{Text: c.text(session.Redact), Images: c.images, IsError: c.err != nil}
 }

@@ -16,9 +16,9 @@ const maxSlowText = 10_000
 
 type typeArgs struct {
 	onElement
-	Text   string `arg:"text,required"`
-	Submit bool   `arg:"submit" help:"Press Enter afterwards"`
-	Slowly bool   `arg:"slowly" help:"Type key by key at the caret, keeping what is there"`
+	Text   string `arg:"text,required" doc:"Empty text clears the field"`
+	Submit bool   `arg:"submit" help:"Then press Enter"`
+	Slowly bool   `arg:"slowly" help:"Add key by key at the caret instead"`
 }
 
 func (a *typeArgs) check(*Executor) error {
@@ -30,7 +30,7 @@ func (a *typeArgs) check(*Executor) error {
 
 var typeTool = define(spec{
 	name: "browser_type", title: "Type", effect: inputs,
-	description: "Replace the text of a field or editor, and check that it stuck.",
+	description: "Replace the text of a field or editor.",
 }, func(ctx context.Context, c *call, a *typeArgs) error {
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
 		return p.Type(ctx, string(a.Target), a.Text, cdp.Typing{Slowly: a.Slowly, Submit: a.Submit})
@@ -47,7 +47,7 @@ var typeTool = define(spec{
 })
 
 type pressArgs struct {
-	Key string `arg:"key,required" help:"Such as Enter, a, ArrowDown or ControlOrMeta+a"`
+	Key string `arg:"key,required" help:"Such as Enter, ArrowDown or ControlOrMeta+a"`
 }
 
 func (a *pressArgs) check(*Executor) error { return cdp.CheckKey(a.Key) }
@@ -57,15 +57,21 @@ var pressKeyTool = define(spec{
 	description: "Press a key or chord where the focus is.",
 }, func(ctx context.Context, c *call, a *pressArgs) error {
 	return c.act(ctx,
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.Press(ctx, a.Key) },
+		func(p *cdp.Page) (cdp.Outcome, error) {
+			outcome, err := p.Press(ctx, a.Key)
+			if outcome.Secret {
+				p.NotePasswords(ctx) // in a batch, no snapshot comes before the Enter
+			}
+			return outcome, err
+		},
 		func(o cdp.Outcome) string { return "await page.keyboard.press(" + typed(o, a.Key) + ");" })
 })
 
 // formField's Type is Playwright MCP's. Each field is filled by what it really is.
 type formField struct {
 	onElement
-	Name  string `arg:"name"`
-	Type  string `arg:"type" enum:"textbox,checkbox,radio,combobox,slider"`
+	Name  string `arg:"name" doc:"Names the field in an error"`
+	Type  string `arg:"type" enum:"textbox,checkbox,radio,combobox,slider" doc:"Ignored: a field is filled by what it really is"`
 	Value string `arg:"value,required" help:"Text, an option's label, or true/false"`
 }
 
@@ -82,20 +88,26 @@ func (a *fillFormArgs) check(*Executor) error {
 
 var fillFormTool = define(spec{
 	name: "browser_fill_form", title: "Fill a form", effect: inputs,
-	description: "Set several fields in order, reading each back. Stops at the first that fails.",
+	description: "Set several fields in order, stopping at a failure.",
 }, func(ctx context.Context, c *call, a *fillFormArgs) error {
+	var filled []cdp.Outcome
 	for i, f := range a.Fields {
-		err := c.act(ctx,
-			func(p *cdp.Page) (cdp.Outcome, error) { return p.Set(ctx, string(f.Target), f.Value) },
-			func(o cdp.Outcome) string { return setCode(o, []string{f.Value}) })
+		err := c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
+			o, err := p.Set(ctx, string(f.Target), f.Value)
+			filled = append(filled, o)
+			return o, err
+		}, func(o cdp.Outcome) string { return setCode(o, []string{f.Value}) })
 		if err != nil && len(a.Fields) > 1 {
-			return fmt.Errorf("field %d of %d (%s) failed, and the later ones were not tried: %w", i+1, len(a.Fields), inline(cmp.Or(f.Name, string(f.Target)), 60), err)
+			return fmt.Errorf("field %d of %d (%s) failed%s: %w", i+1, len(a.Fields), inline(cmp.Or(f.Name, string(f.Target)), 60), skipped(len(a.Fields)-i-1), err)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	// The page may have undone an earlier field since.
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.Recheck(ctx, filled) },
+		func(cdp.Outcome) string { return "" })
 })
 
 // setCode writes the code for a value that was set in the way that o names.
@@ -125,12 +137,12 @@ func setCode(o cdp.Outcome, values []string) string {
 
 type selectArgs struct {
 	onElement
-	Values []string `arg:"values,required" help:"Labels or values of the options"`
+	Values []string `arg:"values,required" help:"Labels or values"`
 }
 
 var selectTool = define(spec{
 	name: "browser_select_option", title: "Choose options", effect: inputs,
-	description: "Choose options in a select, or in a custom combobox or listbox.",
+	description: "Choose options in a select, combobox or listbox.",
 }, func(ctx context.Context, c *call, a *selectArgs) error {
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.Select(ctx, string(a.Target), a.Values) },

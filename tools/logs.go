@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +12,8 @@ import (
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 )
+
+const logOverflowed = "The log is full, so older entries are no longer kept."
 
 // deliverLog is deliver for a list, of which the newest lines matter most.
 func (c *call) deliverLog(ctx context.Context, title, filename string, lines []string) error {
@@ -31,9 +32,9 @@ func (c *call) deliverLog(ctx context.Context, title, filename string, lines []s
 }
 
 type consoleArgs struct {
-	Level    string `arg:"level" enum:"error,warning,info,debug" default:"info" help:"This level and the more severe"`
-	All      bool   `arg:"all" help:"Include earlier pages of this tab"`
-	Filename string `arg:"filename" help:"Save to this file instead"`
+	Level string `arg:"level" enum:"error,warning,info,debug" default:"info" help:"Least severe to list"`
+	All   bool   `arg:"all" help:"Include earlier pages"`
+	toFile
 }
 
 var consoleLevels = map[string]cdp.Level{"error": cdp.LevelError, "warning": cdp.LevelWarning, "info": cdp.LevelInfo, "debug": cdp.LevelDebug}
@@ -46,7 +47,8 @@ var consoleTool = define(spec{
 	if err != nil {
 		return err
 	}
-	messages := p.Console(a.All)
+	p.NotePasswords(ctx)
+	messages, lost := p.Console(a.All)
 	counts := map[cdp.Level]int{}
 	var lines []string
 	for _, m := range messages {
@@ -63,14 +65,17 @@ var consoleTool = define(spec{
 		lines = append(lines, strings.TrimSuffix(line, ":0"))
 	}
 	c.resultf("Total messages: %d (Errors: %d, Warnings: %d)", len(messages), counts[cdp.LevelError], counts[cdp.LevelWarning])
+	if lost {
+		c.resultf(logOverflowed)
+	}
 	return c.deliverLog(ctx, "Console", a.Filename, lines)
 })
 
 type requestsArgs struct {
-	Static   bool   `arg:"static" help:"Include documents, scripts, images and the like that loaded well"`
-	Filter   string `arg:"filter" help:"Pattern that the URL must match"`
-	All      bool   `arg:"all" help:"Include earlier pages of this tab"`
-	Filename string `arg:"filename" help:"Save to this file instead"`
+	Static bool   `arg:"static" help:"Include documents, scripts and images"`
+	Filter string `arg:"filter" help:"Regex for the URL"`
+	All    bool   `arg:"all" help:"Include earlier pages"`
+	toFile
 
 	pattern *regexp.Regexp
 }
@@ -92,15 +97,20 @@ func status(r cdp.Request) string {
 
 var requestsTool = define(spec{
 	name: "browser_network_requests", title: "Network requests", effect: reads,
-	description: "List the page's requests, numbered for browser_network_request.",
+	description: "List the page's requests, numbered.",
 }, func(ctx context.Context, c *call, a *requestsArgs) error {
 	p, err := c.page(ctx)
 	if err != nil {
 		return err
 	}
+	p.NotePasswords(ctx)
 	var lines []string
 	static := 0
-	for _, r := range p.Requests(a.All) {
+	requests, lost := p.Requests(a.All)
+	if lost {
+		c.resultf(logOverflowed)
+	}
+	for _, r := range requests {
 		switch {
 		case !a.pattern.MatchString(r.URL):
 		case !a.Static && !r.Failed() && r.Status != 0 && r.Method == "GET" && !slices.Contains([]string{"fetch", "xhr", "eventsource"}, r.Type):
@@ -109,7 +119,7 @@ var requestsTool = define(spec{
 			lines = append(lines, fmt.Sprintf("%d. [%s] %s => %s", r.Index, inline(r.Method, 20), inline(c.session.Redact(r.URL), 500), status(r)))
 		}
 	}
-	if len(lines) == 0 {
+	if len(lines)+static == 0 {
 		c.resultf("No requests.")
 	}
 	if err := c.deliverLog(ctx, "Requests", a.Filename, lines); err != nil || static == 0 {
@@ -120,14 +130,14 @@ var requestsTool = define(spec{
 })
 
 type requestArgs struct {
-	Index    int    `arg:"index,required" min:"1" help:"Its number in browser_network_requests"`
-	Part     string `arg:"part" enum:"request-headers,request-body,response-headers,response-body" help:"Default: a summary with the headers"`
-	Filename string `arg:"filename" help:"Save to this file instead"`
+	Index int    `arg:"index,required" min:"1" help:"Its number in browser_network_requests"`
+	Part  string `arg:"part" enum:"request-headers,request-body,response-headers,response-body" help:"Default: status and headers"`
+	toFile
 }
 
 var requestTool = define(spec{
-	name: "browser_network_request", title: "One network request", effect: reads,
-	description: "Show one request's headers or body, or its response's.",
+	name: "browser_network_request", title: "Network request", effect: reads,
+	description: "Show one request and its response.",
 }, func(ctx context.Context, c *call, a *requestArgs) error {
 	p, err := c.page(ctx)
 	if err != nil {
@@ -137,6 +147,7 @@ var requestTool = define(spec{
 	if err != nil {
 		return err
 	}
+	p.NotePasswords(ctx)
 	var text string
 	switch a.Part {
 	case "request-body", "response-body":
@@ -163,7 +174,7 @@ func (c *call) deliverBody(ctx context.Context, filename string, body []byte) er
 	case utf8.Valid(body):
 		return c.deliver(ctx, "Body", filename, string(body), func(s string) string { return fence("", s) })
 	}
-	link, err := c.save(ctx, fmt.Sprintf("Binary body, %d bytes", len(body)), filename, "bin", body)
+	link, err := c.save(ctx, fmt.Sprintf("Binary body, %d bytes", len(body)), filename, "bin", []byte(c.session.Redact(string(body))))
 	if err == nil {
 		c.results = append(c.results, link)
 	}
@@ -175,9 +186,10 @@ func headerLines(indent string, headers map[string]string) string {
 		return indent + "(none)"
 	}
 	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		lines = append(lines, indent+axtree.Inline(strings.ToLower(name))+": "+axtree.Inline(headers[name]))
+	for name, value := range headers {
+		lines = append(lines, indent+axtree.Inline(strings.ToLower(name))+": "+axtree.Inline(value))
 	}
+	slices.Sort(lines)
 	return strings.Join(lines, "\n")
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 type uploadArgs struct {
-	Paths []string `arg:"paths" help:"Files inside the workspace; none cancels the chooser"`
+	Paths []string `arg:"paths" help:"Workspace files; none cancels"`
 }
 
 var uploadTool = define(spec{
@@ -24,13 +24,13 @@ var uploadTool = define(spec{
 })
 
 type dialogArgs struct {
-	Accept     bool    `arg:"accept,required"`
-	PromptText *string `arg:"promptText" help:"The answer to a prompt"`
+	Accept     bool    `arg:"accept,required" doc:"False dismisses. For a beforeunload dialog, true leaves the page"`
+	PromptText *string `arg:"promptText" doc:"The answer to a prompt. Default: the one that it offers"`
 }
 
 var dialogTool = define(spec{
 	name: "browser_handle_dialog", title: "Answer a dialog", effect: changes,
-	description: "Accept or dismiss the open alert, confirm, prompt or beforeunload dialog.",
+	description: "Accept or dismiss the open alert, confirm or prompt.",
 }, func(ctx context.Context, c *call, a *dialogArgs) error {
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.HandleDialog(ctx, a.Accept, a.PromptText) },

@@ -15,7 +15,7 @@ import (
 type noArgs struct{}
 
 type navigateArgs struct {
-	URL string `arg:"url,required" help:"The scheme may be left out"`
+	URL string `arg:"url,required" doc:"The scheme may be left out. A user:password@ in it answers HTTP authentication"`
 }
 
 func (a *navigateArgs) check(e *Executor) (err error) {
@@ -25,18 +25,13 @@ func (a *navigateArgs) check(e *Executor) (err error) {
 
 var navigateTool = define(spec{
 	name: "browser_navigate", title: "Open a URL", effect: changes,
-	description: "Load a URL in the current tab. Replies with the page's snapshot.",
+	description: "Load a URL in the current tab and show its snapshot.",
 }, func(ctx context.Context, c *call, a *navigateArgs) error {
 	return c.navigate(ctx, a.URL)
 })
 
 func (c *call) navigate(ctx context.Context, address string) error {
-	shown := address
-	if u, err := url.Parse(address); err == nil && u.User != nil {
-		u.User = nil
-		shown = u.String()
-	}
-	return c.move(ctx, "goto("+js(shown)+")", func(p *cdp.Page) error { return p.Navigate(ctx, address) })
+	return c.move(ctx, "goto("+js(withoutLogin(address))+")", func(p *cdp.Page) error { return p.Navigate(ctx, address) })
 }
 
 func (c *call) move(ctx context.Context, code string, do func(*cdp.Page) error) error {
@@ -59,21 +54,35 @@ var backTool = define(spec{
 	return c.move(ctx, "goBack()", func(p *cdp.Page) error { return p.Go(ctx, -1) })
 })
 
-var forwardTool = define(spec{name: "browser_navigate_forward", effect: changes, unlisted: true},
-	func(ctx context.Context, c *call, _ *noArgs) error {
-		return c.move(ctx, "goForward()", func(p *cdp.Page) error { return p.Go(ctx, 1) })
-	})
+var forwardTool = define(spec{
+	name: "browser_navigate_forward", effect: changes, unlisted: true,
+	description: "Go forward one page in the tab's history.",
+}, func(ctx context.Context, c *call, _ *noArgs) error {
+	return c.move(ctx, "goForward()", func(p *cdp.Page) error { return p.Go(ctx, 1) })
+})
 
-var reloadTool = define(spec{name: "browser_reload", effect: changes, unlisted: true},
-	func(ctx context.Context, c *call, _ *noArgs) error {
-		return c.move(ctx, "reload()", func(p *cdp.Page) error { return p.Reload(ctx) })
-	})
+var reloadTool = define(spec{
+	name: "browser_reload", effect: changes, unlisted: true,
+	description: "Load the page again.",
+}, func(ctx context.Context, c *call, _ *noArgs) error {
+	return c.move(ctx, "reload()", func(p *cdp.Page) error { return p.Reload(ctx) })
+})
 
 var (
 	schemePrefix = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):`)
 	hostAndPort  = regexp.MustCompile(`^([^/?#]*@)?[^/?#:]+:\d+([/?#]|$)|^[^/?#:]+:[^/?#]*@`)
 	localPath    = regexp.MustCompile(`^(/[^/]|\.\.?[/\\]|~|[a-zA-Z]:[/\\]|\\)`)
 )
+
+var login = regexp.MustCompile(`^((?:view-source:)?[a-zA-Z]+://)?[^/?#]*@`)
+
+// withoutLogin drops the user and password from an address that is to be shown.
+func withoutLogin(address string) string {
+	if strings.HasPrefix(address, "data:") {
+		return address
+	}
+	return login.ReplaceAllString(address, "$1")
+}
 
 // maxURLBytes is Chrome's own limit.
 const maxURLBytes = 2 << 20
@@ -99,7 +108,11 @@ func normalizeURL(address string, allowFiles bool) (string, error) {
 	case "http", "https", "about", "data", "blob", "chrome", "chrome-extension", "edge":
 		return address, nil
 	case "view-source":
-		inner, err := normalizeURL(address[len("view-source:"):], allowFiles)
+		inner := address[len("view-source:"):]
+		if strings.Contains(strings.ToLower(inner), "view-source:") {
+			return "", errors.New("view-source: cannot be nested. Give it once")
+		}
+		inner, err := normalizeURL(inner, allowFiles)
 		return "view-source:" + inner, err
 	case "file":
 		if allowFiles {
@@ -113,7 +126,7 @@ func normalizeURL(address string, allowFiles bool) (string, error) {
 	address = strings.TrimPrefix(address, "//")
 	u, err := url.Parse("http://" + address[:strings.IndexAny(address+"/", "/?#")])
 	if err != nil || u.Hostname() == "" {
-		return "", fmt.Errorf("%s is not a URL. Give an address such as https://example.com", quote(address, 100))
+		return "", fmt.Errorf("%s is not a URL. Give an address such as https://example.com", quote(withoutLogin(address), 100))
 	}
 	// Development servers rarely have certificates.
 	host := strings.ToLower(u.Hostname())

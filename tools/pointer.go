@@ -12,20 +12,20 @@ import (
 // onElement is the arguments of every action on one element. Clients show
 // Element when they ask for permission; the action ignores it.
 type onElement struct {
-	Element string `arg:"element" help:"The target in words"`
-	Target  target `arg:"target,required" help:"Ref from a snapshot, or a unique selector"`
+	Element string `arg:"element" help:"In words"`
+	Target  target `arg:"target,required" help:"Ref or selector"`
 }
 
 type clickArgs struct {
 	onElement
-	DoubleClick bool     `arg:"doubleClick"`
+	DoubleClick bool     `arg:"doubleClick" doc:"Click twice"`
 	Button      string   `arg:"button" enum:"left,right,middle" default:"left"`
-	Modifiers   []string `arg:"modifiers" enum:"Alt,Control,ControlOrMeta,Meta,Shift" help:"Keys to hold"`
+	Modifiers   []string `arg:"modifiers" enum:"Alt,Control,ControlOrMeta,Meta,Shift" doc:"Keys to hold meanwhile"`
 }
 
 var clickTool = define(spec{
 	name: "browser_click", title: "Click", effect: inputs,
-	description: "Click an element. Like every action, waits for it to be ready and for the effects, and replies with what changed.",
+	description: "Click an element. Like every action, waits for it and for the effects, and replies with what changed.",
 }, func(ctx context.Context, c *call, a *clickArgs) error {
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
 		return p.Click(ctx, string(a.Target), cdp.Click{Button: a.Button, Double: a.DoubleClick, Modifiers: a.Modifiers})
@@ -46,7 +46,7 @@ var clickTool = define(spec{
 
 var hoverTool = define(spec{
 	name: "browser_hover", title: "Hover", effect: inputs,
-	description: "Move the pointer onto an element, scrolling it into view. Hover a list's last row to scroll the list on.",
+	description: "Scroll to an element and hover over it. Hover a list's last row to scroll on.",
 }, func(ctx context.Context, c *call, a *onElement) error {
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.Hover(ctx, string(a.Target)) },
@@ -54,10 +54,10 @@ var hoverTool = define(spec{
 })
 
 type dragArgs struct {
-	StartElement string `arg:"startElement"`
-	StartTarget  target `arg:"startTarget,required" help:"Ref or selector of what to drag"`
-	EndElement   string `arg:"endElement"`
-	EndTarget    target `arg:"endTarget,required" help:"Ref or selector of where to drop it"`
+	StartElement string `arg:"startElement" doc:"In words"`
+	StartTarget  target `arg:"startTarget,required" help:"Ref or selector"`
+	EndElement   string `arg:"endElement" doc:"In words"`
+	EndTarget    target `arg:"endTarget,required" help:"Ref or selector"`
 }
 
 var dragTool = define(spec{
@@ -72,7 +72,7 @@ var dragTool = define(spec{
 type dropArgs struct {
 	onElement
 	Paths []string          `arg:"paths" help:"Files to drop"`
-	Data  map[string]string `arg:"data" help:"Text to drop, by MIME type"`
+	Data  map[string]string `arg:"data" help:"Text by MIME type"`
 }
 
 func (a *dropArgs) check(*Executor) error {
@@ -83,7 +83,7 @@ func (a *dropArgs) check(*Executor) error {
 }
 
 var dropTool = define(spec{
-	name: "browser_drop", title: "Drop files or data", effect: inputs,
+	name: "browser_drop", title: "Drop", effect: inputs,
 	description: "Drop files or data onto an element, as if from outside the browser.",
 }, func(ctx context.Context, c *call, a *dropArgs) error {
 	paths, err := c.readable(ctx, a.Paths)

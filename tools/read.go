@@ -8,14 +8,14 @@ import (
 )
 
 type readArgs struct {
-	Target   target `arg:"target" help:"Ref or selector: read only this element"`
-	Page     int    `arg:"page" min:"1" help:"Which part of a long text, from 1"`
-	Filename string `arg:"filename" help:"Save all of it to this file instead"`
+	Target target `arg:"target" help:"Only this ref or selector"`
+	Page   int    `arg:"page" min:"1" help:"Which part of a long text"`
+	toFile
 }
 
 var readTool = define(spec{
-	name: "browser_read", title: "Read as Markdown", effect: reads,
-	description: "Read the page's visible content as Markdown, without refs. Best for articles and documentation.",
+	name: "browser_read", title: "Read", effect: reads,
+	description: "Read the page as Markdown, without refs. Best for articles and docs.",
 }, func(ctx context.Context, c *call, a *readArgs) error {
 	p, err := c.page(ctx)
 	if err != nil {

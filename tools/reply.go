@@ -17,11 +17,13 @@ type reply struct {
 	images                                    []Image
 }
 
-func (r *reply) String() string {
+// text writes the sections. Only their bodies go through redact: a page chooses
+// what its password fields hold, and must not be able to erase a heading.
+func (r *reply) text(redact func(string) string) string {
 	var b strings.Builder
 	section := func(title string, lines ...string) {
 		if len(lines) > 0 {
-			b.WriteString("### " + title + "\n" + strings.Join(lines, "\n") + "\n")
+			b.WriteString("### " + title + "\n" + redact(strings.Join(lines, "\n")) + "\n")
 		}
 	}
 	if r.err != nil {

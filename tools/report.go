@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,9 @@ import (
 func (c *call) finish(ctx context.Context) {
 	if c.session.TakeDeath() {
 		c.events = append(c.events, "- The browser exited or the connection to it was lost. Its tabs and refs are gone.")
+		if errors.Is(c.err, cdp.ErrLost) {
+			c.err = fmt.Errorf("%w. Use browser_navigate to start again", c.err)
+		}
 	}
 	tabs := c.session.Running()
 	if tabs == nil {
@@ -22,6 +26,8 @@ func (c *call) finish(ctx context.Context) {
 	p := tabs.Current()
 	if p != nil && c.look != lookNone && c.cfg.SnapshotMode != modeNone {
 		c.reportSnapshot(ctx, p)
+	} else if p != nil && c.look != lookNone {
+		p.NotePasswords(ctx) // as the snapshot would have
 	}
 	tabsChanged := c.reportEvents(ctx, tabs)
 	if p = tabs.Current(); p == nil {
@@ -47,8 +53,11 @@ func (c *call) finish(ctx context.Context) {
 func quote(text string, limit int) string  { return axtree.Quote(axtree.Clip(text, limit)) }
 func inline(text string, limit int) string { return axtree.Inline(axtree.Clip(text, limit)) }
 
+// blankURL is where a tab is before its first navigation.
+const blankURL = "about:blank"
+
 func describePage(info cdp.Info) []string {
-	lines := []string{"- Page URL: " + inline(info.URL, 2000)}
+	lines := []string{"- Page URL: " + inline(cmp.Or(info.URL, blankURL), 2000)}
 	if info.Title != "" {
 		lines = append(lines, "- Page Title: "+inline(info.Title, 300))
 	}
@@ -75,7 +84,10 @@ func tabList(tabs *cdp.Context) []string {
 			continue
 		}
 		title := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(inline(info.Title, 100))
-		line := fmt.Sprintf("- %d: %s[%s](%s)", i, mark, title, inline(info.URL, 200))
+		line := fmt.Sprintf("- %d: %s[%s](%s)", i, mark, title, inline(cmp.Or(info.URL, blankURL), 200))
+		if name := tabs.Isolation(p); name != "" {
+			line += " [isolatedContext=" + quote(name, 60) + "]"
+		}
 		if info.Crashed {
 			line += " [crashed]"
 		}

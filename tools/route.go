@@ -20,7 +20,7 @@ type routeArgs struct {
 	Pattern       string   `arg:"pattern,required" help:"URL glob, such as **/api/* or **/*.{png,jpg}"`
 	Status        int      `arg:"status" min:"200" max:"599" help:"Answer with this status"`
 	Body          *string  `arg:"body" help:"Answer with this body"`
-	ContentType   string   `arg:"contentType"`
+	ContentType   string   `arg:"contentType" doc:"Of the answer"`
 	Headers       []string `arg:"headers" help:"'Name: value', set on the answer or else on the request"`
 	RemoveHeaders string   `arg:"removeHeaders" help:"Request headers to drop, comma-separated"`
 

@@ -12,15 +12,16 @@ import (
 //
 //	arg:"name[,required]"  help:"…"  enum:"a,b"  default:"a"  min:"0"  max:"9"
 //	null:"a" is the value that an explicit null stands for
+//	doc:"…" is for the reference alone, and costs a model no tokens
 type param struct {
-	name, help     string
-	required       bool
-	enum           []string
-	fallback, null string
-	min, max       *float64
-	index          []int
-	typ            reflect.Type
-	fields         []param // of the struct in a list of structs
+	name, help, doc string
+	required        bool
+	enum            []string
+	fallback, null  string
+	min, max        *float64
+	index           []int
+	typ             reflect.Type
+	fields          []param // of the struct in a list of structs
 }
 
 func paramsOf(t reflect.Type) []param {
@@ -30,7 +31,7 @@ func paramsOf(t reflect.Type) []param {
 		if !ok {
 			continue
 		}
-		p := param{help: f.Tag.Get("help"), fallback: f.Tag.Get("default"), null: f.Tag.Get("null"), index: f.Index, typ: f.Type}
+		p := param{help: f.Tag.Get("help"), doc: f.Tag.Get("doc"), fallback: f.Tag.Get("default"), null: f.Tag.Get("null"), index: f.Index, typ: f.Type}
 		p.name, p.required = strings.CutSuffix(tag, ",required")
 		if enum := f.Tag.Get("enum"); enum != "" {
 			p.enum = strings.Split(enum, ",")

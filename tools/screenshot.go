@@ -14,12 +14,12 @@ import (
 const maxInlineSide = 2000
 
 type screenshotArgs struct {
-	Element  string `arg:"element"`
-	Target   target `arg:"target" help:"Ref or selector: capture only this element"`
-	Type     string `arg:"type" enum:"png,jpeg,webp" help:"Default: by filename, else png"`
-	Filename string `arg:"filename" help:"Save here, and leave the image out of the reply"`
-	FullPage bool   `arg:"fullPage"`
-	Scale    string `arg:"scale" enum:"css,device" default:"css"`
+	Element  string `arg:"element" doc:"In words"`
+	Target   target `arg:"target" help:"Only this ref or selector"`
+	Type     string `arg:"type" enum:"png,jpeg,webp" doc:"Default: by the filename's extension, else png"`
+	Filename string `arg:"filename" help:"Save to this file; no image in the reply"`
+	FullPage bool   `arg:"fullPage" doc:"The whole page; not with a target"`
+	Scale    string `arg:"scale" enum:"css,device" default:"css" doc:"An image pixel for each CSS pixel, or each device pixel"`
 }
 
 func (a *screenshotArgs) check(*Executor) error {
@@ -33,9 +33,11 @@ func (a *screenshotArgs) check(*Executor) error {
 	return nil
 }
 
+func (a *screenshotArgs) outputs() []string { return toFile{a.Filename}.outputs() }
+
 var screenshotTool = define(spec{
-	name: "browser_take_screenshot", title: "Take a screenshot", effect: reads,
-	description: "Capture the viewport, the full page or an element as an image. To act, use a snapshot's refs.",
+	name: "browser_take_screenshot", title: "Screenshot", effect: reads,
+	description: "Capture the viewport, full page or an element. To act, use a snapshot's refs.",
 }, func(ctx context.Context, c *call, a *screenshotArgs) error {
 	p, err := c.page(ctx)
 	if err != nil {

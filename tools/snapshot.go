@@ -12,19 +12,18 @@ import (
 )
 
 type snapshotArgs struct {
-	Target      target `arg:"target" help:"Ref or selector: show only this element"`
+	Target      target `arg:"target" help:"Only this ref or selector"`
 	Depth       int    `arg:"depth" min:"0" help:"Levels to show"`
-	Offset      int    `arg:"offset" min:"0" help:"First child of the target to show, as a folded line gives it"`
-	Interactive bool   `arg:"interactive" help:"List controls only"`
-	MaxBytes    *int   `arg:"maxBytes" min:"0" help:"Budget for this call; 0 for none"`
-	Boxes       bool   `arg:"boxes" help:"Add [box=x,y,width,height] in viewport pixels"`
-	Filename    string `arg:"filename" help:"Save to this file instead"`
+	Offset      int    `arg:"offset" min:"0" help:"As a folded line gives it" doc:"Counts from 0"`
+	Interactive bool   `arg:"interactive" help:"Controls only"`
+	MaxBytes    *int   `arg:"maxBytes" min:"0" help:"0 for no limit" doc:"Default: --snapshot-max-bytes"`
+	Boxes       bool   `arg:"boxes" help:"Add x,y,width,height in the viewport"`
+	toFile
 }
 
 var snapshotTool = define(spec{
-	name: "browser_snapshot", title: "Snapshot the page", effect: reads,
-	description: "Show the page's accessibility tree, with a ref for each element. Large pages are folded. " +
-		"Actions reply with what changed, so this is rarely needed after one.",
+	name: "browser_snapshot", title: "Snapshot", effect: reads,
+	description: "Show the page's accessibility tree with refs, folded if large. Rarely needed after an action, which replies with what changed.",
 }, func(ctx context.Context, c *call, a *snapshotArgs) error {
 	view, err := c.capture(ctx)
 	if err != nil {
@@ -85,11 +84,11 @@ func (c *call) capture(ctx context.Context) (*cdp.View, error) {
 }
 
 type findArgs struct {
-	Text       string `arg:"text" help:"Text to find, in any letter case"`
-	Regex      string `arg:"regex" help:"Pattern to find instead; /pattern/i ignores case"`
-	MaxResults int    `arg:"maxResults" min:"0"`
-	Offset     int    `arg:"offset" min:"0" help:"Matches to skip"`
-	Filename   string `arg:"filename" help:"Save to this file instead"`
+	Text       string `arg:"text" help:"In any letter case"`
+	Regex      string `arg:"regex" help:"Instead of text; /a/i ignores case"`
+	MaxResults int    `arg:"maxResults" min:"0" doc:"Default: as many as fit"`
+	Offset     int    `arg:"offset" min:"0" help:"Matches to skip" doc:"Counts from 0"`
+	toFile
 
 	pattern *regexp.Regexp
 }
@@ -125,8 +124,8 @@ func compilePattern(argument, source string) (*regexp.Regexp, error) {
 }
 
 var findTool = define(spec{
-	name: "browser_find", title: "Find in the page", effect: reads,
-	description: "Search the whole snapshot, folded parts too. Returns the matching lines with their refs and surroundings.",
+	name: "browser_find", title: "Find", effect: reads,
+	description: "Search the whole snapshot, folded parts too. Returns matches in context, with refs.",
 }, func(ctx context.Context, c *call, a *findArgs) error {
 	view, err := c.capture(ctx)
 	if err == nil {
@@ -144,14 +143,15 @@ var findTool = define(spec{
 	what := quote(a.Text+a.Regex, 100)
 	switch found.Total {
 	case 0:
-		c.resultf("No matches for %s.", what)
-		return nil
+		if c.resultf("No matches for %s.", what); a.Filename == "" {
+			return nil
+		}
 	case 1:
 		c.resultf("Found 1 match for %s:", what)
 	default:
 		c.resultf("Found %d matches for %s:", found.Total, what)
 	}
-	if found.Count == 0 {
+	if found.Count == 0 && found.Total > 0 {
 		return fmt.Errorf("offset %d is past the last match", a.Offset)
 	}
 	if err := c.deliver(ctx, "Matches", a.Filename, found.Text, func(s string) string { return "```yaml\n" + s + "\n```" }); err != nil {

@@ -12,9 +12,9 @@ const noTabs = "No open tabs. Use browser_navigate to open one."
 
 type tabsArgs struct {
 	Action          string `arg:"action,required" enum:"list,new,close,select"`
-	Index           *int   `arg:"index" min:"0" help:"For select and close; close defaults to the current tab"`
+	Index           *int   `arg:"index" min:"0" help:"For select, or close (default: current)"`
 	URL             string `arg:"url" help:"For new"`
-	IsolatedContext string `arg:"isolatedContext" help:"For new: tabs of one name share cookies and storage with no others"`
+	IsolatedContext string `arg:"isolatedContext" help:"For new: name of a separate set of cookies and storage"`
 }
 
 func (a *tabsArgs) check(e *Executor) (err error) {
@@ -28,7 +28,7 @@ func (a *tabsArgs) check(e *Executor) (err error) {
 }
 
 var tabsTool = define(spec{
-	name: "browser_tabs", title: "Manage tabs", effect: changes,
+	name: "browser_tabs", title: "Tabs", effect: changes,
 	description: "List, open, close or select tabs.",
 }, func(ctx context.Context, c *call, a *tabsArgs) error {
 	tabs, err := c.session.Context(ctx)
@@ -77,14 +77,18 @@ func (c *call) switchTabs(ctx context.Context, tabs *cdp.Context, a *tabsArgs) e
 }
 
 var closeTool = define(spec{
-	name: "browser_close", title: "Close the browser", effect: changes,
+	name: "browser_close", title: "Close", effect: changes,
 	description: "Close the browser. The next call starts a new one.",
 }, func(ctx context.Context, c *call, _ *noArgs) error {
+	result := noTabs
 	if tabs := c.session.Running(); tabs != nil {
 		c.reportEvents(ctx, tabs) // finished downloads go with the browser otherwise
+		if tabs.Borrowed() {
+			result = "Disconnected. The browser is still running with its tabs, as axwright did not start it."
+		}
 	}
 	c.session.CloseBrowser()
-	c.resultf(noTabs)
+	c.results = append(c.results, result)
 	c.ran("await browser.close();")
 	return nil
 })

@@ -44,27 +44,34 @@ type tool struct {
 	spec
 	params []param
 	// bind decodes and checks arguments, and returns the call ready to run.
-	bind func(e *Executor, args object) (func(context.Context, *call) error, error)
+	bind func(e *Executor, args object) (step, error)
 }
 
 // checker is implemented by arguments that need more than their tags say.
 type checker interface{ check(*Executor) error }
 
+// writer is implemented by arguments that name files to write.
+type writer interface{ outputs() []string }
+
 // define declares a tool. The tags of A's fields are the single source of its
 // schema, its decoding and its reference page.
 func define[A any](s spec, run func(context.Context, *call, *A) error) *tool {
 	t := &tool{spec: s, params: paramsOf(reflect.TypeFor[A]())}
-	t.bind = func(e *Executor, args object) (func(context.Context, *call) error, error) {
+	t.bind = func(e *Executor, args object) (step, error) {
 		a := new(A)
 		if err := decodeStruct(reflect.ValueOf(a).Elem(), t.params, args, ""); err != nil {
-			return nil, err
+			return step{}, err
 		}
 		if c, ok := any(a).(checker); ok {
 			if err := c.check(e); err != nil {
-				return nil, err
+				return step{}, err
 			}
 		}
-		return func(ctx context.Context, c *call) error { return run(ctx, c, a) }, nil
+		bound := step{tool: t, run: func(ctx context.Context, c *call) error { return run(ctx, c, a) }}
+		if w, ok := any(a).(writer); ok {
+			bound.outputs = w.outputs()
+		}
+		return bound, nil
 	}
 	return t
 }
@@ -74,19 +81,19 @@ type Definition struct {
 	Name, Title, Description string
 	Schema                   json.RawMessage
 	ReadOnly                 bool
-	// Unlisted tools can be called, for older clients, but are not advertised.
+	// Unlisted tools are not advertised, but calls to them are answered: they
+	// are for older clients, or their capability is off and the reply says so.
 	Unlisted bool
 }
 
-// Definitions returns the tools that e offers.
+// Definitions returns every tool that e answers for.
 func (e *Executor) Definitions() []Definition {
 	var defs []Definition
 	for _, t := range e.tools {
-		if e.offers(t) {
-			defs = append(defs, Definition{
-				Name: t.name, Title: t.title, Description: t.description, Schema: schemaOf(t.params), ReadOnly: t.effect == reads, Unlisted: t.unlisted,
-			})
-		}
+		defs = append(defs, Definition{
+			Name: t.name, Title: t.title, Description: t.description, Schema: schemaOf(t.params),
+			ReadOnly: t.effect == reads, Unlisted: t.unlisted || !e.offers(t),
+		})
 	}
 	for name := range toolAliases {
 		defs = append(defs, Definition{Name: name, Schema: schemaOf(nil), Unlisted: true})

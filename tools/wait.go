@@ -8,9 +8,9 @@ import (
 )
 
 type waitArgs struct {
-	Time     *float64 `arg:"time" min:"0" help:"Seconds to wait, at most 30; with a text, the timeout"`
-	Text     string   `arg:"text" help:"Text that must appear"`
-	TextGone string   `arg:"textGone" help:"Text that must go"`
+	Time     *float64 `arg:"time" min:"0" help:"Seconds, at most 30; with a text, the timeout"`
+	Text     string   `arg:"text" doc:"Text that must appear in some frame, in any letter case"`
+	TextGone string   `arg:"textGone" doc:"Text that must go; checked before text"`
 }
 
 const maxWaitSeconds = 30
@@ -24,7 +24,7 @@ func (a *waitArgs) check(*Executor) error {
 
 var waitTool = define(spec{
 	name: "browser_wait_for", title: "Wait", effect: reads,
-	description: "Wait for text to appear or go, or for a time. Only needed for what takes longer than an action waits.",
+	description: "Wait for text to appear or go, or for a time. Actions already wait for their effects.",
 }, func(ctx context.Context, c *call, a *waitArgs) error {
 	p, err := c.page(ctx)
 	if err != nil {

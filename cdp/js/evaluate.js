@@ -6,10 +6,12 @@
  * @param {unknown[]} args
  */
 async function evaluateAndFlatten(...args) {
-  const MAX_DEPTH = 100;
+  const MAX_DEPTH = 100, MAX_ITEMS = 1e6;
+  let items = 0;
   /** @typedef {{value: unknown, outer?: Ancestry}} Ancestry */
   /** @param {any} value @param {Ancestry | undefined} outer @param {number} depth @returns {unknown} */
   function plain(value, outer, depth) {
+    if (++items > MAX_ITEMS) throw `an error: its result has over ${MAX_ITEMS} items. Return less`;
     const type = typeof value;
     if (type === 'bigint' || (type === 'number' && value - value !== 0)) return `${value}`;
     if (type === 'function' || type === 'symbol') return `[${type}]`;

@@ -64,7 +64,7 @@ var viewportSize = regexp.MustCompile(`^\s*([1-9]\d{0,3})\s*[xX×,]\s*([1-9]\d{0
 func (f *flags) Validate() (err error) {
 	switch {
 	case f.TimeoutAction < 1 || f.TimeoutNavigation < 1 || f.TimeoutSettle < 0 || max(f.TimeoutAction, f.TimeoutNavigation, f.TimeoutSettle) > maxTimeoutMS:
-		return fmt.Errorf("timeouts are milliseconds from 1 to %d; only --timeout-settle may be 0", maxTimeoutMS)
+		return fmt.Errorf("--timeout-action, --timeout-navigation and --timeout-settle are milliseconds from 1 to %d; only the last may be 0", maxTimeoutMS)
 	case f.SnapshotMaxBytes < 0:
 		return errors.New("--snapshot-max-bytes must be 0 or more")
 	case len(f.CDPHeader) > 0 && f.CDPEndpoint == "":

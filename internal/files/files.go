@@ -54,16 +54,29 @@ func (p Policy) Readable(path string) (abs string, err error) {
 	return abs, nil
 }
 
-// Write stores data under a name that the caller chose, replacing any file of
-// that name and making its folders.
-func (p Policy) Write(name string, data []byte) (abs string, err error) {
-	abs, root, err := p.confine(name)
-	if err != nil {
-		return "", err
+// Writable reports why Write would refuse name, without writing anything.
+func (p Policy) Writable(name string) error {
+	_, _, err := p.destination(name)
+	return err
+}
+
+func (p Policy) destination(name string) (abs, root string, err error) {
+	if abs, root, err = p.confine(name); err != nil {
+		return "", "", err
 	}
 	info, err := os.Stat(abs)
 	if err == nil && !info.Mode().IsRegular() || os.IsPathSeparator(name[len(name)-1]) {
-		return "", fmt.Errorf("%q is not a regular file: give a file name", name)
+		return "", "", fmt.Errorf("%q is not a regular file: give a file name", name)
+	}
+	return abs, root, nil
+}
+
+// Write stores data under a name that the caller chose, replacing any file of
+// that name and making its folders.
+func (p Policy) Write(name string, data []byte) (abs string, err error) {
+	abs, root, err := p.destination(name)
+	if err != nil {
+		return "", err
 	}
 	if err := writeUnder(root, abs, data); err != nil {
 		return "", fmt.Errorf("cannot write %q: %w", name, err)

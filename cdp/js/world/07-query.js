@@ -1,7 +1,7 @@
 // Evaluates the steps of a selector, as parsed by package selector.
 
 /** @typedef {{value: string, exact?: boolean, regex?: boolean, flags?: string}} TextSpec */
-/** @typedef {{kind: string, value?: string, text?: TextSpec, hasText?: TextSpec, hasNotText?: TextSpec, visible?: boolean}} Step */
+/** @typedef {{kind: string, value?: string, text?: TextSpec, hasText?: TextSpec, hasNotText?: TextSpec, visible?: boolean, index?: number}} Step */
 
 /** @param {TextSpec} spec @returns {(text: string | null) => boolean} */
 function textMatcher(spec) {
@@ -140,8 +140,22 @@ function passes(el, { hasText, hasNotText, visible }) {
   return (!hasText || textMatcher(hasText)(text)) && !(hasNotText && textMatcher(hasNotText)(text)) && (visible === undefined || visible === isShown(el));
 }
 
+/** The elements once each, in document order, with a shadow root's content right after its host. @param {Element[]} elements */
+function inOrder(elements) {
+  /** @param {Element} el @returns {Element[]} */
+  const hosts = (el) => {
+    const root = el.getRootNode();
+    return root instanceof ShadowRoot ? [...hosts(root.host), el] : [el];
+  };
+  return [...new Set(elements)].map(hosts).sort((a, b) => {
+    const i = a.findIndex((el, level) => el !== b[level]);
+    if (!a[i] || !b[i]) return a.length - b.length;
+    return b[i].compareDocumentPosition(a[i]) & Node.DOCUMENT_POSITION_PRECEDING ? -1 : 1;
+  }).map((path) => path[path.length - 1]);
+}
+
 /** @param {Step} step @param {number[] | null} scopes null for the document */
-api.query = (step, scopes) => [...new Set((scopes?.map(elementOf) ?? [document]).flatMap((scope) => runStep(scope, step)))].map(idOf);
+api.query = (step, scopes) => inOrder((scopes?.map(elementOf) ?? [document]).flatMap((scope) => runStep(scope, step))).map(idOf);
 
 /** The candidates that are inside one of the scopes. @param {number[]} candidates @param {number[]} scopes */
 api.within = (candidates, scopes) => {
@@ -179,8 +193,8 @@ function cssPath(el) {
 }
 
 /**
- * The best step that matches this element and no other.
- * @param {number} id @param {boolean} testIDOnly @returns {Step | undefined}
+ * The best steps that match this element and no other, if there are any.
+ * @param {number} id @param {boolean} testIDOnly @returns {Step[]}
  */
 api.locate = (id, testIDOnly) => {
   const el = elementOf(id);
@@ -196,10 +210,13 @@ api.locate = (id, testIDOnly) => {
       ...(el.matches('input,textarea,select,[contenteditable]') ? [] : exactly('text', squash(el.textContent))),
       { kind: 'css', value: cssPath(el) });
   }
-  return steps.find((step) => {
-    const found = new Set(runStep(document, step));
-    return found.size === 1 && found.has(el);
-  });
+  let found = /** @type {Element[]} */ ([]);
+  for (const step of steps) {
+    found = runStep(document, step);
+    if (found.length && found.every((other) => other === el)) return [step];
+  }
+  // A path cannot tell a host's own children from its shadow root's.
+  return !testIDOnly && found.includes(el) ? [steps[steps.length - 1], { kind: 'nth', index: inOrder(found).indexOf(el) }] : [];
 };
 
 /** Names an element that has no line in the snapshot. @param {number} id */
@@ -209,3 +226,22 @@ api.describe = (id) => {
   const text = el.matches('input,textarea') ? '' : squash(isShown(el) ? shownText(el) : el.textContent);
   return { tag: el.localName + (own ? `#${own}` : el.classList.length ? `.${el.classList[0]}` : ''), text: text.slice(0, 200), hidden: !isShown(el) };
 };
+
+/** The fields that have been seen to take a password, and their names: a "show" button changes the type, or the element. */
+const passwordFields = { elements: /** @type {WeakSet<Element>} */ (new WeakSet()), names: /** @type {Set<string>} */ (new Set()) };
+
+/** @param {Element | null | undefined} el */
+function takesPassword(el) {
+  if (!(el instanceof HTMLInputElement)) return false;
+  if (el.type !== 'password') {
+    return el.type === 'text' && (passwordFields.elements.has(el) || passwordFields.names.has(el.id || el.name) || el.autocomplete.endsWith('-password'));
+  }
+  passwordFields.elements.add(el);
+  if (el.id || el.name) passwordFields.names.add(el.id || el.name);
+  return true;
+}
+
+/** @param {Element[]} elements */
+const passwordsIn = (elements) => elements.flatMap((el) => (takesPassword(el) && /** @type {HTMLInputElement} */ (el).value) || []);
+
+api.passwords = () => passwordsIn(deepQuery(document, 'input'));

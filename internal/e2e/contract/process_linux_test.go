@@ -1,0 +1,199 @@
+package contract_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/axwright/axwright/cdp/launch"
+	"github.com/axwright/axwright/internal/browsertest"
+	"github.com/axwright/axwright/internal/mcpclient"
+)
+
+// shortTempDir is a TMPDIR for one server, short enough for Chrome's sockets.
+// Its path marks the processes of that server's browser.
+func shortTempDir(t *testing.T) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "ax")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+// processes returns the command lines, by id, that name a path inside dir.
+func processes(dir string) map[int]string {
+	found := map[int]string{}
+	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline") // the pattern is valid
+	for _, path := range paths {
+		if line, _ := os.ReadFile(path); bytes.Contains(line, []byte(dir+"/")) {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+			found[pid] = string(line)
+		}
+	}
+	return found
+}
+
+func browserPath(t *testing.T) string {
+	t.Helper()
+	options := browsertest.Launch()
+	if options.ExecutablePath != "" {
+		return options.ExecutablePath
+	}
+	path, err := launch.Find("", options.Headless)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func script(t *testing.T, body string) string {
+	t.Helper()
+	// A fork in another test would inherit the open file, and make it "busy".
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return write(t, t.TempDir(), "browser", "#!/bin/sh\n"+body+"\n")
+}
+
+func TestNoBrowserOutlivesTheServer(t *testing.T) {
+	t.Parallel()
+	// The wrapper stays between the server and the browser: it does not exec.
+	wrapper := script(t, fmt.Sprintf("%q \"$@\"\nexit $?", browserPath(t)))
+	for name, signal := range map[string]syscall.Signal{"stdin closes": 0, "SIGTERM": syscall.SIGTERM, "SIGKILL": syscall.SIGKILL} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site, temp, begun := browsertest.NewSite(t), shortTempDir(t), make(chan struct{}, 1)
+			site.HandleFunc("/begun", func(http.ResponseWriter, *http.Request) { begun <- struct{}{} })
+			env := []string{"TMPDIR=" + temp}
+			w := startWire(t, env, "--executable-path", wrapper, "--timeout-navigation", "3600000")
+			w.call(1, "navigate", args{"url": site.Page("/", "<script>onbeforeunload = (e) => e.preventDefault()</script>")})
+			w.call(2, "evaluate", args{"function": "() => new Promise(() => fetch('/begun'))"})
+			eventually(t, "a call is running", func() bool { return len(begun) > 0 })
+			if len(processes(temp)) < 2 || len(names(t, temp)) == 0 {
+				t.Fatal("the browser and its profile were not found, so their end would prove nothing")
+			}
+
+			var err error
+			if signal == 0 {
+				err = w.in.Close()
+			} else {
+				err = w.cmd.Process.Signal(signal)
+			}
+			if exit := w.cmd.Wait(); err != nil || exit != nil && signal != syscall.SIGKILL {
+				t.Fatalf("ending the server: %v, %v", err, exit)
+			}
+			eventually(t, "the browser has gone", func() bool { return len(processes(temp)) == 0 })
+			if signal == syscall.SIGKILL {
+				startWire(t, env)
+				eventually(t, "the next server has swept up", func() bool { return len(names(t, temp)) == 0 })
+			}
+			if left := names(t, temp); len(left) > 0 {
+				t.Errorf("left behind: %q", left)
+			}
+		})
+	}
+}
+
+func TestBrowserCrash(t *testing.T) {
+	t.Parallel()
+	temp := shortTempDir(t)
+	a := browsertest.StartWith(t, mcpclient.Options{Args: append(browsertest.BrowserFlags(), "--isolated"), Env: []string{"TMPDIR=" + temp}})
+	kill := func() {
+		for pid, line := range processes(temp) {
+			if strings.Contains(line, "--remote-debugging-pipe") && !strings.Contains(line, "--type=") {
+				_ = syscall.Kill(pid, syscall.SIGKILL) // a wrapper may have gone with its child
+			}
+		}
+	}
+	a.HandleFunc("/kill", func(http.ResponseWriter, *http.Request) { kill() })
+	page := a.Page("/", `<button onclick="document.title = 'Alive'">B</button>`)
+	old := a.Do("navigate", args{"url": page}).Ref("button")
+
+	a.Fail("evaluate", args{"function": "() => new Promise(() => fetch('/kill'))"}, "browser", "browser_navigate").In("Events").Has("The browser exited")
+	r := a.Do("navigate", args{"url": page}).Lacks("exited")
+	a.Fail("click", args{"target": old}, "stale", "a browser that")
+	a.Click(r.Ref("button"))
+	a.Expect("document.title", "Alive")
+
+	kill()
+	eventually(t, "the browser has gone", func() bool { return len(processes(temp)) == 0 })
+	a.Do("navigate", args{"url": page}).In("Events").Has("The browser exited")
+	a.Do("close", nil)
+	if left := names(t, temp); len(left) > 0 {
+		t.Errorf("left behind: %q", left)
+	}
+}
+
+func TestProfiles(t *testing.T) {
+	t.Parallel()
+	page := browsertest.NewSite(t).Page("/", "<p>Site</p>")
+	const remember, recall = "document.cookie = 'who=' + (localStorage.who = 'ann') + '; max-age=9999'", "document.cookie + '|' + (localStorage.who ?? '')"
+	start := func(t *testing.T, cache string, flags ...string) *agent {
+		return browsertest.StartWith(t, mcpclient.Options{Args: slices.Concat(browsertest.BrowserFlags(), flags), Env: []string{"XDG_CACHE_HOME=" + cache}})
+	}
+	persists := func(t *testing.T, first, second *agent) {
+		t.Helper()
+		if err := first.Client.Close(); err != nil {
+			t.Fatal(err)
+		}
+		second.Do("close", nil)
+		second.Do("navigate", args{"url": page}).Lacks("temporary profile")
+		second.Expect(recall, "who=ann|ann")
+	}
+	t.Run("default", func(t *testing.T) {
+		t.Parallel()
+		cache := t.TempDir()
+		first, second := start(t, cache), start(t, cache)
+		first.Do("navigate", args{"url": page}).Lacks("temporary profile")
+		first.Eval(remember)
+		second.Do("navigate", args{"url": page}).In("Events").Has("temporary profile", "in use", cache)
+		second.Expect(recall, "|")
+		persists(t, first, second)
+	})
+	t.Run("named", func(t *testing.T) {
+		t.Parallel()
+		cache, dir := t.TempDir(), t.TempDir()
+		first, second := start(t, cache, "--user-data-dir", dir), start(t, cache, "--user-data-dir", dir)
+		first.Do("navigate", args{"url": page})
+		first.Eval(remember)
+		second.Fail("navigate", args{"url": page}, "in use", "--isolated")
+		persists(t, first, second)
+	})
+}
+
+func TestLaunchComesLastAndMayFail(t *testing.T) {
+	t.Parallel()
+	started := filepath.Join(t.TempDir(), "started")
+	broken := script(t, fmt.Sprintf("echo >> %q\necho 'chrome: error while loading shared libraries: libnss3.so' >&2\nexit 127", started))
+	a := browsertest.Start(t, "--executable-path", broken)
+	if _, err := a.Client.Tools(context.Background()); err != nil {
+		t.Fatal(err)
+	}
+	a.Fail("navigate", args{"url": "javascript:alert(1)"}, "cannot be opened")
+	a.Fail("click", args{"target": "a["}, "closing ]")
+	a.Fail("batch", batch(step("snapshot", nil), step("click", nil)), "no step ran")
+	a.Fail("take_screenshot", args{"filename": "../shot.png"}, refused)
+	a.Fail("file_upload", args{"paths": []string{"missing"}}, "does not exist")
+	a.Do("close", nil)
+	if _, err := os.Stat(started); err == nil {
+		t.Fatal("a browser was started")
+	}
+
+	for range 2 {
+		a.Fail("navigate", args{"url": a.URL}, "libnss3.so", "exit status 127", "apt-get install")
+	}
+	if got := file(a, reply{}, started).Text; got != "\n\n" {
+		t.Errorf("want one start for each call, got %d", len(got))
+	}
+	missing := browsertest.Start(t, "--executable-path", started+"-missing")
+	missing.Fail("snapshot", nil, "started-missing", "--executable-path")
+}
