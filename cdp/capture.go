@@ -67,7 +67,7 @@ func (d *document) syncFrames(ctx context.Context, forReply bool) error {
 	for _, f := range read(b, func() []*frame { return slices.Clone(d.frame.children) }) {
 		wg.Go(func() {
 			owner, err := d.ownerOf(ctx, f)
-			if err != nil || t.node(owner) == nil && len(t.unread) == 0 {
+			if err != nil || t.node(owner) == nil && len(t.unread) == 0 && !t.doc.Describes(owner) {
 				return // it has gone, or is not rendered
 			}
 			content := f.capture(ctx, forReply)

@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/chromedp/cdproto/accessibility"
 	proto "github.com/chromedp/cdproto/cdp"
@@ -62,6 +63,14 @@ func (t *tree) repair(ctx context.Context, scan *scanResult) error {
 	}
 	if _, err := t.collect(ctx, calls); err != nil {
 		return err
+	}
+	// Asked by name, Chrome also describes a node that has left its tree.
+	for old := range extents {
+		if r := t.doc.Nodes[old.ID]; r != nil && r.ID != t.doc.Root {
+			if parent := t.doc.Nodes[r.Parent]; parent == nil || !slices.Contains(parent.Children, r.ID) {
+				t.drop(r.ID, r.Parent)
+			}
+		}
 	}
 	if err := t.refill(ctx); err != nil {
 		return err

@@ -102,6 +102,10 @@ func (t *tree) changedListeners(ctx context.Context) ([]localID, error) {
 			nodes = append(nodes, l.Node)
 		}
 	}
+	if len(nodes) > 0 {
+		framed := d.listeningInFrames(ctx)
+		nodes = slices.DeleteFunc(nodes, func(id axtree.BackendID) bool { return framed[id] })
+	}
 	slices.Sort(nodes)
 	nodes = slices.DeleteFunc(slices.Compact(nodes), func(id axtree.BackendID) bool { return counts[id] >= delegateListeners })
 	if t.deferred = len(nodes) > fewListeners; t.deferred {
@@ -119,6 +123,33 @@ func (t *tree) changedListeners(ctx context.Context) ([]localID, error) {
 		t.listeners = nodes
 	}
 	return ids, err
+}
+
+// listeningInFrames returns the nodes that Chrome lists with d's own, though
+// they are in its frames. A node takes its prototype from the first script
+// that gets it, and would then fail every instanceof in its own frame.
+func (d *document) listeningInFrames(ctx context.Context) map[axtree.BackendID]bool {
+	worlds := read(d.frame.page.b, func() (worlds []world) {
+		for _, f := range d.frame.children {
+			if f.pageWorld.session == d.world.session {
+				worlds = append(worlds, f.pageWorld)
+			}
+		}
+		return worlds
+	})
+	nodes := map[axtree.BackendID]bool{}
+	for _, w := range worlds {
+		found, err := rpc.Call(ctx, d.rpc(), runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: w.unique})
+		if err != nil {
+			continue // the frame has gone, and its nodes with it
+		}
+		reply, _ := rpc.Call(ctx, d.rpc(), getListeners, domdebugger.GetEventListenersParams{ObjectID: found.Result.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+		rpc.Send(d.rpc(), runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: found.Result.ObjectID})
+		for _, l := range reply.Listeners {
+			nodes[l.Node] = true
+		}
+	}
+	return nodes
 }
 
 // learnListeners updates the facts after more of a large page has been read.

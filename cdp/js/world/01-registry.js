@@ -55,7 +55,10 @@ function parentLinks(nodes) {
 /** What Go may call, by name. @type {Record<string, (...args: any[]) => unknown>} */
 const api = {
   /** @param {Node[]} nodes */
-  adopt: (...nodes) => nodes.map(idOf),
+  adopt: (...nodes) => {
+    nodes.forEach(learnRoots);
+    return nodes.map(idOf);
+  },
   /** @param {number[]} ids */
   connected: (ids) => ids.map((id) => !!nodeOf(id)?.isConnected),
 };

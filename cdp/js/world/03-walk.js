@@ -53,7 +53,7 @@ function walkPage(everything) {
   Object.assign(lastScan, { controls: [], related: [] });
   if (paths) {
     // For a few elements, asking each is cheaper than searching the document.
-    const matcher = (/** @type {string} */ css) => /** @type {Set<Element>} */ ({ has: (el) => el.matches(css) });
+    const matcher = (/** @type {string} */ css) => /** @type {Set<Element>} */ ({ has: (el) => members(el).matches(css) });
     Object.assign(gather, { notable: matcher(NOTABLE), controls: matcher(CONTROL) });
   }
 
@@ -69,9 +69,10 @@ function walkPage(everything) {
     let record = seen.get(el);
     if (record && paths && !record.keep && !(flags & (RESTYLED | OTHER_SHEETS)) && !paths.has(el) && !changes.inserted.has(el)) return record;
     const root = shadowOf(el);
-    const tag = el.localName;
+    const own = members(el);
+    const tag = own.localName;
     if (root || tag === 'slot') flags |= OTHER_SHEETS;
-    if (tag === 'svg' || sheets.animated.has(el) || (el.hasAttributes() && hasOwnStyle(el))) flags |= INLINE_STYLE;
+    if (tag === 'svg' || sheets.animated.has(el) || (own.hasAttributes() && hasOwnStyle(own))) flags |= INLINE_STYLE;
     if (changes.inserted.has(el)) flags |= MOVED | RESTYLED;
     if (changes.restyled.has(el)) flags |= RESTYLED;
 
@@ -109,13 +110,13 @@ function walkPage(everything) {
     }
     if (!open) return record;
 
-    const inside = gather.visit(el, tag, /** @type {any} */ (style), style.display, around);
+    const inside = gather.visit(el, tag, style, style.display, around);
     // Facts are gathered anew each time, and many depend on layout.
     record.keep ||= unusual || !!(flags & OTHER_SHEETS) || style.contentVisibility === 'auto' || look.includes('counter') ||
       (style.cursor !== around.cursor && !gather.controls.has(el)) || listening.has(el) || gather.facts.has(el) || gather.notable.has(el);
     if (root) enter(root);
     const listed = assigned?.length || tag === 'details' ? [...renderedChildren(el)].filter((node) => node instanceof Element) : null;
-    for (let i = 0, child = listed ? listed[0] : (root ?? el).firstElementChild; child; child = listed ? listed[++i] : child.nextElementSibling) {
+    for (let i = 0, child = listed ? listed[0] : (root ?? own).firstElementChild; child; child = listed ? listed[++i] : members(child).nextElementSibling) {
       const { size, keep } = visit(child, el, inside, flags);
       record.size += size;
       record.keep ||= keep;
