@@ -32,12 +32,7 @@ func attributes(n *Node, fact *Fact[BackendID], invisible bool) string {
 	if cellRoles[n.Role] || n.Role == "grid" || n.Role == "treegrid" {
 		state &^= ReadOnly // Chrome calls every cell of a plain grid read-only
 	}
-	if fact.ReadOnly {
-		state |= ReadOnly
-	}
-	if fact.Required {
-		state |= Required
-	}
+	state |= fact.state()
 	for _, a := range stateAttributes {
 		add(state&a.state != 0, a.text)
 	}
@@ -53,9 +48,13 @@ func attributes(n *Node, fact *Fact[BackendID], invisible bool) string {
 	add(fact.Clickable && !controlRoles[n.Role], "clickable")
 	add(fact.Draggable, "draggable")
 	add(fact.Hidden != nil && n.synthetic, "aria-hidden")
-	add(invisible && n.interactive, "invisible")
-	if fact.Hint != "" && n.interactive && !hasWords(n.lead()) {
-		add(true, "hint=", Quote(Clip(clean(fact.Hint), 60)))
+	add(invisible && (n.interactive || n.Role == roleFrame), "invisible")
+	hint := fact.Hint
+	if n.Role == "img" {
+		hint = n.hint
+	}
+	if hint != "" && (n.interactive || n.Role == "img") && !hasWords(n.lead()) {
+		add(true, "hint=", Quote(Clip(clean(hint), 60)))
 	}
 	return b.String()
 }

@@ -14,13 +14,13 @@ const (
 	context = "  "
 )
 
-// briefLines is how much is shown of a subtree that went, or that changed
-// before it was read.
+// briefLines is how much is shown of a subtree that changed before it was read.
 const briefLines = 8
 
 // Diff lists the lines that differ between two snapshots of one page, under
-// their ancestors. Its text is empty when nothing differs. Gaining the focus
-// is a change, except for the elements in acted; losing it is not.
+// their ancestors; of what went, only the top line. Its text is empty when
+// nothing differs. Gaining the focus is a change, except for the elements in
+// acted; losing it is not.
 func Diff(before, after *Node, acted []Key) Output {
 	d := differ{acted: acted}
 	d.compare(before, after)
@@ -92,17 +92,24 @@ func (d *differ) children(before, after []*Node) {
 	next := 0
 	drop := func(upTo int) {
 		for ; next < upTo; next++ {
-			shown := len(d.shown)
-			depth := d.place()
-			ancestors := len(d.shown) - shown
-			d.brief(removed, depth, before[next], briefLines)
-			d.shown = d.shown[:shown+ancestors]
+			d.mention(removed, d.place(), before[next])
 		}
 	}
+	// What is new in a list, or has moved, is shown beside a neighbour.
+	ordered := func(i, neighbour int) bool {
+		return match[i] >= 0 && !after[i].noRef || after[i].Role == after[neighbour].Role && (after[i].rowLike() || after[i].interactive)
+	}
+	lead := slices.Index(stays, true)
+	written := false // the last node that stayed has a line
 	for i, n := range after {
 		if stays[i] {
 			drop(match[i])
+			length := d.Len()
 			d.compare(before[next], n)
+			if written = d.Len() > length; !written && i == lead && i > 0 && ordered(i-1, i) {
+				d.mention(context, d.place(), n)
+				written = true
+			}
 			next++
 			continue
 		}
@@ -112,8 +119,8 @@ func (d *differ) children(before, after []*Node) {
 			if j := slices.Index(stays[i:], true); j >= 0 {
 				end = match[i+j]
 			}
-			if i > 0 && match[i] >= 0 {
-				d.brief(context, d.place(), after[i-1], 0) // where it moved to
+			if i > 0 && !written && ordered(i, i-1) {
+				d.mention(context, d.place(), after[i-1])
 			}
 			drop(end)
 		}

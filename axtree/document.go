@@ -3,7 +3,10 @@
 // and searches the result. It does no I/O.
 package axtree
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // NodeID names a node of Chrome's accessibility tree within its document.
 type NodeID int64
@@ -92,6 +95,11 @@ type Traits struct {
 	Editor     bool `json:"editor"`
 	ReadOnly   bool `json:"readonly"`
 	Required   bool `json:"required"`
+	Modal      bool `json:"modal"`
+	Canvas     bool `json:"canvas"`
+	Glyph      bool `json:"glyph"` // its text is the name of an icon in a font
+
+	Preformatted bool `json:"preformatted"`
 
 	InputType   string `json:"type"`
 	Hint        string `json:"hint"`
@@ -99,6 +107,25 @@ type Traits struct {
 	Current     string `json:"current"`
 	Sorted      string `json:"sorted"`
 	Rows        int    `json:"rows"`
+	// Checked is "true" or "false" where the page overrules a concealed input.
+	Checked string `json:"checked"`
+}
+
+func (t *Traits) needsLine() bool {
+	return t.Draggable || t.Scrollable || t.Canvas || t.Preformatted || t.Current != ""
+}
+
+func (t *Traits) state() (s State) {
+	if t.ReadOnly {
+		s |= ReadOnly
+	}
+	if t.Required {
+		s |= Required
+	}
+	if t.Modal {
+		s |= Modal
+	}
+	return s
 }
 
 // Anchor is a place after a node, or at the start of it.
@@ -114,6 +141,7 @@ type DOMNode[ID ~int64] struct {
 	Name     string         `json:"name"`
 	Value    string         `json:"value"`
 	URL      string         `json:"url"`
+	Level    int32          `json:"level"`
 	Checked  bool           `json:"checked"`
 	Disabled bool           `json:"disabled"`
 	Children []*DOMNode[ID] `json:"children"`
@@ -149,6 +177,17 @@ func (d *Document) Unread(r *Raw) bool {
 	return false
 }
 
+// Describes reports whether a fact gives the element as aria-hidden content.
+func (d *Document) Describes(id BackendID) bool {
+	return slices.ContainsFunc(d.Facts, func(f *Fact[BackendID]) bool {
+		return f.Hidden != nil && f.Hidden.has(func(n *DOMNode[BackendID]) bool { return n.Node == id })
+	})
+}
+
+func (n *DOMNode[ID]) has(match func(*DOMNode[ID]) bool) bool {
+	return match(n) || slices.ContainsFunc(n.Children, func(c *DOMNode[ID]) bool { return c.has(match) })
+}
+
 // Clone returns a copy that later changes to d and its frames do not affect.
 func (d *Document) Clone() *Document {
 	c := *d
@@ -176,7 +215,7 @@ func translateDOM[From, To ~int64](n *DOMNode[From], rename func(From) To) *DOMN
 	if n == nil {
 		return nil
 	}
-	out := &DOMNode[To]{Node: rename(n.Node), Role: n.Role, Name: n.Name, Value: n.Value, URL: n.URL, Checked: n.Checked, Disabled: n.Disabled}
+	out := &DOMNode[To]{Node: rename(n.Node), Role: n.Role, Name: n.Name, Value: n.Value, URL: n.URL, Level: n.Level, Checked: n.Checked, Disabled: n.Disabled}
 	for _, c := range n.Children {
 		out.Children = append(out.Children, translateDOM(c, rename))
 	}

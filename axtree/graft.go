@@ -8,33 +8,63 @@ type graft struct {
 	doc       *Document
 	changed   map[NodeID]*Raw
 	byBackend map[BackendID]NodeID
+	described map[BackendID]bool // the elements that come from Fact.Hidden
 	lastID    NodeID
 }
 
 // firstSyntheticID lies below the ids that Chrome gives to anonymous nodes.
 const firstSyntheticID = -1 << 40
 
+func (r *Raw) synthetic() bool { return r.ID < firstSyntheticID }
+
 func newGraft(doc *Document) *graft {
 	g := &graft{doc: doc, lastID: firstSyntheticID}
+	placed := func(f *Fact[BackendID]) bool { return len(f.Covers) > 0 || len(f.Anchors) > 0 }
+	if !slices.ContainsFunc(doc.Facts, placed) {
+		return g
+	}
+	g.index()
+	for _, f := range doc.Facts {
+		// Chrome lifts aria-hidden from a subtree that takes the focus.
+		if f.Hidden != nil && !f.Hidden.has(g.exposed) {
+			g.describe(f.Hidden)
+		}
+	}
 	// Backwards, so that inner elements exist before outer ones wrap them and
 	// elements that share an anchor end up in document order.
 	for _, f := range slices.Backward(doc.Facts) {
-		if len(f.Covers) == 0 && len(f.Anchors) == 0 {
-			continue
-		}
-		if g.byBackend == nil {
-			g.index()
-		}
-		if f.Hidden != nil {
-			g.addHidden(f)
-		} else if g.find(f.Node) == nil {
+		switch {
+		case !placed(f):
+		case g.described[f.Node]:
+			if f.Hidden != nil {
+				g.addHidden(f)
+			}
+		case f.Hidden == nil && g.find(f.Node) == nil:
 			g.addWrapper(f)
 		}
 	}
 	return g
 }
 
+func (g *graft) exposed(n *DOMNode[BackendID]) bool {
+	r := g.find(n.Node)
+	return r != nil && r.State&Ignored == 0
+}
+
+func (g *graft) describe(n *DOMNode[BackendID]) {
+	if n.Node != 0 {
+		g.described[n.Node] = true
+	}
+	for _, c := range n.Children {
+		g.describe(c)
+	}
+}
+
+// replaced reports whether r is Chrome's remnant of a described element.
+func (g *graft) replaced(r *Raw) bool { return g.described[r.Backend] && !r.synthetic() }
+
 func (g *graft) index() {
+	g.described = map[BackendID]bool{}
 	g.changed = map[NodeID]*Raw{}
 	g.byBackend = make(map[BackendID]NodeID, len(g.doc.Nodes))
 	for id, r := range g.doc.Nodes {
@@ -129,10 +159,6 @@ func (g *graft) place(r *Raw, anchors []Anchor[BackendID]) {
 }
 
 func (g *graft) addHidden(f *Fact[BackendID]) {
-	// Chrome lifts aria-hidden from a subtree that takes the focus.
-	if g.exposed(f.Hidden) {
-		return
-	}
 	old := g.find(f.Node)
 	root := g.addDOM(f.Hidden)
 	if old == nil || g.node(old.Parent) == nil {
@@ -145,15 +171,8 @@ func (g *graft) addHidden(f *Fact[BackendID]) {
 	}
 }
 
-func (g *graft) exposed(n *DOMNode[BackendID]) bool {
-	if r := g.find(n.Node); r != nil && r.State&Ignored == 0 {
-		return true
-	}
-	return slices.ContainsFunc(n.Children, g.exposed)
-}
-
 func (g *graft) addDOM(n *DOMNode[BackendID]) *Raw {
-	r := g.add(&Raw{Backend: n.Node, Role: n.Role, Name: n.Name, Value: n.Value, URL: n.URL, State: n.state()})
+	r := g.add(&Raw{Backend: n.Node, Role: n.Role, Name: n.Name, Value: n.Value, URL: n.URL, Level: n.Level, State: n.state()})
 	for _, c := range n.Children {
 		child := g.addDOM(c)
 		child.Parent = r.ID

@@ -9,6 +9,7 @@ import (
 const (
 	roleText    = "text"
 	roleGeneric = "generic"
+	roleFrame   = "iframe"
 )
 
 // Node is one line of a snapshot, with the lines below it.
@@ -38,6 +39,7 @@ type Node struct {
 	unread      bool
 	touched     bool
 	interactive bool
+	field       bool // a control that takes a label
 	item        bool // a plain block kept because it is one of a long list
 	synthetic   bool // the role is ours, not Chrome's
 }
@@ -124,16 +126,6 @@ func (n *Node) inside(elements map[Key]bool) bool {
 // Interactive reports whether n is a control or reacts to the pointer.
 func (n *Node) Interactive() bool { return n.interactive }
 
-// Row returns the row or list item that n is in, and its first words.
-func (n *Node) Row() (row *Node, lead string) {
-	for a := n.Parent; a != nil; a = a.Parent {
-		if a.rowLike() {
-			return a, a.lead()
-		}
-	}
-	return nil, ""
-}
-
 // Words returns the text in and below n.
 func (n *Node) Words() string {
 	var w strings.Builder
@@ -160,9 +152,6 @@ func (n *Node) StandardRole() bool {
 	return !n.synthetic && n.Role != roleGeneric && n.Role != roleText && n.Role == ariaRole(n.raw.Role)
 }
 
-// ChromeRole is the role under which Chrome's own queries know n.
-func (n *Node) ChromeRole() string { return n.raw.Role }
-
 // Label names n in a sentence: its role, its name or first words, and its ref.
 func (n *Node) Label() string {
 	label := describe(n.Role, n.lead())
@@ -178,22 +167,6 @@ func describe(role, name string) string {
 	}
 	return role + " " + Quote(Clip(name, 80))
 }
-
-// lead returns the first words in or below n. Values are no part of it: they
-// change as the caller types.
-func (n *Node) lead() string {
-	for c := range n.All() {
-		if c.Name != "" && !c.hideName {
-			return c.Name
-		}
-		if c.Text != "" && !valueRoles[c.Role] {
-			return c.Text
-		}
-	}
-	return ""
-}
-
-func (n *Node) rowLike() bool { return rowRoles[n.Role] || n.item }
 
 // plainText reports whether n is text, alone or in a block that says nothing.
 func (n *Node) plainText() bool {

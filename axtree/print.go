@@ -23,6 +23,7 @@ type printer struct {
 	maxText int // 0 for no limit
 	boxes   map[Key]Box
 	folded  bool
+	flat    bool // a list of controls, out of their rows
 	// summaries, when set, spares repeated tries at folding the same work.
 	summaries map[run]string
 }
@@ -62,11 +63,19 @@ func (p *printer) key(n *Node, extra string) string {
 }
 
 func (p *printer) text(s string) string {
-	if p.maxText > 0 && len(s) > p.maxText {
-		p.folded = true
-		s = Clip(s, p.maxText) + " (" + strconv.Itoa(len(s)-p.maxText) + " more bytes: use browser_read)"
+	if p.maxText == 0 {
+		return scalar(s)
 	}
-	return scalar(s)
+	// Escapes can make a text several times longer.
+	for limit := p.maxText; ; limit /= 2 {
+		text := s
+		if len(s) > limit {
+			text = Clip(s, limit) + " (" + strconv.Itoa(len(s)-limit) + " more bytes: use browser_read)"
+		}
+		if text = scalar(text); len(text) <= p.maxText*5/4+60 {
+			return text
+		}
+	}
 }
 
 // node writes n's own lines; open says that lines for its children follow.
@@ -80,6 +89,9 @@ func (p *printer) node(prefix string, depth int, n *Node, open bool) {
 		p.WriteByte(':')
 	case n.Text != "":
 		p.WriteString(": " + p.text(n.Text))
+	}
+	if p.flat && n.ambiguous && n.context != n.Name {
+		p.comment(n.context)
 	}
 	p.WriteByte('\n')
 	p.property(prefix, depth+1, "/url", n.url)
@@ -145,6 +157,9 @@ func (p *printer) fold(prefix string, depth int, parent *Node, offset int, nodes
 	if !parent.noRef {
 		fmt.Fprintf(p, " [ref=%s] [offset=%d]", parent.Ref, offset)
 	}
+	if p.flat {
+		p.WriteString(" [interactive]")
+	}
 	p.WriteString(": " + p.summary(nodes) + "\n")
 }
 
@@ -164,14 +179,32 @@ func (p *printer) ancestor(prefix string, depth int, n *Node) {
 	p.shown = append(p.shown, n)
 	p.start(prefix, depth)
 	p.WriteString(p.key(n, "") + ":")
-	if lead := n.lead(); n.rowLike() && lead != "" && (n.Name == "" || n.hideName) {
-		p.WriteString(" # " + Inline(Clip(lead, 40)))
+	if n.hideName || n.Name == "" && n.rowLike() {
+		p.comment(n.lead())
 	}
 	p.WriteByte('\n')
 }
 
+// mention writes one short line by which the caller can recognise n.
+func (p *printer) mention(prefix string, depth int, n *Node) {
+	p.start(prefix, depth)
+	p.WriteString(p.key(n, ""))
+	if n.Text != "" {
+		p.WriteString(": " + scalar(Clip(n.Text, 100)))
+	} else if n.Name == "" || n.hideName {
+		p.comment(n.lead())
+	}
+	p.WriteByte('\n')
+}
+
+func (p *printer) comment(words string) {
+	if words != "" {
+		p.WriteString(" # " + Inline(Clip(words, 40)))
+	}
+}
+
 // stub reports whether n's content is unknown. The name of an unread link or
-// heading already says what it holds.
+// heading already says what it holds; that of a cell may hide a button.
 func (n *Node) stub() bool {
-	return n.unread && len(n.Children) == 0 && (n.Name == "" || !namedByContent[n.Role])
+	return n.unread && len(n.Children) == 0 && (n.Name == "" || !namedByContent[n.Role] || cellRoles[n.Role])
 }

@@ -41,7 +41,7 @@ type identity struct{ role, name, context string }
 func (n *Node) identity() identity {
 	id := identity{n.Role, n.Name, n.context}
 	if n.Name == "" && n.Parent != nil && (n.rowLike() || n.Role == roleGeneric && (n.interactive || n.Text != "")) {
-		id.name = n.lead()
+		id.name = n.signature()
 	}
 	if n.weakContext && !n.ambiguous {
 		id.context = ""

@@ -33,7 +33,7 @@ func Render(root *Node, o Options) Output {
 	}
 	limit := cmp.Or(o.Budget, math.MaxInt)
 	if o.Depth == 0 && o.Offset == 0 {
-		p := printer{boxes: o.Boxes}
+		p := printer{boxes: o.Boxes, flat: o.Interactive}
 		if p.tree("", 0, root, limit) && !p.folded {
 			return p.output()
 		}
@@ -105,8 +105,15 @@ func (f *folder) prioritise() {
 	if f.options.Viewport != nil {
 		start = f.essentials(all)
 	}
+	// Half a table row is worse than none.
+	halfRead := map[*Node]bool{}
+	for _, n := range all {
+		if halfRead[n.Parent] || n.Role == "row" && slices.ContainsFunc(n.Children, (*Node).stub) {
+			halfRead[n] = true
+		}
+	}
 	for _, n := range slices.Concat(all[start:], all[:start]) {
-		if !n.stub() {
+		if !n.stub() && !halfRead[n] {
 			f.keep(n)
 		}
 	}
@@ -161,7 +168,7 @@ func (f *folder) keep(n *Node) {
 }
 
 func (f *folder) print(keep, limit int) *printer {
-	p := &printer{boxes: f.options.Boxes, maxText: f.options.Budget / 4, summaries: f.summaries}
+	p := &printer{boxes: f.options.Boxes, flat: f.options.Interactive, maxText: f.options.Budget / 4, summaries: f.summaries}
 	kept := func(n *Node) bool {
 		rank, ok := f.rank[n]
 		return ok && rank < keep

@@ -14,6 +14,7 @@ var (
 	controlRoles = set(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio
 		option radio searchbox slider spinbutton switch tab textbox treeitem`)
 	valueRoles    = set(`combobox meter progressbar scrollbar searchbox slider spinbutton textbox`)
+	toggleRoles   = set(`checkbox radio switch`)
 	landmarkRoles = set(`banner complementary contentinfo form main navigation region search`)
 	dialogRoles   = set(`dialog alertdialog`)
 	rowRoles      = set(`row listitem article`)
@@ -21,6 +22,8 @@ var (
 	// namedByContent are the roles whose name repeats the text inside them.
 	namedByContent = set(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
 		menuitemradio option radio rowheader switch tab term tooltip treeitem doc-noteref doc-backlink`)
+	// paragraphRoles need no second line for their only paragraph.
+	paragraphRoles = set(`blockquote cell definition gridcell listitem`)
 	// phraseRoles only style the text that they are part of.
 	phraseRoles = set(`Abbr Ruby code emphasis mark strong subscript superscript time`)
 	// groupingRoles say nothing unless they have a name.
@@ -31,8 +34,10 @@ var (
 
 var chromeRoles = map[string]string{
 	"image":                     "img",
-	"Iframe":                    "iframe",
-	"IframePresentational":      "iframe",
+	"graphics-symbol":           "img",
+	"Figcaption":                "caption",
+	"Iframe":                    roleFrame,
+	"IframePresentational":      roleFrame,
 	"LayoutTable":               "table",
 	"LayoutTableRow":            "row",
 	"LayoutTableCell":           "cell",
@@ -65,7 +70,7 @@ func displayRole(chrome string) string {
 
 // ariaRole is displayRole for the roles that ARIA defines, and "" otherwise.
 func ariaRole(chrome string) string {
-	if chrome != "" && chrome[0] >= 'a' || strings.HasPrefix(chrome, "LayoutTable") {
+	if chrome != "" && chrome[0] >= 'a' && chrome != "graphics-symbol" || strings.HasPrefix(chrome, "LayoutTable") {
 		return displayRole(chrome)
 	}
 	return ""

@@ -12,6 +12,8 @@ const (
 	excerptBytes = 400
 	// matchLines is how much is shown below a match, or of its row.
 	matchLines = 16
+	// pathLines is how many ancestors are shown before the further ones are skipped.
+	pathLines = 12
 )
 
 // Query selects the matches that Search shows.
@@ -74,7 +76,7 @@ func (n *Node) matches(pattern *regexp.Regexp) bool {
 }
 
 func printMatches(root *Node, matches []*Node, pattern *regexp.Regexp) Output {
-	const path, whole = 1, 2
+	const skipped, path, whole = 1, 2, 3
 	wanted := map[*Node]int{}
 	want := func(n *Node) {
 		lines := 0
@@ -84,8 +86,12 @@ func printMatches(root *Node, matches []*Node, pattern *regexp.Regexp) Output {
 			}
 			wanted[c] = whole
 		}
-		for a := n.Parent; a != nil && wanted[a] == 0; a = a.Parent {
-			wanted[a] = path
+		for a, up := n.Parent, 0; a != nil; a, up = a.Parent, up+1 {
+			if up < pathLines || a.Parent == nil {
+				wanted[a] = max(wanted[a], path)
+			} else {
+				wanted[a] = max(wanted[a], skipped)
+			}
 		}
 	}
 	for _, n := range matches {
@@ -99,6 +105,8 @@ func printMatches(root *Node, matches []*Node, pattern *regexp.Regexp) Output {
 	write = func(n *Node, depth int) {
 		open := slices.ContainsFunc(n.Children, func(c *Node) bool { return wanted[c] != 0 })
 		switch {
+		case wanted[n] == skipped:
+			depth--
 		case wanted[n] == path:
 			p.ancestor("", depth, n)
 		case len(n.Children) > 0 && !open:
@@ -108,10 +116,15 @@ func printMatches(root *Node, matches []*Node, pattern *regexp.Regexp) Output {
 			short.Text = excerpt(n.Text, pattern)
 			p.node("", depth, &short, open)
 		}
-		for _, c := range n.Children {
+		rest := 0
+		for i, c := range n.Children {
 			if wanted[c] != 0 {
 				write(c, depth+1)
+				rest = i + 1
 			}
+		}
+		if wanted[n] == whole && open && rest < len(n.Children) {
+			p.fold("", depth+1, n, rest, n.Children[rest:])
 		}
 	}
 	if len(matches) > 0 {

@@ -18,14 +18,20 @@ func summary(run []*Node) string {
 		kinds.add(n.Role)
 		for c := range n.All() {
 			complete = complete && !c.unread
-			if c != n && (c.interactive || c.Role == "heading") {
+			switch {
+			case c == n:
+			case controlRoles[c.Role] || c.Role == "heading":
 				inside.add(c.Role)
+			case c.url != "":
+				inside.add("link")
+			case c.interactive:
+				inside.add("clickable")
 			}
 		}
 	}
 	text := kinds.String()
 	if complete && len(inside) > 0 {
-		text += " with " + inside.String()
+		text += " (" + inside.String() + ")"
 	}
 	if lead := run[0].lead(); lead != "" {
 		text += ", from " + Quote(Clip(lead, 40))

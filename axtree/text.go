@@ -45,7 +45,12 @@ func cleanValue(s string) string {
 	}, s)
 }
 
-func squeeze(s string) string { return strings.ReplaceAll(s, " ", "") }
+// bullet reports whether generated text is a list marker.
+func bullet(s string) bool {
+	return strings.Trim(s, "•◦▪■ ") == "" && strings.TrimSpace(s) != ""
+}
+
+func squeeze(s string) string { return strings.ReplaceAll(strings.ReplaceAll(s, " ", ""), "\n", "") }
 
 func hasWords(s string) bool {
 	return strings.ContainsFunc(s, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })

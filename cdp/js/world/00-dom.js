@@ -9,24 +9,49 @@ const CONTROL = NATIVE_CONTROL + ',[contenteditable]:not([contenteditable=false]
   'button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton switch tab textbox treeitem'
     .split(' ').map((role) => `[role=${role}]`).join(',');
 
+/** @type {ProxyHandler<HTMLFormElement>} */
+const FORM_MEMBERS = {
+  get(form, key) {
+    const value = Reflect.get(HTMLFormElement.prototype, key, form);
+    return typeof value === 'function' ? value.bind(form) : value;
+  },
+};
+
+/**
+ * The node's own members. A form's fields shadow them by name, even in this
+ * world: form.parentNode may be an input.
+ * @template {Node} T @param {T} node @returns {T}
+ */
+const members = (node) => (node instanceof HTMLFormElement ? /** @type {any} */ (new Proxy(node, FORM_MEMBERS)) : node);
+
 /** @param {Element} el */
-const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
+const shadowOf = (el) => (el.shadowRoot && members(el).shadowRoot) ?? closedRoots.get(el);
+
+/** Learns of the closed roots around a node that the protocol has handed over. @param {Node} node */
+function learnRoots(node) {
+  for (let root = members(node).getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
+    // The roots of other elements are the browser's own.
+    if (shadowOf(root.host) || !/-|^(article|aside|blockquote|body|div|footer|h\d|header|main|nav|p|section|span)$/.test(root.host.localName)) continue;
+    closedRoots.set(root.host, root);
+    changes.any = true;
+  }
+}
 
 /** The parent in the tree as it is rendered. @param {Node} node @returns {Element | null} */
 function flatParent(node) {
-  const up = node.parentNode;
+  const up = members(node).parentNode;
   if (up instanceof ShadowRoot) return up.host;
   if (!(up instanceof Element)) return null;
   const root = shadowOf(up);
   if (!root) return up;
-  return /** @type {Element} */ (node).assignedSlot ??
+  return /** @type {Element} */ (members(node)).assignedSlot ??
     [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) ?? up;
 }
 
 /** @param {Element} el @returns {Iterable<Node>} */
 function flatChildren(el) {
   const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
-  return assigned.length ? assigned : (shadowOf(el) ?? el).childNodes;
+  return assigned.length ? assigned : (shadowOf(el) ?? members(el)).childNodes;
 }
 
 /** The node, if it is an element, and then its ancestors. @param {Node | null} node */
@@ -96,7 +121,7 @@ function isShown(el) {
 }
 
 /** @param {string | null | undefined} text */
-const squash = (text) => (text ?? '').replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ').trim();
+const squash = (text) => `${text ?? ''}`.replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ').trim();
 
 /** @param {string | null | undefined} text */
 const hasWords = (text) => /[\p{L}\p{N}]/u.test(text ?? '');

@@ -7,18 +7,21 @@
  * @typedef {object} Surroundings
  * @property {string} cursor
  * @property {boolean} pressable inside a link or button, which takes every click
- * @property {boolean} control inside any control
+ * @property {Element} [control] the control that it is in
  * @property {boolean} scrolled inside a box that can scroll
  * @property {boolean} hidden inside aria-hidden
  * @property {{fact: Fact, positioned: boolean}} [clip] the collapsed box that hides it
  * @property {Fact} [delegate] an ancestor that is clickable only by its listener
  */
 /** @type {Surroundings} */
-const TOP_LEVEL = { cursor: 'auto', pressable: false, control: false, scrolled: false, hidden: false };
+const TOP_LEVEL = { cursor: 'auto', pressable: false, scrolled: false, hidden: false };
 
-const NOTABLE = 'label,input,textarea,a:not([href]),[id],[title],[lang],[tabindex],[contenteditable],[draggable=true],' +
+const ICON_FONT = '[class^=material-icons],[class^=material-symbols],[class*=" material-icons"],[class*=" material-symbols"]';
+const NOTABLE = ICON_FONT + ',label,input,select,textarea,pre,canvas,iframe,a:not([href]),[id],[title],[lang],[tabindex],[contenteditable],[draggable=true],' +
   '[aria-hidden=true],[aria-current],[aria-sort],[aria-rowcount],[aria-setsize],[aria-required],[aria-readonly],[aria-placeholder]';
 const SHOWN_INPUT_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
+/** A smaller canvas is an icon or a ruler. */
+const MIN_CANVAS = 16;
 
 class FactGatherer {
   /** @type {Map<Element, Fact>} */
@@ -44,26 +47,29 @@ class FactGatherer {
   }
 
   /**
-   * @param {Element} el @param {string} tag @param {CSSStyleDeclaration} style
+   * @param {Element} el @param {string} tag @param {ReturnType<typeof readStyle>} style
    * @param {string} display @param {Surroundings} around
    * @returns {Surroundings} those of its children
    */
   visit(el, tag, style, display, around) {
     const { cursor } = style;
     let inside = cursor === around.cursor ? around : { ...around, cursor };
+    if (tag === 'body' && /** @type {HTMLElement} */ (el).isContentEditable) this.of(el).editor = true;
     if (tag === 'html' || tag === 'body') return inside;
     const control = this.controls.has(el);
     if (control) {
-      inside = { ...inside, control: true, pressable: around.pressable || tag === 'a' || tag === 'button' || tag === 'summary' };
-      if (!el.hasAttribute('aria-label') && !hasWords(el.textContent)) this.hint(el);
+      inside = { ...inside, control: el, pressable: around.pressable || tag === 'a' || tag === 'button' || tag === 'summary' };
+      if (!members(el).ariaLabel && !hasWords(el.textContent)) this.hint(el);
     } else if (!around.pressable && (cursor !== around.cursor || listening.has(el))) {
       inside = this.pointer(el, cursor, around, inside);
     }
     if (this.notable.has(el)) {
-      this.attributes(el, display);
+      this.attributes(el, display, around);
       if (!around.hidden && el.ariaHidden === 'true') {
         inside = { ...inside, hidden: true };
         if (!around.control) this.ariaHidden.push(el);
+        // All of a control's words may be hidden from its name.
+        else if (hasWords(el.textContent) && squash(el.textContent) === squash(around.control.textContent)) this.of(around.control).hint = squash(el.textContent);
       }
     }
     return display === 'contents' ? inside : this.layout(el, style, display, control, inside);
@@ -78,8 +84,8 @@ class FactGatherer {
       return inside;
     }
     const hand = cursor === 'pointer';
-    if (!(own && hand) && !listening.has(el)) return inside;
-    if (el instanceof HTMLLabelElement && el.control) return { ...inside, control: true };
+    if ((!(own && hand) && !listening.has(el)) || cursor.endsWith('-resize')) return inside;
+    if (el instanceof HTMLLabelElement && el.control) return { ...inside, control: el };
     // A wrapper that only repeats the one control in it.
     const only = el.childElementCount === 1 ? el.firstElementChild : null;
     if (only && this.controls.has(only) && squash(only.textContent) === squash(el.textContent)) return inside;
@@ -97,22 +103,35 @@ class FactGatherer {
     if (hint) this.of(el).hint = hint;
   }
 
-  /** @param {Element} el @param {string} display */
-  attributes(el, display) {
+  /** @param {Element} element @param {string} display @param {Surroundings} around */
+  attributes(element, display, around) {
+    const el = members(element);
     /** @type {Fact} */
     const fact = {};
     if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
       if (SHOWN_INPUT_TYPES.test(el.type)) fact.type = el.type;
       if (el.placeholder) fact.placeholder = el.placeholder;
       if (el.readOnly) fact.readonly = true;
+      // A kit that cancels the click on its concealed input keeps the state here.
+      if (/^(true|false)$/.test(el.ariaChecked ?? '') && isToggle(el) && isConcealed(el)) fact.checked = el.ariaChecked;
     } else if (el instanceof HTMLLabelElement) {
       Object.assign(fact, standIn(el));
     } else if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) {
       fact.editor = true;
       fact.placeholder = el.dataset.placeholder ?? el.querySelector('[data-placeholder]')?.getAttribute('data-placeholder') ?? undefined;
-    } else if (display === 'inline' && el.firstChild && !this.controls.has(el)) {
+    } else if (el instanceof HTMLPreElement) {
+      fact.preformatted = true;
+    } else if (el instanceof HTMLCanvasElement) {
+      if (!around.control && !around.hidden && el.ariaHidden !== 'true' && Math.min(el.offsetWidth, el.offsetHeight) >= MIN_CANVAS) fact.canvas = true;
+    } else if (el instanceof HTMLIFrameElement) {
+      if (el.clientWidth <= 1 || el.clientHeight <= 1) fact.invisible = true;
+    } else if (!el.firstElementChild && !el.ariaLabel && !around.control && !this.controls.has(element) && el.matches(ICON_FONT)) {
+      Object.assign(fact, { glyph: true, hint: squash(el.textContent) });
+    } else if (display === 'inline' && el.firstChild && !this.controls.has(element)) {
       fact.inline = true;
     }
+    // A field that a widget has replaced, and keeps only for its form.
+    if (el.getAttribute('tabindex') === '-1' && (el instanceof HTMLSelectElement || isTextField(el)) && isSpeck(el)) fact.invisible = true;
     if (el.getAttribute('draggable') === 'true') fact.draggable = true;
     if (el.ariaPlaceholder) fact.placeholder = el.ariaPlaceholder;
     if (el.ariaReadOnly === 'true') fact.readonly = true;
@@ -122,10 +141,10 @@ class FactGatherer {
     if (rowCount(el.ariaRowCount)) fact.rows = rowCount(el.ariaRowCount);
     const list = el.ariaSetSize && el.parentElement?.closest('ul,ol,[role=list],[role=listbox],[role=tree],[role=feed]');
     if (list && rowCount(el.ariaSetSize) > (el.parentElement?.childElementCount ?? 0)) this.of(list).rows = rowCount(el.ariaSetSize);
-    if (Object.keys(fact).length) Object.assign(this.of(el), fact);
+    if (Object.keys(fact).length) Object.assign(this.of(element), fact);
   }
 
-  /** @param {Element} el @param {CSSStyleDeclaration} style @param {string} display @param {boolean} control @param {Surroundings} inside */
+  /** @param {Element} el @param {ReturnType<typeof readStyle>} style @param {string} display @param {boolean} control @param {Surroundings} inside */
   layout(el, style, display, control, inside) {
     const { position } = style;
     const floating = position === 'absolute' || position === 'fixed';
@@ -145,21 +164,37 @@ class FactGatherer {
   }
 
   finish() {
-    for (const el of this.ariaHidden) {
-      const hidden = describeHidden(el);
-      if (hidden) this.of(el).hidden = hidden;
+    /** @type {Element[]} */
+    const behind = [];
+    for (const el of this.ariaHidden.filter(worthDescribing)) {
+      if (behindOverlay(el)) behind.push(el);
+      else this.of(el).hidden = describeNode(el, { left: MAX_HIDDEN_NODES });
     }
+    const dialog = dialogOver(behind);
+    if (dialog) this.of(dialog).modal = true;
+    const usable = usableNow(behind);
     /** @type {Fact[]} */
     const facts = [];
     for (const [el, fact] of this.facts) {
       if (!Object.keys(fact).length) continue;
-      const stands = fact.clickable || fact.draggable || fact.scrollable || fact.control || fact.hidden;
-      if (fact.invisible && !stands && !el.firstChild && !shadowOf(el) && el.localName !== 'img') continue;
-      if (fact.hidden || ((stands || fact.invisible) && mayBeOmitted(el))) Object.assign(fact, placeOf(el, !!fact.hidden, !!stands));
+      const stands = fact.clickable || fact.draggable || fact.scrollable || fact.control || fact.hidden || fact.canvas;
+      if (stands && !usable(el)) continue;
+      if (fact.invisible && !stands && !el.firstChild && !shadowOf(el) && !/^(img|iframe|input|select|textarea)$/.test(el.localName)) continue;
+      if (fact.hidden || ((stands || fact.invisible || fact.glyph || fact.current) && mayBeOmitted(el))) Object.assign(fact, placeOf(el, !!fact.hidden, !!stands));
       facts.push({ node: idOf(el), ...fact });
     }
     return facts;
   }
+}
+
+/** Returns a test for being neither inert nor behind a modal dialog. @param {Element[]} behind */
+function usableNow(behind) {
+  const modals = [...document.querySelectorAll('dialog:modal')];
+  if (!modals.length && !behind.length && !document.querySelector('[inert]')) return () => true;
+  return (/** @type {Element} */ el) => {
+    const border = nearest(el, (up) => modals.includes(up) || behind.includes(up) || members(up).hasAttribute('inert'));
+    return border ? modals.includes(border) : !modals.length;
+  };
 }
 
 /** @param {string | null} text */
@@ -174,7 +209,7 @@ function offCanvas(el, position, scrolled) {
   const r = el.getBoundingClientRect();
   if (!r.width || !r.height) return el instanceof HTMLElement && el.offsetWidth > 0 && el.offsetHeight > 0; // scaled to nothing
   if (scrolled) return false;
-  if (position === 'fixed') return r.right <= 0 || r.bottom <= 0 || r.left >= innerWidth || r.top >= innerHeight;
+  if (position === 'fixed') return r.right <= 0 || r.bottom <= 0 || r.left >= Math.min(innerWidth, document.documentElement.clientWidth) || r.top >= innerHeight;
   return r.bottom + scrollY <= 0 || (r.right + scrollX <= 0 && getComputedStyle(document.documentElement).direction === 'ltr');
 }
 
@@ -187,16 +222,17 @@ function standIn(label) {
   // A kit that hides its input behind an ARIA control needs no second one.
   if (label.querySelector('[role=checkbox],[role=radio],[role=switch]') || label.closest('[role=checkbox],[role=radio],[role=switch]')) return {};
   const name = squash(shownText(label)) || input.ariaLabel || '';
-  return { control: { role: input.type, name, checked: input.checked, disabled: input.matches(':disabled') }, hint: name ? undefined : hintFor(input) };
+  return { control: { role: input.type, name, checked: input.ariaChecked ? input.ariaChecked === 'true' : input.checked, disabled: input.matches(':disabled') }, hint: name ? undefined : hintFor(input) };
 }
 
 const ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|pi|ph|glyphicon|lucide|feather|octicon|icon|ico|(?:\w+-)+icon)[-_]+(.+)$|^(.+?)[-_]+(?:icon|btn|button)$/i;
 const STYLE_WORD = /^(solid|regular|light|fw|xs|sm|md|lg|xl|\dx|small|medium|large|primary|secondary|default|only|btn|button|icon|root|wrapper|container)$/i;
 
-/** The best word for a control that has no name. @param {Element} el */
-function hintFor(el) {
+/** The best word for a control that has no name. @param {Element} element */
+function hintFor(element) {
+  const el = members(element);
   if (el.matches('input,select,textarea')) return el.getAttribute(TEST_ID) || el.getAttribute('name') || el.getAttribute('id') || '';
-  const parts = [el, ...[...(shadowOf(el) ?? el).querySelectorAll('*')].slice(0, 6)];
+  const parts = [el, ...[...(shadowOf(element) ?? el).querySelectorAll('*')].slice(0, 6).map(members)];
   for (const part of parts) {
     const word = ['title', 'aria-label', 'alt', 'data-tooltip', TEST_ID, 'data-icon', 'data-action'].map((a) => part.getAttribute(a)).find(Boolean);
     if (word) return word;

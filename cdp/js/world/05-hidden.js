@@ -2,11 +2,12 @@
 // This describes such content in the shape of axtree.DOMNode.
 
 const MAX_HIDDEN_NODES = 1000;
+const USABLE = CONTROL + ',iframe';
 
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
   button: 'button', summary: 'button', select: 'combobox', textarea: 'textbox', img: 'image', p: 'paragraph',
-  ul: 'list', ol: 'list', li: 'listitem', table: 'table', tr: 'row', td: 'cell', th: 'columnheader', dialog: 'dialog',
+  ul: 'list', ol: 'list', li: 'listitem', table: 'table', tr: 'row', td: 'cell', th: 'columnheader', dialog: 'dialog', iframe: 'Iframe',
   h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading',
 };
 /** @type {Record<string, string>} */
@@ -15,28 +16,45 @@ const INPUT_ROLES = {
 };
 
 /** @param {Element} el */
-function describeHidden(el) {
-  const usable = el.matches(CONTROL) || el.querySelector(CONTROL);
-  if (!usable && !hasWords(el.textContent)) return null;
+function worthDescribing(el) {
+  const usable = members(el).matches(USABLE) || members(el).querySelector(USABLE);
+  if (!usable && !hasWords(el.textContent)) return false;
   const box = el.getBoundingClientRect();
-  if (!isShown(el) || (box.width <= 2 && box.height > 0) || !el.checkVisibility({ opacityProperty: true }) || el.closest('[inert]') || behindOverlay(el, box)) return null;
-  if (usable ? el.matches('input[tabindex="-1"],select[tabindex="-1"]') : decorative(el)) return null;
-  return describeNode(el, { left: MAX_HIDDEN_NODES });
+  if (!isShown(el) || (box.width <= 2 && box.height > 0) || !el.checkVisibility({ opacityProperty: true }) || el.closest('[inert]')) return false;
+  return usable ? !members(el).matches('input[tabindex="-1"],select[tabindex="-1"]') && (!!el.firstElementChild || !isSpeck(el)) : !decorative(el);
 }
 
-/** Kits hide the page behind a dialog or menu with aria-hidden. @param {Element} el @param {DOMRect} box */
-function behindOverlay(el, box) {
-  if ([...document.querySelectorAll('[aria-modal=true],dialog:modal')].some((d) => !el.contains(d) && !d.contains(el) && isShown(d))) return true;
+/** Kits hide the page behind a dialog or menu with aria-hidden. @param {Element} el */
+function behindOverlay(el) {
+  if ([...document.querySelectorAll('[aria-modal=true],dialog:modal')].some((d) => !el.contains(d) && !d.contains(el) && isOpen(d))) return true;
   if (getComputedStyle(document.body).pointerEvents === 'none' && getComputedStyle(el).pointerEvents === 'none') return true;
+  const box = el.getBoundingClientRect();
   const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
   const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
   return !!nearest(deepHit(x, y), (up) => !encloses(up, el) && !encloses(el, up) && getComputedStyle(up).position === 'fixed');
 }
 
+/**
+ * The dialog for which a kit has hidden the rest of the page: it is modal, with
+ * or without aria-modal.
+ * @param {Element[]} behind
+ */
+function dialogOver(behind) {
+  const isApp = (/** @type {Element} */ el) => [...lineage(el)].indexOf(document.body) <= 2 && members(el).querySelector(CONTROL);
+  if (!behind.some(isApp)) return undefined;
+  return [...document.querySelectorAll('[role=dialog],[role=alertdialog]')].findLast((d) => isOpen(d) && !d.closest('[aria-hidden=true]'));
+}
+
+/** A closed drawer may stay in the page, transparent or off screen. @param {Element} dialog */
+function isOpen(dialog) {
+  return isShown(dialog) && dialog.checkVisibility({ opacityProperty: true }) &&
+    boxesOf(dialog).some((r) => r.right > 0 && r.bottom > 0 && r.left < innerWidth && r.top < innerHeight);
+}
+
 /** Whether the text is an icon's ligature, or is said again next to it. @param {Element} el */
 function decorative(el) {
   const text = squash(shownText(el)).toLowerCase();
-  if (!hasWords(text) || /icon|symbol|awesome/i.test(getComputedStyle(el).fontFamily) || /material-(icons|symbols)/.test(el.getAttribute('class') ?? '')) return true;
+  if (!hasWords(text) || /icon|symbol|awesome/i.test(getComputedStyle(el).fontFamily) || members(el).matches(ICON_FONT)) return true;
   const up = flatParent(el);
   if (!up || up.childElementCount > 50) return false;
   /** @param {Node} node */
@@ -52,23 +70,25 @@ function decorative(el) {
 function describeNode(node, budget) {
   if (budget.left-- <= 0) return null;
   if (node instanceof Text) return { role: 'StaticText', name: node.data };
-  if (!(node instanceof Element) || node.matches('style,script,defs')) return null;
+  if (!(node instanceof Element) || members(node).matches('style,script,defs')) return null;
   const { display, visibility } = getComputedStyle(node);
   if (display === 'none' || visibility !== 'visible') return null;
   const input = node instanceof HTMLInputElement ? node : null;
   const field = input ?? (node instanceof HTMLTextAreaElement || node instanceof HTMLSelectElement ? node : null);
   const link = node instanceof HTMLAnchorElement ? node.href : '';
-  const declared = /^[a-z]+$/.test(node.role ?? '') && node.role !== 'presentation' && node.role;
+  const el = members(node);
+  const declared = /^[a-z]+$/.test(el.role ?? '') && !/^(none|presentation)$/.test(el.role ?? '') && el.role;
   const role = declared || (input ? INPUT_ROLES[input.type] ?? 'textbox' : link ? 'link' : TAG_ROLES[node.localName]) || (display === 'inline' ? 'emphasis' : 'generic');
   const pressed = input && role === 'button';
   return {
     node: idOf(node),
     role,
-    name: node.ariaLabel || node.getAttribute('alt') || (pressed ? input.value : field ? squash(field.labels?.[0]?.textContent) : node.matches(CONTROL) ? squash(shownText(node)) : ''),
+    name: el.ariaLabel || el.getAttribute('alt') || (pressed ? input.value : field ? squash(field.labels?.[0]?.textContent) : el.matches(CONTROL) || role === 'heading' ? squash(shownText(node)) : ''),
     value: field && !pressed ? (field.type === 'password' ? field.value && '•' : field.value) : '',
     url: link,
+    level: role === 'heading' ? rowCount(el.ariaLevel ?? el.localName.slice(1)) : 0,
     checked: !!input?.checked || node.ariaChecked === 'true',
-    disabled: node.matches(':disabled'),
+    disabled: el.matches(':disabled'),
     children: field ? [] : [...renderedChildren(node)].flatMap((child) => describeNode(child, budget) ?? []),
   };
 }

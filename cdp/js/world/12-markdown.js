@@ -1,6 +1,9 @@
 // Renders what is shown as Markdown. A frame's place is marked for Go to fill.
 
 const FRAME_MARK = '\u0000';
+/** Ends each line of code until the last moment, so that tidying leaves it alone. */
+const CODE_MARK = '\u0001';
+const MAX_SPAN = 50;
 
 class MarkdownWriter {
   /** @type {number[]} */
@@ -18,7 +21,7 @@ class MarkdownWriter {
 
   /** @param {Element} el */
   line(el) {
-    return squash(this.content(el));
+    return squash(this.content(el).replaceAll(CODE_MARK, ''));
   }
 
   /** @param {Node} node @returns {string} */
@@ -27,15 +30,16 @@ class MarkdownWriter {
       const up = flatParent(node);
       const style = up && getComputedStyle(up);
       if (style?.visibility !== 'visible') return '';
-      const text = node.data.replace(/[\u0000\ue000-\uf8ff]/g, '').replace(/[\\`*[\]<]|(?<!\w)_|_(?!\w)/g, '\\$&');
-      return (style.whiteSpace.startsWith('pre') ? text : text.replace(/\s+/g, ' ')).replace(/^(\s*)(#+ |[->+] )/gm, '$1\\$2');
+      const text = node.data.replace(/[\u0000\u0001\ue000-\uf8ff]/g, '').replace(/[\\`*[\]<]|(?<!\w)_|_(?!\w)/g, '\\$&');
+      return (style.whiteSpace.startsWith('pre') ? text : text.replace(/\s+/g, ' ')).replace(/^(\s*)(#+ |[-+] |>|~~~|---)/gm, '$1\\$2');
     }
     if (!(node instanceof Element)) return '';
     const style = getComputedStyle(node);
     const { display, position } = style;
     const floating = position === 'absolute' || position === 'fixed';
     if (display === 'none' || style.contentVisibility === 'hidden' || (style.opacity === '0' && !awaitsReveal(node, floating))) return '';
-    if ((floating && offCanvas(node, position, position === 'absolute' && node.getBoundingClientRect().right > 0)) || (node.ariaHidden === 'true' && decorative(node))) return '';
+    if ((floating && offCanvas(node, position, position === 'absolute' && node.getBoundingClientRect().right > 0)) || (node.ariaHidden === 'true' && !members(node).matches('iframe') && decorative(node))) return '';
+    if (!node.firstElementChild && members(node).matches(ICON_FONT)) return '';
     if (style.overflowY === 'hidden' && display !== 'inline' && display !== 'contents' && !node.clientHeight && node !== document.body) return '';
     const text = this.element(node);
     return /^(inline|contents|ruby)/.test(display) ? text : `\n\n${text.trim()}\n\n`;
@@ -45,6 +49,7 @@ class MarkdownWriter {
   element(el) {
     /** @param {string} mark */
     const marked = (mark) => this.content(el).replace(/^(\s*)(.*\S)(\s*)$/s, (_, a, text, z) => `${a}${mark}${text}${mark}${z}`);
+    if (/^(table|grid|treegrid)$/.test(members(el).role ?? '') && el.localName !== 'table') return this.grid(el);
     switch (el.localName) {
       case 'h1': case 'h2': case 'h3': case 'h4': case 'h5': case 'h6':
         return `${'#'.repeat(+el.localName[1])} ${this.line(el)}`;
@@ -53,26 +58,33 @@ class MarkdownWriter {
       case 'b': case 'strong': return marked('**');
       case 'i': case 'em': return marked('*');
       case 'del': case 's': return marked('~~');
-      case 'code': case 'kbd': case 'samp': return fenced(squash(shownText(el)), 1, '');
-      case 'pre': return fenced(/** @type {HTMLElement} */ (el).innerText.replace(/\0/g, '').replace(/\n+$/, ''), 3, '\n');
+      case 'code': case 'kbd': case 'samp': return el.querySelector('a[href]') ? this.content(el) : codeSpan(shownText(el));
+      case 'pre': return codeBlock(/** @type {HTMLElement} */ (el));
+      case 'dt': return el.querySelector('b,strong') ? this.content(el) : marked('**');
       case 'a': return this.link(el);
-      case 'img': return el.getAttribute('alt') ? `![${squash(el.getAttribute('alt')).replace(/[[\]]/g, '')}](${address(/** @type {HTMLImageElement} */ (el).src)})` : '';
+      case 'img': return imageMarkdown(/** @type {HTMLImageElement} */ (el));
       case 'ul': case 'ol': return this.list(el);
-      case 'blockquote': return tidyMarkdown(this.content(el)).replace(/^/gm, '> ');
+      case 'blockquote': return tidyMarkdown(this.content(el)).replace(/^(?=[^])/gm, '> ');
       case 'table': return this.table(/** @type {HTMLTableElement} */ (el));
       case 'input': case 'textarea': case 'select': return fieldMarkdown(/** @type {HTMLInputElement} */ (el));
       case 'button': return ` ${this.content(el)} `;
-      case 'iframe': case 'frame':
-        this.frames.push(idOf(el));
-        return `\n\n${FRAME_MARK}\n\n`;
+      case 'object': return /** @type {HTMLObjectElement} */ (el).contentWindow ? this.frame(el) : this.content(el);
+      case 'iframe': case 'frame': case 'embed': return this.frame(el);
       case 'style': case 'script': case 'title': case 'defs': return '';
       default: return this.content(el);
     }
   }
 
   /** @param {Element} el */
+  frame(el) {
+    if (isSpeck(el)) return '';
+    this.frames.push(idOf(el));
+    return `\n\n${FRAME_MARK}\n\n`;
+  }
+
+  /** @param {Element} el */
   link(el) {
-    const href = el instanceof HTMLAnchorElement ? el.href : '';
+    const href = el instanceof SVGAElement ? el.href.baseVal : /** @type {HTMLAnchorElement} */ (el).href;
     if (!href || href.startsWith('javascript:')) return this.content(el);
     const text = this.line(el) || squash(el.ariaLabel);
     return text && `[${text}](${address(href)})`;
@@ -89,22 +101,62 @@ class MarkdownWriter {
 
   /** @param {HTMLTableElement} table */
   table(table) {
-    if (table.querySelector('table') || table.role === 'presentation') return this.content(table); // it is there for layout
-    const rows = [...table.rows].filter((row) => row.checkVisibility()).map((row) =>
-      [...row.cells].filter((cell) => cell.checkVisibility()).flatMap((cell) => [this.line(cell).replaceAll('|', '\\|'), ...Array(Math.min(cell.colSpan, 50) - 1).fill('')]));
+    if (table.querySelector('table,pre,h1,h2,h3') || table.role === 'presentation') return this.content(table); // it is there for layout
+    return (table.caption ? `${this.line(table.caption)}\n\n` : '') + this.rows([...table.rows].map((row) => [...row.cells]));
+  }
+
+  /** @param {Element} el */
+  grid(el) {
+    const rows = deepQuery(el, '[role=row]').map((row) => deepQuery(row, '[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]'));
+    return this.rows(rows) || this.content(el);
+  }
+
+  /** @param {Element[][]} cells by row */
+  rows(cells) {
+    const shown = cells.map((row) => row.filter((cell) => cell.checkVisibility())).filter((row) => row.length);
+    /** @type {string[][]} */
+    const rows = shown.map(() => []);
+    shown.forEach((row, y) => {
+      let x = 0;
+      for (const cell of row) {
+        while (x in rows[y]) x++;
+        const { colSpan, rowSpan } = cell instanceof HTMLTableCellElement ? cell : { colSpan: 1, rowSpan: 1 };
+        for (const spanned of rows.slice(y, y + (rowSpan || 1))) for (let i = 0; i < Math.min(colSpan, MAX_SPAN); i++) spanned[x + i] = '';
+        rows[y][x] = this.line(cell).replaceAll('|', '\\|');
+      }
+    });
     if (!rows.length) return '';
     const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
-    while (rows[0].length < width) rows[0].push('');
+    rows[0].length = width;
     rows.splice(1, 0, Array(width).fill('---'));
-    return (table.caption ? `${this.line(table.caption)}\n\n` : '') + rows.map((row) => `| ${row.join(' | ')} |`).join('\n');
+    return rows.map((row) => `| ${row.join(' | ')} |`).join('\n');
   }
 }
 
-/** @param {string} text @param {number} least @param {string} gap */
-function fenced(text, least, gap) {
-  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
-  const pad = gap || (fence.length > 1 ? ' ' : '');
+/** @param {string} text @param {RegExp} runs @param {number} least */
+const longerThan = (text, runs, least) => (text.match(runs) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least);
+
+/** @param {string} code */
+function codeSpan(code) {
+  const text = squash(code.replace(/[\0\u0001]/g, ''));
+  const fence = '`'.repeat(longerThan(text, /`+/g, 1));
+  const pad = fence.length > 1 ? ' ' : '';
   return text && fence + pad + text + pad + fence;
+}
+
+/** Fenced with tildes, since the reply's own fence is of backticks. @param {HTMLElement} pre */
+function codeBlock(pre) {
+  const text = pre.innerText.replace(/[\0\u0001]/g, '').trimEnd();
+  const fence = '~'.repeat(longerThan(text, /~+/g, 3));
+  const language = /\b(?:language|lang)-([\w+-]+)/.exec(`${pre.className} ${pre.firstElementChild?.className}`)?.[1] ?? '';
+  return text && `${fence}${language}\n${text.replace(/$/gm, CODE_MARK)}\n${fence}`;
+}
+
+/** @param {HTMLImageElement} img */
+function imageMarkdown(img) {
+  const alt = squash(img.alt).replace(/[[\]\0]/g, '');
+  if (!alt && (img.hasAttribute('alt') || !img.src || (isSpeck(img) && !document.contentType.startsWith('image/')))) return '';
+  return `![${alt}](${address(img.src)})`;
 }
 
 /** @param {string} url */
@@ -117,9 +169,10 @@ function address(url) {
 /** @param {HTMLInputElement} el */
 function fieldMarkdown(el) {
   if (isToggle(el)) return el.checked ? '[x] ' : '[ ] ';
-  if (el.type === 'password') return '';
+  if (takesPassword(el)) return '';
+  if (/^(submit|reset|button)$/.test(el.type)) return ` ${squash(el.value.replace(/[\0\\`*[\]<]/g, ''))} `;
   const value = el instanceof HTMLSelectElement ? [...el.selectedOptions].map((o) => o.label).join(', ') : el.value;
-  return ` ${fenced(squash(value.replace(/\0/g, '')), 1, '')} `;
+  return ` ${codeSpan(value)} `;
 }
 
 /** @param {string} text */
@@ -129,5 +182,5 @@ const tidyMarkdown = (text) => text.replace(/ +$/gm, '').replace(/\n{3,}/g, '\n\
 api.markdown = (id) => {
   const writer = new MarkdownWriter();
   const root = id ? elementOf(id) : document.body ?? document.documentElement;
-  return { text: root ? tidyMarkdown(writer.node(root)) : '', frames: writer.frames };
+  return { text: root ? tidyMarkdown(writer.node(root)).replaceAll(CODE_MARK, '') : '', frames: writer.frames };
 };

@@ -1,0 +1,110 @@
+package axtree
+
+import (
+	"strings"
+	"testing"
+)
+
+func says(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got %v, want an error with %q", err, part)
+		}
+	}
+}
+
+func TestRefsAreKeptAndNeverReused(t *testing.T) {
+	refs := new(Refs)
+	show(refs, page(tag(2, "button", "A"), tag(3, "button", "B")))
+	same(t, Render(show(refs, page(tag(4, "button", "C"), tag(3, "button", "B"))), Options{}).Text, `
+- generic [ref=e1]:
+  - button "C" [ref=e4]
+  - button "B" [ref=e3]`)
+	says(t, refs.Removed(2), `button "A" was removed`)
+
+	refs.Retire(testDoc, "the old page")
+	next := page(tag(3, "button", "B"))
+	next.ID++
+	if ref := show(refs, next).Children[0].Ref; ref != 6 {
+		t.Errorf("the same DOM id in another document got %s", ref)
+	}
+	_, err := refs.Lookup(3)
+	says(t, err, "stale", "the old page")
+	_, err = refs.Lookup(7)
+	says(t, err, "never given out")
+}
+
+func TestParseRef(t *testing.T) {
+	for s, want := range map[string]bool{"e5": true, " ref=e5": true, "[ref=e5]": true, "e": false, "5": false, "e-5": false, "e5x": false, "e99999999999": false} {
+		if ref, ok := ParseRef(s); ok != want || ok && ref != 5 {
+			t.Errorf("ParseRef(%q) = %s, %v", s, ref, ok)
+		}
+	}
+}
+
+func TestCheckRefusesAReusedElementOnce(t *testing.T) {
+	for name, item := range map[string]func(words string) *el{
+		"its own name": func(s string) *el { return tag(9, "button", s) },
+		"its row":      func(s string) *el { return tag(2, "listitem", "", text(3, s), tag(9, "button", "Delete")) },
+		"a row that starts with a checkbox": func(s string) *el {
+			return tag(2, "listitem", "", tag(3, "checkbox", "Select"), text(4, s), tag(9, "button", "Delete"))
+		},
+		"a row named by its checkbox": func(s string) *el {
+			return tag(2, "listitem", "", tag(3, "checkbox", s), text(4, "today"), tag(9, "button", "Delete"))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			refs := new(Refs)
+			show(refs, page(item("Ada")))
+			now := Build(page(item("Grace")))
+			refs.Assign(now)
+			says(t, refs.Check(now.Find(key(9))), "Ada", "Grace")
+			if err := refs.Check(now.Find(key(9))); err != nil {
+				t.Errorf("refused again: %v", err)
+			}
+		})
+	}
+}
+
+func TestCheckAcceptsTheCallersOwnChange(t *testing.T) {
+	refs := new(Refs)
+	show(refs, page(tag(2, "button", "Play")))
+	refs.MarkActed(key(2))
+	now := Build(page(tag(2, "button", "Pause")))
+	refs.Assign(now)
+	if err := refs.Check(now.Find(key(2))); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTwins(t *testing.T) {
+	row := func(id int, name string) *el {
+		return tag(id, "listitem", "", text(id+1, name), tag(id+2, "button", "Delete"))
+	}
+	save := func(id int) *el { return tag(id, "button", "Save") }
+	for name, c := range map[string]struct {
+		before, after []*el
+		from, to      int // the ref of from ends up on to
+	}{
+		"replaced":          {[]*el{save(2)}, []*el{save(3)}, 2, 3},
+		"renamed":           {[]*el{save(2)}, []*el{tag(3, "button", "Send")}, 2, 2},
+		"two candidates":    {[]*el{save(2)}, []*el{save(3), save(4)}, 2, 2},
+		"two predecessors":  {[]*el{save(2), save(3)}, []*el{save(4)}, 2, 2},
+		"elsewhere":         {[]*el{save(2), tag(5, "form", "F", text(6, "x"))}, []*el{tag(5, "form", "F", save(3))}, 2, 2},
+		"rows redrawn":      {[]*el{row(10, "Ada"), row(20, "Grace")}, []*el{row(30, "Grace"), row(40, "Ada")}, 12, 42},
+		"row of other data": {[]*el{row(10, "Ada")}, []*el{row(30, "Grace")}, 12, 12},
+	} {
+		t.Run(name, func(t *testing.T) {
+			refs := new(Refs)
+			before, after := show(refs, page(c.before...)), Build(page(c.after...))
+			for _, twin := range refs.Twins(before, after) {
+				refs.Follow(twin)
+			}
+			refs.Assign(after)
+			if got, err := refs.Lookup(before.Find(key(c.from)).Ref); err != nil || got != key(c.to) {
+				t.Errorf("the ref is on %v (%v), want %d", got, err, c.to)
+			}
+		})
+	}
+}
