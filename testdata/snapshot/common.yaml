@@ -1,0 +1,103 @@
+- generic [ref=e1]:
+  - banner [ref=e2]:
+    - link "Acme" [ref=e3]:
+      - /url: /
+    - navigation "Main" [ref=e4]:
+      - list [ref=e5]:
+        - listitem [ref=e6]:
+          - link "Orders" [current=page] [ref=e7]:
+            - /url: /orders
+        - listitem [ref=e8]:
+          - link "Help" [ref=e9]:
+            - /url: https://example.com/help?topic=a#b
+    - search [ref=e10]:
+      - searchbox "Search orders" [ref=e11]
+  - main [ref=e12]:
+    - 'heading "Orders: this week" [level=1] [ref=e13]'
+    - paragraph [ref=e14]:
+      - text: Some bold, stressed and coded text, with
+      - link "a link" [ref=e15]:
+        - /url: "#notes"
+      - text: in it.
+    - blockquote [ref=e16]: Ship early.
+    - generic [ref=e17]: "if late:\n    apologise()"
+    - separator [ref=e18]
+    - list [ref=e19]:
+      - listitem [ref=e20]: Pick
+      - listitem [ref=e21]:
+        - text: Pack
+        - list [ref=e22]:
+          - listitem [ref=e23]: Wrap
+    - term "SKU" [ref=e24]
+    - definition [ref=e25]: Stock keeping unit
+    - figure [ref=e26]:
+      - img "Sales chart" [ref=e27]
+      - caption [ref=e28]: Sales by day
+    - img "Trend" [ref=e29]
+    - canvas [ref=e30]
+    - button "Closed" [expanded=false] [ref=e31]
+    - group [ref=e32]:
+      - button "Open" [expanded] [ref=e33]
+      - generic [ref=e34]: Shown
+    - table "Open orders" [ref=e35]:
+      - row [ref=e36]:
+        - columnheader "Item" [sorted=ascending] [ref=e37]
+        - columnheader "Count" [ref=e38]
+        - columnheader [ref=e39]
+      - row [ref=e40]:
+        - cell "Bolt" [ref=e41]
+        - cell "12" [ref=e42]
+        - cell [ref=e43]:
+          - button "Cancel" [ref=e44]
+      - row [ref=e45]:
+        - cell [ref=e46]:
+          - link "Nut" [ref=e47]:
+            - /url: /nut
+        - cell [ref=e48]
+        - cell [ref=e49]:
+          - button "Cancel" [disabled] [ref=e50]
+    - form "New order" [ref=e51]:
+      - textbox "Name" [required] [ref=e52]: Ada
+      - textbox "Email" [ref=e53]:
+        - /placeholder: you@example.com
+      - textbox "Note" [ref=e54]: "Two\nlines"
+      - spinbutton "Count" [ref=e55]: "3"
+      - textbox "Due" [type=date] [ref=e56]: "2030-01-02"
+      - slider "Priority" [ref=e57]: "2"
+      - button "Invoice" [type=file] [ref=e58]: No file chosen
+      - combobox "Size" [ref=e59]:
+        - option "Small"
+        - group "Big":
+          - option "Large" [selected]
+      - listbox "Extras" [ref=e60]:
+        - option "Gift wrap" [selected] [ref=e61]
+        - option "Card" [ref=e62]
+      - group "Delivery" [ref=e63]:
+        - radio "Post" [checked] [ref=e64]
+        - radio "Courier" [ref=e65]
+      - checkbox "I accept the terms" [ref=e66]
+      - link "terms" [ref=e67]:
+        - /url: /terms
+      - switch "Notify" [checked] [ref=e68]
+      - button "Bold" [pressed] [ref=e69]
+      - button "More" [expanded=false] [ref=e70]
+      - button "Order" [ref=e71]
+    - region "Status" [ref=e72]:
+      - heading "Status" [level=2] [ref=e73]
+      - tablist [ref=e74]:
+        - tab "Today" [selected] [ref=e75]
+        - tab "Later" [ref=e76]
+      - tabpanel [ref=e77]:
+        - progressbar "Packed" [ref=e78]: "3"
+      - alert [ref=e79]: Two orders are late
+      - tree "Depots" [ref=e80]:
+        - treeitem "North" [expanded] [level=1] [ref=e81]:
+          - treeitem "Oslo" [level=2] [ref=e82]
+    - article [ref=e83]:
+      - heading [level=3] [ref=e84]:
+        - link "News" [ref=e85]:
+          - /url: /news
+      - text: Monday by Grace
+    - iframe "Map" [ref=e86]:
+      - button "Zoom" [ref=e87]
+  - contentinfo [ref=e88]: © Acme
