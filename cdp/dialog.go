@@ -93,7 +93,8 @@ func (p *Page) hush(ctx context.Context) (restore func()) {
 		}
 	})
 	p.breakFree()
-	ctx, cancel := p.promptly(ctx)
+	// V8 ends a loop only after some hundreds of turns, each with its dialog.
+	ctx, cancel := p.patiently(ctx)
 	defer cancel()
 	for in.session != nil {
 		undo, err := rpc.Call(ctx, in.session.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: hushScript, UniqueContextID: in.unique})

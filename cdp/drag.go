@@ -17,6 +17,8 @@ import (
 type dragData = input.DragData
 
 type dragState struct {
+	// Overdue says that the press was on something draggable, and no drag began.
+	Overdue  bool `json:"overdue"`
 	Started  bool `json:"started"`
 	Accepted bool `json:"accepted"`
 	Dropped  bool `json:"dropped"`
@@ -26,6 +28,7 @@ const (
 	// dragSlop is past the distance at which libraries take a press for a drag.
 	dragSlop  = 12
 	dragMoves = 6
+	dragTries = 8
 	// dragRest is the pause before the release. Sortable lists look at the
 	// pointer from intervals, which settling does not follow.
 	dragRest = 120 * time.Millisecond
@@ -47,8 +50,14 @@ func (p *Page) Drag(ctx context.Context, from, to string) (Outcome, error) {
 		defer intercept(false)
 		d := &drag{action: a, end: end}
 		defer d.abandon()
-		if err := a.reach(ctx, a.target(from), hoverable, func(el *element, at point) error { return d.grab(ctx, el, at) }); err != nil {
-			return err
+		// In a window, any move of the real mouse makes the browser forget the press.
+		for try := 0; try == 0 || d.overdue && try < dragTries; try++ {
+			if err := a.reach(ctx, a.target(from), hoverable, func(el *element, at point) error { return d.grab(ctx, el, at) }); err != nil {
+				return err
+			}
+			if err := d.pull(ctx); err != nil {
+				return err
+			}
 		}
 		if err := d.carry(ctx); err != nil {
 			return err
@@ -62,6 +71,9 @@ type drag struct {
 	*action
 	start, end *element
 	held       bool
+	overdue    bool      // see dragState
+	heading    point     // from the start to the end, of length 1
+	past       float64   // how far beyond the end's middle to let go
 	data       *dragData // set once the browser has begun a native drag
 }
 
@@ -97,6 +109,10 @@ func (d *drag) grab(ctx context.Context, el *element, at point) error {
 	_, err := d.guarded(ctx, el, false, func(in *sequence) {
 		d.page.moveTo(in, at, "")
 		d.button(in, true)
+		if d.overdue {
+			// The press raises the window, which reports the real mouse. Be first.
+			d.page.moveTo(in, d.ahead(at, dragSlop/2), "left")
+		}
 	})
 	if err != nil {
 		d.abandon()
@@ -121,8 +137,11 @@ func (d *drag) step(ctx context.Context, to point) error {
 		return err
 	}
 	var state dragState
-	if err := d.start.doc.call(ctx, &state, "dragState"); err != nil || !state.Started {
+	if err := d.start.doc.call(ctx, &state, "dragState"); err != nil {
 		return err
+	}
+	if d.overdue = state.Overdue; !state.Started {
+		return nil
 	}
 	if err := p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { d.data = p.dragged; return d.data != nil }); err != nil || d.data == nil {
 		return err
@@ -132,7 +151,8 @@ func (d *drag) step(ctx context.Context, to point) error {
 	return d.wait(ctx, in)
 }
 
-func (d *drag) carry(ctx context.Context) error {
+// pull moves far enough towards the end for the press to become a drag.
+func (d *drag) pull(ctx context.Context) error {
 	from := d.page.pointer
 	ends, err := d.end.doc.rects(ctx, d.end.id)
 	if err != nil {
@@ -140,13 +160,23 @@ func (d *drag) carry(ctx context.Context) error {
 	}
 	dx, dy := ends[0].X+ends[0].Width/2-from.X, ends[0].Y+ends[0].Height/2-from.Y
 	length := max(math.Hypot(dx, dy), 1)
+	// Lists swap places once the pointer is past an item's middle.
+	d.heading, d.past = point{dx / length, dy / length}, min(ends[0].Width, ends[0].Height, 24)/8
 	for _, distance := range []float64{dragSlop / 2, dragSlop} {
-		if err := d.step(ctx, point{from.X + dx/length*distance, from.Y + dy/length*distance}); err != nil {
+		if err := d.step(ctx, d.ahead(from, distance)); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func (d *drag) ahead(from point, distance float64) point {
+	return point{from.X + d.heading.X*distance, from.Y + d.heading.Y*distance}
+}
+
+func (d *drag) carry(ctx context.Context) error {
 	var found aim
-	err = d.page.retry(ctx, func() (err error) {
+	err := d.page.retry(ctx, func() (err error) {
 		if found, err = d.end.aim(ctx, visible); err != nil || found.Problem == "" {
 			return err
 		}
@@ -155,9 +185,7 @@ func (d *drag) carry(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Lists swap places once the pointer is past an item's middle.
-	past := min(ends[0].Width, ends[0].Height, 24) / 8
-	from, to := d.page.pointer, point{found.Point.X + dx/length*past, found.Point.Y + dy/length*past}
+	from, to := d.page.pointer, d.ahead(found.Point, d.past)
 	for i := 1.0; i <= dragMoves; i++ {
 		if err := d.step(ctx, point{from.X + (to.X-from.X)*i/dragMoves, from.Y + (to.Y-from.Y)*i/dragMoves}); err != nil {
 			return err
@@ -197,6 +225,9 @@ func (d *drag) drop(ctx context.Context) error {
 	}
 	if err := d.wait(ctx, in); err != nil {
 		return err
+	}
+	if d.overdue {
+		d.note("The element is marked draggable, but the browser began no drag: the pointer was only pressed, moved and released. Check the snapshot.")
 	}
 	if err := d.settle(ctx); err != nil || !native {
 		return err

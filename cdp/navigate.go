@@ -22,8 +22,7 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	defer p.b.update(p.noteChallenge)
-	return p.leave(ctx, func(ctx context.Context, since int64) error {
+	err = p.leave(ctx, func(ctx context.Context, since int64) error {
 		reply, err := rpc.Call(ctx, p.session.Session, page.Navigate, page.NavigateParams{URL: address})
 		switch {
 		case rpc.Refused(err):
@@ -50,9 +49,13 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 		})
 		return errors.Join(err, failure)
 	})
+	if err == nil {
+		p.b.update(p.noteChallenge)
+	}
+	return err
 }
 
-const passwordAdvice = "The site wants a password: give it as https://user:password@host/"
+const passwordAdvice = "The site asks for a login, and has not had one that it accepts. Give it as https://user:password@host/"
 
 // noteChallenge says how to log in, if the page is a request for a password. It needs b.mu.
 func (p *Page) noteChallenge() {

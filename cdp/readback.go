@@ -87,6 +87,9 @@ func sameOptions(a, b []nativeOption) bool {
 // Recheck reads again the fields that a run of Set calls filled. Leaving a
 // field, or setting a later one, can make the page undo it.
 func (p *Page) Recheck(ctx context.Context, filled []Outcome) (Outcome, error) {
+	if len(filled) < 2 || p.Blocked() != nil {
+		return Outcome{}, nil //nolint:nilerr // the last field's reply says what blocks the page
+	}
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
 		a.delivered = true
 		seen := map[axtree.Key]bool{}

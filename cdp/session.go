@@ -147,11 +147,7 @@ func (s *session) onChildAttached(e *target.EventAttachedToTarget) {
 		p.b.release(s.Session, e)
 		return
 	}
-	child := p.attach(e)
-	if child.worker {
-		// The request for a worker's script has the worker's id, and no end event.
-		s.onRequestEnded(&networkEvent{ID: network.RequestID(info.TargetID)})
-	} else {
+	if child := p.attach(e); !child.worker {
 		f := p.frame(proto.FrameID(info.TargetID), p.frames[info.ParentFrameID])
 		f.session = child
 		f.dropWorld()
@@ -173,6 +169,10 @@ func (b *Browser) onDetached(e *target.EventDetachedFromTarget) {
 	if s == p.session {
 		p.c.onPageClosed(p)
 		return
+	}
+	if s.worker {
+		// The request for a worker's script has its id, and no end if it is stopped early.
+		s.onRequestEnded(&networkEvent{ID: network.RequestID(s.target)})
 	}
 	p.dropWorlds(s)
 }

@@ -8,7 +8,8 @@
  * @property {Element | null} surface
  * @property {boolean} disabled whether it was before the pointer came
  * @property {string | null} expanded
- * @property {string} look of what the first press hit
+ * @property {Element} [hit] what the first press hit
+ * @property {string} look of that element
  * @property {'' | 'hit' | 'missed' | 'half'} press half is a double click whose second press missed
  * @property {boolean} clicked
  * @property {number} expires
@@ -17,6 +18,7 @@
 let guard = null;
 /** The latest trusted drag events, to ask afterwards what the page did with them. @type {Record<string, Event>} */
 let dragEvents = {};
+let pressedDraggable = false;
 
 // Should Go never end a guard, a person at a headed browser gets the mouse back.
 const GUARD_MS = 30000;
@@ -29,7 +31,7 @@ function checkPointer(event) {
     const hit = deepHit(event.clientX, event.clientY);
     const reached = el && surface && reaches(el, surface, hit);
     const look = `${hit?.localName} ${hit?.textContent?.slice(0, 200)}`;
-    if (!guard.press) Object.assign(guard, { look, press: reached && (guard.disabled || !isDisabled(el)) ? 'hit' : 'missed' });
+    if (!guard.press) Object.assign(guard, { hit, look, press: reached && (guard.disabled || !isDisabled(el)) ? 'hit' : 'missed' });
     // The first click of two often has the element drawn anew.
     else if (guard.press === 'hit' && !reached && (el?.isConnected || look !== guard.look)) guard.press = 'half';
   }
@@ -50,14 +52,16 @@ function noteInput(event) {
 
 /** @param {Event} event */
 function noteDrag(event) {
-  if (event.isTrusted) dragEvents[event.type] = event;
+  if (!event.isTrusted) return;
+  dragEvents[event.type] = event;
+  if (event.type === 'mousedown') pressedDraggable = !!nearest(guard?.hit ?? null, (up) => up.matches(`[draggable=true],${FIELD}`))?.matches('[draggable=true]');
 }
 
 /** Safe to repeat, which document.open() makes necessary. */
 function listen() {
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, checkPointer, true);
   for (const type of ['keydown', 'input', 'pointerup']) addEventListener(type, noteInput, true);
-  for (const type of ['dragstart', 'dragover', 'drop']) addEventListener(type, noteDrag, true);
+  for (const type of ['mousedown', 'dragstart', 'dragover', 'drop']) addEventListener(type, noteDrag, true);
 }
 listen();
 
@@ -83,10 +87,11 @@ api.endGuard = () => {
 };
 
 api.dragState = () => {
-  const { dragstart, dragover, drop } = dragEvents;
+  const { mousedown, dragstart, dragover, drop } = dragEvents;
+  const overdue = !dragstart && !!mousedown && !mousedown.defaultPrevented && pressedDraggable;
   const over = dragover instanceof MouseEvent && deepHit(dragover.clientX, dragover.clientY);
   const native = over instanceof HTMLElement && (over.isContentEditable || over.matches('input,textarea'));
-  return { started: !!dragstart && !dragstart.defaultPrevented, accepted: !!dragover?.defaultPrevented || native, dropped: !!drop };
+  return { overdue, started: !!dragstart && !dragstart.defaultPrevented, accepted: !!dragover?.defaultPrevented || native, dropped: !!drop };
 };
 
 api.beginInput = () => {

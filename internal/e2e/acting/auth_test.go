@@ -54,10 +54,10 @@ func TestBasicAuthWithRoutes(t *testing.T) {
 	a := start(t, "--caps", "network")
 	protect(a.Site)
 	a.Try("navigate", args{"url": a.URL + "/private/"}).Has("user:password@").Lacks(`heading "Private"`)
-	a.goTo(withLogin(a.URL, "ada:wrong") + "/private/").Has("401")
+	a.Try("navigate", args{"url": withLogin(a.URL, "ada:wrong") + "/private/"}).Has("user:password@").Lacks(`heading "Private"`)
 	useLoginAndRoutes(a)
 	// The password is for one origin.
-	a.goTo(a.CrossURL + "/private/").Has("401")
+	a.Try("navigate", args{"url": a.CrossURL + "/private/"}).Has("user:password@").Lacks(`heading "Private"`)
 }
 
 func TestProxyPasswordWithAuthAndRoutes(t *testing.T) {

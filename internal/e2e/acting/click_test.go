@@ -170,12 +170,13 @@ func TestClickOptions(t *testing.T) {
 	a.open(`<p id=t>Target</p><script>
 		for (const type of ['dblclick', 'contextmenu', 'auxclick']) t.addEventListener(type, (e) => { e.preventDefault(); if (type !== 'auxclick' || e.button === 1) note(type); });
 		t.onclick = (e) => e.shiftKey && note('shift');
-		t.onmouseenter = (e) => note('enter ' + e.isTrusted);
+		t.addEventListener('mouseenter', (e) => note('enter ' + e.isTrusted), { once: true });
 	</script>`)
 	a.Do("hover", args{"target": "#t"})
+	a.logged("enter true")
 	a.Do("click", args{"target": "#t", "modifiers": list{"Shift"}})
 	a.Do("click", args{"target": "#t", "doubleClick": true})
 	a.Do("click", args{"target": "#t", "button": "right"})
 	a.Do("click", args{"target": "#t", "button": "middle"})
-	a.Expect("log.slice(log.lastIndexOf('enter true'))", list{"enter true", "shift", "t", "t", "t", "dblclick", "contextmenu", "auxclick"})
+	a.logged("shift", "t", "t", "t", "dblclick", "contextmenu", "auxclick")
 }

@@ -81,7 +81,7 @@ func TestBeforeUnload(t *testing.T) {
 }
 
 func TestEndlessAlertsCanBeLeft(t *testing.T) {
-	a := start(t, "--timeout-navigation", "20000")
+	a := start(t)
 	next := a.Page("/next", "<h1>Next</h1>")
 	for _, script := range (list{"for (;;) alert('Again')", "setInterval(() => alert('Again'))"}) {
 		a.Open(`<button onclick="` + script + `">Go</button>`)

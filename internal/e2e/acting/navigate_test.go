@@ -53,7 +53,7 @@ func TestResourcesThatNeverFinish(t *testing.T) {
 	} {
 		a.Open("<h1>Here</h1>"+c[0]).Has(`heading "Here"`).In("Events").Has("Still pending", c[1])
 	}
-	a.Open(`<script>new Worker(URL.createObjectURL(new Blob(['onmessage = () => {}'])))</script>`).Lacks("Still pending")
+	a.Open(`<script>new Worker(URL.createObjectURL(new Blob(['onmessage = () => {}']))).terminate()</script>`).Lacks("Still pending")
 }
 
 func TestSignInPopup(t *testing.T) {
