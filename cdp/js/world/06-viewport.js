@@ -44,7 +44,9 @@ function outlineElements() {
       if (el.checkVisibility()) found.push(el);
     }
   }
-  return found;
+  // A heading is shown by its name, which would hide an unread link in it.
+  const inside = found.filter((el) => el.matches('h1,h2,h3,[role=heading]')).flatMap((el) => [...el.querySelectorAll(NATIVE_CONTROL)]);
+  return found.concat(inside.filter((el) => el.checkVisibility({ visibilityProperty: true })).slice(0, MAX_OUTLINE));
 }
 
 /** @param {number[]} extra elements that the caller is about to use */
