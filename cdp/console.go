@@ -89,7 +89,8 @@ func (p *Page) onException(e *runtime.EventExceptionThrown) {
 
 func (p *Page) onLogEntry(e *log.EventEntryAdded) {
 	// A worker's messages come through its own session.
-	if entry := e.Entry; entry.Source != "worker" && !isFavicon(entry.URL) {
+	// In a sandboxed frame, Chrome complains of our own scripts.
+	if entry := e.Entry; entry.Source != "worker" && !isFavicon(entry.URL) && !strings.HasPrefix(entry.Text, "Blocked script execution in ") {
 		m := ConsoleMessage{Type: string(entry.Level), Text: entry.Text, URL: entry.URL}
 		if entry.LineNumber > 0 {
 			m.Line = int(entry.LineNumber) + 1

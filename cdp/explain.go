@@ -72,10 +72,10 @@ func (p *Page) severalMatches(ctx context.Context, top *document, target string,
 func (p *Page) noMatch(ctx context.Context, top *document, target string, steps []selector.Step) error {
 	var role, words string
 	for _, s := range steps {
-		switch {
-		case s.Kind == selector.Role:
+		switch s.Kind {
+		case selector.Role:
 			role = s.Value
-		case s.Kind == selector.CSS || s.Kind == selector.XPath:
+		case selector.CSS, selector.XPath:
 			words += " " + s.Value
 		}
 		for _, t := range []*selector.Text{s.Text, s.HasText} {

@@ -78,8 +78,11 @@ func headerBytes(headers map[string]string) (n int) {
 
 func isFavicon(url string) bool { return strings.HasSuffix(url, "/favicon.ico") }
 
-// blocksScripts reports whether the page's code may be waiting for r.
-func (r *request) blocksScripts() bool { return r.Type == "script" || r.Type == "stylesheet" }
+// blocksScripts reports whether the page's code may be waiting for r. A
+// worker's script has no loader, and no end event if the worker is stopped early.
+func (r *request) blocksScripts() bool {
+	return r.loader != "" && (r.Type == "script" || r.Type == "stylesheet")
+}
 
 func (s *session) onRequest(e *networkEvent) {
 	p := s.page

@@ -40,14 +40,20 @@ func (d *document) markdown(ctx context.Context, id localID) (string, error) {
 	}
 	for _, owner := range result.Frames {
 		inner := "*(a frame that could not be read)*"
-		if content := d.tree.doc.Frames[d.backend(owner)]; content != nil {
+		if content := d.tree.doc.Frames[d.backend(owner)]; content != nil && content.Missing != "" {
+			inner = "*(frame: " + content.Missing + ")*"
+		} else if content != nil {
 			if child := d.frame.page.c.document(content.ID); child != nil {
 				if text, err := child.markdown(ctx, 0); err == nil {
 					inner = text
 				}
 			}
 		}
-		result.Text = strings.Replace(result.Text, "\x00", inner, 1)
+		before, after, _ := strings.Cut(result.Text, "\x00")
+		if inner == "" {
+			after = strings.TrimPrefix(after, "\n\n")
+		}
+		result.Text = before + inner + after
 	}
 	return result.Text, context.Cause(ctx)
 }

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,7 +114,7 @@ var requestsTool = define(spec{
 	for _, r := range requests {
 		switch {
 		case !a.pattern.MatchString(r.URL):
-		case !a.Static && !r.Failed() && r.Status != 0 && r.Method == "GET" && !slices.Contains([]string{"fetch", "xhr", "eventsource"}, r.Type):
+		case !a.Static && !r.Failed() && r.Status != 0 && r.Method == http.MethodGet && !slices.Contains([]string{"fetch", "xhr", "eventsource"}, r.Type):
 			static++
 		default:
 			lines = append(lines, fmt.Sprintf("%d. [%s] %s => %s", r.Index, inline(r.Method, 20), inline(c.session.Redact(r.URL), 500), status(r)))

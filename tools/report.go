@@ -165,7 +165,11 @@ func (c *call) showTree(view *cdp.View, root *axtree.Node, o axtree.Options) {
 	view.Shown(out)
 	c.snapshot = append(c.snapshot, "```yaml\n"+out.Text+"\n```")
 	if out.Folded {
-		c.snapshot = append(c.snapshot, "To open a folded line, call browser_snapshot with its ref as target, and its offset. browser_find searches folded lines too.")
+		also := "and its offset"
+		if o.Interactive {
+			also = "its offset and interactive=true"
+		}
+		c.snapshot = append(c.snapshot, "To open a folded line, call browser_snapshot with its ref as target, "+also+". browser_find searches folded lines too.")
 	}
 	c.noteModal(view.Root)
 }

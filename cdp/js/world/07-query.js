@@ -1,7 +1,7 @@
 // Evaluates the steps of a selector, as parsed by package selector.
 
 /** @typedef {{value: string, exact?: boolean, regex?: boolean, flags?: string}} TextSpec */
-/** @typedef {{kind: string, value?: string, text?: TextSpec, hasText?: TextSpec, hasNotText?: TextSpec, visible?: boolean, index?: number}} Step */
+/** @typedef {{kind: string, value?: string, text?: TextSpec, hasText?: TextSpec, hasNotText?: TextSpec, visible?: boolean}} Step */
 
 /** @param {TextSpec} spec @returns {(text: string | null) => boolean} */
 function textMatcher(spec) {
@@ -186,7 +186,7 @@ function cssPath(el) {
     const alike = [...(parentNode?.children ?? [])].filter((c) => c.localName === localName);
     const named = durableID(id) && /** @type {ParentNode} */ (at.getRootNode()).querySelectorAll(`#${id}`).length === 1;
     path = (named ? `#${id}` : CSS.escape(localName) + (alike.length > 1 ? `:nth-of-type(${alike.indexOf(at) + 1})` : '')) + (path && ` > ${path}`);
-    if (named && at.getRootNode() === document) break;
+    if (named && at.getRootNode() === document || at === document.body) break;
     at = parentNode instanceof ShadowRoot ? parentNode.host : at.parentElement;
   }
   return path;
@@ -203,20 +203,21 @@ api.locate = (id, testIDOnly) => {
   const steps = exactly('testid', el.getAttribute(TEST_ID));
   if (!testIDOnly) {
     const own = el.getAttribute('id') ?? '';
+    const path = cssPath(el), siblings = [...(el.parentNode?.children ?? [])];
     steps.push(
-      ...exactly('label', squash(/** @type {HTMLInputElement} */ (el).labels?.[0]?.textContent)),
+      ...exactly('label', squash(/** @type {HTMLInputElement} */ (el).labels?.[0]?.textContent ?? el.ariaLabel)),
       ...exactly('placeholder', el.getAttribute('placeholder')),
       ...(durableID(own) ? [{ kind: 'css', value: `#${own}` }] : []),
       ...(el.matches('input,textarea,select,[contenteditable]') ? [] : exactly('text', squash(el.textContent))),
-      { kind: 'css', value: cssPath(el) });
+      { kind: 'css', value: path },
+      // A path alone cannot tell a host's own children from its shadow root's.
+      { kind: 'css', value: `${path}:nth-child(${siblings.indexOf(el) + 1}):nth-last-child(${siblings.length - siblings.indexOf(el)})` });
   }
-  let found = /** @type {Element[]} */ ([]);
-  for (const step of steps) {
-    found = runStep(document, step);
-    if (found.length && found.every((other) => other === el)) return [step];
-  }
-  // A path cannot tell a host's own children from its shadow root's.
-  return !testIDOnly && found.includes(el) ? [steps[steps.length - 1], { kind: 'nth', index: inOrder(found).indexOf(el) }] : [];
+  const step = steps.find((step) => {
+    const found = new Set(runStep(document, step));
+    return found.size === 1 && found.has(el);
+  });
+  return step ? [step] : [];
 };
 
 /** Names an element that has no line in the snapshot. @param {number} id */
