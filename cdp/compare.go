@@ -29,10 +29,10 @@ type entry struct {
 // compare judges got, which the field holds after the entry.
 func (e entry) compare(got string) likeness {
 	was, want := e.before.Value, e.text
-	switch {
-	case e.before.Kind == kindProxy:
+	switch e.before.Kind {
+	case kindProxy:
 		return e.compareDisplay(got)
-	case e.before.Kind == kindRich:
+	case kindRich:
 		// Editors turn white space into paragraphs, indents and no-break spaces.
 		was, want, got = dropSpaces(was), dropSpaces(want), dropSpaces(got)
 	}

@@ -123,7 +123,11 @@ func (p *Page) arrive(ctx context.Context, since int64) error {
 func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, since int64) error) error {
 	restore := p.hush(ctx)
 	// A document that loads before the set-up is done would go unobserved.
-	if err := p.b.waitUntil(ctx, time.Now().Add(p.b.cfg.ActionTimeout), func() bool { return p.session.ready }); err != nil {
+	patience := p.b.cfg.ActionTimeout
+	if read(p.b, func() bool { return p.opener == nil && p.main.url == "about:blank" }) {
+		patience = max(patience, p.b.cfg.NavigationTimeout) // no script holds it up, only a slow machine
+	}
+	if err := p.b.waitUntil(ctx, time.Now().Add(patience), func() bool { return p.session.ready }); err != nil {
 		return err
 	}
 	var since int64

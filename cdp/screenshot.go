@@ -36,6 +36,10 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (Screenshot, error) {
 	var result Screenshot
 	var err error
 	result.Outcome, err = p.perform(ctx, func(ctx context.Context, a *action) error {
+		// Chrome may never draw a tab that a popup has pushed into the background.
+		if len(p.c.Tabs()) > 1 {
+			p.c.Select(p)
+		}
 		area, beyond, ratio, err := a.area(ctx, shot)
 		if err != nil {
 			return err

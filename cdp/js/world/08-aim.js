@@ -205,7 +205,7 @@ api.throughFrame = async (id, { x, y }, hit) => {
   });
   const [cx, cy] = centreOf(frame);
   const point = { x: cx + offset.x, y: cy + offset.y };
-  return hit ? api.hitFrame(id, point) : { point };
+  return hit ? hitFrame(id, point) : { point };
 };
 
 /** A point of an iframe's viewport, as parts of its width and height. @param {Element} frame @param {number} x @param {number} y */
@@ -218,10 +218,11 @@ function fractionOf(frame, x, y) {
 }
 
 /** @param {number} id @param {Point} point @returns {Aim} */
-api.hitFrame = (id, point) => {
+function hitFrame(id, point) {
   const frame = elementOf(id);
   const found = deepHit(point.x, point.y);
   return found === frame ? { point } : found ? obstacle(frame, found) : { problem: 'outside' };
-};
+}
+api.hitFrame = hitFrame;
 
 api.rendered = afterRender;
