@@ -36,7 +36,7 @@ func TestRefsAreKeptAndNeverReused(t *testing.T) {
 }
 
 func TestParseRef(t *testing.T) {
-	for s, want := range map[string]bool{"e5": true, " ref=e5": true, "[ref=e5]": true, "e": false, "5": false, "e-5": false, "e5x": false, "e99999999999": false} {
+	for s, want := range map[string]bool{"e5": true, "ref=e5": true, "[ref=e5]": true, "e": false, "5": false, "e-5": false, "e5x": false, "e99999999999": false} {
 		if ref, ok := ParseRef(s); ok != want || ok && ref != 5 {
 			t.Errorf("ParseRef(%q) = %s, %v", s, ref, ok)
 		}

@@ -23,7 +23,7 @@ func TestFoldingStaysWithinBudget(t *testing.T) {
 		for _, n := range []*Node{root, root.Find(key(long.id))} {
 			out := Render(n, o)
 			if _, err := entries(out.Text); err != nil || len(out.Text) > o.Budget {
-				return fmt.Errorf("%d bytes for %+v (%v):\n%s", len(out.Text), o, err, out.Text)
+				return fmt.Errorf("%d bytes for %+v (%s):\n%s", len(out.Text), o, fmt.Sprint(err), out.Text)
 			}
 		}
 		return nil

@@ -56,7 +56,7 @@ func TestHostileTextReadsBack(t *testing.T) {
 		lines, err := entries(out)
 		breaks := strings.Count(out, "\n")
 		if err != nil || len(lines) != 4 || breaks != 3 || strings.Count(out, "[ref=") != 3 || strings.Contains(out, "```") || strings.ContainsAny(out, "\r\u0085\u2028\u2029") {
-			return fmt.Errorf("the structure is broken (%v):\n%s", err, out)
+			return fmt.Errorf("the structure is broken (%s):\n%s", fmt.Sprint(err), out)
 		}
 		var gotName string
 		quoted := strings.TrimSuffix(strings.TrimPrefix(lines[1][0], "button "), " [ref=e2]")
@@ -83,7 +83,7 @@ func TestHostileTextInSummariesAndComments(t *testing.T) {
 			out := Render(root, *options).Text
 			lines, err := entries(out)
 			if err != nil || len(lines) != want[0] || strings.Count(out, "\n") != want[0]-1 || strings.Count(out, "[ref=") != want[1] {
-				return fmt.Errorf("the structure is broken (%v):\n%s", err, out)
+				return fmt.Errorf("the structure is broken (%s):\n%s", fmt.Sprint(err), out)
 			}
 		}
 		return nil

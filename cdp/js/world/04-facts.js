@@ -91,6 +91,8 @@ class FactGatherer {
     if (only && this.controls.has(only) && squash(only.textContent) === squash(el.textContent)) return inside;
     const { width, height } = el.getBoundingClientRect();
     if (!boxesOf(el).length || (!hand && width * height > (innerWidth * innerHeight) / 2)) return inside;
+    // An empty strip is a resize grip or a scrollbar.
+    if (!hand && !el.firstChild && Math.min(width, height) <= 8 && Math.max(width, height) >= 3 * Math.min(width, height)) return inside;
     if (hand && around.delegate) delete around.delegate.clickable;
     this.of(el).clickable = true;
     if (!hasWords(el.textContent)) this.hint(el);

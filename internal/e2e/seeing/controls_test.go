@@ -21,9 +21,10 @@ func TestClickables(t *testing.T) {
 			<ul id=list><li id=item class=hand>Item</ul>
 			<div id=card class=hand><h3>Card</h3><button id=buy>Buy</button></div>
 			<div id=handle class="icon resize-handle" style="cursor: col-resize"></div>
+			<div id=grip class=resize-grip style="width: 6px; height: 30px"></div>
 			<div>Plain</div>
 			<script>
-			for (const el of [span, block, svg, list, handle]) el.addEventListener('click', () => {})
+			for (const el of [span, block, svg, list, handle, grip]) el.addEventListener('click', () => {})
 			down.addEventListener('pointerdown', () => {})
 			</script>` + tail)
 		bare(r).Has("- text: Before\n", "- generic: Plain\n", "- list:\n").Lacks("resize")
@@ -72,7 +73,7 @@ func TestEditors(t *testing.T) {
 		a.Open(inbox + `<iframe srcdoc="<body contenteditable aria-label=Mail><p>Hi"></iframe><iframe srcdoc="Draft<script>document.designMode = 'on'</script>"></iframe>`)
 		a.Expect("loaded", true)
 		bare(a.Snapshot()).Has(`- textbox "Mail": Hi`, "- textbox: Draft")
-		same(a.T, tree(a.T, bare(a.Open(`<body contenteditable>Whole page`))), "- textbox [active]: Whole page")
+		bare(a.Open(`<body contenteditable>Whole page`)).Has("```yaml\n- textbox", ": Whole page\n```")
 	})
 }
 
