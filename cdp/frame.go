@@ -88,6 +88,10 @@ func (p *Page) adoptFrames(s *session, tree *page.FrameTree) {
 			}
 		}
 	}
+	// A sandboxed srcdoc frame can load in its new process before we listen there.
+	if f.parent != nil && f.navigation.started && f.navigation.loader == tree.Frame.LoaderID {
+		f.navigation, f.loader, f.session = navigation{}, tree.Frame.LoaderID, s
+	}
 	for _, child := range tree.ChildFrames {
 		p.adoptFrames(s, child)
 	}
