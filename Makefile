@@ -28,7 +28,7 @@ test-browsers:
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium-headless-shell)" $(BROWSER_TESTS)
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium)" $(BROWSER_TESTS)
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium)" AXWRIGHT_TEST_HEADED=1 \
-		xvfb-run -a -s '-screen 0 1920x1080x24' $(BROWSER_TESTS)
+		xvfb-run -a -s '-noreset -screen 0 1920x1080x24' $(BROWSER_TESTS)
 
 test-widgets: build
 	@$(SETUP) browser node

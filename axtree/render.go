@@ -105,17 +105,12 @@ func (f *folder) prioritise() {
 	if f.options.Viewport != nil {
 		start = f.essentials(all)
 	}
-	// Half a table row is worse than none.
-	halfRead := map[*Node]bool{}
-	for _, n := range all {
-		if halfRead[n.Parent] || n.Role == "row" && slices.ContainsFunc(n.Children, (*Node).stub) {
-			halfRead[n] = true
-		}
-	}
 	for _, n := range slices.Concat(all[start:], all[:start]) {
-		if !n.stub() && !halfRead[n] {
-			f.keep(n)
+		// Beyond the first gap there are only scraps, and half a row is worse than none.
+		if _, kept := f.rank[n]; !kept && (n.stub() || n.Role == "row" && slices.ContainsFunc(n.Children, (*Node).stub)) {
+			return
 		}
+		f.keep(n)
 	}
 }
 
@@ -125,11 +120,14 @@ func (f *folder) essentials(all []*Node) int {
 	// the next has its turn.
 	share := max(f.options.Budget/180, 5)
 	var dialogs, visible, outline []*Node
-	inDialog := map[*Node]bool{}
+	inDialog, aside := map[*Node]bool{}, map[*Node]bool{}
 	start := -1
 	for i, n := range all {
 		if n.State&Focused != 0 {
 			f.keep(n)
+		}
+		if IsAside(n.Role) || aside[n.Parent] {
+			aside[n] = true
 		}
 		switch {
 		case dialogRoles[n.Role] || inDialog[n.Parent]:
@@ -137,7 +135,7 @@ func (f *folder) essentials(all []*Node) int {
 			dialogs = append(dialogs, n)
 		case n.inside(f.options.Viewport):
 			visible = append(visible, n)
-			if start < 0 || n.State&Focused != 0 || n.Role == "heading" {
+			if start < 0 || !aside[n] {
 				start = i
 			}
 		}

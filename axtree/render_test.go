@@ -85,7 +85,7 @@ func TestUnreadPartsAreNotPassedOffAsComplete(t *testing.T) {
 	same(t, Render(root, Options{}).Text, `
 - generic [ref=e1]:
   - table [ref=e2] [folded]: 1 row, from "Edit"
-  - link "Home" [ref=e5]`)
+  - folded [ref=e1] [offset=1]: 1 link, from "Home"`)
 	if Fits(root, 1<<20) {
 		t.Error("a page with unread parts fits")
 	}

@@ -78,3 +78,8 @@ func ariaRole(chrome string) string {
 
 // IsControl reports whether Chrome's role is one that people operate.
 func IsControl(chrome string) bool { return controlRoles[displayRole(chrome)] }
+
+// IsAside reports whether a role holds what surrounds a page's content.
+func IsAside(role string) bool {
+	return role == "navigation" || role == "complementary" || role == "banner" || role == "contentinfo"
+}

@@ -143,18 +143,18 @@ func (t *tree) readViewport(ctx context.Context, budget int, extra ...localID) (
 		return visible, nil
 	}
 	t.readFor.visible, t.readFor.budget = visible, budget
-	return visible, t.readOn(ctx, visible, nodes/2)
+	return visible, t.readOn(ctx, visible, nodes/4)
 }
 
-// readOn reads about budget nodes of what follows the viewport, unless that
-// much is there already.
+// readOn reads about budget nodes of what follows the content on screen,
+// unless that much is there already.
 func (t *tree) readOn(ctx context.Context, visible []axtree.BackendID, budget int) error {
 	defer t.leaveUnread()
 	var next []*axtree.Raw
 	passed, ahead := len(visible) == 0, 0
 	t.below(t.root(), func(r *axtree.Raw) {
 		switch {
-		case slices.Contains(visible, r.Backend):
+		case slices.Contains(visible, r.Backend) && (!passed || !t.aside(r)):
 			passed, ahead, next = true, 0, nil
 		case passed && t.doc.Unread(r):
 			next = append(next, r)
@@ -173,4 +173,13 @@ func (t *tree) readOn(ctx context.Context, visible []axtree.BackendID, budget in
 		budget -= count
 	}
 	return nil
+}
+
+func (t *tree) aside(r *axtree.Raw) bool {
+	for ; r != nil; r = t.doc.Nodes[r.Parent] {
+		if axtree.IsAside(r.Role) {
+			return true
+		}
+	}
+	return false
 }

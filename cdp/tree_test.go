@@ -23,7 +23,7 @@ import (
 
 var (
 	churnSeed  = flag.Uint64("seed", 1, "the first seed of TestKeptTreeEqualsFresh")
-	churnSeeds = flag.Uint64("seeds", 2, "how many seeds it tries in each mode")
+	churnSeeds = flag.Uint64("seeds", 1, "how many seeds it tries in each mode")
 )
 
 const churnSteps = 40

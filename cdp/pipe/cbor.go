@@ -49,6 +49,8 @@ type decoder struct {
 	r    *bufio.Reader
 	left int // bytes of the message that are still to come
 	err  error
+	// inNodes is set within a list of accessibility nodes.
+	inNodes bool
 }
 
 func newDecoder(r *bufio.Reader, size int) *decoder { return &decoder{r: r, left: size} }
@@ -94,15 +96,15 @@ func (d *decoder) end() bool {
 	return false
 }
 
-// peekSize guesses the size of the next value as JSON.
-func (d *decoder) peekSize() int {
+// peekEnvelope returns the size of the next value if it is a map or array, or -1.
+func (d *decoder) peekEnvelope() int {
 	if d.err != nil || d.left < envelopeSize {
-		return 0
+		return -1
 	}
 	if next, err := d.r.Peek(envelopeSize); err == nil && next[0] == tagEnvelope {
-		return min(int(binary.BigEndian.Uint32(next[len(envelope):])), d.left) * 9 / 8
+		return min(int(binary.BigEndian.Uint32(next[len(envelope):])), d.left)
 	}
-	return 40
+	return -1
 }
 
 // argument reads the number that an initial byte holds or announces.
@@ -165,16 +167,42 @@ func (d *decoder) value(out []byte, depth int) []byte {
 }
 
 func (d *decoder) items(out []byte, keyed bool, depth int) []byte {
-	for i := 0; !d.end(); i++ {
-		if i > 0 {
+	for first := len(out); !d.end(); {
+		item := len(out)
+		if item > first {
 			out = append(out, ',')
 		}
 		if keyed {
-			out = append(d.value(out, depth+1), ':')
+			key := len(out)
+			if out = d.value(out, depth+1); d.omits(out[key:], depth) {
+				out = out[:item]
+				continue
+			}
+			out = append(out, ':')
 		}
 		out = d.value(out, depth+1)
 	}
 	return out
+}
+
+// omits skips the value of key if it only explains how Chrome arrived at an
+// accessibility node. Those parts are half of a tree's bytes, and nothing
+// reads them. Only such replies and events have "nodes" at their top.
+func (d *decoder) omits(key []byte, depth int) bool {
+	if depth <= 1 {
+		d.inNodes = string(key) == `"nodes"`
+		return false
+	}
+	switch string(key) {
+	case `"sources"`, `"chromeRole"`, `"ignoredReasons"`, `"relatedNodes"`:
+	default:
+		return false
+	}
+	if !d.inNodes || d.peekEnvelope() < 0 {
+		return false
+	}
+	d.take(envelopeSize + d.peekEnvelope())
+	return true
 }
 
 func appendDouble(out, data []byte) []byte {

@@ -71,7 +71,7 @@ func decodeMessage(d *decoder, msg *cdproto.Message) error {
 	}
 	for d.err == nil && !d.end() {
 		key := string(d.value(nil, 0))
-		value := d.value(make([]byte, 0, d.peekSize()), 0)
+		value := d.value(make([]byte, 0, max(d.peekEnvelope(), 40)), 0)
 		var target any
 		switch key {
 		case `"result"`:

@@ -74,6 +74,19 @@ func TestWhatOnlyChromeSends(t *testing.T) {
 	}
 }
 
+func TestOnlyAccessibilityNodesLoseTheirExplanations(t *testing.T) {
+	const script = `{"result":{"value":{"nodes":[{"sources":[1]}]}}}`
+	for text, want := range map[string]string{
+		`{"nodes":[{"chromeRole":{},"name":{"value":"a","sources":[{}]},"id":1}],"more":{"sources":[]}}`: `{"nodes":[{"name":{"value":"a"},"id":1}],"more":{"sources":[]}}`,
+		script: script,
+	} {
+		data, _ := fromJSON([]byte(text))
+		if got, err := toJSON(data); err != nil || string(got) != want {
+			t.Errorf("%s is %s (%v), want %s", text, got, err, want)
+		}
+	}
+}
+
 func read(data []byte) (cdproto.Message, error) {
 	var msg cdproto.Message
 	err := New(io.NopCloser(bytes.NewReader(data)), nil).Read(context.Background(), &msg)

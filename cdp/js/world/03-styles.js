@@ -21,6 +21,7 @@ const MAX_SELECTORS = 150;
  * @property {Set<Element> | null} pseudo the elements that may have generated text
  * @property {Set<Element> | null} unstable those whose style can change with no mutation of them or an ancestor
  * @property {Set<Element>} animated
+ * @property {((el: Element, tag: string) => boolean) | null} mayMatch false when no rule sets a tracked property on it
  * @property {boolean} variables whether a tracked property depends on a custom one
  * @property {string} signature differs whenever the rules in force do
  */
@@ -28,13 +29,16 @@ const MAX_SELECTORS = 150;
 /** Not cached: a script can edit a rule and leave no trace. @param {number} elements @returns {Survey} */
 function surveySheets(elements) {
   /** @type {Survey} */
-  const survey = { sets: null, pseudo: null, unstable: null, animated: new Set(), variables: false, signature: '' };
+  const survey = { sets: null, pseudo: null, unstable: null, mayMatch: null, animated: new Set(), variables: false, signature: '' };
   if (elements < SURVEY_FROM) return survey;
   for (const { effect } of document.getAnimations()) if (effect instanceof KeyframeEffect && effect.target) survey.animated.add(effect.target);
   const sets = new Set();
   const pseudo = ['q'], unstable = ['[popover]', '[style*="var("]'];
   /** @type {{selector: string, text: string, dynamic: boolean}[]} */
   const defining = [];
+  const keys = new Set();
+  /** The rules that apply whatever the tag and classes. @type {string[]} */
+  const keyless = ['[style]', '[hidden]', '[inert]', '[popover]'];
   /** @param {string} query */
   const media = (query) => (survey.signature += query ? +matchMedia(query).matches : '');
 
@@ -66,6 +70,9 @@ function surveySheets(elements) {
     if (!tracked) return void defining.push({ selector: subject, text, dynamic });
     survey.signature += selector + text;
     if (dynamic) unstable.push(subject);
+    const needed = subjectKeys(subject);
+    if (needed) for (const key of needed) keys.add(key);
+    else keyless.push(subject);
   };
   /** @param {string[]} selectors */
   const matching = (selectors) => (selectors.length > MAX_SELECTORS ? null : new Set(document.querySelectorAll(selectors.join())));
@@ -79,10 +86,46 @@ function surveySheets(elements) {
       survey.signature += selector + text;
       if (dynamic) unstable.push(selector);
     }
-    return { ...survey, sets: sets.has('all') ? null : sets, pseudo: matching(pseudo), unstable: matching(unstable) };
+    const others = matching(keyless);
+    return { ...survey, mayMatch: others && keyMatcher(keys, others), sets: sets.has('all') ? null : sets, pseudo: matching(pseudo), unstable: matching(unstable) };
   } catch {
     return survey; // another origin's sheet, or a selector that needs its context
   }
+}
+
+/**
+ * For each selector in a list, a tag or ".class" that its subject must have.
+ * @param {string} list @returns {string[] | null} null if one has neither
+ */
+function subjectKeys(list) {
+  if (/\\[\da-f]|\|/i.test(list)) return null;
+  let plain = list.replace(/\\./g, '_').replace(/"[^"]*"/g, '').toLowerCase();
+  for (let inner; (inner = plain.replace(/\([^()]*\)|\[[^\]]*\]/g, ':')) !== plain;) plain = inner;
+  const keys = [];
+  for (const selector of plain.split(',')) {
+    const compound = /[^\s>+~]*$/.exec(selector.trim())?.[0] ?? '';
+    const key = /[.#][^.#:]+/.exec(compound) ?? /^[a-z][^.#:]*/.exec(compound);
+    // A rule for every span would rule out most of a page, so it is matched exactly.
+    if (!key || PLAIN_TAGS.has(key[0])) return null;
+    keys.push(key[0][0] + classKey(key[0].slice(1))); // an element with an id is never passed over
+  }
+  return keys;
+}
+
+/** @param {string} name */
+const classKey = (name) => name.toLowerCase().replace(/[^\w-]/g, '_');
+
+/** @param {Set<string>} keys @param {Set<Element>} others */
+function keyMatcher(keys, others) {
+  /** @type {Map<string, boolean>} */
+  const byClasses = new Map();
+  return (/** @type {Element} */ el, /** @type {string} */ tag) => {
+    const { className } = el;
+    if (keys.has(tag) || others.has(el) || typeof className !== 'string') return true;
+    let match = byClasses.get(className);
+    if (match === undefined) byClasses.set(className, (match = className.split(/\s+/).some((name) => keys.has(`.${classKey(name)}`))));
+    return match;
+  };
 }
 
 /**

@@ -24,6 +24,8 @@ const RESTYLED = 8; // its style may have changed
 const INLINE_STYLE = 16; // an attribute or animation styles it or an ancestor
 const OTHER_SHEETS = 32; // a shadow root's sheets apply
 
+const BARE_TEXT = { size: 1, keep: false };
+
 /** @type {Survey | undefined} */
 let lastSurvey;
 
@@ -64,13 +66,18 @@ function walkPage(everything) {
     for (const el of root.querySelectorAll('label,[aria-labelledby],[aria-owns],[aria-activedescendant],[role=tab][aria-controls]')) lastScan.related.push(el);
   };
 
-  /** @param {Element} el @param {Element | null} up @param {Surroundings} around @param {number} flags @returns {Seen} */
+  /** @param {Element} el @param {Element | null} up @param {Surroundings} around @param {number} flags @returns {{size: number, keep: boolean}} */
   function visit(el, up, around, flags) {
     let record = seen.get(el);
     if (record && paths && !record.keep && !(flags & (RESTYLED | OTHER_SHEETS)) && !paths.has(el) && !changes.inserted.has(el)) return record;
     const root = shadowOf(el);
-    const own = members(el);
-    const tag = own.localName;
+    const { localName } = el; // a form's field can shadow it
+    const own = localName === 'form' || typeof localName !== 'string' ? members(el) : el;
+    const tag = own === el ? localName : 'form';
+    // A plain element with only text, which no rule styles, changes only with
+    // its parent or by a mutation. Most elements of a long page are such.
+    if (!record && sheets.mayMatch && !root && !(flags & (MOVED | OTHER_SHEETS)) && PLAIN_TAGS.has(tag) && !el.childElementCount && el.hasChildNodes() &&
+      !sheets.mayMatch(el, tag) && !changes.inserted.has(el) && !sheets.animated.has(el) && !listening.has(el) && !gather.notable.has(el) && !gather.controls.has(el)) return BARE_TEXT;
     if (root || tag === 'slot') flags |= OTHER_SHEETS;
     if (tag === 'svg' || sheets.animated.has(el) || (own.hasAttributes() && hasOwnStyle(own))) flags |= INLINE_STYLE;
     if (changes.inserted.has(el)) flags |= MOVED | RESTYLED;
@@ -78,7 +85,7 @@ function walkPage(everything) {
 
     const computed = record?.computed ?? getComputedStyle(el);
     const style = readStyle(computed, flags & (INLINE_STYLE | OTHER_SHEETS) || !PLAIN_TAGS.has(tag) ? null : sheets.sets, around.cursor);
-    const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : undefined;
+    const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : undefined;
     const open = style.display !== 'none' && style.contentVisibility !== 'hidden';
     let look = style.display + style.signature;
     if (root || assigned) look += assigned?.length;
@@ -139,8 +146,8 @@ const hasOwnStyle = (el) => el.hasAttribute('style') || el.hasAttribute('hidden'
 function mayHideShadow(el, tag) {
   if (tag.includes('-')) return true;
   if (!/^(div|span|p|section|article|aside|header|footer|main|nav)$/.test(tag)) return false;
-  if (el.firstElementChild) return !getComputedStyle(el.firstElementChild).display;
-  if (el.firstChild && el.textContent?.trim()) return false;
+  if (el.firstElementChild) return !getComputedStyle(el.firstElementChild).display; // it is not slotted
+  if (el.textContent?.trim()) return false;
   const { width, height } = el.getBoundingClientRect();
   return width > 0 && height > 0;
 }

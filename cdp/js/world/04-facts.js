@@ -36,7 +36,8 @@ class FactGatherer {
   /** @param {Document | ShadowRoot} root */
   enter(root) {
     for (const el of root.querySelectorAll(NOTABLE)) this.notable.add(el);
-    for (const el of root.querySelectorAll(CONTROL)) this.controls.add(el);
+    // Every selector is tried on every element, so a short list comes first.
+    for (const el of root.querySelectorAll(`${NATIVE_CONTROL},[contenteditable],[role]`)) if (members(el).matches(CONTROL)) this.controls.add(el);
   }
 
   /** @param {Element} el */
