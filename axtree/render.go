@@ -120,8 +120,8 @@ func (f *folder) essentials(all []*Node) int {
 	// the next has its turn.
 	share := max(f.options.Budget/180, 5)
 	var dialogs, visible, outline []*Node
-	inDialog, aside := map[*Node]bool{}, map[*Node]bool{}
-	start := -1
+	inDialog, aside, onScreen := map[*Node]bool{}, map[*Node]bool{}, map[*Node]bool{}
+	first, start := len(all), -1
 	for i, n := range all {
 		if n.State&Focused != 0 {
 			f.keep(n)
@@ -133,8 +133,9 @@ func (f *folder) essentials(all []*Node) int {
 		case dialogRoles[n.Role] || inDialog[n.Parent]:
 			inDialog[n] = true
 			dialogs = append(dialogs, n)
-		case n.inside(f.options.Viewport):
-			visible = append(visible, n)
+		case onScreen[n.Parent] && n.Parent.Role != roleFrame || n.inside(f.options.Viewport):
+			onScreen[n] = true
+			visible, first = append(visible, n), min(first, i)
 			if start < 0 || !aside[n] {
 				start = i
 			}
@@ -150,6 +151,12 @@ func (f *folder) essentials(all []*Node) int {
 		dialogs, visible, outline,
 	} {
 		for _, n := range part {
+			f.keep(n)
+		}
+	}
+	// What lies between two things on screen is most likely on screen too.
+	for _, n := range all[min(first, start+1) : start+1] {
+		if !n.stub() {
 			f.keep(n)
 		}
 	}

@@ -251,6 +251,17 @@ func (a *action) awaitDocument(ctx context.Context, d *document, deadline time.T
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, left+overrun, ErrUnresponsive)
 	defer cancel()
+	if d.world.session != a.page.session {
+		// A frame in a process of its own can hang while the rest goes on.
+		go func() {
+			defer cancel()
+			for sleep(ctx, frameGrace/4) == nil {
+				if _, err := d.frame.responding(ctx); errors.Is(err, ErrUnresponsive) {
+					return
+				}
+			}
+		}()
+	}
 	err = d.call(ctx, &result, "settle", left.Milliseconds(), render)
 	return result, err
 }

@@ -10,7 +10,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
@@ -39,13 +38,16 @@ func (c *Conn) Close() error { return c.close() }
 
 // Read reads the next message. It is for one goroutine at a time.
 func (c *Conn) Read(_ context.Context, msg *cdproto.Message) error {
+	if first, err := c.r.Peek(1); err == nil && first[0] != tagEnvelope {
+		return errMalformed // and do not wait for the rest of a header
+	}
 	var header [envelopeSize]byte
 	if _, err := io.ReadFull(c.r, header[:]); err != nil {
 		return err
 	}
 	size := binary.BigEndian.Uint32(header[len(envelope):])
 	if string(header[:len(envelope)]) != envelope || size > maxMessage {
-		return fmt.Errorf("the browser sent %q, which is no protocol message", header)
+		return errMalformed
 	}
 	return decodeMessage(newDecoder(c.r, int(size)), msg)
 }
