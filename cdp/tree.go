@@ -21,7 +21,7 @@ const (
 	// Beyond largePage, a tree is fetched only where it is needed.
 	largePage = 2500
 	// Beyond hugePage, it is never fetched in one piece.
-	hugePage = 30_000
+	hugePage = 80_000
 )
 
 // tree is the kept accessibility tree of a document.
