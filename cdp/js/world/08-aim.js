@@ -67,6 +67,7 @@ function isDisabled(el) {
 
 const PAINT_ONLY = /^(offset|computedOffset|easing|composite|opacity|visibility|filter|color|fill|stroke.*|background.*|outline.*|.*Color|.*Shadow)$/;
 const STILL_MS = 100;
+const MIN_PROGRESS_MS = 10, MAX_STALL_MS = 2000;
 
 /** Waits only when something suggests motion: most targets cost no frame. @param {Element} el */
 async function isStill(el) {
@@ -80,7 +81,12 @@ async function isStill(el) {
   if (!scripted && !animated && now - motion.latest >= STILL_MS) return true;
   const place = () => JSON.stringify(el.getBoundingClientRect());
   const start = place();
-  for (let frames = scripted ? 4 : animated ? 2 : 1; frames > 0; frames--) {
+  // On a busy machine frames come late or not at all, and animations stand
+  // still with them. That is no evidence, so their clock must move too.
+  const clock = () => Number(document.timeline.currentTime);
+  const began = clock();
+  const stalled = () => animated && clock() - began < MIN_PROGRESS_MS && performance.now() - now < MAX_STALL_MS;
+  for (let frames = scripted ? 4 : animated ? 2 : 1; frames > 0 || stalled(); frames--) {
     await nextFrame();
     if (place() !== start) return false;
   }
