@@ -72,7 +72,7 @@ func (s *Session) Context(ctx context.Context) (*cdp.Context, error) {
 	if s.closed {
 		return nil, errClosed
 	}
-	if s.browser == nil {
+	if s.reap(); s.browser == nil {
 		b, err := cdp.Start(ctx, s.cfg, &s.ledger)
 		if err != nil {
 			return nil, err

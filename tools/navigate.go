@@ -31,7 +31,16 @@ var navigateTool = define(spec{
 })
 
 func (c *call) navigate(ctx context.Context, address string) error {
-	return c.move(ctx, "goto("+js(withoutLogin(address))+")", func(p *cdp.Page) error { return p.Navigate(ctx, address) })
+	load := func() error {
+		return c.move(ctx, "goto("+js(withoutLogin(address))+")", func(p *cdp.Page) error { return p.Navigate(ctx, address) })
+	}
+	running := c.session.Running() != nil
+	err := load()
+	// A browser's death can become known only with the next call to it.
+	if running && errors.Is(err, cdp.ErrLost) {
+		return load()
+	}
+	return err
 }
 
 func (c *call) move(ctx context.Context, code string, do func(*cdp.Page) error) error {

@@ -126,8 +126,8 @@ func (c *conn) shut() {
 	defer c.mu.Unlock()
 	if !c.closed {
 		c.closed = true
+		close(c.done) // first, so that whoever gets the error finds the connection lost
 		c.fail(nil, ErrClosed)
-		close(c.done)
 	}
 }
 
