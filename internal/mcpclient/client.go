@@ -1,4 +1,4 @@
-// Package mcpclient drives an MCP server over stdio, as an agent's host would.
+// Package mcpclient drives an MCP server over stdio or HTTP, as an agent's host would.
 package mcpclient
 
 import (
@@ -30,10 +30,10 @@ type Options struct {
 	Stderr  io.Writer // nil discards the server's log
 }
 
-// Client is a running server and the connection to it. It is safe for concurrent use.
+// Client is the connection to a server. It is safe for concurrent use.
 type Client struct {
 	mcp *client.Client
-	cmd *exec.Cmd
+	cmd *exec.Cmd // nil over HTTP
 }
 
 // Start runs the server and shakes hands. ctx bounds the handshake only: the
@@ -61,13 +61,21 @@ func Start(ctx context.Context, o Options) (*Client, error) {
 		return nil, fmt.Errorf("start %s: %w", o.Command, err)
 	}
 
-	var hello mcp.InitializeRequest
-	hello.Params.ClientInfo = mcp.Implementation{Name: "axwright-client", Version: "1"}
-	if _, err := c.mcp.Initialize(ctx, hello); err != nil {
+	if err := c.initialize(ctx); err != nil {
 		return nil, fmt.Errorf("handshake with %s: %w", o.Command, errors.Join(err, c.Close()))
 	}
 	return c, nil
 }
+
+func (c *Client) initialize(ctx context.Context) error {
+	var hello mcp.InitializeRequest
+	hello.Params.ClientInfo = mcp.Implementation{Name: "axwright-client", Version: "1"}
+	_, err := c.mcp.Initialize(ctx, hello)
+	return err
+}
+
+// MCP returns the underlying client, for what Client has no method for.
+func (c *Client) MCP() *client.Client { return c.mcp }
 
 func command(o Options) *exec.Cmd {
 	cmd := exec.Command(o.Command, o.Args...) //nolint:noctx // Close ends it.
@@ -133,7 +141,7 @@ func (c *Client) ToolsJSON(ctx context.Context) (json.RawMessage, error) {
 	return response.Result, nil
 }
 
-// PID is the server's process ID.
+// PID is the process ID of a server that Start ran.
 func (c *Client) PID() int { return c.cmd.Process.Pid }
 
 // Close closes the server's stdin and waits for it to exit. A server that stays
