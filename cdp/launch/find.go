@@ -9,9 +9,17 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/axwright/axwright/internal/cft"
 )
 
-const headlessShell = "headless-shell"
+const (
+	headlessShell    = "headless-shell"
+	chromeForTesting = "chrome-for-testing"
+)
+
+// downloads are the products that `axwright install` fetches.
+var downloads = map[string]cft.Binary{headlessShell: cft.HeadlessShell, chromeForTesting: cft.Chrome}
 
 // product is a browser and the places where it is installed.
 type product struct {
@@ -27,6 +35,7 @@ type product struct {
 // products is in order of preference.
 var products = []product{
 	{headlessShell, []string{"chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell", "/usr/lib64/chromium-browser/headless_shell"}, "", ""},
+	{chromeForTesting, nil, "", ""},
 	{"chrome", []string{"google-chrome-stable", "google-chrome", "/opt/google/chrome/chrome"}, "Google Chrome", `Google\Chrome\Application\chrome.exe`},
 	{"chromium", []string{"chromium", "chromium-browser", "/snap/bin/chromium"}, "Chromium", `Chromium\Application\chrome.exe`},
 	{"msedge", []string{"microsoft-edge-stable", "microsoft-edge", "/opt/microsoft/msedge/msedge"}, "Microsoft Edge", `Microsoft\Edge\Application\msedge.exe`},
@@ -48,9 +57,9 @@ type executable struct {
 func (e executable) isShell() bool { return e.name == headlessShell }
 
 // Find returns the path of the named browser: chrome or msedge (each also with
-// -beta, -dev or -canary), chromium or headless-shell. With no name it returns
-// the first one installed. The headless shell, which starts fastest, is then
-// the first choice if headless is set and the last otherwise.
+// -beta, -dev or -canary), chromium, chrome-for-testing or headless-shell. With
+// no name it returns the first one installed. The headless shell, which starts
+// fastest, is then the first choice if headless is set and the last otherwise.
 func Find(browser string, headless bool) (string, error) {
 	exe, err := find(browser, headless)
 	return exe.path, err
@@ -72,7 +81,34 @@ func find(browser string, headless bool) (executable, error) {
 	if browser != "" {
 		missing, install = wanted[0].name+" was not found", wanted[0].name
 	}
-	return executable{}, fmt.Errorf("%s. Install it %s, or pass --executable-path", missing, howToInstall(install, runtime.GOOS))
+	how := howToInstall(install, runtime.GOOS)
+	if binary, ok := Download(browser); ok {
+		command := "with `axwright install`"
+		if binary == cft.HeadlessShell {
+			command = "with `axwright install headless-shell`"
+		}
+		how = strings.TrimSuffix(command+" or "+how, " or ")
+	}
+	return executable{}, fmt.Errorf("%s. Install it %s, or pass --executable-path", missing, how)
+}
+
+// Download returns the binary of Chrome for Testing that Find would accept as
+// the named browser.
+func Download(browser string) (cft.Binary, bool) {
+	wanted, _ := candidates(browser, false) // An unknown name has no download.
+	for _, p := range wanted {
+		if binary, ok := downloads[p.name]; ok {
+			return binary, true
+		}
+	}
+	return "", false
+}
+
+// Program returns the path of the browser that Start would launch.
+func (o Options) Program() (string, error) {
+	o.Headless = o.Headless || !hasDisplay()
+	exe, err := o.executable()
+	return exe.path, err
 }
 
 func candidates(browser string, headless bool) ([]product, error) {
@@ -92,7 +128,11 @@ func candidates(browser string, headless bool) ([]product, error) {
 	}
 	var names []string
 	for _, p := range products {
-		if p.name == name {
+		switch {
+		case p.name != name:
+		case name == "chrome" || name == "chromium":
+			return []product{p, {name: chromeForTesting}}, nil
+		default:
 			return []product{p}, nil
 		}
 		names = append(names, p.name)
@@ -102,6 +142,11 @@ func candidates(browser string, headless bool) ([]product, error) {
 
 func (p product) places(goos string) []string {
 	var places []string
+	if binary, ok := downloads[p.name]; ok {
+		if path, ok := cft.Installed(binary); ok {
+			places = append(places, path)
+		}
+	}
 	switch {
 	case goos == "darwin" && p.macApp != "":
 		app := filepath.Join("Applications", p.macApp+".app", "Contents", "MacOS", p.macApp)
@@ -119,14 +164,15 @@ func (p product) places(goos string) []string {
 	return append(places, p.commands...)
 }
 
+// howToInstall names the way that does not need `axwright install`, if there is one.
 func howToInstall(name, goos string) string {
 	switch {
 	case strings.HasPrefix(name, "msedge"):
 		return "from https://www.microsoft.com/edge/download"
 	case name == headlessShell && goos == "linux":
 		return "with `sudo apt-get install chromium-headless-shell` (Debian) or `sudo dnf install chromium-headless` (Fedora)"
-	case name == headlessShell:
-		return "from https://googlechromelabs.github.io/chrome-for-testing/ and put its folder on PATH"
+	case name == headlessShell || name == chromeForTesting:
+		return ""
 	case name != "chromium":
 		return "from https://www.google.com/chrome/" + strings.TrimPrefix(strings.TrimPrefix(name, "chrome"), "-")
 	case goos == "darwin":

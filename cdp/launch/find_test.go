@@ -9,17 +9,19 @@ import (
 
 func TestFind(t *testing.T) {
 	dir := t.TempDir()
-	t.Setenv("PATH", dir)
+	for _, variable := range []string{"PATH", "XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(variable, dir)
+	}
 	// Keep to PATH, so that the machine's own browsers stay out of the test.
 	installed := products
 	t.Cleanup(func() { products = installed })
 	products = nil
 	for _, p := range installed {
-		products = append(products, product{name: p.name, commands: p.commands[:1]})
+		products = append(products, product{name: p.name, commands: p.commands[:min(1, len(p.commands))]})
 	}
 
 	_, err := Find("", true)
-	wantError(t, err, "no Chrome, Chromium or Edge", "install", "--executable-path")
+	wantError(t, err, "no Chrome, Chromium or Edge", "`axwright install`", "--executable-path")
 	_, err = Find("chrome-beta", true)
 	wantError(t, err, "chrome-beta was not found", "google.com/chrome/beta")
 
