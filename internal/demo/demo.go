@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,9 +18,6 @@ import (
 	"github.com/axwright/axwright/internal/mcpclient"
 )
 
-//go:embed todo.html
-var app []byte
-
 // Run serves the app on loopback, starts command as an MCP server, adds three
 // tasks, ticks one and checks the page. It writes each call and reply to out.
 func Run(ctx context.Context, out io.Writer, command string, args []string) error {
@@ -29,7 +25,7 @@ func Run(ctx context.Context, out io.Writer, command string, args []string) erro
 	if err != nil {
 		return fmt.Errorf("serve the to-do app: %w", err)
 	}
-	site := &http.Server{Handler: http.HandlerFunc(serveApp), ReadHeaderTimeout: 10 * time.Second}
+	site := &http.Server{Handler: NewApp(), ReadHeaderTimeout: 10 * time.Second}
 	go site.Serve(listener) //nolint:errcheck // A failure shows as a failed navigation.
 	defer site.Close()
 
@@ -48,11 +44,6 @@ func Run(ctx context.Context, out io.Writer, command string, args []string) erro
 		return fmt.Errorf("%w\nserver log:\n%s", err, bytes.TrimSpace(log.Bytes()))
 	}
 	return err
-}
-
-func serveApp(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = w.Write(app)
 }
 
 // arguments holds those of every tool that the demo calls.
@@ -95,7 +86,7 @@ func (a *agent) work(ctx context.Context, url string) error {
 	if _, err := a.call(ctx, "browser_click", arguments{Target: box}); err != nil {
 		return err
 	}
-	want := pageState{Tasks: tasks, Done: []string{ticked}, Count: "2 tasks left"}
+	want := pageState{Tasks: tasks, Done: []string{ticked}, Count: "2 items left"}
 	if err := a.check(ctx, want); err != nil {
 		return err
 	}
