@@ -18,6 +18,8 @@ type Outcome struct {
 	Notes []string
 	// Secret is set when the target is a password field.
 	Secret bool
+	// SecretName is set when the text entered was the secret of that name.
+	SecretName string
 	// Method is Playwright's for what was done, where the tool leaves it open.
 	Method string
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axwright/axwright/cdp/launch"
@@ -45,6 +46,12 @@ type Config struct {
 	// Locators makes actions work out a durable locator for their target.
 	Locators bool
 
+	Emulation Emulation
+	Guard     Guard
+	Storage   Storage
+	// ConnectTimeout bounds a launch or connection. Default: NavigationTimeout, or 30 s if that is more.
+	ConnectTimeout time.Duration
+
 	// Tests lower these to reach the large-page paths with small pages.
 	smallPage, largePage int
 }
@@ -55,6 +62,10 @@ func (c Config) withDefaults() Config {
 	}
 	if c.NavigationTimeout <= 0 {
 		c.NavigationTimeout = time.Minute
+	}
+	if c.ConnectTimeout <= 0 {
+		// A short navigation timeout is impatience with servers, not with the machine.
+		c.ConnectTimeout = max(c.NavigationTimeout, 30*time.Second)
 	}
 	if c.TestIDAttribute == "" {
 		c.TestIDAttribute = "data-testid"
@@ -75,38 +86,44 @@ type Browser struct {
 	root    *rpc.Session
 	scripts scripts
 	mac     bool
-	context *Context
+	guard   browserGuard
+	context *Context // the default one; nil in a browser that is shared
 
 	mu       sync.Mutex
 	changed  chan struct{} // closed and replaced whenever guarded state changes
 	sessions map[target.SessionID]*session
+	contexts map[proto.BrowserContextID]*Context
 	clock    int64 // orders events against actions
 }
 
 // Start launches or connects to a browser. ctx bounds only the start; the
-// caller must Close the browser.
+// caller must Close the browser. With a nil ledger the default context is left
+// alone, and the browser serves only those that NewContext makes.
 func Start(ctx context.Context, cfg Config, ledger *Ledger) (*Browser, error) {
 	cfg = cfg.withDefaults()
-	options := cfg.Launch
-	options.Args = append(cfg.Proxy.switches(), options.Args...)
-	// A short navigation timeout is impatience with servers, not with the machine.
-	limit := max(cfg.NavigationTimeout, 30*time.Second)
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %v", limit))
+	ctx, cancel := context.WithTimeoutCause(ctx, cfg.ConnectTimeout, fmt.Errorf("no answer within %v", cfg.ConnectTimeout))
 	defer cancel()
-	process, err := launch.Start(ctx, options)
+	b := &Browser{
+		cfg: cfg, scripts: newScripts(cfg), changed: make(chan struct{}),
+		sessions: map[target.SessionID]*session{}, contexts: map[proto.BrowserContextID]*Context{},
+	}
+	options := cfg.Launch
+	err := b.startGuard(&options)
+	if err == nil {
+		b.process, err = launch.Start(ctx, options)
+	}
 	if err != nil {
+		b.stopGuard()
 		return nil, err
 	}
-	if cfg.Viewport == (Size{}) && process.Owned && process.Headless {
-		cfg.Viewport = Size{1280, 720}
+	if cfg.Viewport == (Size{}) && b.process.Owned && b.process.Headless {
+		b.cfg.Viewport = Size{1280, 720}
 	}
-	b := &Browser{
-		cfg: cfg, process: process, scripts: newScripts(cfg),
-		changed: make(chan struct{}), sessions: map[target.SessionID]*session{},
+	if ledger != nil {
+		b.context = newContext(b, ledger)
 	}
-	b.context = newContext(b, ledger)
 	b.mu.Lock()
-	b.root = rpc.New(process.Transport, b.locked(b.onEvent))
+	b.root = rpc.New(b.process.Transport, b.locked(b.onEvent))
 	b.mu.Unlock()
 	if err := b.connect(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("setting up the browser: %w", err), b.Close())
@@ -116,20 +133,25 @@ func Start(ctx context.Context, cfg Config, ledger *Ledger) (*Browser, error) {
 
 func (b *Browser) connect(ctx context.Context) error {
 	version := rpc.Send(b.root, browser.GetVersion, proto.Empty{})
-	b.context.allowDownloads("")
+	if err := b.connectGuard(ctx); err != nil {
+		return err
+	}
 	if _, err := rpc.Call(ctx, b.root, target.SetAutoAttach, autoAttach("page")); err != nil {
 		return err
 	}
 	v, err := version.Wait(ctx)
 	b.mac = strings.Contains(v.UserAgent, "Macintosh")
-	if err != nil || !b.process.Owned {
+	if err != nil || b.context == nil {
 		return err
 	}
-	// The first tab may still be on its way, and a second would confuse.
-	first, stop := context.WithTimeout(ctx, 2*time.Second)
-	defer stop()
-	_ = b.wait(first, func() bool { return len(b.context.pages) > 0 })
-	return nil
+	if b.process.Owned {
+		// The first tab may still be on its way, and a second would confuse.
+		_ = b.waitUntil(ctx, time.Now().Add(2*time.Second), func() bool { return len(b.context.pages) > 0 })
+	}
+	if err := b.context.prepare(ctx, ""); err != nil {
+		return err
+	}
+	return b.context.loadStorage(ctx)
 }
 
 func autoAttach(types ...string) target.SetAutoAttachParams {
@@ -156,7 +178,10 @@ func (b *Browser) Lost() bool {
 // Close ends a browser that Start launched, and only disconnects from any other.
 func (b *Browser) Close() error {
 	err := b.process.Close()
-	b.context.close()
+	if b.context != nil { // the others are closed by those who made them
+		b.context.close()
+	}
+	b.stopGuard()
 	return err
 }
 
@@ -241,12 +266,14 @@ func on[E any](params []byte, handle func(*E)) {
 func (b *Browser) onEvent(method string, params []byte) {
 	switch method {
 	case target.AttachedToTarget.Method:
-		on(params, b.context.onPageAttached)
+		on(params, b.onPageAttached)
 	case target.DetachedFromTarget.Method:
 		on(params, b.onDetached)
+	case fetch.RequestPaused.Method:
+		b.onGuardedRequest(params)
 	case browser.DownloadWillBegin.Method:
-		on(params, b.context.onDownloadBegan)
+		on(params, b.onDownloadBegan)
 	case browser.DownloadProgress.Method:
-		on(params, b.context.onDownloadProgress)
+		on(params, b.onDownloadProgress)
 	}
 }

@@ -29,6 +29,8 @@ type ConsoleMessage struct {
 	Text  string
 	URL   string
 	Line  int // from 1; 0 when unknown
+	// Uncaught is set for an exception or a rejection that the page did not handle.
+	Uncaught bool
 }
 
 const maxConsoleText = 16 << 10
@@ -65,7 +67,7 @@ func (p *Page) record(m ConsoleMessage, announce bool) {
 	m.Text, m.URL = strings.Clone(axtree.Clip(m.Text, maxConsoleText)), strings.Clone(axtree.Clip(m.URL, 500))
 	p.console.add(m, p.b.clock, len(m.Text)+len(m.URL))
 	if announce && m.Level == LevelError {
-		p.c.emit(Event{Kind: ConsoleError, Page: p, Text: m.Text})
+		p.c.emit(Event{Kind: ConsoleError, Page: p, Text: m.Text, Uncaught: m.Uncaught})
 	}
 }
 
@@ -84,7 +86,7 @@ func (p *Page) onException(e *runtime.EventExceptionThrown) {
 	if d.Exception != nil {
 		text += " " + preview(d.Exception)
 	}
-	p.record(ConsoleMessage{Type: "error", Text: text, URL: d.URL, Line: int(d.LineNumber) + 1}, true)
+	p.record(ConsoleMessage{Type: "error", Text: text, URL: d.URL, Line: int(d.LineNumber) + 1, Uncaught: true}, true)
 }
 
 func (p *Page) onLogEntry(e *log.EventEntryAdded) {

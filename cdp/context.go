@@ -19,6 +19,9 @@ import (
 // them. Its methods, and its pages', are for one goroutine at a time.
 type Context struct {
 	b           *Browser
+	id          proto.BrowserContextID // "" for the browser's default context
+	guard       contextGuard
+	storage     contextStorage
 	ledger      *Ledger
 	downloadDir string
 	named       map[string]proto.BrowserContextID
@@ -30,11 +33,14 @@ type Context struct {
 	documents   map[axtree.DocID]*document
 	retired     []retirement
 	events      []Event
+	journal     journal
 	dropped     int
 	downloads   map[string]*download
 	routes      []Route
 	credentials map[string]credential // by origin
 }
+
+const maxNamedContexts = 50
 
 type retirement struct {
 	doc  axtree.DocID
@@ -61,7 +67,9 @@ func (c *Context) close() {
 		for _, d := range c.documents {
 			d.retire("a browser that has been closed")
 		}
+		c.b.disown(c)
 	})
+	c.closeGuard()
 	c.refs()
 	_ = os.RemoveAll(c.downloadDir) // it exists only after a download
 }
@@ -79,7 +87,7 @@ func (c *Context) refs() *axtree.Refs {
 }
 
 // Borrowed reports whether someone else started the browser, which is then never ended.
-func (c *Context) Borrowed() bool { return !c.b.process.Owned }
+func (c *Context) Borrowed() bool { return !c.b.process.Owned && c.id == "" }
 
 // Tabs returns the open tabs, oldest first.
 func (c *Context) Tabs() []*Page {
@@ -105,13 +113,17 @@ func (c *Context) NewTab(ctx context.Context, isolated string) (*Page, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.b.cfg.NavigationTimeout)
 	defer cancel()
 	id, ok := c.named[isolated]
-	if isolated != "" && !ok {
-		made, err := rpc.Call(ctx, c.b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
-		if err != nil {
-			return nil, fmt.Errorf("making an isolated context: %w", err)
+	switch {
+	case isolated == "":
+		id = c.id
+	case !ok && len(c.named) >= maxNamedContexts:
+		return nil, fmt.Errorf("a session can have %d isolated contexts. Use one of those", maxNamedContexts)
+	case !ok:
+		var err error
+		if id, err = c.create(ctx); err != nil {
+			return nil, err
 		}
-		id, c.named[isolated] = made.BrowserContextID, made.BrowserContextID
-		c.allowDownloads(id)
+		c.named[isolated] = id
 	}
 	return c.open(ctx, id)
 }
@@ -161,8 +173,8 @@ func (c *Context) CloseTab(ctx context.Context, p *Page) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.b.cfg.NavigationTimeout, errors.New("the tab did not close. Use browser_close to end the browser"))
 	defer cancel()
 	// A browser with a window exits with its last tab.
-	if len(c.Tabs()) == 1 && !c.b.process.Headless {
-		if _, err := c.open(ctx, ""); err != nil {
+	if len(c.Tabs()) == 1 && !c.b.process.Headless && c.id == "" {
+		if _, err := c.open(ctx, c.id); err != nil {
 			return err
 		}
 	}
@@ -176,10 +188,6 @@ func (c *Context) CloseTab(ctx context.Context, p *Page) error {
 
 func (c *Context) onPageAttached(e *target.EventAttachedToTarget) {
 	info := e.TargetInfo
-	if info.Type != "page" || info.Subtype != "" || c.pageByID(info.TargetID) != nil {
-		c.b.release(c.b.root, e)
-		return
-	}
 	p := newPage(c, info)
 	p.session = p.attach(e)
 	p.main.session = p.session

@@ -135,6 +135,8 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Out
 	}
 	if text == nil {
 		text = &d.defaultText
+	} else {
+		text = new(p.c.reveal(*text))
 	}
 	answer := rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: *text})
 	return p.perform(ctx, func(ctx context.Context, a *action) error {

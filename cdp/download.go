@@ -28,6 +28,24 @@ func (c *Context) allowDownloads(in proto.BrowserContextID) {
 	})
 }
 
+func (b *Browser) onDownloadBegan(e *browser.EventDownloadWillBegin) {
+	for _, s := range b.sessions {
+		if s.page.frames[e.FrameID] != nil {
+			s.page.c.onDownloadBegan(e)
+			return
+		}
+	}
+	if b.context != nil && b.process.Owned { // its tab has closed, but it can be nobody else's
+		b.context.onDownloadBegan(e)
+	}
+}
+
+func (b *Browser) onDownloadProgress(e *browser.EventDownloadProgress) {
+	for _, c := range b.allContexts() {
+		c.onDownloadProgress(e)
+	}
+}
+
 func (c *Context) onDownloadBegan(e *browser.EventDownloadWillBegin) {
 	c.downloads[e.GUID] = &download{name: e.SuggestedFilename, began: c.b.clock}
 	for _, p := range c.pages {

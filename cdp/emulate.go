@@ -9,6 +9,29 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
+// Emulation is the device and surroundings that pages are given.
+type Emulation struct{}
+
+// emulateContext runs for each browser context; "" is the default one.
+func (c *Context) emulateContext(context.Context, proto.BrowserContextID) error { return nil }
+
+// setUpEmulation runs under b.mu for each paused tab, frame and worker.
+func (s *session) setUpEmulation() {
+	p, cfg := s.page, s.page.b.cfg
+	if s.worker {
+		return
+	}
+	if cfg.UserAgent != "" {
+		rpc.Send(s.Session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: cfg.UserAgent})
+	}
+	if s.target == p.id && p.viewport != (Size{}) {
+		s.setViewport(p.viewport)
+	}
+	if p.media != (Media{}) {
+		s.setMedia(p.media)
+	}
+}
+
 // Media is the emulated CSS media; an empty field leaves the browser's own.
 type Media struct{ Type, ColorScheme, ReducedMotion, ForcedColors, Contrast string }
 

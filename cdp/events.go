@@ -9,7 +9,7 @@ type EventKind int
 const (
 	Notice           EventKind = iota // Text
 	RequestFailed                     // Request
-	ConsoleError                      // Text
+	ConsoleError                      // Text, Uncaught
 	MessagePassed                     // Role, Text: a live region said it and stopped
 	TabOpened                         // Page
 	TabClosed                         // URL
@@ -22,14 +22,15 @@ const (
 
 // Event is something that happened since the last reply.
 type Event struct {
-	Kind    EventKind
-	Page    *Page
-	Role    string
-	Text    string
-	URL     string
-	Path    string
-	Request Request
-	Items   []string
+	Kind     EventKind
+	Page     *Page
+	Role     string
+	Text     string
+	URL      string
+	Path     string
+	Request  Request
+	Items    []string
+	Uncaught bool
 }
 
 // maxEvents bounds the chatter kept between two replies.
@@ -41,6 +42,7 @@ func (e Event) chatter() bool {
 
 // emit needs b.mu. Other tabs keep their chatter to their logs.
 func (c *Context) emit(e Event) {
+	c.journal.note(e)
 	switch {
 	case e.chatter() && e.Page != c.current && c.current != nil && e.Page != c.current.opener && e.Page.opener != c.current:
 	case len(c.events) >= maxEvents && (e.chatter() || len(c.events) >= 5*maxEvents):

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,7 +37,7 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 		case reply.ErrorText != "" && reply.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 			// Let the error page commit, or it would interrupt the next call.
 			_ = p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.main.committed > since })
-			return fmt.Errorf("could not load %s: %s. %s", axtree.Inline(axtree.Clip(address, 200)), reply.ErrorText, advice(reply.ErrorText))
+			return p.c.loadError(address, reply.ErrorText)
 		case reply.LoaderID == "": // only the fragment changed
 			return p.b.wait(ctx, func() bool { return !p.main.navigating() })
 		}
@@ -51,6 +52,22 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 	})
 	if err == nil {
 		p.b.update(p.noteChallenge)
+	}
+	return err
+}
+
+var cutOff = []string{
+	"net::ERR_CONNECTION_RESET", "net::ERR_CONNECTION_CLOSED", "net::ERR_CONNECTION_ABORTED", "net::ERR_EMPTY_RESPONSE",
+	"net::ERR_NETWORK_CHANGED", "net::ERR_SOCKET_NOT_CONNECTED",
+}
+
+func (c *Context) loadError(address, failure string) error {
+	if err := c.explainFailure(address, failure); err != nil {
+		return err
+	}
+	err := fmt.Errorf("could not load %s: %s. %s", axtree.Inline(axtree.Clip(address, 200)), failure, advice(failure))
+	if slices.Contains(cutOff, failure) {
+		return classed{err, ErrCutOff}
 	}
 	return err
 }
@@ -136,7 +153,7 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	for _, d := range docs {
 		d.send("arm") // the address may differ only in its fragment
 	}
-	timeout := fmt.Errorf("the server did not answer within %v, so the navigation was stopped. Try again, or raise --timeout-navigation", p.b.cfg.NavigationTimeout)
+	timeout := classify(ErrTimeout, "the server did not answer within %v, so the navigation was stopped. Try again, or raise --timeout-navigation", p.b.cfg.NavigationTimeout)
 	limited, cancel := context.WithTimeoutCause(ctx, p.b.cfg.NavigationTimeout, timeout)
 	defer cancel()
 	// A page that hangs unnoticed would hold a same-site navigation for ever.

@@ -55,6 +55,9 @@ func (p *Page) attach(e *target.EventAttachedToTarget) *session {
 	last := rpc.Send(s.Session, network.Enable, network.EnableParams{
 		MaxTotalBufferSize: new(int64(networkBuffer)), MaxResourceBufferSize: new(int64(resourceBuffer)), MaxPostDataSize: new(int64(inlinePostData)),
 	})
+	s.setUpEmulation()
+	s.setUpStorage()
+	s.setUpGuard()
 	rpc.Send(s.Session, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	if !s.worker {
 		go func() {
@@ -84,17 +87,8 @@ func (s *session) setUpFrames() rpc.Pending[page.GetFrameTreeResult] {
 	})
 	rpc.Send(s.Session, log.Enable, proto.Empty{})
 	rpc.Send(s.Session, target.SetAutoAttach, autoAttach("iframe", "worker"))
-	if cfg.UserAgent != "" {
-		rpc.Send(s.Session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: cfg.UserAgent})
-	}
 	if cfg.IgnoreHTTPSErrors {
 		rpc.Send(s.Session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
-	}
-	if s.target == p.id && p.viewport != (Size{}) {
-		s.setViewport(p.viewport)
-	}
-	if p.media != (Media{}) {
-		s.setMedia(p.media)
 	}
 	if p.c.intercepting() {
 		s.setInterception(true)

@@ -1,10 +1,15 @@
 // Package pool owns browser processes and the sessions that use them.
+//
+// The session with the zero Key has a browser to itself, with the user's profile.
+// Every other session is an isolated context in one of the pool's browsers.
 package pool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -12,105 +17,139 @@ import (
 	"github.com/axwright/axwright/cdp/launch"
 )
 
-var errClosed = errors.New("the server is shutting down")
+// The reasons for which a call gets no session, or loses it.
+var (
+	ErrClosed = errors.New("the server is shutting down")
+	ErrBusy   = errors.New("the server is busy: all its sessions are in use. Try again shortly, and close sessions that you have finished with")
+	ErrEnded  = errors.New("the session was ended while the call ran")
+	// ErrNoBrowser marks a browser that could not be started or reached.
+	ErrNoBrowser = errors.New("no browser")
+)
 
-// Session is one caller's browser. It starts the browser on first use, and
-// again after it has been closed or has died.
-type Session struct {
-	cfg    cdp.Config
-	log    zerolog.Logger
-	ledger cdp.Ledger
-	gate   chan struct{}
-	sweep  sync.WaitGroup
+// Config sizes a pool. A zero field takes the default that it names, or else
+// sets no limit.
+type Config struct {
+	Browser cdp.Config
+	Log     zerolog.Logger
+	// Service keeps MinBrowsers warm, probed, and with a spare context ready.
+	Service bool
 
-	// Owned by the holder of the gate.
-	browser *cdp.Browser
-	died    bool
-	closed  bool
+	MinBrowsers  int
+	MaxBrowsers  int           // default 4
+	MaxSessions  int           // default 100
+	MaxQueue     int           // callers that may wait for a session
+	QueueTimeout time.Duration // default 30 s
+
+	SessionTimeout  time.Duration // of idleness
+	SessionLifetime time.Duration
+	// OwnIdleTimeout is SessionTimeout for the session with the zero Key.
+	OwnIdleTimeout time.Duration
+
+	BrowserIdleTimeout time.Duration // default 1 min; for those above MinBrowsers
+	RetireAfter        int           // sessions
+	RetireMemory       int64         // bytes
+	ProbeInterval      time.Duration // default 10 s
 }
 
-// NewSession returns a session that has no browser yet. The caller must Close it.
-func NewSession(cfg cdp.Config, log zerolog.Logger) *Session {
-	s := &Session{cfg: cfg, log: log, gate: make(chan struct{}, 1)}
-	s.sweep.Go(launch.Sweep)
-	return s
-}
-
-// Acquire waits for the session's turn. All other methods but Close are for
-// the caller that holds it, until it calls release.
-func (s *Session) Acquire(ctx context.Context) (release func(), err error) {
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+func (c Config) withDefaults() Config {
+	c.MaxBrowsers = max(cmp.Or(c.MaxBrowsers, 4), c.MinBrowsers)
+	c.MaxSessions = cmp.Or(c.MaxSessions, 100)
+	c.QueueTimeout = cmp.Or(c.QueueTimeout, 30*time.Second)
+	c.BrowserIdleTimeout = cmp.Or(c.BrowserIdleTimeout, time.Minute)
+	c.ProbeInterval = cmp.Or(c.ProbeInterval, 10*time.Second)
+	if !c.Service {
+		c.MinBrowsers = 0
 	}
+	return c
+}
+
+// Key names a session. Names are scoped to their caller.
+type Key struct{ Caller, Name string }
+
+// Pool is safe for concurrent use.
+type Pool struct {
+	cfg    Config
+	ctx    context.Context // ends with the pool
+	stop   context.CancelCauseFunc
+	work   sync.WaitGroup
+	wake   chan struct{}
+	slots  chan struct{} // one element for each session that has a context
+	ledger *cdp.Ledger   // knows the configured secrets
+
+	mu       sync.Mutex
+	sessions map[Key]*Session
+	gone     obituaries
+	hosts    []*host
+	spare    *lease
+	filling  bool // a spare is being made
+	queued   int
+	own      int // 1 while the zero Key's browser runs
+	counts   Counts
+	health   Health
+}
+
+// New returns a pool, which the caller must Close. It waits for no browser.
+func New(cfg Config) *Pool {
+	cfg = cfg.withDefaults()
+	p := &Pool{
+		cfg: cfg, wake: make(chan struct{}, 1), slots: make(chan struct{}, cfg.MaxSessions),
+		sessions: map[Key]*Session{}, ledger: cfg.Browser.NewLedger(),
+	}
+	p.ctx, p.stop = context.WithCancelCause(context.Background())
+	p.work.Go(launch.Sweep)
+	p.work.Go(p.maintain)
+	return p
+}
+
+// Redact replaces the configured secrets in text that belongs to no session.
+func (p *Pool) Redact(text string) string { return p.ledger.Redact(text) }
+
+// Close cancels the running calls, and ends every session and browser.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	p.stop(ErrClosed)
+	for _, s := range p.sessions {
+		p.end(s, "", ErrClosed)
+	}
+	for _, h := range p.hosts {
+		p.work.Go(h.close)
+	}
+	p.hosts = nil
+	p.dropSpare()
+	p.mu.Unlock()
+	p.work.Wait()
+}
+
+// takeSlot waits for room for one more session.
+func (p *Pool) takeSlot(ctx context.Context) error {
 	select {
-	case s.gate <- struct{}{}:
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-	s.reap()
-	return func() { <-s.gate }, nil
-}
-
-// reap lets go of a browser that has gone away by itself.
-func (s *Session) reap() {
-	if s.browser != nil && s.browser.Lost() {
-		s.died = true
-		s.CloseBrowser()
-	}
-}
-
-// Running returns the session's tabs, or nil when it has no browser.
-func (s *Session) Running() *cdp.Context {
-	if s.browser == nil {
+	case p.slots <- struct{}{}:
 		return nil
+	default:
 	}
-	return s.browser.Context()
-}
-
-// Context returns the session's tabs, and starts a browser if there is none.
-func (s *Session) Context(ctx context.Context) (*cdp.Context, error) {
-	if s.closed {
-		return nil, errClosed
+	p.mu.Lock()
+	full := p.queued >= p.cfg.MaxQueue
+	if full {
+		p.counts.Refused++
+	} else {
+		p.queued++
 	}
-	if s.reap(); s.browser == nil {
-		b, err := cdp.Start(ctx, s.cfg, &s.ledger)
-		if err != nil {
-			return nil, err
-		}
-		s.log.Debug().Msg("browser started")
-		s.browser = b
+	p.mu.Unlock()
+	if full {
+		return ErrBusy
 	}
-	return s.browser.Context(), nil
-}
-
-// TakeDeath reports, once, that the browser went away by itself.
-func (s *Session) TakeDeath() bool {
-	s.reap()
-	died := s.died
-	s.died = false
-	return died
-}
-
-// Redact replaces the passwords that the session has seen.
-func (s *Session) Redact(text string) string { return s.ledger.Redact(text) }
-
-// CloseBrowser ends the browser, if there is one. The next use starts another.
-func (s *Session) CloseBrowser() {
-	if s.browser == nil {
-		return
+	var err error
+	select {
+	case p.slots <- struct{}{}:
+	case <-time.After(p.cfg.QueueTimeout):
+		err = ErrBusy
+	case <-ctx.Done():
+		err = context.Cause(ctx)
 	}
-	if err := s.browser.Close(); err != nil {
-		s.log.Warn().Err(err).Msg("closing the browser")
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.queued--; errors.Is(err, ErrBusy) {
+		p.counts.Refused++
 	}
-	s.browser = nil
-}
-
-// Close waits for the running call, which the caller should have cancelled,
-// and ends the session.
-func (s *Session) Close() {
-	s.gate <- struct{}{}
-	defer func() { <-s.gate }()
-	s.closed = true
-	s.CloseBrowser()
-	s.sweep.Wait()
+	return err
 }

@@ -15,7 +15,6 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 	"github.com/rs/zerolog"
 
-	"github.com/axwright/axwright/pool"
 	"github.com/axwright/axwright/tools"
 )
 
@@ -33,9 +32,9 @@ const instructions = `Target elements by the refs in snapshots (e5) or by select
 // maxQueued is how many calls a client may have waiting.
 const maxQueued = 1000
 
-// ServeStdio serves one client on one session until in ends or ctx does.
-func ServeStdio(ctx context.Context, cfg Config, executor *tools.Executor, session *pool.Session, in io.Reader, out io.Writer) error {
-	stdio := mcpserver.NewStdioServer(newMCP(cfg, executor, session))
+// ServeStdio serves one client until in ends or ctx does.
+func ServeStdio(ctx context.Context, cfg Config, executor *tools.Executor, in io.Reader, out io.Writer) error {
+	stdio := mcpserver.NewStdioServer(newMCP(cfg, executor))
 	stdio.SetErrorLogger(stdlog.New(cfg.Log, "", 0))
 	// One worker keeps pipelined calls in the order sent.
 	mcpserver.WithWorkerPoolSize(1)(stdio)
@@ -46,7 +45,7 @@ func ServeStdio(ctx context.Context, cfg Config, executor *tools.Executor, sessi
 	return nil
 }
 
-func newMCP(cfg Config, executor *tools.Executor, session *pool.Session) *mcpserver.MCPServer {
+func newMCP(cfg Config, executor *tools.Executor) *mcpserver.MCPServer {
 	definitions := executor.Definitions()
 	// A tool filter would block calls too, so unlisted tools are hidden afterwards.
 	hooks := &mcpserver.Hooks{}
@@ -67,7 +66,7 @@ func newMCP(cfg Config, executor *tools.Executor, session *pool.Session) *mcpser
 			return nil, err
 		}
 		start := time.Now()
-		result := executor.Call(ctx, session, tools.Request{Tool: req.Params.Name, Arguments: arguments, Roots: workspace.list})
+		result := executor.Call(ctx, tools.Request{Tool: req.Params.Name, Arguments: arguments, Roots: workspace.list})
 		// Never the arguments: they may hold a password.
 		cfg.Log.Debug().Str("tool", req.Params.Name).Dur("ms", time.Since(start)).Bool("error", result.IsError).Int("bytes", len(result.Text)).Msg("call")
 		return toMCP(result), nil
@@ -79,6 +78,8 @@ func newMCP(cfg Config, executor *tools.Executor, session *pool.Session) *mcpser
 			Annotations: mcp.ToolAnnotation{Title: d.Title, ReadOnlyHint: new(d.ReadOnly), DestructiveHint: new(!d.ReadOnly)},
 		}, handler)
 	}
+	addResources(s, executor, func(context.Context) tools.Request { return tools.Request{Roots: workspace.list} })
+	addPrompts(s, executor)
 	return s
 }
 

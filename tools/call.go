@@ -1,27 +1,31 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"strings"
-	"time"
+	"slices"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
-	"github.com/axwright/axwright/internal/files"
 	"github.com/axwright/axwright/pool"
 )
 
 // call is the state of one request, which all the steps of a batch share.
 type call struct {
 	reply
-	cfg     Config
-	session *pool.Session
-	roots   func(context.Context) []string
-	look    look
+	executor *Executor
+	cfg      Config
+	req      Request
+	session  *pool.Session
+	name     string // of the session
+	madeUp   bool   // the caller named no session, and has been given one
+	told     func() // runs once the reply is complete
+	look     look
+	taken    taken
+	kept     callDetail
+
+	tool *tool // of the running step
 	// codeBytes is how much code the steps have generated.
 	codeBytes int
 	// tabsListed is set when the result already shows the tabs as they are.
@@ -51,7 +55,10 @@ func (c *call) run(ctx context.Context, s step) error {
 		return errors.New("a file chooser is open. Answer it with browser_file_upload; with no paths, that cancels it")
 	}
 	c.tabsListed = false
-	return s.run(ctx, c)
+	c.tool = s.tool
+	err := s.run(ctx, c)
+	c.record(s, err)
+	return err
 }
 
 // current returns the current tab, if there is one, and starts nothing.
@@ -64,11 +71,22 @@ func (c *call) current() *cdp.Page {
 
 // page returns the current tab, starting the browser or a tab if need be.
 func (c *call) page(ctx context.Context) (*cdp.Page, error) {
-	tabs, err := c.session.Context(ctx)
+	tabs, err := c.context(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return tabs.Page(ctx)
+}
+
+// context returns the session's tabs, starting the browser if need be.
+func (c *call) context(ctx context.Context) (*cdp.Context, error) {
+	before := c.session.News().Restored
+	tabs, err := c.session.Context(ctx, c.tool.name == navigateName)
+	if err == nil && c.session.News().Restored != before && c.tool.effect == inputs {
+		c.show(lookPage)
+		return nil, errRestored
+	}
+	return tabs, err
 }
 
 // act runs an action on the current tab and adds its outcome to the reply.
@@ -90,9 +108,11 @@ func (c *call) act(ctx context.Context, do func(*cdp.Page) (cdp.Outcome, error),
 }
 
 func (c *call) ranOn(outcome cdp.Outcome, code func(cdp.Outcome) string) {
-	if c.cfg.OmitCode {
+	c.noteOutcome(outcome)
+	if !c.wantsCode() {
 		return
 	}
+	outcome.Locators = slices.Clone(outcome.Locators)
 	for i, locator := range outcome.Locators {
 		if locator == "" {
 			c.ran("// No locator matches this element alone.")
@@ -103,8 +123,14 @@ func (c *call) ranOn(outcome cdp.Outcome, code func(cdp.Outcome) string) {
 	c.ran(code(outcome))
 }
 
+// wantsCode reports whether the reply or the recorder has a use for code.
+func (c *call) wantsCode() bool {
+	return c.cfg.Codegen != "none" || slices.Contains(c.cfg.Capabilities, "testing")
+}
+
 func (c *call) ran(code string) {
-	if c.cfg.OmitCode || code == "" || c.codeBytes > maxCode {
+	c.noteCode(code)
+	if !c.wantsCode() || code == "" || c.codeBytes > maxCode {
 		return
 	}
 	if c.codeBytes += len(code); c.codeBytes > maxCode {
@@ -115,76 +141,6 @@ func (c *call) ran(code string) {
 
 func (c *call) resultf(format string, args ...any) {
 	c.results = append(c.results, fmt.Sprintf(format, args...))
-}
-
-func (c *call) files(ctx context.Context) files.Policy {
-	policy := files.Policy{OutputDir: c.cfg.OutputDir, Unrestricted: c.cfg.UnrestrictedFiles}
-	if c.roots != nil {
-		policy.Roots = c.roots(ctx)
-	}
-	return policy
-}
-
-// readable returns the absolute paths of files that the caller may use.
-func (c *call) readable(ctx context.Context, paths []string) ([]string, error) {
-	resolved := make([]string, len(paths))
-	for i, path := range paths {
-		var err error
-		if resolved[i], err = c.files(ctx).Readable(path); err != nil {
-			return nil, err
-		}
-	}
-	return resolved, nil
-}
-
-// save writes data under the caller's name for it, or else in the output
-// folder, and returns a Markdown link to it.
-func (c *call) save(ctx context.Context, title, name, extension string, data []byte) (string, error) {
-	policy := c.files(ctx)
-	var path string
-	var err error
-	if name != "" {
-		path, err = policy.Write(name, data)
-	} else {
-		stamp := strings.ReplaceAll(time.Now().UTC().Format("2006-01-02T15-04-05.000Z"), ".", "-")
-		path, err = store(policy, "page-"+stamp+"."+extension, bytes.NewReader(data))
-	}
-	if err != nil {
-		return "", err
-	}
-	return "- [" + title + "](" + axtree.Inline(policy.Display(path)) + ")", nil
-}
-
-// store writes a new file in the output folder.
-func store(policy files.Policy, suggested string, content io.Reader) (string, error) {
-	f, err := policy.Create(suggested)
-	if err != nil {
-		return "", err
-	}
-	_, err = io.Copy(f, content)
-	return f.Name(), errors.Join(err, f.Close())
-}
-
-// toFile is the argument of every tool whose result can be long.
-type toFile struct {
-	Filename string `arg:"filename" help:"Save to this file"`
-}
-
-func (a toFile) outputs() []string {
-	if a.Filename == "" {
-		return nil
-	}
-	return []string{a.Filename}
-}
-
-// checkOutputs refuses a call, before it has any effect, if it could not save its result.
-func (c *call) checkOutputs(ctx context.Context, s step) error {
-	for _, name := range s.outputs {
-		if err := c.files(ctx).Writable(name); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // maxText caps every text result but a snapshot, which has its own budget.

@@ -46,3 +46,11 @@ func typed(o cdp.Outcome, text string) string {
 func statement(o cdp.Outcome, method, arguments string) string {
 	return "await " + o.Locators[0] + "." + method + "(" + arguments + ");"
 }
+
+// codeBlock returns the lines of the reply's code section, fence included.
+func (c *call) codeBlock() []string {
+	if len(c.code) == 0 || c.cfg.Codegen == "none" {
+		return nil
+	}
+	return []string{"```js", strings.Join(c.code, "\n"), "```"}
+}

@@ -102,7 +102,7 @@ func prepareAny(t *testing.T, e *Executor, name string, raw []byte) (taken bool)
 }
 
 func TestRandomArgumentsForEveryTool(t *testing.T) {
-	r, e := rand.New(rand.NewPCG(3, 4)), New(Config{Capabilities: Capabilities()})
+	r, e := rand.New(rand.NewPCG(3, 4)), New(Config{Capabilities: Capabilities()}, nil)
 	scalars := []any{nil, true, 0, 1, 204, -1, 1e300, 0.5, "", "e1", "a: b", "a\n### Error", "((", "{", "localhost:1", "browser_click", strings.Repeat("(x", 3000)}
 	var arguments func(params []param) map[string]any
 	arguments = func(params []param) map[string]any {
@@ -138,6 +138,6 @@ func FuzzPrepare(f *testing.F) {
 	f.Add("browser_batch", []byte(`{"steps":[{"tool":"click","arguments":{"ref":"e1","modifiers":"[\"Alt\"]"}}]}`))
 	f.Add("browser_tab_new", []byte(`{"url":"localhost:1/a"}`))
 	f.Add("browser_route", []byte(`{"pattern":"**/{a,b}","headers":["A: b"]}`))
-	e := New(Config{Capabilities: Capabilities()})
+	e := New(Config{Capabilities: Capabilities()}, nil)
 	f.Fuzz(func(t *testing.T, name string, raw []byte) { prepareAny(t, e, name, raw) })
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/pool"
@@ -25,22 +26,40 @@ const (
 type Config struct {
 	SnapshotMode   string // diff, full, file or none
 	SnapshotBudget int    // bytes; 0 for no limit
-	OmitCode       bool
+	Codegen        string // typescript (the default), python, java, csharp or none
 	OmitImages     bool
 	Capabilities   []string
+	Settings
 
 	OutputDir         string
 	UnrestrictedFiles bool
+
+	Policy Policy
+	Macros Macros
+	Suite  Suite
+
+	// ToolTimeout bounds one call from its turn on; 0 sets no limit.
+	ToolTimeout time.Duration
+	// SharedSession gives every call the one session that has a browser to itself.
+	SharedSession bool
+	// NamePrefix begins the session names that are made up for remote callers.
+	NamePrefix string
+	// Observers see every finished call. They run on the caller's goroutine.
+	Observers []func(Record)
 }
 
 // Executor runs tool calls. It is safe for concurrent use.
 type Executor struct {
 	cfg   Config
+	pool  *pool.Pool
 	tools []*tool
 }
 
-// New returns an executor for every tool that cfg allows.
-func New(cfg Config) *Executor { return &Executor{cfg: cfg, tools: all()} }
+// New returns an executor for every tool that cfg allows. Without a pool it can
+// describe and check calls, but not run them.
+func New(cfg Config, sessions *pool.Pool) *Executor {
+	return &Executor{cfg: cfg, pool: sessions, tools: slices.Concat(all(), macroTools(cfg), suiteTools(cfg))}
+}
 
 // Request is one tool call.
 type Request struct {
@@ -49,6 +68,17 @@ type Request struct {
 	// Roots returns the caller's workspace folders. It is asked only when a
 	// file is needed, and may be nil.
 	Roots func(context.Context) []string
+
+	ID     string // for logs
+	Caller string // who has been authenticated; it scopes session names
+	// Session is the transport's name for the session. A session argument wins over it.
+	Session string
+	// Remote callers have no access to the server's files, and no default session.
+	Remote bool
+	// NoSnapshot leaves out the snapshot that follows an action.
+	NoSnapshot bool
+	// Detail asks for Result.Detail.
+	Detail bool
 }
 
 // Image is a picture in a reply.
@@ -57,58 +87,188 @@ type Image struct {
 	Data []byte
 }
 
-// Result is the reply to a call.
+// Result is the reply to a call. All its text has been redacted.
 type Result struct {
 	Text    string
 	Images  []Image
 	IsError bool
+
+	// The bodies of Text's sections of those names; Value is "Result".
+	Error, Value, Snapshot, Events string
+
+	Kind Kind
+	// Err is for errors.As. Its text has not been redacted.
+	Err        error
+	RetryAfter time.Duration // set when Kind is KindBusy
+	Session    string        // the name of the session that ran the call
+	Detail     *Detail
 }
+
+// retryAfter is what a caller is told to wait when the server is busy.
+const retryAfter = 5 * time.Second
 
 // step is a call that has been checked and can be run.
 type step struct {
 	tool *tool
-	run  func(context.Context, *call) error
+	// args are the arguments as given, and decoded a pointer to the tool's struct.
+	args    object
+	decoded any
+	run     func(context.Context, *call) error
 	// outputs are the files that the caller has named for results.
 	outputs []string
 }
 
-// prepare resolves aliases and checks the arguments. It starts nothing.
-func (e *Executor) prepare(name string, args object) (step, error) {
+// find resolves a tool's name, which may be an alias or lack its prefix.
+func (e *Executor) find(name string, args object) (*tool, object) {
 	if action, ok := toolAliases[name]; ok {
 		given := args
 		name, args = tabsTool.name, object{"action": json.RawMessage(strconv.Quote(action))}
 		maps.Copy(args, given)
 	}
-	i := slices.IndexFunc(e.tools, func(t *tool) bool { return t.name == name || strings.TrimPrefix(t.name, "browser_") == name })
-	if i < 0 {
-		return step{}, fmt.Errorf("there is no tool %s. Use a name from the tool list", axtree.Quote(axtree.Clip(name, 60)))
+	for _, wanted := range []string{name, "browser_" + name} {
+		for _, t := range e.tools {
+			if t.name == wanted || slices.Contains(t.aliases, wanted) {
+				return t, args
+			}
+		}
 	}
-	t := e.tools[i]
-	if !e.offers(t) {
-		return step{}, fmt.Errorf("%s is off. Start axwright with --caps %s", t.name, t.capability)
-	}
-	return t.bind(e, args)
+	return nil, args
 }
 
-// Call runs one request on a session, after those that came before it.
-func (e *Executor) Call(ctx context.Context, session *pool.Session, req Request) Result {
-	args, err := parseObject(req.Arguments)
-	var s step
+// prepare resolves aliases and checks the arguments. It starts nothing.
+func (e *Executor) prepare(name string, args object) (step, error) {
+	t, args := e.find(name, args)
+	switch {
+	case t == nil:
+		return step{}, withKind(KindInvalid, fmt.Errorf("there is no tool %s. Use a name from the tool list", axtree.Quote(axtree.Clip(name, 60))))
+	case !e.offers(t):
+		return step{}, withKind(KindDenied, fmt.Errorf("%s is off. Start axwright with --caps %s", t.name, t.capability))
+	}
+	if err := e.cfg.Policy.permit(t, args); err != nil {
+		return step{}, withKind(KindDenied, err)
+	}
+	s, err := t.bind(e, args)
+	return s, withKind(KindInvalid, err)
+}
+
+// Check reports why a call would be refused. It starts nothing.
+func (e *Executor) Check(tool string, arguments json.RawMessage) error {
+	args, err := parseObject(arguments)
 	if err == nil {
-		s, err = e.prepare(req.Tool, args)
+		_, err = takeSessionName(args)
+	}
+	if err == nil {
+		_, err = e.prepare(tool, args)
+	}
+	return withKind(KindInvalid, err)
+}
+
+// Call runs one request on its session, after those that came before it.
+func (e *Executor) Call(ctx context.Context, req Request) Result {
+	start := time.Now()
+	c := &call{executor: e, cfg: e.cfg, req: req, name: req.Session}
+	if req.NoSnapshot {
+		c.cfg.SnapshotMode = modeNone
+	}
+	result := c.serve(ctx)
+	e.observe(c, start, result)
+	return result
+}
+
+func (c *call) serve(ctx context.Context) Result {
+	s, key, err := c.admit()
+	if c.err = withKind(KindInvalid, err); err != nil {
+		return c.result()
 	}
 	var release func()
-	if err == nil {
-		release, err = session.Acquire(ctx)
-	}
-	if err != nil {
-		return Result{Text: (&reply{err: err}).text(session.Redact), IsError: true}
+	if ctx, c.session, release, c.err = c.executor.pool.Acquire(ctx, key); c.err != nil {
+		return c.result()
 	}
 	defer release()
-	c := &call{cfg: e.cfg, session: session, roots: req.Roots}
-	c.err = c.run(ctx, s)
-	if ctx.Err() == nil { // else nobody reads the reply, and its news must keep
-		c.finish(ctx)
+	c.beginDetail()
+	if c.err = c.checkTurn(s); c.err == nil {
+		c.err = c.runLimited(ctx, s)
 	}
-	return Result{Text: c.text(session.Redact), Images: c.images, IsError: c.err != nil}
+	if ctx.Err() == nil { // else nobody reads the reply, and its news must keep
+		saved := c.checkpoint(s)
+		c.finish(ctx)
+		saved(ctx)
+	} else if c.err != nil {
+		c.err = context.Cause(ctx)
+	}
+	if c.told != nil {
+		c.told()
+	}
+	result := c.result()
+	c.shape(ctx, &result)
+	result.Detail = c.detail(ctx)
+	return result
+}
+
+func (c *call) admit() (step, pool.Key, error) {
+	args, err := parseObject(c.req.Arguments)
+	if err != nil {
+		return step{}, pool.Key{}, err
+	}
+	key, err := c.nameSession(args)
+	if err != nil {
+		return step{}, key, err
+	}
+	s, err := c.executor.prepare(c.req.Tool, args)
+	return s, key, err
+}
+
+func (c *call) runLimited(ctx context.Context, s step) error {
+	if limit := c.cfg.ToolTimeout; limit > 0 && !s.tool.untimed {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit,
+			withKind(KindTimeout, fmt.Errorf("the call was stopped at its time limit of %v. Do less in one call, or raise --timeout-tool", limit)))
+		defer cancel()
+	}
+	return c.run(ctx, s)
+}
+
+func (c *call) checkpoint(s step) (saved func(context.Context)) {
+	if s.tool.effect == reads && c.look == lookNone {
+		return func(context.Context) {}
+	}
+	return c.session.Checkpoint()
+}
+
+func (c *call) redact(text string) string {
+	if c.session == nil {
+		return c.executor.pool.Redact(text)
+	}
+	return c.session.Redact(text)
+}
+
+func (c *call) result() Result {
+	body := func(lines ...string) string {
+		return strings.ToValidUTF8(c.redact(strings.Join(lines, "\n")), "\uFFFD")
+	}
+	r := Result{
+		Images: c.images, IsError: c.err != nil, Kind: KindOf(c.err), Err: c.err, Session: c.name,
+		Value: body(c.results...), Snapshot: body(c.snapshot...), Events: body(c.events...),
+	}
+	if c.err != nil {
+		r.Error = body(sentence(c.err))
+	}
+	if r.Kind == KindBusy {
+		r.RetryAfter = retryAfter
+	}
+	var text strings.Builder
+	for _, section := range [][2]string{
+		{"Error", r.Error}, {"Result", r.Value}, {"Ran Playwright code", body(c.codeBlock()...)}, {"Open tabs", body(c.tabs...)},
+		{"Page", body(c.about...)}, {"Modal state", body(c.modal...)}, {"Snapshot", r.Snapshot}, {"Events", r.Events},
+	} {
+		// Only bodies are redacted: a page chooses what its password fields hold,
+		// and must not be able to erase a heading.
+		if section[1] != "" || section[0] == "Result" && len(c.results) > 0 {
+			text.WriteString("### " + section[0] + "\n" + section[1] + "\n")
+		}
+	}
+	if r.Text = strings.TrimSuffix(text.String(), "\n"); r.Text == "" {
+		r.Text = "### Result\nDone."
+	}
+	return r
 }

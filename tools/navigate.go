@@ -10,7 +10,10 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/pool"
 )
+
+const navigateName = "browser_navigate"
 
 type noArgs struct{}
 
@@ -24,23 +27,34 @@ func (a *navigateArgs) check(e *Executor) (err error) {
 }
 
 var navigateTool = define(spec{
-	name: "browser_navigate", title: "Open a URL", effect: changes,
+	name: navigateName, title: "Open a URL", effect: changes,
 	description: "Load a URL in the current tab and show its snapshot.",
 }, func(ctx context.Context, c *call, a *navigateArgs) error {
 	return c.navigate(ctx, a.URL)
 })
 
 func (c *call) navigate(ctx context.Context, address string) error {
-	load := func() error {
+	if err := c.checkReach(address); err != nil {
+		return err
+	}
+	// A GET is safe to repeat, and a browser's death can become known only with the next call to it.
+	transient := func(err error) bool {
+		return errors.Is(err, cdp.ErrCutOff) || errors.Is(err, cdp.ErrLost) && !errors.Is(err, pool.ErrNoBrowser)
+	}
+	return pool.Retry(ctx, transient, func() error {
 		return c.move(ctx, "goto("+js(withoutLogin(address))+")", func(p *cdp.Page) error { return p.Navigate(ctx, address) })
+	})
+}
+
+var webAddress = regexp.MustCompile(`(?i)^(view-source:)?(https?:|data:|blob:|about:blank($|[?#]))`)
+
+// checkReach keeps a remote caller from the browser's own pages and the server's
+// files. address has been through normalizeURL.
+func (c *call) checkReach(address string) error {
+	if c.req.Remote && !webAddress.MatchString(address) {
+		return withKind(KindDenied, fmt.Errorf("%s is on the server's own machine, which remote callers cannot open. Use http or https", quote(address, 100)))
 	}
-	running := c.session.Running() != nil
-	err := load()
-	// A browser's death can become known only with the next call to it.
-	if running && errors.Is(err, cdp.ErrLost) {
-		return load()
-	}
-	return err
+	return nil
 }
 
 func (c *call) move(ctx context.Context, code string, do func(*cdp.Page) error) error {
@@ -84,6 +98,8 @@ var (
 )
 
 var login = regexp.MustCompile(`^((?:view-source:)?[a-zA-Z]+://)?[^/?#]*@`)
+
+var loginInText = regexp.MustCompile(`(https?://)[^/?#"\s]*@`)
 
 // withoutLogin drops the user and password from an address that is to be shown.
 func withoutLogin(address string) string {

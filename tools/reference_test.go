@@ -30,7 +30,7 @@ func TestReference(t *testing.T) {
 }
 
 func goldenSchemas(t *testing.T) []byte {
-	listed := slices.DeleteFunc(New(Config{Capabilities: Capabilities()}).Definitions(), func(d Definition) bool { return d.Unlisted })
+	listed := slices.DeleteFunc(New(Config{Capabilities: Capabilities()}, nil).Definitions(), func(d Definition) bool { return d.Unlisted })
 	text, err := json.MarshalIndent(listed, "", "  ")
 	if err != nil {
 		t.Fatal(err)

@@ -17,33 +17,6 @@ type reply struct {
 	images                                    []Image
 }
 
-// text writes the sections. Only their bodies go through redact: a page chooses
-// what its password fields hold, and must not be able to erase a heading.
-func (r *reply) text(redact func(string) string) string {
-	var b strings.Builder
-	section := func(title string, lines ...string) {
-		if len(lines) > 0 {
-			b.WriteString("### " + title + "\n" + redact(strings.Join(lines, "\n")) + "\n")
-		}
-	}
-	if r.err != nil {
-		section("Error", sentence(r.err))
-	}
-	section("Result", r.results...)
-	if len(r.code) > 0 {
-		section("Ran Playwright code", "```js", strings.Join(r.code, "\n"), "```")
-	}
-	section("Open tabs", r.tabs...)
-	section("Page", r.about...)
-	section("Modal state", r.modal...)
-	section("Snapshot", r.snapshot...)
-	section("Events", r.events...)
-	if b.Len() == 0 {
-		section("Result", "Done.")
-	}
-	return strings.ToValidUTF8(strings.TrimSuffix(b.String(), "\n"), "\uFFFD")
-}
-
 // plainStart matches the errors that begin with a word of prose, and not with
 // a role, an argument or a tool, whose spelling matters.
 var plainStart = regexp.MustCompile(`^(a|an|the|this|there|no|nothing|could|give|step|field|cannot) `)

@@ -13,12 +13,7 @@ import (
 
 // finish adds the state of the browser to the reply.
 func (c *call) finish(ctx context.Context) {
-	if c.session.TakeDeath() {
-		c.events = append(c.events, "- The browser exited or the connection to it was lost. Its tabs and refs are gone.")
-		if errors.Is(c.err, cdp.ErrLost) {
-			c.err = fmt.Errorf("%w. Use browser_navigate to start again", c.err)
-		}
-	}
+	c.reportNews()
 	tabs := c.session.Running()
 	if tabs == nil {
 		return

@@ -81,7 +81,7 @@ var routeTool = define(spec{
 	name: "browser_route", title: "Route requests", effect: changes, capability: capNetwork,
 	description: "Answer matching requests with a status or body, or else change their headers. The newest matching route applies.",
 }, func(ctx context.Context, c *call, a *routeArgs) error {
-	tabs, err := c.session.Context(ctx)
+	tabs, err := c.context(ctx)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ var unrouteTool = define(spec{
 	name: "browser_unroute", title: "Remove routes", effect: changes, capability: capNetwork,
 	description: "Remove routes.",
 }, func(ctx context.Context, c *call, a *unrouteArgs) error {
-	tabs, err := c.session.Context(ctx)
+	tabs, err := c.context(ctx)
 	if err != nil {
 		return err
 	}

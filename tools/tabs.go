@@ -31,7 +31,7 @@ var tabsTool = define(spec{
 	name: "browser_tabs", title: "Tabs", effect: changes,
 	description: "List, open, close or select tabs.",
 }, func(ctx context.Context, c *call, a *tabsArgs) error {
-	tabs, err := c.session.Context(ctx)
+	tabs, err := c.context(ctx)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ var closeTool = define(spec{
 			result = "Disconnected. The browser is still running with its tabs, as axwright did not start it."
 		}
 	}
-	c.session.CloseBrowser()
+	c.told = c.session.CloseBrowser()
 	c.results = append(c.results, result)
 	c.ran("await browser.close();")
 	return nil

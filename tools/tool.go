@@ -11,7 +11,7 @@ import (
 
 // all is every tool, in the order of the reference.
 func all() []*tool {
-	return []*tool{
+	return slices.Concat([]*tool{
 		navigateTool, backTool, forwardTool, reloadTool,
 		snapshotTool, findTool, readTool,
 		clickTool, hoverTool, dragTool, dropTool,
@@ -19,8 +19,7 @@ func all() []*tool {
 		evaluateTool, waitTool, batchTool, screenshotTool,
 		consoleTool, requestsTool, requestTool,
 		tabsTool, resizeTool, mediaTool, closeTool,
-		routeTool, routeListTool, unrouteTool,
-	}
+	}, scriptTools(), capabilityTools(), recordTools(), configTools(), restTools(), installTools())
 }
 
 // effect is what a tool may do to the page.
@@ -38,6 +37,10 @@ type spec struct {
 	effect                   effect
 	capability               string // "" for a tool that is always there
 	unlisted                 bool
+	aliases                  []string // older names, which are not advertised
+	verifies                 bool     // it fails unless something holds
+	pageless                 bool     // it reads without needing a page
+	untimed                  bool     // it has a time limit of its own, and the tool timeout does not apply
 }
 
 type tool struct {
@@ -67,7 +70,7 @@ func define[A any](s spec, run func(context.Context, *call, *A) error) *tool {
 				return step{}, err
 			}
 		}
-		bound := step{tool: t, run: func(ctx context.Context, c *call) error { return run(ctx, c, a) }}
+		bound := step{tool: t, args: args, decoded: a, run: func(ctx context.Context, c *call) error { return run(ctx, c, a) }}
 		if w, ok := any(a).(writer); ok {
 			bound.outputs = w.outputs()
 		}
@@ -81,6 +84,8 @@ type Definition struct {
 	Name, Title, Description string
 	Schema                   json.RawMessage
 	ReadOnly                 bool
+	// Verifies marks a tool that fails unless something holds.
+	Verifies bool `json:",omitempty"`
 	// Unlisted tools are not advertised, but calls to them are answered: they
 	// are for older clients, or their capability is off and the reply says so.
 	Unlisted bool
@@ -91,9 +96,12 @@ func (e *Executor) Definitions() []Definition {
 	var defs []Definition
 	for _, t := range e.tools {
 		defs = append(defs, Definition{
-			Name: t.name, Title: t.title, Description: t.description, Schema: schemaOf(t.params),
-			ReadOnly: t.effect == reads, Unlisted: t.unlisted || !e.offers(t),
+			Name: t.name, Title: t.title, Description: t.description, Schema: schemaOf(append(slices.Clip(t.params), sessionParam)),
+			ReadOnly: t.effect == reads, Verifies: t.verifies, Unlisted: t.unlisted || !e.offers(t) || !e.cfg.Policy.lists(t),
 		})
+		for _, name := range t.aliases {
+			defs = append(defs, Definition{Name: name, Schema: schemaOf(nil), Unlisted: true})
+		}
 	}
 	for name := range toolAliases {
 		defs = append(defs, Definition{Name: name, Schema: schemaOf(nil), Unlisted: true})

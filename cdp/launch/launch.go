@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"os"
 	"runtime"
@@ -49,6 +50,8 @@ type Browser struct {
 	// Owned is false for a browser reached through Options.Endpoint.
 	Owned    bool
 	Headless bool
+	// PID is the process of an owned browser, which also leads its group.
+	PID int
 	// Notes are things that the user should be told about this start.
 	Notes []string
 
@@ -59,7 +62,11 @@ type Browser struct {
 // o.Endpoint. The context bounds only the start, not the browser's life.
 func Start(ctx context.Context, o Options) (*Browser, error) {
 	if o.Endpoint != "" {
-		return connect(ctx, o.Endpoint, o.Headers)
+		b, err := connect(ctx, o.Endpoint, o.Headers)
+		if _, broken := errors.AsType[*net.OpError](err); broken && ctx.Err() == nil {
+			err = transientError{err}
+		}
+		return b, err
 	}
 	if err := o.validate(); err != nil {
 		return nil, err
@@ -84,6 +91,26 @@ func Start(ctx context.Context, o Options) (*Browser, error) {
 	default:
 		return startInDefault(ctx, exe, o)
 	}
+}
+
+type transientError struct{ error }
+
+func (e transientError) Unwrap() error { return e.error }
+
+// Transient reports whether another try may succeed where Start failed: the
+// browser died as it started, or the connection to it broke.
+func Transient(err error) bool {
+	_, ok := errors.AsType[transientError](err)
+	return ok
+}
+
+// TempDir makes a private folder. Sweep removes it if this program dies first.
+func TempDir() (dir string, remove func() error, err error) {
+	prof, err := openProfile("")
+	if err != nil {
+		return "", nil, err
+	}
+	return prof.dir, prof.release, os.MkdirAll(prof.dir, 0o700)
 }
 
 // Close disconnects. An owned browser is also ended, with all its processes,
@@ -143,11 +170,16 @@ func startIn(ctx context.Context, exe executable, o Options, dir string) (*Brows
 	}
 	headless, err := handshake(ctx, proc.conn)
 	if err != nil {
-		return nil, errors.Join(explain(ctx, proc, prof), prof.release())
+		err = errors.Join(explain(ctx, proc, prof), prof.release())
+		if ctx.Err() == nil {
+			err = transientError{err}
+		}
+		return nil, err
 	}
 	return &Browser{
 		Transport: proc.conn,
 		Owned:     true,
+		PID:       proc.cmd.Process.Pid,
 		Headless:  o.Headless || headless,
 		close: sync.OnceValue(func() error {
 			if prof.persistent() {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+	"github.com/rs/zerolog"
 
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/cdp/launch"
@@ -112,14 +114,34 @@ func (f *flags) browserConfig() cdp.Config {
 		NavigationTimeout: time.Duration(f.TimeoutNavigation) * time.Millisecond,
 		SettleLimit:       time.Duration(f.TimeoutSettle) * time.Millisecond,
 		Viewport:          f.viewport, UserAgent: f.UserAgent, IgnoreHTTPSErrors: f.IgnoreHTTPSErrors, Proxy: f.proxy,
-		TestIDAttribute: f.TestIDAttribute, Locators: f.Codegen != "none",
+		TestIDAttribute: f.TestIDAttribute, Locators: f.Codegen != "none" || slices.Contains(f.Caps, "testing"),
 	}
 }
 
 func (f *flags) toolsConfig() tools.Config {
 	return tools.Config{
 		SnapshotMode: f.SnapshotMode, SnapshotBudget: f.SnapshotMaxBytes,
-		OmitCode: f.Codegen == "none", OmitImages: f.ImageResponses == "omit", Capabilities: f.Caps,
+		Codegen: f.Codegen, OmitImages: f.ImageResponses == "omit", Capabilities: f.Caps,
 		OutputDir: f.OutputDir, UnrestrictedFiles: f.AllowUnrestrictedFileAccess,
 	}
+}
+
+func newParser(c *cli) *kong.Kong {
+	return kong.Must(c, kong.Name("axwright"), kong.Description("A browser MCP server that needs only Chrome."),
+		kong.DefaultEnvars("AXWRIGHT"), kong.Vars{"version": version()})
+}
+
+func parse(c *cli, args []string) (*kong.Context, error) { return newParser(c).Parse(args) }
+
+func (f *flags) configure(s *setup) error {
+	level, err := zerolog.ParseLevel(f.LogLevel)
+	if err != nil {
+		return err
+	}
+	s.log = zerolog.New(os.Stderr).Level(level).With().Timestamp().Logger()
+	for _, name := range f.missingCapabilities() {
+		s.log.Warn().Str("capability", name).Msg("axwright has no such capability; going on without it")
+	}
+	s.pool.Browser, s.tools, s.server.IgnoreRoots = f.browserConfig(), f.toolsConfig(), f.IgnoreRoots
+	return nil
 }

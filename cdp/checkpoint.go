@@ -1,0 +1,155 @@
+package cdp
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/storage"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Checkpoint is what can be brought back after a browser's crash.
+type Checkpoint struct {
+	cookies     []savedCookie
+	tabs        []savedTab
+	current     int
+	routes      []Route
+	credentials map[string]credential
+}
+
+type savedTab struct {
+	url      string
+	viewport Size
+	media    Media
+}
+
+// savedCookie has the fields that Chrome both gives and takes.
+type savedCookie struct {
+	Name         string          `json:"name"`
+	Value        string          `json:"value"`
+	Domain       string          `json:"domain"`
+	Path         string          `json:"path"`
+	Expires      float64         `json:"expires"` // -1 for a session's
+	HTTPOnly     bool            `json:"httpOnly"`
+	Secure       bool            `json:"secure"`
+	SameSite     string          `json:"sameSite,omitempty"`
+	PartitionKey json.RawMessage `json:"partitionKey,omitempty"`
+}
+
+type savedJar struct {
+	Cookies []savedCookie          `json:"cookies,omitempty"`
+	Context proto.BrowserContextID `json:"browserContextId,omitempty"`
+}
+
+var (
+	saveJar    = proto.Command[savedJar, savedJar]{Method: storage.CommandGetCookies}
+	restoreJar = proto.Command[savedJar, proto.Empty]{Method: storage.CommandSetCookies}
+)
+
+const (
+	maxRestoredTabs = 10
+	// restoreLimit bounds the loading of all restored tabs together.
+	restoreLimit = 20 * time.Second
+)
+
+// BeginCheckpoint asks for the cookies now, and returns a function that gives
+// the checkpoint, or nil if the browser did not answer.
+func (c *Context) BeginCheckpoint() func(context.Context) *Checkpoint {
+	jar := rpc.Send(c.b.root, saveJar, savedJar{Context: c.id})
+	return func(ctx context.Context) *Checkpoint {
+		ctx, cancel := context.WithTimeout(ctx, c.b.cfg.ActionTimeout)
+		defer cancel()
+		saved, err := jar.Wait(ctx)
+		if err != nil {
+			return nil
+		}
+		named := slices.Collect(maps.Values(c.named))
+		c.b.mu.Lock()
+		defer c.b.mu.Unlock()
+		point := &Checkpoint{cookies: saved.Cookies, routes: c.routes, credentials: maps.Clone(c.credentials)}
+		for _, p := range c.pages {
+			// A tab of an isolated context must not come back among the others' cookies.
+			if !strings.HasPrefix(p.main.url, "http") || p.crashed || slices.Contains(named, c.homes[p]) {
+				continue
+			}
+			if p == c.current {
+				point.current = len(point.tabs)
+			} else if len(point.tabs) >= maxRestoredTabs {
+				continue
+			}
+			point.tabs = append(point.tabs, savedTab{p.main.url, p.viewport, p.media})
+		}
+		return point
+	}
+}
+
+// Restored counts what Restore brought back.
+type Restored struct{ Cookies, Tabs, FailedTabs int }
+
+// Restore brings a checkpoint back into a new context. With loadCurrent false
+// the current tab stays blank, for a caller that is about to navigate it.
+func (c *Context) Restore(ctx context.Context, point *Checkpoint, loadCurrent bool) (Restored, error) {
+	var done Restored
+	if len(point.cookies) > 0 {
+		_, err := rpc.Call(ctx, c.b.root, restoreJar, savedJar{point.cookies, c.id})
+		if err == nil {
+			done.Cookies = len(point.cookies)
+		} else if !rpc.Refused(err) {
+			return done, err
+		}
+	}
+	err := c.changeInterception(ctx, func() {
+		c.routes = point.routes
+		maps.Copy(c.credentials, point.credentials)
+	})
+	if err != nil {
+		return done, err
+	}
+	loading, cancel := context.WithTimeout(ctx, restoreLimit)
+	defer cancel()
+	var current *Page
+	for i, tab := range point.tabs {
+		p := c.Current()
+		if i > 0 || p == nil {
+			if p, err = c.open(ctx, c.id); err != nil {
+				return done, err
+			}
+		}
+		if i == point.current {
+			current = p
+		}
+		switch {
+		case p.restore(loading, tab, loadCurrent || p != current) != nil:
+			done.FailedTabs++
+		case loadCurrent || p != current:
+			done.Tabs++
+		}
+	}
+	if current != nil {
+		c.Select(current)
+	}
+	return done, context.Cause(ctx)
+}
+
+func (p *Page) restore(ctx context.Context, tab savedTab, load bool) error {
+	if tab.viewport != p.b.cfg.Viewport {
+		if err := p.Resize(ctx, tab.viewport); err != nil {
+			return err
+		}
+	}
+	if tab.media != p.Media() {
+		if err := p.EmulateMedia(ctx, tab.media); err != nil {
+			return err
+		}
+	}
+	if !load {
+		return nil
+	}
+	return p.Navigate(ctx, tab.url)
+}

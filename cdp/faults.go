@@ -1,0 +1,30 @@
+package cdp
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The classes of failure that callers tell apart, with errors.Is.
+var (
+	// ErrNoMatch is a target that names no element.
+	ErrNoMatch = errors.New("no such element")
+	// ErrTimeout is a server that did not answer in time.
+	ErrTimeout = errors.New("timed out")
+	// ErrCutOff is a load whose connection broke. Another try may work.
+	ErrCutOff = errors.New("cut off")
+	// ErrDenied is something that a guard rail forbids.
+	ErrDenied = errors.New("denied")
+)
+
+// classed is an error that is also of a class, and keeps its own words.
+type classed struct {
+	error
+	class error
+}
+
+func (e classed) Unwrap() []error { return []error{e.error, e.class} }
+
+func classify(class error, format string, args ...any) error {
+	return classed{fmt.Errorf(format, args...), class}
+}

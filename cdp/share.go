@@ -1,0 +1,163 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// This file lets several sessions share one browser, each in contexts of its own.
+
+// madeHere holds the IDs of the browser contexts that this program has made. Two
+// connections to one endpoint each see the other's tabs, and must not take them.
+var madeHere sync.Map
+
+// NewContext makes a context that shares nothing with the others, and opens its
+// first tab. The caller must Close it.
+func (b *Browser) NewContext(ctx context.Context, ledger *Ledger) (*Context, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, b.cfg.ConnectTimeout, fmt.Errorf("the browser made no tab within %v", b.cfg.ConnectTimeout))
+	defer cancel()
+	c := newContext(b, ledger)
+	var err error
+	if c.id, err = c.create(ctx); err == nil {
+		_, err = c.open(ctx, c.id)
+	}
+	if err == nil {
+		err = c.loadStorage(ctx)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// create makes a browser context whose tabs are c's.
+func (c *Context) create(ctx context.Context) (proto.BrowserContextID, error) {
+	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
+	if err := c.guardContext(&params); err != nil {
+		return "", err
+	}
+	// A caller that gives up must not leave a context that nobody knows of.
+	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.b.cfg.ConnectTimeout)
+	defer cancel()
+	made, err := rpc.Call(patient, c.b.root, target.CreateBrowserContext, params)
+	if err != nil {
+		return "", fmt.Errorf("making an isolated context: %w", err)
+	}
+	id := made.BrowserContextID
+	madeHere.Store(id, true)
+	c.b.update(func() { c.b.contexts[id] = c })
+	return id, c.prepare(ctx, id)
+}
+
+func (c *Context) prepare(ctx context.Context, id proto.BrowserContextID) error {
+	c.allowDownloads(id)
+	return c.emulateContext(ctx, id)
+}
+
+// disposal is how long Close waits for the browser, which may be hung.
+const disposal = 10 * time.Second
+
+// Close ends a context that NewContext made, with its tabs, cookies and storage.
+func (c *Context) Close() {
+	var calls []rpc.Pending[proto.Empty]
+	c.b.update(func() {
+		for _, p := range c.pages {
+			p.closing = true
+		}
+		for id, owner := range c.b.contexts {
+			if owner == c {
+				calls = append(calls, rpc.Send(c.b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: id}))
+			}
+		}
+	})
+	ctx, cancel := context.WithTimeout(context.Background(), disposal)
+	defer cancel()
+	for _, call := range calls {
+		_ = call.Err(ctx) // a browser that has gone took the context with it
+	}
+	c.close()
+}
+
+// Lost reports whether the context's browser has gone.
+func (c *Context) Lost() bool { return c.b.Lost() }
+
+// Ledger returns the ledger that the context was made with.
+func (c *Context) Ledger() *Ledger { return c.ledger }
+
+// disown needs b.mu.
+func (b *Browser) disown(c *Context) {
+	for id, owner := range b.contexts {
+		if owner == c {
+			delete(b.contexts, id)
+			madeHere.Delete(id)
+		}
+	}
+}
+
+// allContexts needs b.mu.
+func (b *Browser) allContexts() []*Context {
+	var all []*Context
+	if b.context != nil {
+		all = append(all, b.context)
+	}
+	for _, c := range b.contexts {
+		if !slices.Contains(all, c) {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+func (b *Browser) onPageAttached(e *target.EventAttachedToTarget) {
+	info := e.TargetInfo
+	c := b.contexts[info.BrowserContextID]
+	if _, another := madeHere.Load(info.BrowserContextID); c == nil && !another {
+		c = b.context
+	}
+	if c == nil || info.Type != "page" || info.Subtype != "" || c.pageByID(info.TargetID) != nil {
+		b.release(b.root, e)
+		return
+	}
+	c.onPageAttached(e)
+}
+
+// Done is closed when the browser has exited or the connection has broken.
+func (b *Browser) Done() <-chan struct{} { return b.root.Lost() }
+
+// PID returns the ID of the browser's process and of its group, or 0 for one that we did not start.
+func (b *Browser) PID() int { return b.process.PID }
+
+// Ping waits for the browser to answer the simplest command.
+func (b *Browser) Ping(ctx context.Context) error {
+	return rpc.Send(b.root, browser.GetVersion, proto.Empty{}).Err(ctx)
+}
+
+// Probe shows that the browser can still serve a session: it has a new page work out a sum.
+func (b *Browser) Probe(ctx context.Context) error {
+	c, err := b.NewContext(ctx, &Ledger{})
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	p, err := c.Page(ctx)
+	if err != nil {
+		return err
+	}
+	reply, err := rpc.Call(ctx, p.session.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "1 + 1"})
+	if err == nil && (reply.Result == nil || string(reply.Result.Value) != "2") {
+		return errors.New("a blank page gave a wrong answer")
+	}
+	return err
+}

@@ -1,0 +1,5 @@
+package main
+
+type healFlags struct{}
+
+type agentCommand struct{}

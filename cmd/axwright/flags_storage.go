@@ -1,0 +1,5 @@
+package main
+
+type storageFlags struct{}
+
+func (f *storageFlags) configure(*setup) error { return nil }

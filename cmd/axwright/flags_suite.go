@@ -1,0 +1,5 @@
+package main
+
+type suiteFlags struct{}
+
+func (f *suiteFlags) configure(*setup) error { return nil }

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/axwright/axwright/internal/demo"
+	"github.com/axwright/axwright/tools"
+)
+
+type demoCommand struct{}
+
+// Run starts this program again as the server, with the same flags.
+func (demoCommand) Run(ctx context.Context, s *setup) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	var args []string
+	if browser := s.pool.Browser.Launch; browser.UserDataDir == "" && browser.Endpoint == "" {
+		args = append(args, "--isolated")
+	}
+	at := slices.Index(os.Args, "demo")
+	return demo.Run(ctx, os.Stdout, self, slices.Concat(args, os.Args[1:at], os.Args[at+1:]))
+}
+
+type snapshotCommand struct {
+	URL string `arg:"" help:"The page; the scheme may be left out."`
+}
+
+// Run prints the YAML, and on standard error whatever else the reply says.
+func (c *snapshotCommand) Run(ctx context.Context, s *setup) error {
+	browser := &s.pool.Browser.Launch
+	browser.Headless, browser.Isolated = true, browser.UserDataDir == ""
+	s.tools.SnapshotMode, s.pool.Service = "full", false
+	executor, _ := s.start()
+	arguments, err := json.Marshal(map[string]string{"url": c.URL})
+	if err != nil {
+		return err
+	}
+	result := executor.Call(ctx, tools.Request{Tool: "browser_navigate", Arguments: arguments})
+	if result.IsError {
+		return errors.New(result.Error)
+	}
+	rest, found := strings.CutPrefix(result.Snapshot, "```yaml\n")
+	if !found {
+		return fmt.Errorf("the page gave no snapshot:\n%s", result.Text)
+	}
+	yaml, rest, _ := strings.Cut(rest, "\n```")
+	if strings.Contains(rest, "folded") {
+		fmt.Fprintln(os.Stderr, "Parts are folded. Pass --snapshot-max-bytes 0 for the whole page.")
+	}
+	if result.Events != "" {
+		fmt.Fprintln(os.Stderr, result.Events)
+	}
+	_, err = fmt.Println(yaml)
+	return err
+}

@@ -1,0 +1,133 @@
+package pool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	tick = 250 * time.Millisecond
+	// relaunchPause keeps a browser that cannot start from being tried without end.
+	relaunchPause = 2 * time.Second
+	// hungAfter is how long a browser may leave the simplest command unanswered.
+	hungAfter = 30 * time.Second
+)
+
+// nudge has the pool look after itself now rather than at the next tick.
+func (p *Pool) nudge() {
+	select {
+	case p.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (p *Pool) maintain() {
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for {
+		p.mu.Lock()
+		if now := time.Now(); p.ctx.Err() == nil {
+			p.expire(now)
+			p.shrink(now)
+			p.warm(now)
+			p.probeDue(now)
+		}
+		p.mu.Unlock()
+		select {
+		case <-p.ctx.Done():
+			return
+		case <-ticker.C:
+		case <-p.wake:
+		}
+	}
+}
+
+// shrink closes the browsers that are drained, or idle and above the minimum. It needs mu.
+func (p *Pool) shrink(now time.Time) {
+	for _, h := range slices.Backward(slices.Clone(p.hosts)) {
+		live := h.live
+		if p.spare != nil && p.spare.host == h {
+			live--
+		}
+		surplus := len(p.openHosts()) > p.cfg.MinBrowsers && now.Sub(h.idleSince) > p.cfg.BrowserIdleTimeout
+		if live == 0 && h.started() && (h.draining || surplus) {
+			p.remove(h)
+			p.work.Go(h.close)
+		}
+	}
+}
+
+// warm keeps the minimum of browsers and the spare context. It needs mu.
+func (p *Pool) warm(now time.Time) {
+	if !p.cfg.Service || p.health.Err != nil && now.Sub(p.health.Probed) < relaunchPause {
+		return
+	}
+	for range p.cfg.MinBrowsers - len(p.openHosts()) {
+		p.launch()
+	}
+	if p.spare != nil || p.filling || !slices.ContainsFunc(p.openHosts(), (*host).started) {
+		return
+	}
+	p.filling = true
+	p.work.Go(func() {
+		l, err := p.newLease(p.ctx, p.cfg.Browser.NewLedger())
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.spare, p.filling = l, false; err != nil {
+			p.noteProbe(err)
+		} else if !slices.Contains(p.hosts, l.host) {
+			p.dropSpare()
+		}
+	})
+}
+
+// probeDue needs mu.
+func (p *Pool) probeDue(now time.Time) {
+	for _, h := range p.hosts {
+		if p.cfg.Service && h.started() && !h.probing && now.Sub(h.probed) > p.cfg.ProbeInterval {
+			h.probing = true
+			p.work.Go(func() { p.probe(h) })
+		}
+	}
+}
+
+var errHung = fmt.Errorf("a browser did not answer for %v", hungAfter)
+
+// probe takes the path of a new session: a context, a page, and a script in it.
+func (p *Pool) probe(h *host) {
+	ctx, cancel := context.WithTimeoutCause(p.ctx, hungAfter, errHung)
+	defer cancel()
+	err := h.browser.Ping(ctx)
+	hung := errors.Is(err, errHung)
+	if err == nil {
+		err = h.browser.Probe(ctx)
+	}
+	memory := groupMemory(h.browser.PID())
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if h.probing, h.probed, h.memory = false, time.Now(), memory; !slices.Contains(p.hosts, h) || h.browser.Lost() {
+		return
+	}
+	p.noteProbe(err)
+	switch {
+	case hung: // its sessions are restored in another
+		p.remove(h)
+		p.counts.Crashes++
+		p.work.Go(h.close)
+	case err != nil:
+		p.drain(h, "failed probe")
+	case p.cfg.RetireMemory > 0 && memory > p.cfg.RetireMemory:
+		p.drain(h, "memory")
+	}
+}
+
+// noteProbe needs mu.
+func (p *Pool) noteProbe(err error) {
+	if err != nil && p.health.Err == nil && p.ctx.Err() == nil {
+		p.cfg.Log.Error().Err(err).Msg("no page can be opened")
+	}
+	p.health.Probed, p.health.Err = time.Now(), err
+}

@@ -1,0 +1,3 @@
+package tools
+
+func capabilityTools() []*tool { return []*tool{routeTool, routeListTool, unrouteTool} }

@@ -1,0 +1,83 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/internal/files"
+)
+
+func (c *call) files(ctx context.Context) files.Policy {
+	policy := files.Policy{OutputDir: c.cfg.OutputDir, Unrestricted: c.cfg.UnrestrictedFiles}
+	if c.req.Roots != nil {
+		policy.Roots = c.req.Roots(ctx)
+	}
+	return policy
+}
+
+// readable returns the absolute paths of files that the caller may use.
+func (c *call) readable(ctx context.Context, paths []string) ([]string, error) {
+	resolved := make([]string, len(paths))
+	for i, path := range paths {
+		var err error
+		if resolved[i], err = c.files(ctx).Readable(path); err != nil {
+			return nil, err
+		}
+	}
+	return resolved, nil
+}
+
+// save writes data under the caller's name for it, or else in the output
+// folder, and returns a Markdown link to it.
+func (c *call) save(ctx context.Context, title, name, extension string, data []byte) (string, error) {
+	policy := c.files(ctx)
+	var path string
+	var err error
+	if name != "" {
+		path, err = policy.Write(name, data)
+	} else {
+		stamp := strings.ReplaceAll(time.Now().UTC().Format("2006-01-02T15-04-05.000Z"), ".", "-")
+		path, err = store(policy, "page-"+stamp+"."+extension, bytes.NewReader(data))
+	}
+	if err != nil {
+		return "", err
+	}
+	return "- [" + title + "](" + axtree.Inline(policy.Display(path)) + ")", nil
+}
+
+// store writes a new file in the output folder.
+func store(policy files.Policy, suggested string, content io.Reader) (string, error) {
+	f, err := policy.Create(suggested)
+	if err != nil {
+		return "", err
+	}
+	_, err = io.Copy(f, content)
+	return f.Name(), errors.Join(err, f.Close())
+}
+
+// toFile is the argument of every tool whose result can be long.
+type toFile struct {
+	Filename string `arg:"filename" help:"Save to this file"`
+}
+
+func (a toFile) outputs() []string {
+	if a.Filename == "" {
+		return nil
+	}
+	return []string{a.Filename}
+}
+
+// checkOutputs refuses a call, before it has any effect, if it could not save its result.
+func (c *call) checkOutputs(ctx context.Context, s step) error {
+	for _, name := range s.outputs {
+		if err := c.files(ctx).Writable(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}

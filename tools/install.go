@@ -1,0 +1,3 @@
+package tools
+
+func installTools() []*tool { return nil }

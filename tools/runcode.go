@@ -1,0 +1,3 @@
+package tools
+
+func scriptTools() []*tool { return nil }
