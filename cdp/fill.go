@@ -91,7 +91,7 @@ func (p *Page) Type(ctx context.Context, target, text string, how Typing) (Outco
 		if err != nil {
 			return err
 		}
-		if err := a.enter(ctx, f, text, how.Slowly, !how.Submit); err != nil || !how.Submit {
+		if err := a.enter(ctx, f, a.reveal(text), how.Slowly, !how.Submit); err != nil || !how.Submit {
 			return err
 		}
 		return a.submit(ctx)

@@ -18,7 +18,7 @@ func (p *Page) Set(ctx context.Context, target, value string) (Outcome, error) {
 		if err != nil {
 			return err
 		}
-		a.Method = "fill"
+		a.Method, value = "fill", a.reveal(value)
 		switch {
 		case f.Kind == kindToggle:
 			return a.toggle(ctx, f, value)

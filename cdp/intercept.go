@@ -15,9 +15,10 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/egress"
 )
 
-// This file is the one owner of the Fetch domain. A second Fetch.enable would
+// This file is the one owner of a tab's Fetch domain. A second Fetch.enable would
 // replace the first, so routes and both kinds of password share it.
 
 type credential struct{ user, password string }
@@ -74,6 +75,18 @@ func (p Proxy) switches() []string {
 	return []string{"--proxy-server=" + p.server, "--proxy-bypass-list=" + strings.Join(bypass, ";")}
 }
 
+// upstream is p as the guard's own proxy uses it.
+func (p Proxy) upstream() egress.Upstream {
+	u, err := url.Parse(p.server)
+	if p.server == "" || err != nil {
+		return egress.FromEnvironment()
+	}
+	if p.login.user != "" {
+		u.User = url.UserPassword(p.login.user, p.login.password)
+	}
+	return egress.Through(u, p.bypass)
+}
+
 // Route answers or alters the requests whose URL matches.
 type Route struct {
 	Pattern string // as the caller wrote it
@@ -84,6 +97,9 @@ type Route struct {
 	ContentType string
 	Headers     [][2]string // set on the answer, or else on the request
 	Remove      []string    // request headers
+
+	// hold takes the request over, under b.mu. It gets the routes before this one.
+	hold func(s *session, e *pausedRequest, earlier []Route)
 }
 
 // Routes returns the routes, of which the last that matches applies.
@@ -98,7 +114,7 @@ func (c *Context) SetRoutes(ctx context.Context, routes []Route) error {
 
 // intercepting needs b.mu.
 func (c *Context) intercepting() bool {
-	return len(c.routes) > 0 || len(c.credentials) > 0 || c.b.cfg.Proxy.login.user != ""
+	return len(c.routes) > 0 || len(c.credentials) > 0 || c.b.cfg.Proxy.login.user != "" && c.b.guard.proxy == nil
 }
 
 func (c *Context) changeInterception(ctx context.Context, change func()) error {
@@ -136,10 +152,17 @@ func (s *session) setInterception(enable bool) rpc.Pending[proto.Empty] {
 type pausedRequest struct {
 	ID      fetch.RequestID `json:"requestId"`
 	Request struct {
-		URL     string            `json:"url"`
-		Method  string            `json:"method"`
-		Headers map[string]string `json:"headers"`
+		URL      string            `json:"url"`
+		Method   string            `json:"method"`
+		Headers  map[string]string `json:"headers"`
+		PostData string            `json:"postData"`
 	} `json:"request"`
+	Type string `json:"resourceType"`
+	// Set when it is the response that is paused.
+	Status          int                  `json:"responseStatusCode"`
+	Failure         string               `json:"responseErrorReason"`
+	ResponseHeaders []*fetch.HeaderEntry `json:"responseHeaders"`
+
 	Challenge fetch.AuthChallenge `json:"authChallenge"`
 }
 
@@ -153,11 +176,17 @@ type fulfilment struct {
 
 var fulfil = proto.Command[fulfilment, proto.Empty]{Method: fetch.CommandFulfillRequest}
 
-func (s *session) onRequestPaused(e *pausedRequest) {
+func (s *session) onRequestPaused(e *pausedRequest) { s.applyRoutes(e, s.page.c.routes) }
+
+func (s *session) applyRoutes(e *pausedRequest, routes []Route) {
 	proceed := fetch.ContinueRequestParams{RequestID: e.ID}
-	for _, route := range slices.Backward(s.page.c.routes) {
+	for i, route := range slices.Backward(routes) {
 		if !route.Match.MatchString(e.Request.URL) {
 			continue
+		}
+		if route.hold != nil {
+			route.hold(s, e, routes[:i])
+			return
 		}
 		if route.Status != 0 {
 			headers := map[string]string{}
@@ -215,7 +244,11 @@ func (s *session) onAuthRequired(e *pausedRequest) {
 
 // takeLogin moves the password of an address to the origin's credentials. Left
 // in the address, it would show in replies and break the page's own fetches.
+// It refuses an address that is blocked.
 func (c *Context) takeLogin(ctx context.Context, address string) (string, error) {
+	if err := c.checkAddress(address); err != nil {
+		return "", err
+	}
 	u, err := url.Parse(address)
 	if err != nil || u.User == nil {
 		return address, nil //nolint:nilerr // the browser is the judge of odd addresses

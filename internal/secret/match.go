@@ -1,0 +1,184 @@
+package secret
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+const (
+	// minLength keeps a one-letter password from garbling every reply. It is
+	// also the shortest piece of a clipped secret that is looked for.
+	minLength = 4
+	// A password shorter than this counts only as a word of its own.
+	longEnough = 8
+
+	ellipsis = "…"
+)
+
+// form is one text to look for, with the ways in which each of its characters
+// may be written. URLs, JSON, HTML and our own replies each escape other
+// characters, and are nested in each other.
+type form struct {
+	spellings [][]string
+	starts    [256]bool // the bytes with which it can begin
+	wholeWord bool
+}
+
+func newForm(text string, wholeWord bool, alike func(rune) []rune) *form {
+	f := &form{wholeWord: wholeWord}
+	known := map[rune][]string{}
+	afterSpace := false
+	for _, r := range text {
+		if known[r] == nil {
+			for _, same := range alike(r) {
+				known[r] = append(known[r], spellings(same)...)
+			}
+			slices.Sort(known[r])
+			known[r] = slices.Compact(known[r])
+		}
+		ways := known[r]
+		if afterSpace && unicode.IsSpace(r) { // pages collapse white space
+			ways = append(slices.Clip(ways), "")
+		}
+		f.spellings, afterSpace = append(f.spellings, ways), unicode.IsSpace(r)
+	}
+	for _, first := range f.spellings[0] {
+		f.starts[first[0]] = true
+	}
+	return f
+}
+
+func itself(r rune) []rune { return []rune{r} }
+
+// anyCase allows for text-transform, which shows in a page's text.
+func anyCase(r rune) []rune { return []rune{r, unicode.ToUpper(r), unicode.ToLower(r)} }
+
+func anyAlphabet(digit rune) []rune {
+	switch digit {
+	case '+':
+		return []rune{'+', '-'}
+	case '/':
+		return []rune{'/', '_'}
+	}
+	return itself(digit)
+}
+
+// base64Forms returns text in base64 at each of the three alignments, also as
+// it stands in encoded JSON, such as a token, or in an encoded form.
+func base64Forms(text string) (forms []*form) {
+	var quoted bytes.Buffer
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	query := url.QueryEscape(text)
+	inners := []string{text, quoted.String()[1 : quoted.Len()-2], query, strings.ReplaceAll(query, "+", "%20")}
+	slices.Sort(inners)
+	for _, inner := range slices.Compact(inners) {
+		for pad := range 3 {
+			// Only the digits that do not depend on its neighbours.
+			digits := base64.RawStdEncoding.EncodeToString(append(make([]byte, pad), inner...))
+			forms = append(forms, newForm(digits[(pad*8+5)/6:(pad+len(inner))*8/6], false, anyAlphabet))
+		}
+	}
+	return forms
+}
+
+var otherSpellings = map[rune][]string{
+	' ': {"+", "%2B", "&nbsp;", "\u00a0"}, '\'': {"''", "&apos;", "&#039;"}, '"': {"&quot;"}, '&': {"&amp;"}, '<': {"&lt;"}, '>': {"&gt;"},
+	'\t': {`\t`, `\\t`, " "}, '\n': {`\n`, `\\n`, `\r\n`, "\r\n", "%0D%0A", " ", "<br>"}, '\r': {`\r`, `\\r`, " "},
+}
+
+func spellings(r rune) []string {
+	plain := string(r)
+	if r < utf8.RuneSelf && inWord(r) {
+		return []string{plain}
+	}
+	all := []string{plain, `\` + plain, `\\` + plain, `\\\` + plain, fmt.Sprintf("&#%d;", r)}
+	for _, hex := range []string{"x", "X"} {
+		var percent, escaped string
+		for _, b := range []byte(plain) {
+			percent += fmt.Sprintf("%%%02"+hex, b)
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped += fmt.Sprintf(`\u%04`+hex, unit)
+		}
+		all = append(all, escaped, strings.ReplaceAll(escaped, `\`, `\\`), percent, strings.ReplaceAll(percent, "%", "%25"), fmt.Sprintf("&#x%"+hex+";", r))
+	}
+	for _, other := range otherSpellings[r] {
+		if all = append(all, other); other[0] == '&' { // as Go writes HTML in JSON
+			all = append(all, `\u0026`+other[1:])
+		}
+	}
+	return all
+}
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// lengthAt returns how many bytes at the start of text spell the characters,
+// or 0. A start of them counts too where the text was clipped.
+func lengthAt(text string, characters [][]string) int {
+	var buffers [2][8]int
+	clipped := 0
+	ends, next := append(buffers[0][:0], 0), buffers[1][:0]
+	for i, ways := range characters {
+		for _, end := range ends {
+			for _, way := range ways {
+				if strings.HasPrefix(text[end:], way) {
+					if !slices.Contains(next, end+len(way)) {
+						next = append(next, end+len(way))
+					}
+				} else if i >= minLength {
+					if at, ok := clippedIn(text[end:], way); ok {
+						clipped = max(clipped, end+at)
+					}
+				}
+			}
+		}
+		if len(next) == 0 {
+			return clipped
+		}
+		ends, next = next, ends[:0]
+	}
+	return slices.Max(ends)
+}
+
+// clippedIn returns where the ellipsis is, if text is a start of way and then one.
+func clippedIn(text, way string) (at int, clipped bool) {
+	for at < min(len(text), len(way)) && text[at] == way[at] {
+		at++
+	}
+	return at, strings.HasPrefix(text[at:], ellipsis)
+}
+
+// endAt returns where f ends if it starts at text[i], and else i. After an
+// ellipsis, its own start may be missing.
+func (f *form) endAt(text string, i int, afterEllipsis bool) int {
+	n := 0
+	if f.starts[text[i]] {
+		n = lengthAt(text[i:], f.spellings)
+	}
+	for from := 1; afterEllipsis && n == 0 && from+minLength <= len(f.spellings); from++ {
+		n = lengthAt(text[i:], f.spellings[from:])
+	}
+	if n == 0 || f.wholeWord && !standsAlone(text[:i], text[i+n:]) {
+		return i
+	}
+	return i + n
+}
+
+func standsAlone(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	first, _ := utf8.DecodeRuneInString(after)
+	// An escape, as in %3D or \n, ends in a letter that is none.
+	n := len(before)
+	escape := n >= 3 && before[n-3] == '%' || n >= 2 && before[n-2] == '\\'
+	return (escape || !inWord(last)) && !inWord(first)
+}
