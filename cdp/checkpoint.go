@@ -131,6 +131,9 @@ func (c *Context) Restore(ctx context.Context, point *Checkpoint, loadCurrent bo
 			done.Tabs++
 		}
 	}
+	if c.Lost() {
+		return done, ErrLost
+	}
 	if current != nil {
 		c.Select(current)
 	}

@@ -125,7 +125,11 @@ func (c *Context) NewTab(ctx context.Context, isolated string) (*Page, error) {
 		}
 		c.named[isolated] = id
 	}
-	return c.open(ctx, id)
+	p, err := c.open(ctx, id)
+	if err == nil && isolated != "" && !ok {
+		err = c.loadStorage(ctx)
+	}
+	return p, err
 }
 
 // Isolation returns the name of the isolated context that p is in, or "".

@@ -63,6 +63,7 @@ type Page struct {
 	reported baseline
 	acted    []axtree.Key
 	pointer  point
+	held     string // the mouse button that a raw press has left down
 }
 
 func newPage(c *Context, info *target.Info) *Page {

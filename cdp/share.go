@@ -120,6 +120,9 @@ func (b *Browser) allContexts() []*Context {
 	return all
 }
 
+// maxTabs keeps one page from filling a shared browser with popups.
+const maxTabs = 200
+
 func (b *Browser) onPageAttached(e *target.EventAttachedToTarget) {
 	info := e.TargetInfo
 	c := b.contexts[info.BrowserContextID]
@@ -128,6 +131,12 @@ func (b *Browser) onPageAttached(e *target.EventAttachedToTarget) {
 	}
 	if c == nil || info.Type != "page" || info.Subtype != "" || c.pageByID(info.TargetID) != nil {
 		b.release(b.root, e)
+		return
+	}
+	if len(c.pages) >= maxTabs && info.OpenerID != "" && !c.Borrowed() {
+		rpc.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
+		b.release(b.root, e)
+		c.emit(Event{Kind: Notice, Text: fmt.Sprintf("A popup was closed, as the session has %d tabs.", maxTabs)})
 		return
 	}
 	c.onPageAttached(e)

@@ -56,6 +56,7 @@ func (c *call) run(ctx context.Context, s step) error {
 	}
 	c.tabsListed = false
 	c.tool = s.tool
+	c.noteAction(s.tool)
 	err := s.run(ctx, c)
 	c.record(s, err)
 	return err

@@ -189,11 +189,11 @@ func (c *call) serve(ctx context.Context) Result {
 	if c.err = c.checkTurn(s); c.err == nil {
 		c.err = c.runLimited(ctx, s)
 	}
-	if ctx.Err() == nil { // else nobody reads the reply, and its news must keep
+	if ctx.Err() == nil && !s.tool.quiet { // else nobody reads the reply, and its news must keep
 		saved := c.checkpoint(s)
 		c.finish(ctx)
 		saved(ctx)
-	} else if c.err != nil {
+	} else if c.err != nil && ctx.Err() != nil {
 		c.err = context.Cause(ctx)
 	}
 	if c.told != nil {

@@ -91,14 +91,15 @@ func (c *call) reportNews() {
 		say("The session was %s. Its tabs, cookies and refs are gone.", news.Ended)
 	}
 	switch {
-	case news.Restored != nil:
 	case news.Died && news.Restorable:
 		say("The browser exited or the connection to it was lost. The next call restores the session's cookies and tabs.")
+	case news.Died && news.Restored != nil:
+		say("The browser exited or the connection to it was lost.")
 	case news.Died:
 		say("The browser exited or the connection to it was lost. Its tabs and refs are gone.")
 	}
 	if r := news.Restored; r != nil {
-		say("The browser exited or the connection to it was lost. Restored from the last checkpoint: %s and %s. Refs, form input, history and page storage are gone.",
+		say("Restored in a new browser, from the last checkpoint: %s and %s. Refs, form input, history and page storage are gone.",
 			plural(r.Cookies, "cookie"), plural(r.Tabs, "tab"))
 		if r.FailedTabs > 0 {
 			say("Could not load %s again.", plural(r.FailedTabs, "tab"))

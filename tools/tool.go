@@ -40,6 +40,7 @@ type spec struct {
 	aliases                  []string // older names, which are not advertised
 	verifies                 bool     // it fails unless something holds
 	pageless                 bool     // it reads without needing a page
+	quiet                    bool     // it leaves the events and the page's changes for the next reply
 	untimed                  bool     // it has a time limit of its own, and the tool timeout does not apply
 }
 

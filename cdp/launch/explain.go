@@ -72,7 +72,11 @@ func explain(ctx context.Context, p *process, prof *profile) error {
 	default:
 		what = fmt.Errorf("%s does not speak the DevTools protocol on its pipe", p.cmd.Path)
 	}
-	return errors.Join(fmt.Errorf("%w. %s.%s", what, fixFor(output), excerpt(output)), killErr)
+	fix := fixFor(output)
+	if exited && fix == generalFix {
+		what = transientError{what}
+	}
+	return errors.Join(fmt.Errorf("%w. %s.%s", what, fix, excerpt(output)), killErr)
 }
 
 func fixFor(output string) string {

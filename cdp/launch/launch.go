@@ -98,7 +98,7 @@ type transientError struct{ error }
 func (e transientError) Unwrap() error { return e.error }
 
 // Transient reports whether another try may succeed where Start failed: the
-// browser died as it started, or the connection to it broke.
+// browser died for no known reason, or the connection to it broke.
 func Transient(err error) bool {
 	_, ok := errors.AsType[transientError](err)
 	return ok
@@ -170,11 +170,7 @@ func startIn(ctx context.Context, exe executable, o Options, dir string) (*Brows
 	}
 	headless, err := handshake(ctx, proc.conn)
 	if err != nil {
-		err = errors.Join(explain(ctx, proc, prof), prof.release())
-		if ctx.Err() == nil {
-			err = transientError{err}
-		}
-		return nil, err
+		return nil, errors.Join(explain(ctx, proc, prof), prof.release())
 	}
 	return &Browser{
 		Transport: proc.conn,

@@ -21,7 +21,7 @@ import (
 // runBrowser starts a browser as a user would, and returns its loopback host and its socket's path.
 func runBrowser(t *testing.T, page string) (host, socket string) {
 	t.Helper()
-	dir := shortTempDir(t)
+	dir := browsertest.ShortTempDir(t)
 	flags := []string{
 		"--remote-debugging-port=0", "--user-data-dir=" + dir + "/profile", "--no-first-run", "--no-sandbox", "--site-per-process",
 		"--disable-background-networking", "--disable-component-update", "--password-store=basic", page,
@@ -29,17 +29,17 @@ func runBrowser(t *testing.T, page string) (host, socket string) {
 	if browsertest.Launch().Headless {
 		flags = append(flags, "--headless")
 	}
-	cmd := exec.Command(browserPath(t), flags...)
+	cmd := exec.Command(browsertest.BrowserPath(t), flags...)
 	cmd.Env, cmd.SysProcAttr = append(os.Environ(), "TMPDIR="+dir), &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
 		_, _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL), cmd.Wait() // it ends by the signal
-		eventually(t, "the browser has gone", func() bool { return len(processes(dir)) == 0 })
+		browsertest.Eventually(t, "the browser has gone", func() bool { return len(browsertest.Processes(dir)) == 0 })
 	})
 	var port int
-	eventually(t, "the browser listens", func() bool {
+	browsertest.Eventually(t, "the browser listens", func() bool {
 		text, _ := os.ReadFile(filepath.Join(dir, "profile", "DevToolsActivePort"))
 		_, err := fmt.Sscanf(string(text), "%d\n%s", &port, &socket)
 		return err == nil
@@ -55,7 +55,7 @@ func TestCDPEndpoint(t *testing.T) {
 	site.Page("/frame", `<button onclick="top.postMessage(1, '*')">{{cross}} <script>document.write(location.hostname)</script></button>`)
 	host, socket := runBrowser(t, site.Page("/", `<title>Mine</title><iframe src="{{cross}}/frame"></iframe><iframe src=/frame></iframe><script>
 		var clicks = 0; onmessage = () => clicks++; onload = () => fetch('/loaded')</script>`))
-	eventually(t, "the page has loaded", func() bool { return loaded.Load() > 0 })
+	browsertest.Eventually(t, "the page has loaded", func() bool { return loaded.Load() > 0 })
 
 	forward := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: host})
 	guarded := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -81,7 +81,7 @@ func TestCDPEndpoint(t *testing.T) {
 		r := a.Do("tabs", args{"action": "select", "index": capture(t, tabs.Text, `- (\d): (?:\(current\) )?\[Mine\]`)})
 		a.Click(r.Ref(` 127.0.0.1"`))
 		a.Click(r.Ref(` localhost"`))
-		eventually(t, "both frames were clicked", func() bool { return a.Eval("clicks") == fmt.Sprint(2*(i+1)) })
+		browsertest.Eventually(t, "both frames were clicked", func() bool { return a.Eval("clicks") == fmt.Sprint(2*(i+1)) })
 		if i == 0 {
 			a.Do("tabs", args{"action": "new", "url": other})
 			a.Do("close", nil).Has("still running")

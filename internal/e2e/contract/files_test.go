@@ -92,7 +92,7 @@ func TestRootsAndOutputDir(t *testing.T) {
 	file(a, a.Do("snapshot", args{"filename": "sub/page.yml"}), filepath.Join(first, "sub/page.yml")).Has("Report")
 	linked(a, a.Do("take_screenshot", nil).Has(output)).Has("PNG")
 	r := a.Click("text=Report")
-	eventually(t, "the download is reported", func() bool {
+	browsertest.Eventually(t, "the download is reported", func() bool {
 		done := strings.Contains(r.Text, "Downloaded file report.csv")
 		r = a.Snapshot()
 		return done

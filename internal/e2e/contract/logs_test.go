@@ -26,7 +26,7 @@ func TestConsole(t *testing.T) {
 	r.In("Events").Has("missing is not defined", "rejected")
 	a.Expect("worked", true)
 
-	eventually(t, "the worker's message is logged", func() bool { return strings.Contains(a.Do("console_messages", nil).Text, "from the worker") })
+	browsertest.Eventually(t, "the worker's message is logged", func() bool { return strings.Contains(a.Do("console_messages", nil).Text, "from the worker") })
 	a.Do("console_messages", nil).In("Result").
 		Has("(Errors: 3, Warnings: 1)", "[LOG] Ann has 3 {a: 1, b: two} [1, 2] null 5n @ "+a.URL+"/page1:2", "[WARNING] careful", "from the frame", "forged").
 		Lacks("quiet", "\n### Result")

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/axwright/axwright/internal/browsertest"
 )
@@ -21,18 +20,6 @@ type (
 )
 
 const codeSection = "Ran Playwright code"
-
-// patience only keeps a condition that never holds from hanging the run.
-const patience = time.Minute
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
 
 func step(tool string, arguments args) args {
 	return args{"tool": "browser_" + tool, "arguments": arguments}

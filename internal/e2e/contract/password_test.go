@@ -71,7 +71,7 @@ func (w watcher) signInPage(attributes string) (string, <-chan string) {
 
 func expectSent(t *testing.T, sent <-chan string, want string) {
 	t.Helper()
-	eventually(t, "the form arrives", func() bool { return len(sent) > 0 })
+	browsertest.Eventually(t, "the form arrives", func() bool { return len(sent) > 0 })
 	if got := <-sent; got != want {
 		t.Errorf("the server got %q, want %q", got, want)
 	}

@@ -1,60 +1,18 @@
 package contract_test
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 
-	"github.com/axwright/axwright/cdp/launch"
 	"github.com/axwright/axwright/internal/browsertest"
 	"github.com/axwright/axwright/internal/mcpclient"
 )
-
-// shortTempDir is a TMPDIR for one server, short enough for Chrome's sockets.
-// Its path marks the processes of that server's browser.
-func shortTempDir(t *testing.T) string {
-	t.Helper()
-	dir, err := os.MkdirTemp("", "ax")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	return dir
-}
-
-// processes returns the command lines, by id, that name a path inside dir.
-func processes(dir string) map[int]string {
-	found := map[int]string{}
-	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline") // the pattern is valid
-	for _, path := range paths {
-		if line, _ := os.ReadFile(path); bytes.Contains(line, []byte(dir+"/")) {
-			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
-			found[pid] = string(line)
-		}
-	}
-	return found
-}
-
-func browserPath(t *testing.T) string {
-	t.Helper()
-	options := browsertest.Launch()
-	if options.ExecutablePath != "" {
-		return options.ExecutablePath
-	}
-	path, err := launch.Find("", options.Headless)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
 
 func script(t *testing.T, body string) string {
 	t.Helper()
@@ -67,18 +25,18 @@ func script(t *testing.T, body string) string {
 func TestNoBrowserOutlivesTheServer(t *testing.T) {
 	t.Parallel()
 	// The wrapper stays between the server and the browser: it does not exec.
-	wrapper := script(t, fmt.Sprintf("%q \"$@\"\nexit $?", browserPath(t)))
+	wrapper := script(t, fmt.Sprintf("%q \"$@\"\nexit $?", browsertest.BrowserPath(t)))
 	for name, signal := range map[string]syscall.Signal{"stdin closes": 0, "SIGTERM": syscall.SIGTERM, "SIGKILL": syscall.SIGKILL} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site, temp, begun := browsertest.NewSite(t), shortTempDir(t), make(chan struct{}, 1)
+			site, temp, begun := browsertest.NewSite(t), browsertest.ShortTempDir(t), make(chan struct{}, 1)
 			site.HandleFunc("/begun", func(http.ResponseWriter, *http.Request) { begun <- struct{}{} })
 			env := []string{"TMPDIR=" + temp}
 			w := startWire(t, env, "--executable-path", wrapper, "--timeout-navigation", "3600000")
 			w.call(1, "navigate", args{"url": site.Page("/", "<script>onbeforeunload = (e) => e.preventDefault()</script>")})
 			w.call(2, "evaluate", args{"function": "() => new Promise(() => fetch('/begun'))"})
-			eventually(t, "a call is running", func() bool { return len(begun) > 0 })
-			if len(processes(temp)) < 2 || len(names(t, temp)) == 0 {
+			browsertest.Eventually(t, "a call is running", func() bool { return len(begun) > 0 })
+			if len(browsertest.Processes(temp)) < 2 || len(names(t, temp)) == 0 {
 				t.Fatal("the browser and its profile were not found, so their end would prove nothing")
 			}
 
@@ -91,10 +49,10 @@ func TestNoBrowserOutlivesTheServer(t *testing.T) {
 			if exit := w.cmd.Wait(); err != nil || exit != nil && signal != syscall.SIGKILL {
 				t.Fatalf("ending the server: %v, %v", err, exit)
 			}
-			eventually(t, "the browser has gone", func() bool { return len(processes(temp)) == 0 })
+			browsertest.Eventually(t, "the browser has gone", func() bool { return len(browsertest.Processes(temp)) == 0 })
 			if signal == syscall.SIGKILL {
 				startWire(t, env)
-				eventually(t, "the next server has swept up", func() bool { return len(names(t, temp)) == 0 })
+				browsertest.Eventually(t, "the next server has swept up", func() bool { return len(names(t, temp)) == 0 })
 			}
 			if left := names(t, temp); len(left) > 0 {
 				t.Errorf("left behind: %q", left)
@@ -105,15 +63,9 @@ func TestNoBrowserOutlivesTheServer(t *testing.T) {
 
 func TestBrowserCrash(t *testing.T) {
 	t.Parallel()
-	temp := shortTempDir(t)
+	temp := browsertest.ShortTempDir(t)
 	a := browsertest.StartWith(t, mcpclient.Options{Args: append(browsertest.BrowserFlags(), "--isolated"), Env: []string{"TMPDIR=" + temp}})
-	kill := func() {
-		for pid, line := range processes(temp) {
-			if strings.Contains(line, "--remote-debugging-pipe") && !strings.Contains(line, "--type=") {
-				_ = syscall.Kill(pid, syscall.SIGKILL) // a wrapper may have gone with its child
-			}
-		}
-	}
+	kill := func() { browsertest.Kill(browsertest.Browsers(temp)...) }
 	a.HandleFunc("/kill", func(http.ResponseWriter, *http.Request) { kill() })
 	page := a.Page("/", `<button onclick="document.title = 'Alive'">B</button>`)
 	old := a.Do("navigate", args{"url": page}).Ref("button")
@@ -125,7 +77,7 @@ func TestBrowserCrash(t *testing.T) {
 	a.Expect("document.title", "Alive")
 
 	kill()
-	eventually(t, "the browser has gone", func() bool { return len(processes(temp)) == 0 })
+	browsertest.Eventually(t, "the browser has gone", func() bool { return len(browsertest.Processes(temp)) == 0 })
 	a.Do("navigate", args{"url": page}).In("Events").Has("The browser exited")
 	a.Do("close", nil)
 	if left := names(t, temp); len(left) > 0 {

@@ -36,7 +36,7 @@ type message struct {
 
 func startWire(t *testing.T, env []string, flags ...string) *wire {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), 3*patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 3*browsertest.Patience)
 	cmd := exec.CommandContext(ctx, browsertest.Binary(), slices.Concat(browsertest.BrowserFlags(), []string{"--isolated"}, flags)...)
 	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), env...)
 	in, _ := cmd.StdinPipe() // both fail only after Start, or when set twice
@@ -146,7 +146,7 @@ func TestCancellation(t *testing.T) {
 		id := 10 * (i + 1)
 		w.call(id, "batch", batch(append(steps, spoil)...))
 		w.call(id+1, "batch", batch(spoil))
-		eventually(t, "the call is running", func() bool { return len(begun) > 0 })
+		browsertest.Eventually(t, "the call is running", func() bool { return len(begun) > 0 })
 		<-begun
 		w.cancel(id + 1) // while it waits its turn
 		w.cancel(id)

@@ -69,7 +69,7 @@ func TestPageCrash(t *testing.T) {
 	page := a.Page("/", `<button onclick="document.title = 'Alive'">B</button>`)
 	ref := a.Do("navigate", args{"url": page}).Ref("button")
 	a.Try("navigate", args{"url": "chrome://crash"})
-	eventually(t, "the tab is marked", func() bool { return strings.Contains(a.Do("tabs", args{"action": "list"}).Text, "[crashed]") })
+	browsertest.Eventually(t, "the tab is marked", func() bool { return strings.Contains(a.Do("tabs", args{"action": "list"}).Text, "[crashed]") })
 	a.Fail("click", args{"target": ref}, "crashed", "browser_navigate")
 	a.Fail("snapshot", nil, "crashed")
 	a.Fail("take_screenshot", nil, "crashed")

@@ -1,0 +1,98 @@
+package browsertest
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/axwright/axwright/cdp/launch"
+)
+
+// Patience only keeps a condition that never holds from hanging the run.
+const Patience = 2 * time.Minute
+
+// Eventually waits until a condition holds.
+func Eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// BrowserPath returns the program of the browser under test.
+func BrowserPath(t testing.TB) string {
+	t.Helper()
+	options := Launch()
+	if options.ExecutablePath != "" {
+		return options.ExecutablePath
+	}
+	path, err := launch.Find("", options.Headless)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// ShortTempDir is a TMPDIR for one server, short enough for Chrome's sockets.
+// Its path marks the processes of that server's browsers.
+func ShortTempDir(t testing.TB) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "ax")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+// Processes returns the command lines, by id, that name a path inside dir. It needs /proc.
+func Processes(dir string) map[int]string {
+	found := map[int]string{}
+	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline") // the pattern is valid
+	for _, path := range paths {
+		if line, _ := os.ReadFile(path); bytes.Contains(line, []byte(dir+"/")) {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+			found[pid] = string(line)
+		}
+	}
+	return found
+}
+
+// Browsers returns the ids of the main processes among those of Processes.
+func Browsers(dir string) []int {
+	var ids []int
+	for pid, line := range Processes(dir) {
+		if strings.Contains(line, "--remote-debugging-pipe") && !strings.Contains(line, "--type=") {
+			ids = append(ids, pid)
+		}
+	}
+	return ids
+}
+
+// Kill ends processes at once. Some may have gone already.
+func Kill(ids ...int) {
+	for _, id := range ids {
+		if p, err := os.FindProcess(id); err == nil {
+			_, _ = p.Kill(), p.Release()
+		}
+	}
+}
+
+// Memory returns a figure of a process's status, such as VmRSS or VmHWM, in MB.
+func Memory(t testing.TB, pid int, figure string) float64 {
+	t.Helper()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, rest, _ := strings.Cut(string(status), figure+":")
+	var kB float64
+	if _, scanErr := fmt.Sscan(rest, &kB); scanErr != nil {
+		t.Fatalf("reading %s: %v, %v", figure, err, scanErr)
+	}
+	return kB / 1024
+}

@@ -1,0 +1,98 @@
+package faults_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/axwright/axwright/internal/browsertest"
+	"github.com/axwright/axwright/internal/mcpclient"
+)
+
+// startMarked also returns the folder that marks the server's browsers.
+func startMarked(t *testing.T, flags ...string) (*browsertest.Agent, string) {
+	t.Helper()
+	temp := browsertest.ShortTempDir(t)
+	flags = append(append(browsertest.BrowserFlags(), "--isolated"), flags...)
+	return browsertest.StartWith(t, mcpclient.Options{Args: flags, Env: []string{"TMPDIR=" + temp}}), temp
+}
+
+func TestCrashRestoresTheCheckpoint(t *testing.T) {
+	t.Parallel()
+	a, temp := startMarked(t, "--caps", "network")
+	var orders atomic.Int32
+	a.HandleFunc("/login", func(w http.ResponseWriter, r *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "id", Value: r.URL.RawQuery, HttpOnly: true})
+	})
+	a.HandleFunc("/order", func(http.ResponseWriter, *http.Request) { orders.Add(1) })
+	a.HandleFunc("/account", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `<!doctype html><h1>Cookies: %s</h1><button onclick="fetch('/order')">Order</button>`, r.Header.Get("Cookie"))
+	})
+	help := a.Page("/help", "<title>Help</title>")
+	all := []session{{a, ""}, {a, "one"}, {a, "two"}}
+	for _, s := range all {
+		s.do("navigate", args{"url": help})
+		s.eval("fetch('/login?user-" + s.name + "').then(() => 1)")
+		s.do("route", args{"pattern": "**/mocked", "status": 200, "body": "Mock of " + s.name})
+		s.do("tabs", args{"action": "new", "url": a.URL + "/account"})
+	}
+	browsertest.Kill(browsertest.Browsers(temp)...)
+	browsertest.Eventually(t, "the browsers have gone", func() bool { return len(browsertest.Processes(temp)) == 0 })
+	for _, s := range all {
+		r := s.fail("click", args{"target": "button"}, "crashed", "was not done")
+		r.In("Events").Has("The browser exited", "1 cookie and 2 tabs")
+		s.do("snapshot", nil).Has(`"Cookies: id=user-`+s.name+`"`, "0: [Help]", "1: (current)").Lacks("Restored")
+		s.eval("fetch('/mocked').then((r) => r.text())").Has(`"Mock of ` + s.name + `"`)
+	}
+	if orders.Load() != 0 {
+		t.Error("input was sent to the restored page")
+	}
+}
+
+func TestOtherSessionsCarryOn(t *testing.T) {
+	t.Parallel()
+	a, temp := startMarked(t, "--timeout-navigation", "4000")
+	page := a.Page("/", `<button onclick="this.textContent++">0</button>`)
+	victim, bystander := session{a, "victim"}, session{a, "bystander"}
+	bystander.do("navigate", args{"url": page})
+	spared := browsertest.Processes(temp)
+	for i, fault := range []func(){
+		func() {
+			for pid, line := range browsertest.Processes(temp) {
+				if strings.Contains(line, "--type=renderer") && spared[pid] == "" {
+					browsertest.Kill(pid)
+				}
+			}
+			victim.fail("evaluate", args{"function": "() => new Promise(() => {})"}, "crashed", "browser_navigate")
+		},
+		func() { victim.fail("evaluate", args{"function": "() => { for (;;); }"}, "did not finish") },
+		func() { victim.fail("evaluate", args{"function": "() => new Promise(() => {})"}, "did not finish") },
+		func() {
+			a.Try("evaluate", victim.with(args{"function": "() => { for (;;) alert(1); }"})).Has("Modal state")
+		},
+	} {
+		victim.do("navigate", args{"url": page})
+		fault()
+		bystander.do("click", args{"target": "button"})
+		bystander.eval("document.body.innerText").Has(fmt.Sprintf(`"%d"`, i+1))
+	}
+	victim.do("navigate", args{"url": page}).Has(`button "0"`)
+}
+
+func TestLaunchIsRetried(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	flaky := filepath.Join(dir, "browser")
+	syscall.ForkLock.RLock() // a fork in another test would make the open file "busy"
+	err := os.WriteFile(flaky, fmt.Appendf(nil, "#!/bin/sh\nmkdir %q && exit 9\nexec %q \"$@\"\n", filepath.Join(dir, "tried"), browsertest.BrowserPath(t)), 0o700)
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		t.Fatal(err)
+	}
+	browsertest.Start(t, "--executable-path", flaky).Open("<h1>Up</h1>").Has(`heading "Up"`)
+}
