@@ -35,14 +35,15 @@ func connect(ctx context.Context, endpoint string, headers http.Header) (*Browse
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to the browser at %s: %w; check that it runs with --remote-debugging-port, and check --cdp-endpoint and --cdp-header", u.Host, err)
 	}
-	headless, err := handshake(ctx, conn)
+	userAgent, err := handshake(ctx, conn)
 	if err != nil {
 		_ = conn.Close()
 		return nil, fmt.Errorf("%s does not answer as a browser: %w; check --cdp-endpoint", u.Host, err)
 	}
 	return &Browser{
 		Transport: conn,
-		Headless:  headless,
+		Headless:  isHeadless(userAgent),
+		UserAgent: userAgent,
 		close: sync.OnceValue(func() error {
 			_ = conn.Close() // It fails only when the connection is gone already.
 			return nil

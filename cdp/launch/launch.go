@@ -33,8 +33,14 @@ type Options struct {
 	Isolated bool
 	// NoSandbox is implied for root, for whom Chrome's sandbox does not start.
 	NoSandbox bool
+	// Sandbox keeps the sandbox on for root too.
+	Sandbox bool
 	// Args are extra Chrome switches. Feature lists are merged with ours.
 	Args []string
+	// WithoutArgs are switches of ours to leave out.
+	WithoutArgs []string
+	// Env is added to the browser's environment, as NAME=value.
+	Env []string
 
 	// Endpoint is the http(s) or ws(s) address of a running browser. When it
 	// is set, the fields above are ignored.
@@ -52,6 +58,8 @@ type Browser struct {
 	Headless bool
 	// PID is the process of an owned browser, which also leads its group.
 	PID int
+	// UserAgent is the browser's own.
+	UserAgent string
 	// Notes are things that the user should be told about this start.
 	Notes []string
 
@@ -72,7 +80,7 @@ func Start(ctx context.Context, o Options) (*Browser, error) {
 		return nil, err
 	}
 	o.Headless = o.Headless || !hasDisplay()
-	o.NoSandbox = o.NoSandbox || os.Geteuid() == 0
+	o.NoSandbox = o.NoSandbox || os.Geteuid() == 0 && !o.Sandbox
 	exe, err := o.executable()
 	if err != nil {
 		return nil, err
@@ -164,11 +172,11 @@ func startIn(ctx context.Context, exe executable, o Options, dir string) (*Brows
 	if err != nil {
 		return nil, err
 	}
-	proc, err := spawn(exe.path, switches(o, exe.isShell(), prof.dir), prof.environ())
+	proc, err := spawn(exe.path, switches(o, exe.isShell(), prof.dir), append(prof.environ(), o.Env...))
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot run %s: %w; check --executable-path", exe.path, err), prof.release())
 	}
-	headless, err := handshake(ctx, proc.conn)
+	userAgent, err := handshake(ctx, proc.conn)
 	if err != nil {
 		return nil, errors.Join(explain(ctx, proc, prof), prof.release())
 	}
@@ -176,7 +184,8 @@ func startIn(ctx context.Context, exe executable, o Options, dir string) (*Brows
 		Transport: proc.conn,
 		Owned:     true,
 		PID:       proc.cmd.Process.Pid,
-		Headless:  o.Headless || headless,
+		Headless:  o.Headless || isHeadless(userAgent),
+		UserAgent: userAgent,
 		close: sync.OnceValue(func() error {
 			if prof.persistent() {
 				proc.quit()
@@ -186,9 +195,9 @@ func startIn(ctx context.Context, exe executable, o Options, dir string) (*Brows
 	}, nil
 }
 
-// handshake asks for the browser's version and reports whether it is headless.
+// handshake returns the browser's user agent.
 // It closes conn if ctx ends first.
-func handshake(ctx context.Context, conn chromedp.Transport) (headless bool, err error) {
+func handshake(ctx context.Context, conn chromedp.Transport) (userAgent string, err error) {
 	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	defer func() {
 		if !stop() {
@@ -196,23 +205,25 @@ func handshake(ctx context.Context, conn chromedp.Transport) (headless bool, err
 		}
 	}()
 	if err := conn.Write(ctx, &cdproto.Message{ID: 1, Method: "Browser.getVersion"}); err != nil {
-		return false, err
+		return "", err
 	}
 	var reply cdproto.Message
 	for reply.ID != 1 {
 		reply = cdproto.Message{}
 		if err := conn.Read(ctx, &reply); err != nil {
-			return false, err
+			return "", err
 		}
 	}
 	if reply.Error != nil {
-		return false, reply.Error
+		return "", reply.Error
 	}
 	var version struct {
 		UserAgent string `json:"userAgent"`
 	}
 	if err := json.Unmarshal(reply.Result, &version); err != nil {
-		return false, fmt.Errorf("reading the browser's version: %w", err)
+		return "", fmt.Errorf("reading the browser's version: %w", err)
 	}
-	return strings.Contains(version.UserAgent, "Headless"), nil
+	return version.UserAgent, nil
 }
+
+func isHeadless(userAgent string) bool { return strings.Contains(userAgent, "Headless") }

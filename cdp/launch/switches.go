@@ -91,6 +91,11 @@ func switches(o Options, shell bool, profileDir string) []string {
 	if smallSharedMemory() {
 		args = append(args, "--disable-dev-shm-usage")
 	}
+	args = slices.DeleteFunc(args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		needed := name == "--remote-debugging-pipe" || name == "--user-data-dir"
+		return !needed && (slices.Contains(o.WithoutArgs, arg) || slices.Contains(o.WithoutArgs, name))
+	})
 	for _, arg := range o.Args {
 		args = addSwitch(args, arg)
 	}

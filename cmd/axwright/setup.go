@@ -33,7 +33,7 @@ func (s *setup) configure() error {
 		}
 	}
 	s.pool.Log, s.server.Log, s.server.Version = s.log, s.log, version()
-	return nil
+	return s.tools.CheckPolicy()
 }
 
 // start makes the pool and its executor, which last until the program ends.
