@@ -25,7 +25,7 @@ func (a *action) locate(ctx context.Context, el *element) {
 }
 
 func (p *Page) stepsFor(ctx context.Context, el *element) []selector.Step {
-	if el.steps != nil && !slices.ContainsFunc(el.steps, func(s selector.Step) bool { return s.Kind == selector.Ref }) {
+	if el.steps != nil && selector.Portable(el.steps) {
 		return el.steps
 	}
 	steps := el.stepsInPage(ctx, true)
@@ -35,10 +35,15 @@ func (p *Page) stepsFor(ctx context.Context, el *element) []selector.Step {
 	if steps == nil {
 		steps = el.stepsInPage(ctx, false)
 	}
-	if steps == nil || el.doc.frame == p.main {
+	return p.throughFrames(ctx, el.doc, steps)
+}
+
+// throughFrames puts the way to a document before steps that hold within it.
+func (p *Page) throughFrames(ctx context.Context, d *document, steps []selector.Step) []selector.Step {
+	if steps == nil || d.frame == p.main {
 		return steps
 	}
-	owner, err := el.doc.owner(ctx)
+	owner, err := d.owner(ctx)
 	if err != nil {
 		return nil
 	}

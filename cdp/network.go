@@ -24,6 +24,7 @@ type Request struct {
 	Failure     string
 	HasBody     bool
 	Done        bool
+	Began       time.Time
 	Duration    time.Duration
 
 	Headers, ResponseHeaders map[string]string
@@ -97,7 +98,7 @@ func (s *session) onRequest(e *networkEvent) {
 	r := &request{
 		Request: Request{
 			Index: p.requests.total + 1, Method: e.Request.Method, URL: strings.Clone(axtree.Clip(e.Request.URL, 8<<10)),
-			Type: strings.ToLower(e.Type), Headers: e.Request.Headers, HasBody: e.Request.HasBody,
+			Type: strings.ToLower(e.Type), Headers: e.Request.Headers, HasBody: e.Request.HasBody, Began: time.Now(),
 		},
 		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp,
 	}
@@ -122,6 +123,9 @@ func (s *session) onResponse(e *networkEvent) {
 	p := s.page
 	if r := p.inflight[e.ID]; r != nil && e.Response != nil {
 		p.respond(r, e.Response)
+		if r.Type == "document" {
+			p.c.storage.visit(r.URL)
+		}
 		if r.session = s; r.Failed() {
 			p.c.emit(Event{Kind: RequestFailed, Page: p, Request: r.Request})
 		}
@@ -151,7 +155,7 @@ func (s *session) onRequestEnded(e *networkEvent) {
 	if r.Failure = e.ErrorText; e.Blocked != "" {
 		r.Failure = "blocked: " + e.Blocked
 	}
-	if !reported && !e.Canceled {
+	if p.explainRequest(&r.Request); !reported && !e.Canceled {
 		p.c.emit(Event{Kind: RequestFailed, Page: p, Request: r.Request})
 	}
 }

@@ -20,9 +20,14 @@ type scope struct {
 
 // query runs the steps of a selector from a scope.
 func (p *Page) query(ctx context.Context, top *document, at scope, steps []selector.Step) (scope, error) {
+	start := at
 	for _, step := range steps {
 		var err error
 		switch step.Kind {
+		case selector.Layout:
+			at, err = p.query(ctx, top, at, step.Inner)
+		case selector.Beside:
+			at.ids, err = p.beside(ctx, top, start, at.ids, step)
 		case selector.Role:
 			at.ids, err = p.byRole(ctx, top, at, step)
 		case selector.Nth:
@@ -48,6 +53,17 @@ func (p *Page) query(ctx context.Context, top *document, at scope, steps []selec
 		at.ids = []localID{at.doc.local(at.doc.tree.doc.Body)}
 	}
 	return at, nil
+}
+
+// beside keeps the candidates that lie as the step says to an element that it
+// finds from the scope, nearest first.
+func (p *Page) beside(ctx context.Context, top *document, from scope, candidates []localID, step selector.Step) (kept []localID, err error) {
+	anchors, err := p.query(ctx, top, from, step.Inner)
+	if err != nil || anchors.doc != from.doc {
+		return nil, err
+	}
+	err = from.doc.call(ctx, &kept, "beside", candidates, anchors.ids, step.Value, step.Index)
+	return kept, err
 }
 
 func nth(ids []localID, index int) []localID {

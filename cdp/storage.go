@@ -1,15 +1,238 @@
 package cdp
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
 
 // Storage is the state that every new context starts with.
-type Storage struct{}
+type Storage struct {
+	State *StorageState // nil for none
+}
 
-// contextStorage is a context's share of it.
-type contextStorage struct{}
+// contextStorage is what a context knows of its storage and its network. It is
+// guarded by b.mu.
+type contextStorage struct {
+	origins []string // of the documents that have been loaded, oldest first
+	offline bool
+	scratch *Page
+}
+
+// maxOrigins bounds the origins whose local storage is saved and restored.
+const maxOrigins = 500
+
+// originOf returns the origin of a web address as a browser writes it, or "".
+func originOf(address string) string {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return ""
+	}
+	port := ":80"
+	if u.Scheme == "https" {
+		port = ":443"
+	}
+	return u.Scheme + "://" + strings.ToLower(strings.TrimSuffix(u.Host, port))
+}
+
+func (s *contextStorage) visit(address string) {
+	if origin := originOf(address); origin != "" {
+		s.origins = slices.DeleteFunc(s.origins, func(o string) bool { return o == origin })
+		s.origins = append(s.origins[max(len(s.origins)+1-maxOrigins, 0):], origin)
+	}
+}
+
+// StorageItem is an entry of local or session storage.
+type StorageItem struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// StorageChange is applied in the order of its fields.
+type StorageChange struct {
+	Clear  bool          `json:"clear"`
+	Remove []string      `json:"remove"`
+	Set    []StorageItem `json:"set"`
+}
+
+// The areas of web storage.
+const (
+	LocalStorage   = "localStorage"
+	SessionStorage = "sessionStorage"
+)
+
+// WebStorage returns an area's items for the top document, by name.
+func (p *Page) WebStorage(ctx context.Context, area string) (items []StorageItem, err error) {
+	err = p.onTop(ctx, &items, "storageItems", area)
+	return items, storageFailure(area, err)
+}
+
+// ChangeWebStorage changes an area of the top document.
+func (p *Page) ChangeWebStorage(ctx context.Context, area string, change StorageChange) error {
+	return storageFailure(area, p.onTop(ctx, nil, "changeStorage", area, change))
+}
+
+func storageFailure(area string, err error) error {
+	var refusal scriptError
+	switch {
+	case !errors.As(err, &refusal):
+		return err
+	case strings.Contains(string(refusal), "quota"):
+		return fmt.Errorf("the site's %s is full, so nothing was stored. Remove items, or store less", area)
+	}
+	return fmt.Errorf("this page has no %s. Use browser_navigate to open a page of the site first", area)
+}
+
+// knownOrigins returns the origins that may have local storage, sorted.
+func (c *Context) knownOrigins() []string {
+	return read(c.b, func() []string {
+		// A borrowed browser's tabs were loaded before we came.
+		for _, p := range c.pages {
+			c.storage.visit(p.main.url)
+		}
+		return slices.Sorted(slices.Values(c.storage.origins))
+	})
+}
+
+// inOrigins runs work on a page of each origin: an open tab, or else the
+// scratch tab. It returns a note for each origin where that failed.
+func (c *Context) inOrigins(ctx context.Context, origins []string, work func(origin string, p *Page) error) (notes []string, err error) {
+	s := &scratch{c: c, home: c.home()}
+	defer s.close(ctx)
+	for _, origin := range origins {
+		p, err := s.tabOf(ctx, origin)
+		if err == nil {
+			err = work(origin, p)
+		}
+		if ctx.Err() != nil || c.b.Lost() {
+			return nil, cmp.Or(context.Cause(ctx), ErrLost)
+		}
+		if err != nil {
+			notes = append(notes, fmt.Sprintf("The local storage of %s was passed over: %v.", quoted(origin), err))
+		}
+	}
+	return notes, nil
+}
+
+// StorageState returns the cookies of the current tab's context, and the local
+// storage of the origins that this session has loaded.
+func (c *Context) StorageState(ctx context.Context) (StorageState, error) {
+	state := StorageState{Origins: []OriginState{}}
+	var err error
+	if state.Cookies, err = c.Cookies(ctx); err != nil {
+		return state, err
+	}
+	state.Notes, err = c.inOrigins(ctx, c.knownOrigins(), func(origin string, p *Page) error {
+		items, err := p.WebStorage(ctx, LocalStorage)
+		if len(items) > 0 {
+			state.Origins = append(state.Origins, OriginState{origin, items})
+		}
+		return err
+	})
+	return state, err
+}
+
+// MaskState takes the secrets out of a state that is to leave the program. It
+// returns the names of the entries that loading can put right again, given the
+// same named secrets, and of those that it cannot.
+func (c *Context) MaskState(state StorageState) (named, lost []string) {
+	state.rewrite(func(name, text string) string {
+		masked := c.ledger.Redact(text)
+		switch {
+		case masked == text:
+		case c.unmask(name, masked) == text:
+			named = append(named, name)
+		default:
+			lost = append(lost, name)
+		}
+		return masked
+	})
+	return named, lost
+}
+
+func (c *Context) unmask(_, text string) string {
+	if !strings.Contains(text, Redacted) {
+		return text
+	}
+	for _, name := range c.b.cfg.Guard.Secrets.Names() {
+		value, _ := c.b.cfg.Guard.Secrets.Resolve(name)
+		text = strings.ReplaceAll(text, Redacted+name+"</secret>", value)
+	}
+	return text
+}
+
+// SetStorageState replaces the cookies and the local storage. What cannot be
+// restored is reported as events.
+func (c *Context) SetStorageState(ctx context.Context, state StorageState) error {
+	state, err := state.normal()
+	if err != nil {
+		return err
+	}
+	if _, err := c.DeleteCookies(ctx, func(Cookie) bool { return true }); err != nil {
+		return err
+	}
+	return c.addState(ctx, state, c.knownOrigins())
+}
+
+// addState stores a normal state, after it has emptied the given origins.
+func (c *Context) addState(ctx context.Context, state StorageState, emptied []string) error {
+	notes := slices.Clone(state.Notes)
+	state.rewrite(c.unmask)
+	var expired []string
+	for _, k := range state.Cookies {
+		if k.Expired() {
+			expired = append(expired, k.Name)
+		}
+	}
+	if len(expired) > 0 {
+		notes = append(notes, "These cookies of the storage state have expired: "+quotedList(expired)+".")
+	}
+	refused, err := c.putCookies(ctx, c.home(), slices.DeleteFunc(slices.Clone(state.Cookies), Cookie.Expired))
+	if err != nil {
+		return err
+	}
+	if len(refused) > 0 {
+		notes = append(notes, "The browser refused these cookies of the storage state: "+quotedList(refused)+"; "+cookieRules+".")
+	}
+	items := map[string][]StorageItem{}
+	origins := slices.Clone(emptied)
+	for _, o := range state.Origins {
+		items[o.Origin], origins = append(items[o.Origin], o.LocalStorage...), append(origins, o.Origin)
+	}
+	slices.Sort(origins)
+	failures, err := c.inOrigins(ctx, slices.Compact(origins), func(origin string, p *Page) error {
+		return p.ChangeWebStorage(ctx, LocalStorage, StorageChange{Clear: slices.Contains(emptied, origin), Set: items[origin]})
+	})
+	c.b.update(func() {
+		for _, note := range append(notes, failures...) {
+			c.emit(Event{Kind: Notice, Text: note})
+		}
+	})
+	return err
+}
 
 // loadStorage runs once for a new context, before its first use.
-func (c *Context) loadStorage(context.Context) error { return nil }
+func (c *Context) loadStorage(ctx context.Context) error {
+	if c.b.cfg.Storage.State == nil {
+		return nil
+	}
+	state, err := c.b.cfg.Storage.State.normal()
+	if err == nil {
+		err = c.addState(ctx, state, nil)
+	}
+	if err != nil {
+		return fmt.Errorf("loading the storage state: %w", err)
+	}
+	return nil
+}
 
 // setUpStorage runs under b.mu for each paused tab, frame and worker.
-func (s *session) setUpStorage() {}
+func (s *session) setUpStorage() {
+	if s.page.c.storage.offline {
+		s.setOffline(true)
+	}
+}

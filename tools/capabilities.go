@@ -1,5 +1,30 @@
 package tools
 
-func capabilityTools() []*tool { return []*tool{routeTool, routeListTool, unrouteTool} }
+import (
+	"slices"
 
-func (c *call) noteAction(*tool) {}
+	"github.com/axwright/axwright/cdp"
+)
+
+// The optional groups of tools.
+const (
+	capVision   = "vision"
+	capPDF      = "pdf"
+	capNetwork  = "network"
+	capStorage  = "storage"
+	capDevtools = "devtools"
+	capTesting  = "testing"
+)
+
+func capabilityTools() []*tool {
+	return slices.Concat([]*tool{
+		mouseMoveTool, mouseClickTool, mouseDragTool, mouseDownTool, mouseUpTool, mouseWheelTool,
+		pdfTool,
+		routeTool, routeListTool, unrouteTool, networkStateTool,
+		cookieListTool, cookieGetTool, cookieSetTool, cookieDeleteTool, cookieClearTool,
+	}, webStorage(cdp.LocalStorage).tools(), webStorage(cdp.SessionStorage).tools(), []*tool{
+		saveStateTool, loadStateTool,
+		highlightTool, hideHighlightTool,
+		locateTool, verifyElementTool, verifyTextTool, verifyListTool, verifyValueTool, verifyRequestTool,
+	})
+}

@@ -11,10 +11,7 @@ import (
 	"github.com/axwright/axwright/cdp"
 )
 
-const (
-	capNetwork = "network"
-	maxRoutes  = 200
-)
+const maxRoutes = 200
 
 type routeArgs struct {
 	Pattern       string   `arg:"pattern,required" help:"URL glob, such as **/api/* or **/*.{png,jpg}"`
@@ -136,5 +133,26 @@ var unrouteTool = define(spec{
 		return err
 	}
 	c.resultf("Routes removed: %d.", before-len(kept))
+	return nil
+})
+
+type networkStateArgs struct {
+	State string `arg:"state,required" enum:"online,offline"`
+}
+
+var networkStateTool = define(spec{
+	name: "browser_network_state_set", title: "Go offline or online", effect: changes, capability: capNetwork,
+	description: "Cut all tabs off the network, or put them back.",
+}, func(ctx context.Context, c *call, a *networkStateArgs) error {
+	tabs, err := c.context(ctx)
+	if err != nil {
+		return err
+	}
+	if err := tabs.SetOffline(ctx, a.State == "offline"); err != nil {
+		return err
+	}
+	c.show(lookIfChanged)
+	c.resultf("The browser is %s.", a.State)
+	c.ran(fmt.Sprintf("await page.context().setOffline(%t);", a.State == "offline"))
 	return nil
 })

@@ -23,6 +23,8 @@ func (s Step) code() string {
 			return call("locator", Quote("css="+s.Value))
 		}
 		return call("locator", Quote(s.Value))
+	case Layout:
+		return call("locator", Quote(s.Value))
 	case XPath:
 		return call("locator", Quote("xpath="+s.Value))
 	case Ref:

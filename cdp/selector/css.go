@@ -28,11 +28,16 @@ type compound struct {
 	extensions []extension
 }
 
-type extension struct{ name, text string }
+type extension struct {
+	name, text string
+	// beside is set for :near() and its kin.
+	beside *Step
+}
 
 // parseCSS returns plain CSS as one step, and lowers Playwright's extensions
 // to the filter and text steps that mean the same.
 func parseCSS(css string) ([]Step, error) {
+	source := css
 	if strings.IndexByte(combinators, css[0]) >= 0 {
 		css = ":scope " + css
 	}
@@ -54,8 +59,10 @@ func parseCSS(css string) ([]Step, error) {
 	}
 	for _, c := range compounds {
 		if strings.Contains(c.combinator, ",") {
-			return nil, errors.New(":has-text(), :text() and :visible cannot be used in a list with commas; give one selector")
+			return nil, errors.New(":has-text(), :text(), :near() and :visible cannot be used in a list with commas; give one selector")
 		}
+		// Position comes last, because it also sorts.
+		slices.SortStableFunc(c.extensions, func(a, b extension) int { return a.order() - b.order() })
 		descendant := strings.TrimSpace(c.combinator) == ""
 		if pending == "" && !descendant {
 			pending = ":scope"
@@ -77,7 +84,17 @@ func parseCSS(css string) ([]Step, error) {
 		}
 	}
 	flush()
+	if slices.ContainsFunc(steps, func(s Step) bool { return s.Kind == Beside }) {
+		return []Step{{Kind: Layout, Value: source, Inner: steps}}, nil
+	}
 	return steps, nil
+}
+
+func (e extension) order() int {
+	if e.beside != nil {
+		return 1
+	}
+	return 0
 }
 
 // innermost reports whether e wants the smallest element that has the text.
@@ -85,6 +102,9 @@ func (e extension) innermost() bool { return e.name == "text" || e.name == "text
 
 // filter returns the step that applies e to the matches of a compound.
 func (e extension) filter(css string) Step {
+	if e.beside != nil {
+		return *e.beside
+	}
 	if e.name == "visible" {
 		return Step{Kind: Filter, Visible: new(true)}
 	}
@@ -138,6 +158,12 @@ func (c *compound) take(css string) (int, error) {
 		return len(":visible"), nil
 	}
 	e := extension{name: m[1]}
+	if slices.Contains(relations, e.name) {
+		step, n, err := parseBeside(e.name, css[len(m[0]):])
+		e.beside = &step
+		c.extensions = append(c.extensions, e)
+		return len(m[0]) + n, err
+	}
 	if !e.innermost() && e.name != "has-text" && e.name != "contains" {
 		return 0, fmt.Errorf(":%s() is not supported; use text=/pattern/, >> nth=0, or a ref from the snapshot", e.name)
 	}

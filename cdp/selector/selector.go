@@ -27,6 +27,11 @@ const (
 	Frame = "frame"
 	// Ref is an element of a snapshot. It is only ever the first step.
 	Ref = "ref"
+	// Layout is CSS with :near() or its kin. Inner holds what it means.
+	Layout = "layout"
+	// Beside, which occurs only in a Layout, keeps the matches that lie in the
+	// relation Value to what Inner finds, at most Index pixels away (-1 for any).
+	Beside = "beside"
 )
 
 const (
@@ -57,6 +62,10 @@ type Step struct {
 	Has        []Step `json:"-"`
 	HasNot     []Step `json:"-"`
 	Visible    *bool  `json:"visible,omitempty"`
+
+	Inner []Step `json:"-"`
+	// foreign marks a Beside step that Playwright could not read.
+	foreign bool
 }
 
 // Parse reads a target of at most 8,192 bytes, 64 steps and 8 levels of
@@ -105,6 +114,9 @@ func check(steps []Step, depth int) error {
 		case step.Kind == Frame && i == len(steps)-1:
 			return errors.New("it ends at a frame; add what to find inside, such as .locator('body')")
 		}
+		if err := checkLayout(step, depth); err != nil {
+			return err
+		}
 		for _, inner := range [][]Step{step.Has, step.HasNot} {
 			if len(inner) == 0 {
 				continue
@@ -120,7 +132,7 @@ func check(steps []Step, depth int) error {
 func count(steps []Step) int {
 	n := len(steps)
 	for _, step := range steps {
-		n += count(step.Has) + count(step.HasNot)
+		n += count(step.Has) + count(step.HasNot) + count(step.Inner)
 	}
 	return n
 }

@@ -1,5 +1,23 @@
 package main
 
-type storageFlags struct{}
+import (
+	"fmt"
 
-func (f *storageFlags) configure(*setup) error { return nil }
+	"github.com/axwright/axwright/cdp"
+)
+
+type storageFlags struct {
+	StorageState string `group:"Browser" placeholder:"FILE" help:"Cookies and local storage that every session starts with, as browser_storage_state and Playwright save them."`
+}
+
+func (f *storageFlags) configure(s *setup) error {
+	if f.StorageState == "" {
+		return nil
+	}
+	state, err := cdp.ReadStorageState(f.StorageState)
+	if err != nil {
+		return fmt.Errorf("--storage-state: %w", err)
+	}
+	s.pool.Browser.Storage.State = &state
+	return nil
+}

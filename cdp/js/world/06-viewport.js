@@ -63,7 +63,7 @@ api.viewport = (extra) => {
 /** @param {number[]} ids */
 api.boxes = (ids) => ids.map((id) => {
   const node = nodeOf(id);
-  const { x, y, width, height } = node instanceof Element ? node.getBoundingClientRect() : new DOMRect();
+  const { x, y, width, height } = node instanceof Element ? node.getBoundingClientRect() : (node && rectsOfContents(node)[0]) ?? new DOMRect();
   return { x, y, width, height };
 });
 

@@ -166,6 +166,28 @@ api.within = (candidates, scopes) => {
   });
 };
 
+/**
+ * The candidates that lie in a relation to one of the anchors, nearest first.
+ * @param {number[]} candidates @param {number[]} anchors @param {string} relation @param {number} most pixels; -1 for no limit
+ */
+api.beside = (candidates, anchors, relation, most) => {
+  /** @param {number[]} ids */
+  const measure = (ids) => ids.filter((id) => isShown(elementOf(id))).map((id) => ({ id, box: elementOf(id).getBoundingClientRect() }));
+  const others = measure(anchors);
+  /** @param {DOMRect} a @param {DOMRect} b */
+  const distance = (a, b) => {
+    /** @type {Record<string, number>} */
+    const gaps = { 'right-of': a.left - b.right, 'left-of': b.left - a.right, below: a.top - b.bottom, above: b.top - a.bottom };
+    const apart = Math.max(gaps['right-of'], gaps['left-of'], 0) + Math.max(gaps.below, gaps.above, 0);
+    const gap = gaps[relation] ?? apart;
+    // Of two that are as near, the one that is level comes first.
+    return gap < 0 || (most >= 0 && gap > most) ? Infinity : apart + Math.abs(a.top + a.bottom - b.top - b.bottom) / 1000;
+  };
+  return measure(candidates)
+    .map(({ id, box }) => ({ id, apart: others.reduce((least, other) => (other.id === id ? least : Math.min(least, distance(box, other.box))), Infinity) }))
+    .filter(({ apart }) => apart < Infinity).sort((a, b) => a.apart - b.apart).map(({ id }) => id);
+};
+
 /** @param {string} text */
 api.showsText = (text) => {
   const matches = textMatcher({ value: text });

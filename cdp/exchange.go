@@ -1,0 +1,133 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Exchange is a request, with a way to its response's body.
+type Exchange struct {
+	Request
+	// FinalURL is set if redirects were followed.
+	FinalURL string
+	Body     func(context.Context) ([]byte, error)
+}
+
+// maxFetchedBody is the most that Fetch reads of a response.
+const maxFetchedBody = 20 << 20
+
+// watch calls look until it reports true or the action timeout has passed.
+func (c *Context) watch(ctx context.Context, gap time.Duration, look func() (bool, error)) (time.Duration, error) {
+	limit := c.b.cfg.ActionTimeout
+	for deadline := time.Now().Add(limit); ; {
+		if done, err := look(); done || err != nil || time.Now().After(deadline) {
+			return limit, err
+		}
+		if c.b.Lost() {
+			return limit, ErrLost
+		}
+		if err := sleep(ctx, gap); err != nil {
+			return limit, err
+		}
+	}
+}
+
+// WatchRequests shows look the requests that all tabs have begun since a time,
+// again and again until it reports true or the time, which it returns, is up.
+func (c *Context) WatchRequests(ctx context.Context, since time.Time, look func([]Exchange) bool) (time.Duration, error) {
+	return c.watch(ctx, 20*time.Millisecond, func() (bool, error) {
+		var list []Exchange
+		for _, p := range c.Tabs() {
+			requests, _ := p.Requests(true)
+			for _, r := range requests {
+				if !r.Began.Before(since) {
+					list = append(list, Exchange{Request: r, Body: func(ctx context.Context) ([]byte, error) { return p.Body(ctx, r.Index, true) }})
+				}
+			}
+		}
+		slices.SortStableFunc(list, func(a, b Exchange) int { return a.Began.Compare(b.Began) })
+		return look(list), nil
+	})
+}
+
+// Fetch describes a request that the browser is to make now.
+type Fetch struct {
+	Method, URL string
+	WantBody    bool
+}
+
+// WatchFetch is WatchRequests for a request of our own, which it repeats. The
+// request carries the session's cookies, and passes by caches, service workers
+// and routes. If it is redirected, look gets the redirects too.
+func (c *Context) WatchFetch(ctx context.Context, f Fetch, look func([]Exchange) bool) (time.Duration, error) {
+	origin := originOf(f.URL)
+	if u, err := url.Parse(f.URL); origin == "" || err != nil || u.User != nil {
+		return 0, fmt.Errorf("cannot fetch %s. Give an address that starts with http:// or https://, with no password in it", quoted(f.URL))
+	}
+	s := &scratch{c: c, home: c.home()}
+	defer s.close(ctx)
+	p, err := s.enter(ctx, origin)
+	if err != nil {
+		return 0, errors.New(strings.ReplaceAll(err.Error(), scratchPath, ""))
+	}
+	return c.watch(ctx, 200*time.Millisecond, func() (bool, error) {
+		list, err := p.fetch(ctx, f)
+		return err == nil && look(list), err
+	})
+}
+
+func (p *Page) fetch(ctx context.Context, f Fetch) ([]Exchange, error) {
+	var reply struct {
+		URL        string `json:"url"`
+		Redirected bool   `json:"redirected"`
+		Status     int    `json:"status"`
+		Body       string `json:"body"`
+		TooLong    bool   `json:"tooLong"`
+		Failure    string `json:"failure"`
+	}
+	most, began := 0, time.Now()
+	if f.WantBody {
+		most = maxFetchedBody
+	}
+	if err := p.onTop(ctx, &reply, "fetch", f.URL, f.Method, p.b.cfg.ActionTimeout.Milliseconds(), most); err != nil {
+		return nil, err
+	}
+	last := Exchange{Request: Request{Method: f.Method, URL: f.URL, Status: reply.Status, Done: true}, Body: func(context.Context) ([]byte, error) {
+		if reply.TooLong {
+			return nil, fmt.Errorf("the body is over the limit of %d MB", maxFetchedBody>>20)
+		}
+		return []byte(reply.Body), nil
+	}}
+	if reply.Redirected {
+		last.FinalURL = reply.URL
+	}
+	if reply.Failure != "" {
+		// Only the log says why, and it may hear after the script.
+		last.Failure = "no answer in time"
+		if err := p.b.waitUntil(ctx, time.Now().Add(requestGrace), func() bool { return len(p.inflight) == 0 }); err != nil {
+			return nil, err
+		}
+	}
+	var list []Exchange
+	logged, _ := p.Requests(false)
+	for _, r := range logged {
+		switch {
+		case r.Began.Before(began):
+		case r.Status/100 == 3 && r.Status != reply.Status:
+			list = append(list, Exchange{Request: r, Body: func(context.Context) ([]byte, error) { return nil, errors.New("a redirect has no body") }})
+		case reply.Failure == "network" && originOf(r.URL) != originOf(f.URL):
+			last.Failure = "redirected to another origin, " + originOf(r.URL)
+		case reply.Failure == "network":
+			last.Failure = r.Failure
+		}
+	}
+	if reply.Failure != "" && last.Failure == "" {
+		last.Failure = "the request failed"
+	}
+	return append(list, last), nil
+}

@@ -1,0 +1,96 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// scratch is a tab that stands in an origin without asking its server. It is
+// set up like any other, so the guard and the proxy hold in it, and it is
+// closed before the call ends.
+type scratch struct {
+	c    *Context
+	home proto.BrowserContextID
+	page *Page
+}
+
+const scratchPath = "/.axwright-blank"
+
+var scratchRoutes = []Route{{
+	Match: regexp.MustCompile(regexp.QuoteMeta(scratchPath) + "$"), Status: http.StatusOK,
+	ContentType: "text/html", Body: `<!doctype html><link rel="icon" href="data:,">`,
+}}
+
+// routes returns the routes that apply to p's requests. It needs b.mu.
+func (p *Page) routes() []Route {
+	if p == p.c.storage.scratch {
+		return scratchRoutes
+	}
+	return p.c.routes
+}
+
+func (s *scratch) open(ctx context.Context) error {
+	c := s.c
+	// A caller that gives up must not leave a tab that nobody knows of.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.b.cfg.ConnectTimeout)
+	defer cancel()
+	made, err := rpc.Call(ctx, c.b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.home, Background: new(true)})
+	if err != nil {
+		return fmt.Errorf("opening a tab: %w", err)
+	}
+	if err := c.b.wait(ctx, func() bool { s.page = c.pageByID(made.TargetID); return s.page != nil }); err != nil {
+		return err
+	}
+	var intercepting rpc.Pending[proto.Empty]
+	c.b.update(func() {
+		c.storage.scratch = s.page
+		c.events = slices.DeleteFunc(c.events, func(e Event) bool { return e.Kind == TabOpened && e.Page == s.page })
+		rpc.Send(s.page.session.Session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+		intercepting = s.page.session.setInterception(true)
+	})
+	return intercepting.Err(ctx)
+}
+
+// enter returns the scratch tab, on a blank page of the origin.
+func (s *scratch) enter(ctx context.Context, origin string) (*Page, error) {
+	if s.page == nil {
+		if err := s.open(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.page.Navigate(ctx, origin+scratchPath); err != nil {
+		return nil, err
+	}
+	if originOf(s.page.Info().URL) != origin {
+		return nil, errors.New("the browser reaches that host only by HTTPS")
+	}
+	return s.page, nil
+}
+
+// tabOf prefers a tab that is in the origin already.
+func (s *scratch) tabOf(ctx context.Context, origin string) (*Page, error) {
+	if p := s.c.Current(); p != nil && p.Blocked() == nil {
+		if info := p.Info(); info.Status == http.StatusOK && originOf(info.URL) == origin {
+			return p, nil
+		}
+	}
+	return s.enter(ctx, origin)
+}
+
+func (s *scratch) close(ctx context.Context) {
+	if s.page == nil {
+		return
+	}
+	_ = s.c.CloseTab(context.WithoutCancel(ctx), s.page) // one that stays shows in the tab list
+	s.c.b.update(func() { s.c.storage.scratch = nil })
+}

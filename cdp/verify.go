@@ -1,0 +1,339 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/selector"
+)
+
+func quoted(text string) string { return axtree.Quote(axtree.Clip(text, 200)) }
+
+// unmet is a reason to check again, whose text is made only when time is up.
+func unmet(explain func(context.Context) string) error {
+	return &notYet{func(ctx context.Context) error { return errors.New(explain(ctx)) }}
+}
+
+// verify runs check until it holds or the action timeout has passed.
+func (p *Page) verify(ctx context.Context, check func(context.Context, *action) error) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		return p.retry(ctx, func() error { return check(ctx, a) })
+	})
+}
+
+// visibleElement returns the one element that target names, if it is visible.
+func (a *action) visibleElement(ctx context.Context, target string) (*element, error) {
+	p := a.page
+	el, err := a.target(target)(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if shown, err := el.shown(ctx); err != nil || shown {
+		return el, err
+	}
+	return nil, unmet(func(ctx context.Context) string {
+		return fmt.Sprintf("%s is in the page, but not visible after %v", p.label(ctx, el), p.b.cfg.ActionTimeout)
+	})
+}
+
+// shown reports whether the element and the frames around it are drawn.
+func (e *element) shown(ctx context.Context) (shown bool, err error) {
+	if err = e.call(ctx, &shown, "shown"); err != nil || !shown || e.doc.frame == e.doc.frame.page.main {
+		return shown, err
+	}
+	owner, err := e.doc.owner(ctx)
+	if err != nil {
+		return false, err
+	}
+	return owner.shown(ctx)
+}
+
+// VerifyVisible checks that the target is visible.
+func (p *Page) VerifyVisible(ctx context.Context, target string) (Outcome, error) {
+	return p.verify(ctx, func(ctx context.Context, a *action) error {
+		el, err := a.visibleElement(ctx, target)
+		if err == nil {
+			a.locate(ctx, el)
+		}
+		return err
+	})
+}
+
+// wholeView reads all of the page.
+func (p *Page) wholeView(ctx context.Context) (*View, error) {
+	v := &View{p: p}
+	var err error
+	if v.top, err = p.sync(ctx, false); err != nil {
+		return nil, err
+	}
+	return v, v.Complete(ctx)
+}
+
+// elementAt returns the element of a line of the view.
+func (p *Page) elementAt(ctx context.Context, n *axtree.Node) (*element, error) {
+	d := p.c.document(n.Key.Doc)
+	if d == nil {
+		return nil, errGone
+	}
+	ids, err := d.adopt(ctx, n.Key.Node)
+	if err != nil {
+		return nil, err
+	}
+	return &element{doc: d, id: ids[0], node: n}, nil
+}
+
+// VerifyRole checks that some frame shows an element of that role whose name
+// has the given text.
+func (p *Page) VerifyRole(ctx context.Context, role, name string) (Outcome, error) {
+	step := selector.Step{Kind: selector.Role, Value: role, Text: &selector.Text{Value: name}}
+	return p.verify(ctx, func(ctx context.Context, a *action) error {
+		view, err := p.wholeView(ctx)
+		if err != nil {
+			return err
+		}
+		for n := range view.Root.All() {
+			// A paragraph or an alert has no name, and is known by its text.
+			if n.Key.Node == 0 || !matchesRole(n, step) && (n.Name != "" || !strings.EqualFold(n.Role, role) || !step.Text.Match(spacedWords(n))) {
+				continue
+			}
+			el, err := p.elementAt(ctx, n)
+			if err != nil {
+				return err
+			}
+			if shown, err := el.shown(ctx); err != nil {
+				return err
+			} else if shown {
+				a.locate(ctx, el)
+				return nil
+			}
+		}
+		return unmet(func(context.Context) string {
+			return fmt.Sprintf("no %s %s is visible after %v.%s", axtree.Inline(axtree.Clip(role, 40)), quoted(name), p.b.cfg.ActionTimeout, p.instead(view.Root, role, name))
+		})
+	})
+}
+
+// instead lists the lines that are most like a role and a text.
+func (p *Page) instead(root *axtree.Node, role, text string) string {
+	wanted := bigrams(text)
+	var found []ranked
+	for n := range root.All() {
+		words := ownWords(n)
+		if n.Parent == nil || words == "" && n.Role != role {
+			continue
+		}
+		score := similarity(wanted, bigrams(axtree.Clip(words, 200)))
+		if strings.EqualFold(n.Role, role) || n.Role == "alert" || n.Role == "status" {
+			score += 0.3 // a message often says why
+		}
+		found = append(found, ranked{n, score})
+	}
+	if len(found) == 0 {
+		return " The page shows no text"
+	}
+	list := " The closest on the page are:"
+	for _, r := range best(found, 5) {
+		list += "\n- " + r.node.Role
+		if words := ownWords(r.node); words != "" {
+			list += " " + quoted(words)
+		}
+		if r.node.Ref != 0 {
+			p.c.refs().MarkShown([]*axtree.Node{r.node})
+			list += " [ref=" + r.node.Ref.String() + "]"
+		}
+	}
+	return list
+}
+
+// VerifyText checks that some frame shows the text, in any letter case.
+func (p *Page) VerifyText(ctx context.Context, text string) (Outcome, error) {
+	return p.verify(ctx, func(ctx context.Context, a *action) error {
+		top, err := p.sync(ctx, false)
+		if err != nil {
+			return err
+		}
+		for _, d := range top.shownDocuments() {
+			var holder localID
+			if err := d.call(ctx, &holder, "textHolder", text); err != nil {
+				return err
+			}
+			if holder != 0 {
+				a.locateText(ctx, &element{doc: d, id: holder}, text)
+				return nil
+			}
+		}
+		return &notYet{func(ctx context.Context) error {
+			view, err := p.wholeView(ctx)
+			if err != nil {
+				return err
+			}
+			return fmt.Errorf("the text %s is not visible after %v.%s", quoted(text), p.b.cfg.ActionTimeout, p.instead(view.Root, "", text))
+		}}
+	})
+}
+
+func (a *action) locateText(ctx context.Context, el *element, text string) {
+	if !a.page.b.cfg.Locators {
+		return
+	}
+	steps := []selector.Step{{Kind: selector.ByText, Text: &selector.Text{Value: text}}, {Kind: selector.Filter, Visible: new(true)}}
+	var ids []localID
+	if el.doc.call(ctx, &ids, "query", steps[0], (*[]localID)(nil)) == nil && len(ids) > 0 {
+		if len(ids) == 1 {
+			steps = steps[:1]
+		} else {
+			steps = append(steps, selector.Step{Kind: selector.Nth})
+		}
+		if el.steps = a.page.throughFrames(ctx, el.doc, steps); el.steps == nil {
+			a.Locators = []string{""}
+			return
+		}
+	}
+	a.locate(ctx, el)
+}
+
+// VerifyContent checks that the target is visible and shows each of the texts.
+func (p *Page) VerifyContent(ctx context.Context, target string, texts []string) (Outcome, error) {
+	return p.verify(ctx, func(ctx context.Context, a *action) error {
+		el, err := a.visibleElement(ctx, target)
+		if err != nil {
+			return err
+		}
+		var content struct {
+			Missing []string `json:"missing"`
+			Lines   []string `json:"lines"`
+		}
+		if err := el.call(ctx, &content, "lacks", texts); err != nil {
+			return err
+		}
+		if len(content.Missing) == 0 {
+			a.locate(ctx, el)
+			return nil
+		}
+		return unmet(func(ctx context.Context) string {
+			return fmt.Sprintf("%s does not show %s after %v. It shows %s", p.label(ctx, el), quotedList(content.Missing), p.b.cfg.ActionTimeout, quotedList(content.Lines))
+		})
+	})
+}
+
+func quotedList(items []string) string {
+	const most = 20
+	if len(items) == 0 {
+		return "nothing"
+	}
+	var list []string
+	for _, item := range items[:min(len(items), most)] {
+		list = append(list, quoted(item))
+	}
+	if len(items) > most {
+		return strings.Join(list, ", ") + " and more"
+	}
+	return strings.Join(list, ", ")
+}
+
+// Assertion is a verification of a value, with the way to write it for Playwright.
+type Assertion struct {
+	Outcome
+	// Matcher is such as toHaveValue or not.toBeChecked.
+	Matcher   string
+	Arguments []string
+}
+
+// VerifyValue checks what a form field holds, whatever kind of field it is.
+func (p *Page) VerifyValue(ctx context.Context, target, want string) (Assertion, error) {
+	var result Assertion
+	var err error
+	result.Outcome, err = p.verify(ctx, func(ctx context.Context, a *action) error {
+		want := a.reveal(want)
+		el, err := a.target(target)(ctx)
+		if err != nil {
+			return err
+		}
+		f, err := el.field(ctx)
+		if err != nil {
+			return err
+		}
+		if a.Secret = f.Secret; f.Secret {
+			p.c.ledger.keepSecret(f.Value)
+			p.c.ledger.keepSecret(want)
+		}
+		holds, err := f.compareWith(ctx, want, &result)
+		if err != nil {
+			return err
+		}
+		if holds != "" {
+			return unmet(func(ctx context.Context) string {
+				if f.Secret {
+					return fmt.Sprintf("%s holds another password after %v", p.label(ctx, el), p.b.cfg.ActionTimeout)
+				}
+				return fmt.Sprintf("%s does not hold %s after %v. It holds %s", p.label(ctx, el), quoted(want), p.b.cfg.ActionTimeout, holds)
+			})
+		}
+		if f.el.id != el.id {
+			el = f.el // a matcher needs the field, not what wraps it
+			el.node = p.view.Find(el.key())
+		}
+		a.locate(ctx, el)
+		return nil
+	})
+	return result, err
+}
+
+// compareWith returns "" if the field holds want, and else what it does hold.
+func (f field) compareWith(ctx context.Context, want string, as *Assertion) (string, error) {
+	same, holds := false, f.holds()
+	as.Matcher, as.Arguments = "toHaveValue", []string{f.Value}
+	text := selector.Text{Value: want, Exact: true}
+	switch f.Kind {
+	case kindToggle:
+		checked := slices.Contains([]string{"true", "on", "yes", "1", "checked"}, strings.ToLower(strings.TrimSpace(want)))
+		if !checked && !slices.Contains([]string{"false", "off", "no", "0", "unchecked"}, strings.ToLower(strings.TrimSpace(want))) {
+			return "", fmt.Errorf("%s is checked or not: give true or false, not %s", f.el.doc.frame.page.label(ctx, f.el), quoted(want))
+		}
+		same, as.Matcher, as.Arguments = f.Value == strconv.FormatBool(checked), "toBeChecked", nil
+		if !checked {
+			as.Matcher = "not.toBeChecked"
+		}
+	case kindSelect:
+		same, as.Arguments = len(f.Selected) == 0 && want == "", []string{""}
+		if i := slices.IndexFunc(f.Selected, func(o nativeOption) bool { return o.Value == want || text.Match(o.Label) }); i >= 0 {
+			same, as.Arguments = true, []string{f.Selected[i].Value}
+		}
+		if len(f.Selected) > 1 {
+			as.Matcher, as.Arguments = "toHaveValues", nil
+			for _, o := range f.Selected {
+				as.Arguments = append(as.Arguments, o.Value)
+			}
+		}
+	case kindSlider:
+		same, as.Matcher, as.Arguments = sameNumber(f.Value, want), "toHaveAttribute", []string{"aria-valuenow", f.Value}
+	case kindText, kindPicked:
+		same = f.Value == strings.ReplaceAll(want, "\r\n", "\n") || f.Type == "range" && sameNumber(f.Value, want)
+	case kindRich, kindProxy:
+		same, as.Matcher = text.Match(f.Value), "toHaveText"
+	case kindCombobox, kindListbox:
+		var chosen []string
+		if err := f.el.call(ctx, &chosen, "chosen"); err != nil {
+			return "", err
+		}
+		same = slices.ContainsFunc(chosen, text.Match) || len(chosen) == 0 && want == ""
+		holds, as.Matcher, as.Arguments = quotedList(chosen), "toContainText", []string{want}
+	default:
+		return "", fmt.Errorf("%s is not a form field. Check its text with browser_verify_text_visible", f.el.doc.frame.page.label(ctx, f.el))
+	}
+	if same {
+		return "", nil
+	}
+	return holds, nil
+}
+
+func sameNumber(a, b string) bool {
+	x, errA := strconv.ParseFloat(a, 64)
+	y, errB := strconv.ParseFloat(strings.TrimSpace(b), 64)
+	return errA == nil && errB == nil && x == y
+}

@@ -1,0 +1,27 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+)
+
+var pdfTool = define(spec{
+	name: "browser_pdf_save", title: "Save a PDF", effect: reads, capability: capPDF,
+	description: "Print the page to a PDF file.",
+}, func(ctx context.Context, c *call, a *toFile) error {
+	p, err := c.page(ctx)
+	if err != nil {
+		return err
+	}
+	data, err := p.PDF(ctx)
+	if err != nil {
+		return err
+	}
+	link, err := c.save(ctx, "Page as PDF", a.Filename, "pdf", data)
+	if err != nil {
+		return err
+	}
+	c.results = append(c.results, link)
+	c.ran("await page.pdf(" + jsOptions("path: "+js(cmp.Or(a.Filename, "page.pdf"))) + ");")
+	return nil
+})

@@ -1,0 +1,171 @@
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+// webStorage is localStorage or sessionStorage, which have the same five tools.
+type webStorage string
+
+type keyArgs struct {
+	Key string `arg:"key,required"`
+}
+
+type itemArgs struct {
+	keyArgs
+	Value string `arg:"value,required"`
+}
+
+func (area webStorage) spec(verb string, e effect, description string) spec {
+	return spec{
+		name: "browser_" + strings.ToLower(string(area)) + "_" + verb, title: string(area) + ": " + verb,
+		effect: e, capability: capStorage, description: fmt.Sprintf(description, area),
+	}
+}
+
+func (area webStorage) items(ctx context.Context, c *call) ([]cdp.StorageItem, error) {
+	p, err := c.page(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.NotePasswords(ctx)
+	return p.WebStorage(ctx, string(area))
+}
+
+func (area webStorage) change(ctx context.Context, c *call, change cdp.StorageChange, method string) error {
+	p, err := c.page(ctx)
+	if err != nil {
+		return err
+	}
+	before, err := p.WebStorage(ctx, string(area))
+	if err == nil {
+		err = p.ChangeWebStorage(ctx, string(area), change)
+	}
+	if err != nil {
+		return err
+	}
+	if len(change.Set) > 0 {
+		c.resultf("Set %s in %s.", quote(change.Set[0].Name, 100), area)
+	} else {
+		removed := slices.DeleteFunc(before, func(item cdp.StorageItem) bool { return !change.Clear && !slices.Contains(change.Remove, item.Name) })
+		c.resultf("Items removed: %d.", len(removed))
+	}
+	c.ran("await page." + string(area) + "." + method + ";")
+	return nil
+}
+
+func (area webStorage) list(ctx context.Context, c *call, _ *noArgs) error {
+	items, err := area.items(ctx, c)
+	if err != nil {
+		return err
+	}
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = c.pair(item.Name, item.Value, maxListedValue)
+	}
+	c.listLines(lines, "This site's "+string(area)+" is empty.")
+	c.ran("await page." + string(area) + ".items();")
+	return nil
+}
+
+func (area webStorage) get(ctx context.Context, c *call, a *keyArgs) error {
+	items, err := area.items(ctx, c)
+	if err != nil {
+		return err
+	}
+	c.ran("await page." + string(area) + ".getItem(" + js(a.Key) + ");")
+	if i := slices.IndexFunc(items, func(item cdp.StorageItem) bool { return item.Name == a.Key }); i >= 0 {
+		if c.listLines([]string{c.pair(a.Key, items[i].Value, maxText)}, ""); len(items[i].Value) > maxText {
+			c.resultf("Cut at %d of %d bytes. Use browser_evaluate with filename to save all of it.", maxText, len(items[i].Value))
+		}
+	} else {
+		c.resultf("This site's %s has no key %s.", area, quote(a.Key, 100))
+	}
+	return nil
+}
+
+func (area webStorage) tools() []*tool {
+	return []*tool{
+		define(area.spec("list", reads, "List the page's %s."), area.list),
+		define(area.spec("get", reads, "Show one item of the page's %s."), area.get),
+		define(area.spec("set", changes, "Store an item in the page's %s."), func(ctx context.Context, c *call, a *itemArgs) error {
+			return area.change(ctx, c, cdp.StorageChange{Set: []cdp.StorageItem{{Name: a.Key, Value: a.Value}}}, "setItem("+js(a.Key)+", "+js(a.Value)+")")
+		}),
+		define(area.spec("delete", changes, "Remove an item from the page's %s."), func(ctx context.Context, c *call, a *keyArgs) error {
+			return area.change(ctx, c, cdp.StorageChange{Remove: []string{a.Key}}, "removeItem("+js(a.Key)+")")
+		}),
+		define(area.spec("clear", changes, "Empty the page's %s."), func(ctx context.Context, c *call, _ *noArgs) error {
+			return area.change(ctx, c, cdp.StorageChange{Clear: true}, "clear()")
+		}),
+	}
+}
+
+var saveStateTool = define(spec{
+	name: "browser_storage_state", title: "Save the storage state", effect: reads, capability: capStorage,
+	description: "Save cookies and local storage to a file, to log in with later.",
+}, func(ctx context.Context, c *call, a *toFile) error {
+	tabs, err := c.context(ctx)
+	if err != nil {
+		return err
+	}
+	state, err := tabs.StorageState(ctx)
+	if err != nil {
+		return err
+	}
+	named, lost := tabs.MaskState(state)
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(state) // plain data
+	link, err := c.save(ctx, "Storage state", a.Filename, "json", data.Bytes())
+	if err != nil {
+		return err
+	}
+	c.results = append(append(c.results, link), state.Notes...)
+	c.resultf("Cookies: %d. Origins with local storage: %d.", len(state.Cookies), len(state.Origins))
+	if len(named) > 0 {
+		c.resultf("A secret is saved by its name in %s. Load the file with the same --secrets.", quote(strings.Join(named, ", "), 300))
+	}
+	if len(lost) > 0 {
+		c.resultf("A password or secret is masked in %s, which therefore cannot be restored.", quote(strings.Join(lost, ", "), 300))
+	}
+	c.ran("await page.context().storageState(" + jsOptions("path: "+js(cmp.Or(a.Filename, "storage-state.json"))) + ");")
+	return nil
+})
+
+type loadStateArgs struct {
+	Filename string `arg:"filename,required" help:"From browser_storage_state or Playwright"`
+}
+
+var loadStateTool = define(spec{
+	name: "browser_set_storage_state", title: "Load a storage state", effect: changes, capability: capStorage,
+	description: "Replace all cookies and local storage with those of a file.",
+}, func(ctx context.Context, c *call, a *loadStateArgs) error {
+	path, err := c.files(ctx).Readable(a.Filename)
+	if err != nil {
+		return err
+	}
+	state, err := cdp.ReadStorageState(path)
+	if err != nil {
+		return fmt.Errorf("nothing was changed: %w", err)
+	}
+	tabs, err := c.context(ctx)
+	if err != nil {
+		return err
+	}
+	if err := tabs.SetStorageState(ctx, state); err != nil {
+		return err
+	}
+	c.resultf("Loaded the storage state. Cookies: %d. Origins: %d. Navigate for a page to use it.", len(state.Cookies), len(state.Origins))
+	c.ran("await page.context().setStorageState(" + js(a.Filename) + ");")
+	return nil
+})

@@ -1,0 +1,144 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+// verify runs a check on the current tab, and says what held.
+func (c *call) verify(ctx context.Context, held string, check func(*cdp.Page) (cdp.Outcome, error), code func(cdp.Outcome) string) error {
+	p, err := c.page(ctx)
+	if err != nil {
+		return err
+	}
+	outcome, err := check(p)
+	if err != nil {
+		return err
+	}
+	c.resultf("Verified: %s.", held)
+	c.ranOn(outcome, code)
+	return nil
+}
+
+func expect(o cdp.Outcome, matcher string, arguments ...string) string {
+	return "await expect(" + o.Locators[0] + ")." + matcher + "(" + strings.Join(arguments, ", ") + ");"
+}
+
+func expectVisible(o cdp.Outcome) string { return expect(o, "toBeVisible") }
+
+func expectTexts(o cdp.Outcome, texts []string) string {
+	lines := make([]string, len(texts))
+	for i, text := range texts {
+		lines[i] = expect(o, "toContainText", js(text), "{ ignoreCase: true }")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+type verifyElementArgs struct {
+	Role           string `arg:"role" help:"As in the snapshot"`
+	AccessibleName string `arg:"accessibleName" help:"All or part of its name"`
+	Target         target `arg:"target" help:"Ref or selector, instead of role and name"`
+}
+
+func (a *verifyElementArgs) check(*Executor) error {
+	if a.Role = strings.TrimSpace(a.Role); (a.Role == "") == (a.Target == "") || a.Target != "" && a.AccessibleName != "" {
+		return errors.New("give either role and accessibleName, or target")
+	}
+	return nil
+}
+
+var verifyElementTool = define(spec{
+	name: "browser_verify_element_visible", title: "Verify an element", effect: reads, capability: capTesting, verifies: true,
+	description: "Check that an element is visible. Like every verification, retries until it holds or the action timeout passes.",
+}, func(ctx context.Context, c *call, a *verifyElementArgs) error {
+	if a.Target != "" {
+		return c.verify(ctx, quote(string(a.Target), 200)+" is visible",
+			func(p *cdp.Page) (cdp.Outcome, error) { return p.VerifyVisible(ctx, string(a.Target)) }, expectVisible)
+	}
+	return c.verify(ctx, inline(a.Role, 40)+" "+quote(a.AccessibleName, 200)+" is visible",
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.VerifyRole(ctx, a.Role, a.AccessibleName) }, expectVisible)
+})
+
+type verifyTextArgs struct {
+	Text   string `arg:"text,required" help:"In any letter case"`
+	Target target `arg:"target" help:"Only within this ref or selector"`
+}
+
+func (a *verifyTextArgs) check(*Executor) error {
+	if blank(a.Text) {
+		return errors.New("text is empty, and so would always be found. Give the text to look for")
+	}
+	return nil
+}
+
+var verifyTextTool = define(spec{
+	name: "browser_verify_text_visible", title: "Verify text", effect: reads, capability: capTesting, verifies: true,
+	description: "Check that the page, or one element, shows a text.",
+}, func(ctx context.Context, c *call, a *verifyTextArgs) error {
+	held := "the text " + quote(a.Text, 200) + " is visible"
+	if a.Target == "" {
+		return c.verify(ctx, held, func(p *cdp.Page) (cdp.Outcome, error) { return p.VerifyText(ctx, a.Text) }, expectVisible)
+	}
+	return c.verify(ctx, held+" in "+quote(string(a.Target), 200),
+		func(p *cdp.Page) (cdp.Outcome, error) {
+			return p.VerifyContent(ctx, string(a.Target), []string{a.Text})
+		},
+		func(o cdp.Outcome) string { return expectTexts(o, []string{a.Text}) })
+})
+
+type verifyListArgs struct {
+	onElement
+	Items []string `arg:"items,required" help:"Texts that it must show, in any order"`
+}
+
+func (a *verifyListArgs) check(*Executor) error {
+	for _, item := range a.Items {
+		if blank(item) {
+			return errors.New("items has an empty text, which would always be found. Leave it out")
+		}
+	}
+	if len(a.Items) == 0 {
+		return errors.New("items is empty, so nothing would be checked. Give a text, or use browser_verify_element_visible")
+	}
+	return nil
+}
+
+var verifyListTool = define(spec{
+	name: "browser_verify_list_visible", title: "Verify a list", effect: reads, capability: capTesting, verifies: true,
+	description: "Check that a list or table is visible and shows the items.",
+}, func(ctx context.Context, c *call, a *verifyListArgs) error {
+	return c.verify(ctx, quote(string(a.Target), 200)+" shows "+quote(strings.Join(a.Items, ", "), 200),
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.VerifyContent(ctx, string(a.Target), a.Items) },
+		func(o cdp.Outcome) string { return expectTexts(o, a.Items) })
+})
+
+type verifyValueArgs struct {
+	Type string `arg:"type" enum:"textbox,checkbox,radio,combobox,slider" doc:"Not needed: the field itself decides"`
+	onElement
+	Value string `arg:"value,required" help:"The whole text, an option's label or value, or true or false"`
+}
+
+var verifyValueTool = define(spec{
+	name: "browser_verify_value", title: "Verify a value", effect: reads, capability: capTesting, verifies: true,
+	description: "Check what a form field holds.",
+}, func(ctx context.Context, c *call, a *verifyValueArgs) error {
+	var found cdp.Assertion
+	return c.verify(ctx, quote(string(a.Target), 200)+" holds that value", func(p *cdp.Page) (o cdp.Outcome, err error) {
+		found, err = p.VerifyValue(ctx, string(a.Target), a.Value)
+		return found.Outcome, err
+	}, func(o cdp.Outcome) string {
+		if found.Matcher == "toHaveValues" {
+			return expect(o, found.Matcher, jsList(found.Arguments))
+		}
+		arguments := make([]string, len(found.Arguments))
+		for i, text := range found.Arguments {
+			arguments[i] = typed(o, text)
+		}
+		return expect(o, found.Matcher, arguments...)
+	})
+})
