@@ -9,37 +9,23 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-// Emulation is the device and surroundings that pages are given.
-type Emulation struct{}
-
-// emulateContext runs for each browser context; "" is the default one.
-func (c *Context) emulateContext(context.Context, proto.BrowserContextID) error { return nil }
-
-// setUpEmulation runs under b.mu for each paused tab, frame and worker.
-func (s *session) setUpEmulation() {
-	p, cfg := s.page, s.page.b.cfg
-	if s.worker {
-		return
-	}
-	if cfg.UserAgent != "" {
-		rpc.Send(s.Session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: cfg.UserAgent})
-	}
-	if s.target == p.id && p.viewport != (Size{}) {
-		s.setViewport(p.viewport)
-	}
-	if p.media != (Media{}) {
-		s.setMedia(p.media)
-	}
-}
-
 // Media is the emulated CSS media; an empty field leaves the browser's own.
 type Media struct{ Type, ColorScheme, ReducedMotion, ForcedColors, Contrast string }
 
 func (s *session) setViewport(size Size) rpc.Pending[proto.Empty] {
-	width, height := int64(size.Width), int64(size.Height)
-	return rpc.Send(s.Session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-		Width: width, Height: height, ScreenWidth: width, ScreenHeight: height,
-	})
+	e := &s.page.b.cfg.Emulation
+	screen := Size{max(size.Width, e.Screen.Width), max(size.Height, e.Screen.Height)}
+	params := emulation.SetDeviceMetricsOverrideParams{
+		Width: int64(size.Width), Height: int64(size.Height), ScreenWidth: int64(screen.Width), ScreenHeight: int64(screen.Height),
+		DeviceScaleFactor: e.Scale, Mobile: e.Mobile,
+	}
+	if e.Mobile {
+		params.ScreenOrientation = &emulation.ScreenOrientation{Type: "portraitPrimary"}
+		if size.Width > size.Height {
+			params.ScreenOrientation = &emulation.ScreenOrientation{Type: "landscapePrimary", Angle: 90}
+		}
+	}
+	return rpc.Send(s.Session, emulation.SetDeviceMetricsOverride, params)
 }
 
 func (s *session) setMedia(m Media) rpc.Pending[proto.Empty] {

@@ -44,7 +44,7 @@ var snapshotTool = define(spec{
 	if err != nil {
 		return err
 	}
-	if a.Boxes {
+	if a.Boxes || c.cfg.SnapshotBoxes {
 		if o.Boxes, err = view.Boxes(ctx, root); err != nil {
 			return err
 		}

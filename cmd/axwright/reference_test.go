@@ -34,13 +34,16 @@ func reference(model *kong.Application) []byte {
 	for _, command := range model.Children {
 		fmt.Fprintf(&b, "| `axwright %s` | %s |\n", strings.TrimSuffix(command.Summary(), " [flags]"), command.Help)
 	}
-	fmt.Fprintf(&b, "\nEvery command takes every flag. A flag wins over its environment variable. "+
+	fmt.Fprintf(&b, "\nEvery command takes every flag. A flag wins over its environment variable, and that over the [config file](configuration.md). "+
 		"The exit status is %d for a bad command line and %d for any other failure.\n", exitUsage, exitFailure)
 
 	const other = "Other"
 	var titles []string
 	rows := map[string]string{}
 	for _, f := range model.Flags {
+		if f.Hidden {
+			continue
+		}
 		title, usage, env := other, "--"+f.Name, ""
 		if f.Group != nil {
 			if title = f.Group.Title; rows[title] == "" {
@@ -51,7 +54,7 @@ func reference(model *kong.Application) []byte {
 			usage += " " + f.PlaceHolder
 		}
 		if len(f.Envs) > 0 && f.Envs[0] != "-" {
-			env = "`" + f.Envs[0] + "`"
+			env = "`" + strings.Join(f.Envs, "`, `") + "`"
 		}
 		rows[title] += fmt.Sprintf("| `%s` | %s | %s |\n", usage, env, f.Help)
 	}

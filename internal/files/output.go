@@ -34,6 +34,7 @@ func (p Policy) Create(suggested string) (*os.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to the output folder: %w; set --output-dir to a writable folder", err)
 	}
+	remember(f.Name())
 	return f, nil
 }
 

@@ -65,8 +65,8 @@ func TestBadFlags(t *testing.T) {
 	contains(t, help, "--cdp-endpoint", "demo", "snapshot <url>", "$AXWRIGHT_HEADLESS")
 	version, _ := run(t, 0, "--version")
 	capture(t, version, `^(\d+\.\d+\.\d+)\n$`)
-	_, warning := run(t, 0, "--caps", "network,vision")
-	contains(t, warning, "vision", "no such capability")
+	_, warning := run(t, 0, "--caps", "network,telepathy")
+	contains(t, warning, "telepathy", "no such capability")
 }
 
 func TestBrowserFlagsAndEnvironment(t *testing.T) {
@@ -94,7 +94,7 @@ func TestNavigationTimeout(t *testing.T) {
 func TestDemo(t *testing.T) {
 	t.Parallel()
 	stdout, _ := run(t, 0, append([]string{"demo"}, browsertest.BrowserFlags()...)...)
-	contains(t, stdout, "→ browser_navigate", "→ browser_click", "### Snapshot", "[checked]", "Added 3 tasks", `"2 tasks left"`)
+	contains(t, stdout, "→ browser_navigate", "→ browser_click", "### Snapshot", "[checked]", "Added 3 tasks", `"2 items left"`)
 }
 
 func TestSnapshotCommand(t *testing.T) {
