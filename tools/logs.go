@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -90,8 +91,8 @@ func status(r cdp.Request) string {
 	switch {
 	case r.Failure != "":
 		return "[FAILED] " + inline(r.Failure, 100)
-	case r.Status == 0:
-		return "[pending]"
+	case r.Status == 0: // a skipped load says so in its StatusText
+		return "[" + cmp.Or(r.StatusText, "pending") + "]"
 	}
 	return strings.TrimSpace(fmt.Sprintf("[%d] %s", r.Status, inline(r.StatusText, 100)))
 }
@@ -114,7 +115,7 @@ var requestsTool = define(spec{
 	for _, r := range requests {
 		switch {
 		case !a.pattern.MatchString(r.URL):
-		case !a.Static && !r.Failed() && r.Status != 0 && r.Method == http.MethodGet && !slices.Contains([]string{"fetch", "xhr", "eventsource"}, r.Type):
+		case !a.Static && !r.Failed() && (r.Status != 0 || r.Done) && r.Method == http.MethodGet && !slices.Contains([]string{"fetch", "xhr", "eventsource"}, r.Type):
 			static++
 		default:
 			lines = append(lines, fmt.Sprintf("%d. [%s] %s => %s", r.Index, inline(r.Method, 20), inline(c.session.Redact(r.URL), 500), status(r)))
