@@ -135,7 +135,7 @@ func (f *flags) configure(s *setup) error {
 	}
 	s.tools, s.server.IgnoreRoots = f.toolsConfig(), f.IgnoreRoots
 	s.pool.Browser, err = f.browserConfig()
-	return f.sources.Explain(err)
+	return err
 }
 
 func (f *flags) warnings() []string {
