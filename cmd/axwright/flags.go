@@ -69,8 +69,8 @@ type flags struct {
 }
 
 func newParser(c *cli) *kong.Kong {
-	return kong.Must(c, append(c.sources.Options("AXWRIGHT"), kong.Name("axwright"),
-		kong.Description("A browser MCP server that needs only Chrome."), kong.Vars{"version": version()})...)
+	return c.sources.Parser(c, "AXWRIGHT", kong.Name("axwright"),
+		kong.Description("A browser MCP server that needs only Chrome."), kong.Vars{"version": version()})
 }
 
 // parse fills c from args, the environment and the config file, in that order of precedence.
@@ -133,6 +133,7 @@ func (f *flags) configure(s *setup) error {
 	for _, warning := range f.warnings() {
 		s.log.Warn().Msg(warning)
 	}
+	s.cli.SecretValues = f.sources.File.Secrets
 	s.tools, s.server.IgnoreRoots = f.toolsConfig(), f.IgnoreRoots
 	s.pool.Browser, err = f.browserConfig()
 	return err

@@ -107,7 +107,7 @@ func TestGeneratedCodeRuns(t *testing.T) {
 	write(t, dir, "flow.spec.ts", fmt.Sprintf(`import { test, expect } from 'playwright/test';
 test.use({ launchOptions: { executablePath: %q } });
 test('the recorded flow', async ({ page }) => {
-%s});`, browserPath(t), &recorded))
+%s});`, browsertest.BrowserPath(t), &recorded))
 	t.Logf("recorded:\n%s", &recorded)
 	if out, status := run(t, dir, "node", filepath.Join(modules, "playwright", "cli.js"), "test", "--timeout", "120000"); status != 0 {
 		t.Fatalf("Playwright failed:\n%s", out)

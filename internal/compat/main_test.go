@@ -13,7 +13,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/axwright/axwright/cdp/launch"
 	"github.com/axwright/axwright/internal/browsertest"
 	"github.com/axwright/axwright/internal/mcpclient"
 )
@@ -56,16 +55,6 @@ func install() error {
 
 func peerFile(name string) string { return filepath.Join(modules, "@playwright", "mcp", name) }
 
-func browserPath(t *testing.T) string {
-	t.Helper()
-	if path := browsertest.Launch().ExecutablePath; path != "" {
-		return path
-	}
-	path, err := launch.Find("", true)
-	must(t, err)
-	return path
-}
-
 // server is either of the two, so that one test body drives both.
 type server struct {
 	*mcpclient.Client
@@ -81,7 +70,7 @@ const (
 func start(t *testing.T, name, dir string, env []string, flags ...string) server {
 	t.Helper()
 	o := mcpclient.Options{Command: browsertest.Binary(), Dir: dir, Env: env, Stderr: t.Output()}
-	o.Args = slices.Concat([]string{"--headless", "--isolated", "--no-sandbox", "--executable-path", browserPath(t), "--caps", allCapabilities}, flags)
+	o.Args = slices.Concat([]string{"--headless", "--isolated", "--no-sandbox", "--executable-path", browsertest.BrowserPath(t), "--caps", allCapabilities}, flags)
 	if name == theirs {
 		o.Command, o.Args = "node", slices.Insert(o.Args, 0, peerFile("cli.js"))
 	}

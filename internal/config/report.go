@@ -68,8 +68,6 @@ func (s *Sources) Report() (string, error) {
 			var width, height int
 			_, _ = fmt.Sscanf(flag.Target.String(), "%dx%d", &width, &height) // the flags' check has tidied it
 			value = tree{"width": width, "height": height}
-		case "secrets":
-			path = "secretsFile"
 		}
 		if path == "" {
 			path = dash.ReplaceAllStringFunc(name, func(s string) string { return strings.ToUpper(s[1:]) })
@@ -120,11 +118,14 @@ func (k shown) value() (any, bool) {
 	switch n := k.node; {
 	case name == "proxy" || name == "chromiumSandbox" || name == "viewport" && !n.is("null"):
 		return nil, false // their flags show them
-	case n.is("true", "false", "null") || slices.Contains([]string{
-		"browserName", "timeout", "colorScheme", "contrast", "deviceScaleFactor", "forcedColors",
-		"geolocation", "ignoreDefaultArgs", "locale", "reducedMotion", "screen", "timezoneId",
-	}, name):
+	case n.is("true", "false", "null") || slices.Contains([]string{"timeout", "deviceScaleFactor", "geolocation", "ignoreDefaultArgs", "screen"}, name):
 		return n.raw, true
+	case slices.Contains([]string{"browserName", "colorScheme", "contrast", "forcedColors", "reducedMotion"}, name):
+		choice, _ := n.text()
+		return strings.ToLower(choice), true
+	case name == "locale" || name == "timezoneId":
+		text, _ := n.text()
+		return text, true
 	case name == "baseURL":
 		address, _ := n.text()
 		return hideInAddress(address), true

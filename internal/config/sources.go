@@ -49,26 +49,21 @@ type Sources struct {
 	err       error
 }
 
-// Options returns what kong needs to use s, with variables named PREFIX_*.
-func (s *Sources) Options(prefix string) []kong.Option {
-	return []kong.Option{
-		kong.DefaultEnvars(prefix),
-		// kong would read the variables itself, take an empty one for a value,
-		// and quote a bad one, secret or not. Flag.Envs keeps their names.
-		kong.PostBuild(func(k *kong.Kong) error {
-			for _, flag := range allFlags(k.Model.Node) {
-				flag.Tag.Envs = nil
-			}
-			return nil
-		}),
+// Parser returns a parser that uses s, with variables named PREFIX_*.
+func (s *Sources) Parser(grammar any, prefix string, options ...kong.Option) *kong.Kong {
+	parser := kong.Must(grammar, append(options, kong.DefaultEnvars(prefix), kong.Resolvers(kong.ResolverFunc(s.resolve)),
 		kong.ValueFormatter(func(v *kong.Value) string {
 			if v.Flag == nil || len(v.Flag.Envs) == 0 {
 				return v.Help
 			}
-			return strings.TrimSuffix(v.Help, ".") + " ($" + v.Flag.Envs[0] + ")."
-		}),
-		kong.Resolvers(kong.ResolverFunc(s.resolve)),
+			return strings.TrimSuffix(v.Help, ".") + " ($" + strings.Join(v.Flag.Envs, ", $") + ")."
+		}))...)
+	// kong would read the variables itself, take an empty one for a value, and
+	// quote a bad one, secret or not. Flag.Envs keeps their names.
+	for _, flag := range allFlags(parser.Model.Node) {
+		flag.Tag.Envs = nil
 	}
+	return parser
 }
 
 func allFlags(n *kong.Node) []*kong.Flag {
