@@ -1,6 +1,169 @@
 package tools
 
-// Macros is the scenarios that are offered as tools.
-type Macros struct{}
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
 
-func macroTools(Config) []*tool { return nil }
+	"github.com/axwright/axwright/internal/scenario"
+)
+
+// Macros is the scenarios that are offered as tools.
+type Macros struct {
+	// Secrets are the names that any scenario may use.
+	Secrets []string
+	tools   []*tool
+}
+
+func macroTools(cfg Config) []*tool { return cfg.Macros.tools }
+
+// forScenarios reports whether a tool can be a step. A batch would hide its
+// steps from the checks, and the other two are about the session or the machine.
+func forScenarios(t *tool) bool {
+	return strings.HasPrefix(t.name, "browser_") && !slices.Contains([]string{batchName, saveScenarioName, "browser_install"}, t.name)
+}
+
+// Checker returns what scenarios that e is to run are checked against.
+func (e *Executor) Checker() scenario.Checker {
+	c := scenario.Checker{Check: e.Check, Secrets: e.cfg.Macros.Secrets}
+	for _, t := range e.tools {
+		if forScenarios(t) {
+			c.Tools = append(c.Tools, scenario.Tool{Name: t.name, Description: t.description, Schema: schemaOf(t.params), Verifies: t.verifies})
+		}
+	}
+	return c
+}
+
+// verifying returns e with the testing tools on: a macro may check its own
+// work, though the client is not offered those tools.
+func (e *Executor) verifying() *Executor {
+	cfg := e.cfg
+	cfg.Capabilities = append(slices.Clip(cfg.Capabilities), "testing")
+	return &Executor{cfg: cfg, pool: e.pool, tools: e.tools}
+}
+
+// LoadMacros makes a tool of each scenario under dir that declares parameters.
+// It checks them as far as can be done without their arguments.
+func LoadMacros(cfg Config, dir string) (Macros, error) {
+	macros := cfg.Macros
+	paths, err := scenario.Find(dir)
+	if err != nil {
+		return macros, err
+	}
+	cfg.Policy = Policy{} // it is applied to each call, and is no mistake in a file
+	e := New(cfg, nil).verifying()
+	var problems []error
+	for _, path := range paths {
+		s, err := scenario.Load(path)
+		if err == nil && s.Parameters != nil {
+			var t *tool
+			if t, err = e.defineMacro(s); err == nil {
+				e.tools, macros.tools = append(e.tools, t), append(macros.tools, t)
+			}
+		}
+		problems = append(problems, err)
+	}
+	if err := errors.Join(problems...); err != nil || len(macros.tools) > 0 {
+		return macros, err
+	}
+	return macros, fmt.Errorf("no scenario in %s declares parameters. Write parameters: [] in one that needs none", dir)
+}
+
+var (
+	notInToolName = regexp.MustCompile(`[^a-z0-9]+`)
+	// Model APIs refuse a whole tool list for one other name.
+	argumentName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+)
+
+func slug(text string) string {
+	return strings.Trim(notInToolName.ReplaceAllString(strings.ToLower(text), "_"), "_")
+}
+
+func (e *Executor) defineMacro(s *scenario.Scenario) (*tool, error) {
+	name := slug(s.Name)
+	if name == "" || len(name) > 64 || strings.ContainsFunc(s.Name, func(r rune) bool { return r > '~' }) {
+		name = slug(strings.TrimSuffix(filepath.Base(s.File), filepath.Ext(s.File)))
+	}
+	if taken, _ := e.find(name, object{}); taken != nil || !argumentName.MatchString(name) || strings.HasPrefix(name, "browser_") {
+		return nil, fmt.Errorf("%s: %q cannot name a new tool. Give the scenario another name, in up to 64 Latin letters and digits", s.File, name)
+	}
+	plan, err := s.Bind(e.Checker(), scenario.Inputs{Unbound: true})
+	if err != nil {
+		return nil, err
+	}
+	t := &tool{spec: spec{name: name, title: s.Name, description: cmp.Or(s.Description, s.Name)}}
+	for _, step := range plan.Steps {
+		if inner, _ := e.find(step.Tool, nil); inner.effect != reads {
+			t.effect = changes
+		}
+	}
+	for _, p := range s.Parameters {
+		if strings.EqualFold(p.Name, sessionParam.name) || !argumentName.MatchString(p.Name) {
+			return nil, fmt.Errorf("%s:%d: a tool cannot have an argument %s. Rename the parameter, in Latin letters", s.File, p.Line, p.Name)
+		}
+		declared := param{name: p.Name, help: p.Description, required: p.Default == nil, typ: reflect.TypeFor[string]()}
+		if p.Default != nil {
+			declared.fallback = *p.Default
+		}
+		t.params = append(t.params, declared)
+	}
+	t.bind = func(e *Executor, args object) (step, error) { return e.verifying().bindMacro(t, s, args) }
+	return t, nil
+}
+
+func macroValues(params []param, args object) (map[string]string, error) {
+	args, err := canonical(params, args, "")
+	if err != nil {
+		return nil, err
+	}
+	values := map[string]string{}
+	for _, p := range params {
+		var value string
+		switch raw := args[p.name]; {
+		case isNull(raw) && p.required:
+			return nil, fmt.Errorf("%s is required", p.name)
+		case isNull(raw) || string(raw) == `""` && !p.required:
+		default:
+			if err := p.decode(reflect.ValueOf(&value).Elem(), raw, p.name); err != nil {
+				return nil, err
+			}
+			values[p.name] = value
+		}
+	}
+	return values, nil
+}
+
+// bindMacro prepares every step as a call of its own would be, so the tool
+// policy refuses the macro before its first step runs.
+func (e *Executor) bindMacro(t *tool, s *scenario.Scenario, args object) (step, error) {
+	values, err := macroValues(t.params, args)
+	if err != nil {
+		return step{}, err
+	}
+	checker := e.Checker()
+	checker.Check = nil // prepare does that, and keeps the error's kind
+	plan, err := s.Bind(checker, scenario.Inputs{Values: values})
+	if err != nil {
+		return step{}, err
+	}
+	bound := step{tool: t, args: args}
+	steps := make([]step, len(plan.Steps))
+	for i, planned := range plan.Steps {
+		arguments, err := parseObject(planned.Arguments)
+		if err == nil {
+			steps[i], err = e.prepare(planned.Tool, arguments)
+		}
+		if err != nil {
+			return step{}, fmt.Errorf("step %d (%s) of %s is refused, so no step ran: %w", i+1, planned.Tool, t.name, err)
+		}
+		bound.outputs = append(bound.outputs, steps[i].outputs...)
+	}
+	bound.run = func(ctx context.Context, c *call) error { return c.runSteps(ctx, steps) }
+	return bound, nil
+}

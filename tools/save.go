@@ -1,0 +1,191 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/scenario"
+	"github.com/axwright/axwright/internal/secret"
+	"github.com/axwright/axwright/pool"
+)
+
+const saveScenarioName = "browser_save_scenario"
+
+// The formats in which a session can be saved.
+const (
+	formatYAML       = "yaml"
+	formatTypeScript = "typescript"
+	formatPytest     = "pytest"
+)
+
+func recordTools() []*tool { return []*tool{saveScenarioTool} }
+
+type saveArgs struct {
+	Name    string `arg:"name" help:"Of the test"`
+	Format  string `arg:"format" enum:"yaml,typescript,pytest" doc:"Default: by the filename's extension, else yaml"`
+	BaseURL string `arg:"baseUrl" doc:"Addresses below it are written as paths. Default: the first page's origin"`
+	Clear   bool   `arg:"clear" help:"Then start a new recording"`
+	toFile
+}
+
+func (a *saveArgs) check(*Executor) error {
+	extension := filepath.Ext(a.Filename)
+	byExtension := map[string]string{".ts": formatTypeScript, ".py": formatPytest}
+	a.Format = cmp.Or(a.Format, byExtension[strings.ToLower(extension)], formatYAML)
+	if a.Name = strings.Join(strings.Fields(a.Name), " "); a.Name == "" && a.Filename != "" {
+		a.Name = strings.TrimSuffix(strings.TrimSuffix(filepath.Base(a.Filename), extension), ".spec")
+	}
+	a.Name = cmp.Or(a.Name, "Recorded session")
+	if err := scenario.CheckBaseURL(a.BaseURL); err != nil && a.BaseURL != "" {
+		return fmt.Errorf("baseUrl: %w", err)
+	}
+	return nil
+}
+
+var saveScenarioTool = define(spec{
+	name: saveScenarioName, title: "Save as a test", effect: reads, capability: "testing", pageless: true,
+	description: "Write this session's actions and verifications as a scenario for axwright test, or as a Playwright test. Without a filename, show it.",
+}, func(ctx context.Context, c *call, a *saveArgs) error {
+	r := cmp.Or(pool.Existing[recording](c.session), &recording{})
+	err := c.saveRecording(ctx, r, a)
+	if a.Clear && (err == nil || r.flaw != "") {
+		*r = recording{tab: r.tab}
+	}
+	return err
+})
+
+// savedTest is a recording with nothing secret left in it.
+type savedTest struct {
+	name, baseURL string
+	steps         []recorded
+	secrets       []string
+	// remarks say what a person has to do before it can pass.
+	remarks []string
+}
+
+func (c *call) saveRecording(ctx context.Context, r *recording, a *saveArgs) error {
+	if r.flaw != "" {
+		return fmt.Errorf("the session cannot be saved: %s. To record afresh, call this tool with clear=true and repeat the steps", r.flaw)
+	}
+	if p := c.current(); p != nil {
+		p.NotePasswords(ctx)
+	}
+	test := c.publishable(r, a)
+	if len(test.steps) == 0 {
+		return errors.New("nothing has been recorded in this session. Navigate, act and verify first")
+	}
+	text, comment := "", "# "
+	switch a.Format {
+	case formatTypeScript, formatPytest:
+		return errors.New("only yaml can be written")
+	default:
+		draft := scenario.Draft{Name: test.name, BaseURL: test.baseURL, Secrets: test.secrets}
+		for _, s := range test.steps {
+			draft.Steps = append(draft.Steps, scenario.Step{Tool: s.tool.name, Arguments: s.arguments})
+		}
+		yaml, err := draft.YAML()
+		if text = string(yaml); err != nil {
+			return err
+		}
+	}
+	if len(test.secrets) > 0 {
+		where := "in the environment"
+		if a.Format == formatYAML {
+			where = "in the file given to --secrets"
+		}
+		test.remarks = append(test.remarks, fmt.Sprintf("Set %s %s.", strings.Join(test.secrets, ", "), where))
+	}
+	if len(test.remarks) > 0 {
+		text = comment + strings.Join(test.remarks, "\n"+comment) + "\n" + text
+	}
+	if a.Filename == "" {
+		if len(text) > maxText {
+			return fmt.Errorf("the test has %d bytes, too many for a reply. Pass filename", len(text))
+		}
+		c.results = append(c.results, strings.TrimSuffix(text, "\n"))
+		return nil
+	}
+	link, err := c.save(ctx, "Test of "+plural(len(test.steps), "step"), a.Filename, "", []byte(text))
+	if err != nil {
+		return err
+	}
+	if c.results = append(append(c.results, link), test.remarks...); r.failed > 0 {
+		c.resultf("Left out: %s.", plural(r.failed, "failed call"))
+	}
+	c.resultf("Run it with %s.", map[string]string{formatYAML: "axwright test", formatTypeScript: "npx playwright test", formatPytest: "pytest and pytest-playwright"}[a.Format])
+	return nil
+}
+
+func (c *call) publishable(r *recording, a *saveArgs) *savedTest {
+	t := &savedTest{name: c.redact(a.Name), baseURL: strings.TrimSuffix(withoutLogin(a.BaseURL), "/"), steps: slices.Clone(r.steps)}
+	for len(t.steps) > 0 && t.steps[len(t.steps)-1].tool.name == "browser_close" {
+		t.steps = t.steps[:len(t.steps)-1]
+	}
+	for i := range t.steps {
+		s := &t.steps[i]
+		remark := func(text string) {
+			t.remarks = append(t.remarks, fmt.Sprintf("Edit step %d (%s): %s.", i+1, s.tool.name, text))
+		}
+		var given struct {
+			URL string `json:"url"`
+		}
+		if json.Unmarshal(s.arguments, &given) == nil && given.URL != "" {
+			if withoutLogin(given.URL) != given.URL {
+				remark("the user and password are left out of its address")
+			}
+			path := t.relative(withoutLogin(given.URL), s.tool.verifies)
+			s.arguments = json.RawMessage(strings.Replace(string(s.arguments), `"url":`+plainJSON(given.URL), `"url":`+plainJSON(path), 1))
+		}
+		// A password may have become known only after the step that shows it.
+		s.code, s.arguments = c.redact(s.code), secret.RedactJSON(s.arguments, func(text string) string {
+			if slices.Contains(s.secrets, text) {
+				return text
+			}
+			return c.redact(text)
+		})
+		if strings.Contains(string(s.arguments), cdp.Redacted) {
+			remark("a secret in it is masked as " + cdp.Redacted)
+		}
+		if strings.Contains(string(s.arguments), "aria-ref=") {
+			remark("its script uses a ref, which lasts for one session")
+		}
+		t.secrets = append(t.secrets, s.secrets...)
+	}
+	slices.Sort(t.secrets)
+	t.secrets, t.baseURL = slices.Compact(t.secrets), c.redact(t.baseURL)
+	if !slices.ContainsFunc(t.steps, func(s recorded) bool { return s.tool.verifies }) {
+		t.remarks = append(t.remarks, "It verifies nothing, so it does not count as a passing test. Call a browser_verify_ tool and save again.")
+	}
+	return t
+}
+
+// relative writes an address as a path if it is below the base URL, which the
+// first address that was opened sets if need be.
+func (t *savedTest) relative(address string, verified bool) string {
+	if u, err := url.Parse(address); t.baseURL == "" && !verified && err == nil && scenario.CheckBaseURL(address) == nil {
+		t.baseURL = u.Scheme + "://" + u.Host
+	}
+	base, err := url.Parse(t.baseURL)
+	if err != nil || t.baseURL == "" {
+		return address
+	}
+	rest, sameOrigin := strings.CutPrefix(address, base.Scheme+"://"+base.Host)
+	switch {
+	case !sameOrigin || strings.HasPrefix(rest, "//"):
+	case rest == "" || rest[0] == '?' || rest[0] == '#':
+		return "/" + rest
+	case base.Path != "" && strings.HasPrefix(rest, base.EscapedPath()+"/"):
+		return "." + strings.TrimPrefix(rest, base.EscapedPath())
+	case rest[0] == '/':
+		return rest
+	}
+	return address
+}
