@@ -184,6 +184,9 @@ func (c *Context) explainFailure(address, errorText string) error {
 	if refusal, ok := errors.AsType[egress.Refusal](err); ok {
 		return denied(hop, refusal)
 	}
+	if errors.Is(err, egress.ErrProxyLogin) {
+		return errors.New("the proxy asks for a login (407). Check the user and password in --proxy-server")
+	}
 	if err != nil {
 		return c.loadError(address, egress.NetError(err))
 	}

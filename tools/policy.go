@@ -35,7 +35,7 @@ func (p Policy) Deny(name string, denied []string) Policy {
 }
 
 func (p Policy) with(r toolRule, list []string) Policy {
-	if strings.Join(list, "") == "" {
+	if len(list) == 0 {
 		return p
 	}
 	for pattern := range strings.FieldsFuncSeq(strings.Join(list, ","), func(r rune) bool { return strings.ContainsRune(",; \t\r\n", r) }) {

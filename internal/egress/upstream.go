@@ -92,10 +92,12 @@ func FromEnvironment() Upstream {
 }
 
 const (
-	errNoProxy    netError = "net::ERR_PROXY_CONNECTION_FAILED"
-	errNoTunnel   netError = "net::ERR_TUNNEL_CONNECTION_FAILED"
-	errProxyLogin netError = "net::ERR_PROXY_AUTH_REQUESTED"
+	errNoProxy  netError = "net::ERR_PROXY_CONNECTION_FAILED"
+	errNoTunnel netError = "net::ERR_TUNNEL_CONNECTION_FAILED"
 )
+
+// ErrProxyLogin is the failure of a connection for which the upstream proxy wants another password.
+var ErrProxyLogin error = netError("net::ERR_PROXY_AUTH_REQUESTED")
 
 func isHTTP(via *url.URL) bool { return !strings.HasPrefix(via.Scheme, "socks") }
 
@@ -151,7 +153,7 @@ func askHTTP(conn net.Conn, via *url.URL, to origin.Origin) error {
 	reply, err := http.ReadResponse(bufio.NewReader(io.LimitReader(conn, 1<<20)), request) //nolint:bodyclose // the body is the tunnel
 	switch {
 	case err == nil && reply.StatusCode == http.StatusProxyAuthRequired:
-		return errProxyLogin
+		return ErrProxyLogin
 	case err != nil || reply.StatusCode/100 != 2:
 		return errNoTunnel
 	}
@@ -224,7 +226,7 @@ func (p *Proxy) forward(ctx context.Context, via *url.URL, to origin.Origin, bro
 			// Chrome takes a 407 only from what it knows to be a proxy.
 			replies := bufio.NewReader(server)
 			if status, _ := replies.Peek(len("HTTP/1.1 407")); bytes.HasSuffix(status, []byte(" 407")) {
-				p.note(to.Address(), errProxyLogin)
+				p.note(to.Address(), ErrProxyLogin)
 				return
 			}
 			pump(browser, replies)

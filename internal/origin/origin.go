@@ -101,7 +101,7 @@ func (p Policy) with(r rule, list []string) (Policy, error) {
 		r.patterns = append(r.patterns, pat)
 	}
 	if len(r.patterns) == 0 {
-		if strings.Join(list, "") != "" {
+		if len(list) > 0 {
 			return p, errors.New(r.name + " lists no origin. Give one such as https://example.com")
 		}
 		return p, nil
