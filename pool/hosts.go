@@ -20,12 +20,13 @@ type host struct {
 	closing sync.Once
 
 	// Guarded by pool.mu.
-	live, served int  // contexts, the spare among them
-	draining     bool // it takes no more sessions, and goes with its last
-	idleSince    time.Time
-	probed       time.Time
-	probing      bool
-	memory       int64
+	live      int  // contexts, the spare among them
+	served    int  // sessions, ever
+	draining  bool // it takes no more sessions, and goes with its last
+	idleSince time.Time
+	probed    time.Time
+	probing   bool
+	memory    int64
 }
 
 // lease is a context in a host.
@@ -118,7 +119,12 @@ func (p *Pool) lend(ctx context.Context, s *Session) (*cdp.Context, func(), erro
 			return nil, nil, err
 		}
 	}
-	p.count(func(c *Counts) { c.Started++ })
+	p.count(func(c *Counts) {
+		c.Started++
+		if l.host.served++; p.cfg.RetireAfter > 0 && l.host.served >= p.cfg.RetireAfter {
+			p.drain(l.host, "use count")
+		}
+	})
 	return l.tabs, func() {
 		l.close()
 		<-p.slots
@@ -177,9 +183,6 @@ func (p *Pool) place() (*host, error) {
 		h = slices.MinFunc(open, func(a, b *host) int { return a.live - b.live })
 	}
 	h.live++
-	if h.served++; p.cfg.RetireAfter > 0 && h.served >= p.cfg.RetireAfter {
-		p.drain(h, "use count")
-	}
 	return h, nil
 }
 
@@ -201,7 +204,9 @@ func (h *host) started() bool {
 // may be open, and no more. It needs mu.
 func (p *Pool) drain(h *host, why string) {
 	if !h.draining && len(p.hosts)-len(p.openHosts()) < p.cfg.MaxBrowsers {
-		h.draining = true
+		if h.draining = true; p.spare != nil && p.spare.host == h {
+			p.dropSpare()
+		}
 		p.counts.Retired++
 		p.cfg.Log.Info().Str("reason", why).Int("sessions", h.live).Msg("retiring a browser")
 	}

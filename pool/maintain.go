@@ -78,7 +78,7 @@ func (p *Pool) warm(now time.Time) {
 		defer p.mu.Unlock()
 		if p.spare, p.filling = l, false; err != nil {
 			p.noteProbe(err)
-		} else if !slices.Contains(p.hosts, l.host) {
+		} else if !slices.Contains(p.openHosts(), l.host) {
 			p.dropSpare()
 		}
 	})
@@ -119,7 +119,7 @@ func (p *Pool) probe(h *host) {
 		p.work.Go(h.close)
 	case err != nil:
 		p.drain(h, "failed probe")
-	case p.cfg.RetireMemory > 0 && memory > p.cfg.RetireMemory:
+	case p.cfg.RetireMemory > 0 && memory > p.cfg.RetireMemory && h.served > 0: // a new one would be no smaller
 		p.drain(h, "memory")
 	}
 }

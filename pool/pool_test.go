@@ -161,7 +161,7 @@ func TestGrowsAndShrinks(t *testing.T) {
 func TestRetiringCutsNoSession(t *testing.T) {
 	for name, cfg := range map[string]pool.Config{
 		"use count": {RetireAfter: 1},
-		"memory":    {Service: true, RetireMemory: 1, ProbeInterval: time.Hour},
+		"memory":    {Service: true, RetireMemory: 1, ProbeInterval: time.Millisecond},
 	} {
 		if name == "memory" && runtime.GOOS != "linux" {
 			continue // it is measured only there

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -20,6 +22,24 @@ func startMarked(t *testing.T, flags ...string) (*browsertest.Agent, string) {
 	temp := browsertest.ShortTempDir(t)
 	flags = append(append(browsertest.BrowserFlags(), "--isolated"), flags...)
 	return browsertest.StartWith(t, mcpclient.Options{Args: flags, Env: []string{"TMPDIR=" + temp}}), temp
+}
+
+// renderers returns the page processes of the browsers that temp marks.
+func renderers(temp string) (ids []int) {
+	groups := map[int]bool{}
+	for _, pid := range browsertest.Browsers(temp) {
+		group, _ := syscall.Getpgid(pid)
+		groups[group] = true
+	}
+	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline") // the pattern is valid
+	for _, path := range paths {
+		pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+		line, _ := os.ReadFile(path)
+		if group, err := syscall.Getpgid(pid); err == nil && groups[group] && strings.Contains(string(line), "--type=renderer") {
+			ids = append(ids, pid)
+		}
+	}
+	return ids
 }
 
 func TestCrashRestoresTheCheckpoint(t *testing.T) {
@@ -60,14 +80,10 @@ func TestOtherSessionsCarryOn(t *testing.T) {
 	page := a.Page("/", `<button onclick="this.textContent++">0</button>`)
 	victim, bystander := session{a, "victim"}, session{a, "bystander"}
 	bystander.do("navigate", args{"url": page})
-	spared := browsertest.Processes(temp)
+	spared := renderers(temp)
 	for i, fault := range []func(){
 		func() {
-			for pid, line := range browsertest.Processes(temp) {
-				if strings.Contains(line, "--type=renderer") && spared[pid] == "" {
-					browsertest.Kill(pid)
-				}
-			}
+			browsertest.Kill(slices.DeleteFunc(renderers(temp), func(pid int) bool { return slices.Contains(spared, pid) })...)
 			victim.fail("evaluate", args{"function": "() => new Promise(() => {})"}, "crashed", "browser_navigate")
 		},
 		func() { victim.fail("evaluate", args{"function": "() => { for (;;); }"}, "did not finish") },

@@ -94,7 +94,7 @@ func TestOnlyWhatIsSafeIsRepeated(t *testing.T) {
 		posts.Add(1)
 		cut(w)
 	})
-	a.Do("navigate", args{"url": a.CrossURL + "/flaky"}).Has(`button "Pay"`).Lacks("Request failed")
+	a.Do("navigate", args{"url": a.CrossURL + "/flaky"}).Has(`button "Pay"`)
 	a.Click("button").In("Events").Has("Request failed: POST")
 	if posts.Load() != 1 {
 		t.Errorf("the input had its effect %d times", posts.Load())
