@@ -68,6 +68,8 @@ func (p *Page) record(m ConsoleMessage, announce bool) {
 	p.console.add(m, p.b.clock, len(m.Text)+len(m.URL))
 	if announce && m.Level == LevelError {
 		p.c.emit(Event{Kind: ConsoleError, Page: p, Text: m.Text, Uncaught: m.Uncaught})
+	} else if announce && m.Level <= p.b.cfg.Emulation.ConsoleEvents {
+		p.c.emit(Event{Kind: ConsoleNote, Page: p, Text: m.Text, Role: m.Type})
 	}
 }
 

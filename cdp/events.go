@@ -10,6 +10,7 @@ const (
 	Notice           EventKind = iota // Text
 	RequestFailed                     // Request
 	ConsoleError                      // Text, Uncaught
+	ConsoleNote                       // Text, and in Role the type: a message below error that --console-level asks for
 	MessagePassed                     // Role, Text: a live region said it and stopped
 	TabOpened                         // Page
 	TabClosed                         // URL

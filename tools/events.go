@@ -55,6 +55,8 @@ func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event
 	case cdp.ConsoleError:
 		first, _, _ := strings.Cut(e.Text, "\n    at ")
 		return "Console error: " + inline(c.session.Redact(first), 400)
+	case cdp.ConsoleNote:
+		return "Console " + e.Role + ": " + inline(c.session.Redact(e.Text), 400)
 	case cdp.MessagePassed:
 		return fmt.Sprintf("Came and went: %s %s", e.Role, quote(e.Text, 300))
 	case cdp.TabOpened:

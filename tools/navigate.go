@@ -22,7 +22,7 @@ type navigateArgs struct {
 }
 
 func (a *navigateArgs) check(e *Executor) (err error) {
-	a.URL, err = normalizeURL(a.URL, e.cfg.UnrestrictedFiles)
+	a.URL, err = normalizeURL(e.cfg.fromBase(a.URL), e.cfg.UnrestrictedFiles)
 	return err
 }
 

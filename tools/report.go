@@ -147,6 +147,9 @@ func (c *call) showPage(ctx context.Context, view *cdp.View, o axtree.Options) (
 	case !axtree.Fits(view.Root, o.Budget):
 		o.Viewport, err = view.Viewport(ctx, o.Budget)
 	}
+	if err == nil {
+		err = c.addBoxes(ctx, view, view.Root, &o)
+	}
 	if err != nil {
 		return err
 	}
@@ -183,6 +186,9 @@ func (c *call) savePage(ctx context.Context, view *cdp.View, root *axtree.Node, 
 			return err
 		}
 		root = view.Root
+	}
+	if err := c.addBoxes(ctx, view, root, &o); err != nil {
+		return err
 	}
 	out := axtree.Render(root, o)
 	link, err := c.save(ctx, "Snapshot", filename, "yml", []byte(c.session.Redact(out.Text)+"\n"))

@@ -64,7 +64,7 @@ func run(args []string) error {
 		return usageError{fmt.Errorf("%w\nRun axwright --help for the flags", err)}
 	}
 	if err := s.configure(); err != nil {
-		return usageError{err}
+		return usageError{fmt.Errorf("%w\nRun axwright --help for the flags", s.cli.sources.Explain(err))}
 	}
 	// A client that has gone must not kill us before the browser is closed.
 	signal.Ignore(syscall.SIGPIPE)
