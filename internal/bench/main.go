@@ -18,6 +18,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/axwright/axwright/internal/peers"
 )
 
 const maxRounds = 100
@@ -57,7 +59,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("run %s --version: %w", c.browser, err)
 	}
-	clearSettings()
+	peers.ClearSettings()
 	pages := newSite(c.manualDir)
 	defer pages.close()
 
@@ -73,7 +75,7 @@ func run(ctx context.Context) error {
 	}
 	fmt.Printf("%s on %s/%s, %d cores, -n %d. Pinned peers: %s, %s, %s.\n",
 		strings.TrimSpace(string(browser)), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), c.rounds,
-		playwrightPackage, devtoolsPackage, agentBrowserPackage)
+		peers.Playwright, devtoolsPackage, agentBrowserPackage)
 	r.write(os.Stdout)
 	if failed > 0 {
 		return fmt.Errorf("failed scenarios: %d", failed)
@@ -129,11 +131,11 @@ func choose[T any](kind, list string, all []T, name func(T) string) ([]T, error)
 // each server runs in a folder of its own.
 func (c *config) prepare(ctx context.Context) error {
 	var err error
-	if c.browser, err = findProgram(c.browser); err != nil {
+	if c.browser, err = peers.FindProgram(c.browser); err != nil {
 		return fmt.Errorf("%w; install chromium-headless-shell or pass -browser", err)
 	}
 	if slices.ContainsFunc(c.servers, func(s server) bool { return s.name == axwright }) {
-		if c.binary, err = findProgram(c.binary); err != nil {
+		if c.binary, err = peers.FindProgram(c.binary); err != nil {
 			return fmt.Errorf("%w; run make bench, which builds it, or pass -axwright", err)
 		}
 	}
@@ -152,12 +154,4 @@ func (c *config) prepare(ctx context.Context) error {
 		return installPeers(ctx, c.cache)
 	}
 	return nil
-}
-
-func findProgram(name string) (string, error) {
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.Abs(path)
 }

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/axwright/axwright/internal/mcpclient"
+	"github.com/axwright/axwright/internal/peers"
 )
 
 const (
@@ -42,19 +40,17 @@ func axwrightOptions(c *config, _ string) mcpclient.Options {
 
 func playwrightOptions(extra ...string) func(*config, string) mcpclient.Options {
 	return func(c *config, _ string) mcpclient.Options {
-		script := filepath.Join(playwrightPackage.dir(c.cache), "cli.js")
-		args := []string{script, "--headless", "--isolated", "--executable-path", c.browser}
-		return mcpclient.Options{Command: "node", Args: slices.Concat(args, asRoot("--no-sandbox"), extra)}
+		return mcpclient.Options{Command: "node", Args: append(peers.PlaywrightArgs(c.cache, c.browser), extra...)}
 	}
 }
 
 func devtoolsOptions(c *config, _ string) mcpclient.Options {
-	script := filepath.Join(devtoolsPackage.dir(c.cache), "out/Default/gen/src/bin/chrome-devtools-mcp.js")
+	script := filepath.Join(devtoolsPackage.Dir(c.cache), "out/Default/gen/src/bin/chrome-devtools-mcp.js")
 	args := []string{script, "--headless", "--isolated", "--executablePath", c.browser,
 		"--no-page-id-routing", "--no-usage-statistics", "--no-performance-crux"}
 	return mcpclient.Options{
 		Command: "node",
-		Args:    append(args, asRoot("--chromeArg=--no-sandbox")...),
+		Args:    append(args, peers.AsRoot("--chromeArg=--no-sandbox")...),
 		Env:     []string{"CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS=1", "CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1"},
 	}
 }
@@ -70,26 +66,6 @@ func agentBrowserOptions(c *config, dir string) mcpclient.Options {
 	return mcpclient.Options{
 		Command: agentBrowserBinary(c.cache),
 		Args:    []string{"mcp"},
-		Env:     append(env, asRoot("AGENT_BROWSER_ARGS=--no-sandbox")...),
-	}
-}
-
-// asRoot returns the setting only for root, whom Chrome's sandbox refuses.
-func asRoot(setting string) []string {
-	if os.Geteuid() == 0 {
-		return []string{setting}
-	}
-	return nil
-}
-
-// clearSettings keeps the caller's proxies and server settings out of the figures.
-func clearSettings() {
-	prefixes := []string{"AXWRIGHT_", "PLAYWRIGHT_MCP_", "CHROME_DEVTOOLS_MCP_", "AGENT_BROWSER_",
-		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"}
-	for _, entry := range os.Environ() {
-		key, _, _ := strings.Cut(entry, "=")
-		if slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(strings.ToUpper(key), p) }) {
-			_ = os.Unsetenv(key)
-		}
+		Env:     append(env, peers.AsRoot("AGENT_BROWSER_ARGS=--no-sandbox")...),
 	}
 }

@@ -2,16 +2,14 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/axwright/axwright/internal/mcpclient"
+	"github.com/axwright/axwright/internal/peers"
 )
 
 // trial is one scenario on one server, and what it has measured.
@@ -112,12 +110,11 @@ func (t *trial) measureMemory(ctx context.Context, s *session, m metric) error {
 	}
 	total := 0
 	for _, pid := range pids {
-		out, psErr := exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
-		kb, parseErr := strconv.Atoi(strings.TrimSpace(string(out)))
-		if err := errors.Join(psErr, parseErr); err != nil {
-			return fmt.Errorf("read the memory of process %d with ps: %w", pid, err)
+		size, err := peers.Memory(ctx, pid)
+		if err != nil {
+			return err
 		}
-		total += kb << 10
+		total += size
 	}
 	t.record(m, sample{bytes: total})
 	return nil
