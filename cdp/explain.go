@@ -1,16 +1,12 @@
 package cdp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/axwright/axwright/axtree"
-	"github.com/axwright/axwright/cdp/selector"
 )
 
 // maxListed is how many elements an error lists.
@@ -68,89 +64,9 @@ func (p *Page) severalMatches(ctx context.Context, top *document, target string,
 	return errors.New(text)
 }
 
-// noMatch offers the elements that are most like what the selector describes.
-func (p *Page) noMatch(ctx context.Context, top *document, target string, steps []selector.Step) error {
-	var role, words string
-	for _, s := range steps {
-		switch s.Kind {
-		case selector.Role:
-			role = s.Value
-		case selector.CSS, selector.XPath:
-			words += " " + s.Value
-		}
-		for _, t := range []*selector.Text{s.Text, s.HasText} {
-			if t != nil {
-				words += " " + t.Value
-			}
-		}
-	}
-	view, err := p.build(ctx, top)
-	if err != nil {
-		return err
-	}
-	type candidate struct {
-		node  *axtree.Node
-		score float64
-	}
-	var candidates []candidate
-	wanted := bigrams(words)
-	for n := range view.All() {
-		if n.Ref == 0 || n.Parent == nil {
-			continue
-		}
-		score := similarity(wanted, bigrams(axtree.Clip(cmp.Or(n.Name, n.Text), 100)))
-		if n.Role == role || role == "" && strings.Contains(words, n.Role) {
-			score += 0.25
-		}
-		if n.Interactive() {
-			score += 0.1
-		}
-		if score >= 0.1 {
-			candidates = append(candidates, candidate{n, score})
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	text := fmt.Sprintf("nothing matches %s after %v.", axtree.Quote(axtree.Clip(target, 200)), p.b.cfg.ActionTimeout)
-	if len(candidates) == 0 {
-		return errors.New(text + " Take a browser_snapshot to see what is there")
-	}
-	text += " Use a ref; the nearest are:"
-	for _, c := range candidates[:min(len(candidates), 5)] {
-		p.c.refs().MarkShown([]*axtree.Node{c.node})
-		text += "\n- " + c.node.Label()
-	}
-	return errors.New(text)
-}
-
-func bigrams(s string) map[[2]rune]bool {
-	pairs := map[[2]rune]bool{}
-	last := ' '
-	for _, r := range strings.ToLower(s) + " " {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			r = ' '
-		}
-		if r != ' ' || last != ' ' {
-			pairs[[2]rune{last, r}] = true
-		}
-		last = r
-	}
-	return pairs
-}
-
-// similarity is the Dice coefficient of two sets.
-func similarity(a, b map[[2]rune]bool) float64 {
-	shared := 0
-	for pair := range b {
-		if a[pair] {
-			shared++
-		}
-	}
-	return 2 * float64(shared) / float64(max(len(a)+len(b), 1))
-}
-
 // obstructed explains why an element could not take the pointer in time.
 func (p *Page) obstructed(ctx context.Context, el *element, found aim) error {
-	what, waited := p.label(ctx, el), p.b.cfg.ActionTimeout
+	what, waited := p.label(ctx, el), p.targetTimeout(ctx)
 	switch found.Problem {
 	case "hidden":
 		return fmt.Errorf("%s is not visible after %v. Open or reveal what holds it first", what, waited)

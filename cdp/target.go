@@ -34,23 +34,47 @@ type notYet struct{ explain func(context.Context) error }
 
 func (*notYet) Error() string { return "the target is not ready" }
 
+type targetTimeoutKey struct{}
+
+// WithTargetTimeout sets how long the actions under ctx wait for their target,
+// in place of the action timeout.
+func WithTargetTimeout(ctx context.Context, timeout time.Duration) context.Context {
+	return context.WithValue(ctx, targetTimeoutKey{}, timeout)
+}
+
+func (p *Page) targetTimeout(ctx context.Context) time.Duration {
+	if timeout, ok := ctx.Value(targetTimeoutKey{}).(time.Duration); ok {
+		return timeout
+	}
+	return p.b.cfg.ActionTimeout
+}
+
 // retry calls try until it stops returning a reason to wait, or the action
 // timeout has passed.
 func (p *Page) retry(ctx context.Context, try func() error) error {
+	timeout := p.targetTimeout(ctx)
 	var deadline time.Time
+	var halfway int64 // by b.clock
 	for attempt := 0; ; attempt++ {
 		err := try()
 		if attempt == 0 {
 			// Reading a huge page is no part of waiting for an element.
-			deadline = time.Now().Add(p.b.cfg.ActionTimeout)
+			deadline = time.Now().Add(timeout)
 		}
 		var reason *notYet
 		if !errors.As(err, &reason) && !errors.Is(err, errDetached) && !errors.Is(err, errGone) {
 			return err
 		}
+		if time.Until(deadline) > timeout/2 {
+			halfway = read(p.b, func() int64 { return p.b.clock })
+		}
 		if time.Now().After(deadline) {
 			if reason != nil {
-				return reason.explain(ctx)
+				err = reason.explain(ctx)
+			}
+			var missing *NoMatchError
+			if errors.As(err, &missing) {
+				missing.waited, missing.pending = timeout, read(p.b, func() string { return p.pendingSince(halfway) })
 			}
 			return err
 		}
@@ -164,7 +188,7 @@ func (p *Page) bySelector(ctx context.Context, top *document, target string) (*e
 	var invalid scriptError
 	switch {
 	case errors.As(err, &invalid):
-		return nil, fmt.Errorf("%s is not a ref or a valid selector (%w). Use a ref from browser_snapshot", axtree.Quote(axtree.Clip(target, 200)), err)
+		return nil, invalidSelector(target, err)
 	case err != nil:
 		return nil, err
 	case len(found.ids) == 0:
@@ -173,4 +197,8 @@ func (p *Page) bySelector(ctx context.Context, top *document, target string) (*e
 		return nil, p.severalMatches(ctx, top, target, found)
 	}
 	return &element{doc: found.doc, id: found.ids[0], steps: steps}, nil
+}
+
+func invalidSelector(target string, err error) error {
+	return fmt.Errorf("%s is not a ref or a valid selector (%w). Use a ref from browser_snapshot", axtree.Quote(axtree.Clip(target, 200)), err)
 }

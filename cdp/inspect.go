@@ -1,0 +1,85 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/selector"
+)
+
+// Text returns an element's rendered text, or a field's value.
+func (p *Page) Text(ctx context.Context, target string) (string, error) {
+	var text *string
+	err := p.operate(ctx, func(ctx context.Context) error {
+		return p.retry(ctx, func() error {
+			el, err := p.find(ctx, target)
+			if err != nil {
+				return err
+			}
+			if err = el.call(ctx, &text, "textOf"); err == nil && text == nil {
+				return fmt.Errorf("%s is a password field, whose value is never shown", p.label(ctx, el))
+			}
+			return err
+		})
+	})
+	if err != nil {
+		return "", err
+	}
+	return *text, nil
+}
+
+// Check sets a checkbox, switch or radio button, and refuses any other field.
+func (p *Page) Check(ctx context.Context, target string, checked bool) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		f, err := a.readyField(ctx, target)
+		if err != nil {
+			return err
+		}
+		if f.Kind != kindToggle {
+			return fmt.Errorf("%s is not a checkbox, switch or radio button. Click or fill it instead", p.label(ctx, f.el))
+		}
+		return a.toggle(ctx, f, strconv.FormatBool(checked))
+	})
+}
+
+// WaitForSelector waits until some match is "attached" or "visible", or until
+// all are "hidden" or "detached".
+func (p *Page) WaitForSelector(ctx context.Context, target, state string) error {
+	if _, ok := axtree.ParseRef(target); ok {
+		target = "aria-ref=" + target
+	}
+	steps, err := selector.Parse(target)
+	if err != nil {
+		return err
+	}
+	return p.operate(ctx, func(ctx context.Context) error {
+		return p.retry(ctx, func() error {
+			top, err := p.sync(ctx, false)
+			if err != nil {
+				return err
+			}
+			found, err := p.query(ctx, top, scope{doc: top}, steps)
+			attached, visible := len(found.ids) > 0, false
+			if err == nil && attached {
+				err = found.doc.call(ctx, &visible, "anyShown", found.ids)
+			}
+			if invalid := scriptError(""); errors.As(err, &invalid) {
+				return invalidSelector(target, err)
+			}
+			reached := map[string]bool{"attached": attached, "detached": !attached, "visible": visible, "hidden": !visible}
+			if err != nil || reached[state] {
+				return err
+			}
+			return &notYet{func(ctx context.Context) error {
+				if !attached {
+					return p.noMatch(ctx, top, target, steps)
+				}
+				return classify(ErrTimeout, "%s is not %s after %v. Do what the page needs first, or wait longer with timeout",
+					p.label(ctx, &element{doc: found.doc, id: found.ids[0]}), state, p.targetTimeout(ctx))
+			}}
+		})
+	})
+}

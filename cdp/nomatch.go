@@ -1,0 +1,193 @@
+package cdp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/selector"
+)
+
+// NoMatchError is a selector that matched nothing in the time allowed. It is an
+// ErrTimeout if the page was still loading, and else an ErrNoMatch.
+type NoMatchError struct {
+	// Nearest are the elements most like the one described, as snapshot lines.
+	Nearest []string
+	// Selectors match something, and are spelt much like the one given.
+	Selectors []string
+
+	target  string
+	waited  time.Duration
+	pending string // what the page was waiting for all that time
+}
+
+func (e *NoMatchError) Error() string {
+	text := fmt.Sprintf("nothing matches %s after %v", axtree.Quote(axtree.Clip(e.target, 200)), e.waited)
+	if e.pending != "" {
+		text += ", but the page is still waiting for " + axtree.Inline(axtree.Clip(e.pending, 200)) + ", so it may only be slow"
+	}
+	if text += "."; len(e.Selectors) > 0 {
+		text += " These selectors do match: " + strings.Join(e.Selectors, ", ") + "."
+	}
+	if len(e.Nearest) == 0 {
+		return text + " Take a browser_snapshot to see what is there"
+	}
+	return text + " Use a ref; the nearest are:\n- " + strings.Join(e.Nearest, "\n- ")
+}
+
+func (e *NoMatchError) Unwrap() error {
+	if e.pending != "" {
+		return ErrTimeout
+	}
+	return ErrNoMatch
+}
+
+// pendingSince names a load that may yet add to the page and was already under
+// way at a time by b.clock, which leaves out polling. It needs b.mu.
+func (p *Page) pendingSince(then int64) string {
+	var oldest *request
+	for _, r := range p.inflight {
+		// An answered fetch that stays open is a stream.
+		adds := r.Type == "document" || r.blocksScripts() || (r.Type == "fetch" || r.Type == "xhr") && r.Status == 0
+		if adds && r.began <= then && p.frames[r.frame] != nil && (oldest == nil || r.Index < oldest.Index) {
+			oldest = r
+		}
+	}
+	if oldest == nil {
+		return ""
+	}
+	return oldest.Method + " " + oldest.URL
+}
+
+// noMatch offers what is most like what the selector describes.
+func (p *Page) noMatch(ctx context.Context, top *document, target string, steps []selector.Step) error {
+	view, err := p.build(ctx, top)
+	if err != nil {
+		return err
+	}
+	e := &NoMatchError{target: target}
+	for _, n := range nearestNodes(view, steps) {
+		p.c.refs().MarkShown([]*axtree.Node{n})
+		e.Nearest = append(e.Nearest, n.Label())
+	}
+	e.Selectors = p.similarSelectors(ctx, top, steps)
+	return e
+}
+
+func nearestNodes(view *axtree.Node, steps []selector.Step) []*axtree.Node {
+	var role, words string
+	for _, s := range steps {
+		switch s.Kind {
+		case selector.Role:
+			role = s.Value
+		case selector.CSS, selector.XPath:
+			words += " " + s.Value
+		}
+		for _, t := range []*selector.Text{s.Text, s.HasText} {
+			if t != nil {
+				words += " " + t.Value
+			}
+		}
+	}
+	wanted := bigrams(words)
+	return best(slices.Collect(view.All()), 5, 0.1, func(n *axtree.Node) float64 {
+		if n.Ref == 0 || n.Parent == nil {
+			return 0
+		}
+		score := similarity(wanted, bigrams(axtree.Clip(cmp.Or(n.Name, n.Text), 100)))
+		if n.Role == role || role == "" && strings.Contains(words, n.Role) {
+			score += 0.25
+		}
+		if n.Interactive() {
+			score += 0.1
+		}
+		return score
+	})
+}
+
+// cssName finds the ids, classes and attribute values in a CSS selector.
+var cssName = regexp.MustCompile(`[#.=]["']?([\w-]+)`)
+
+// similarSelectors looks in the frame, and at the CSS step, where the search failed.
+func (p *Page) similarSelectors(ctx context.Context, top *document, steps []selector.Step) []string {
+	at := scope{doc: top}
+	for _, step := range steps {
+		next, err := p.query(ctx, top, at, []selector.Step{step})
+		if err != nil {
+			return nil
+		}
+		if len(next.ids) > 0 {
+			at = next
+			continue
+		}
+		var present []string
+		if step.Kind != selector.CSS || at.doc.call(ctx, &present, "simpleSelectors") != nil {
+			return nil
+		}
+		wanted := cssName.FindAllStringSubmatch(step.Value, 8)
+		return best(present, 3, 0.5, func(s string) (score float64) {
+			name := cssName.FindStringSubmatch(s)
+			if name == nil || len(s) > 100 || axtree.Inline(s) != s {
+				return 0
+			}
+			for _, w := range wanted {
+				if w[0] != name[0] {
+					score = max(score, similarity(bigrams(w[1]), bigrams(name[1])))
+				}
+			}
+			return score
+		})
+	}
+	return nil
+}
+
+// best returns up to n items that score at least the threshold, highest first.
+func best[T any](items []T, n int, threshold float64, score func(T) float64) (chosen []T) {
+	type scored struct {
+		item  T
+		score float64
+	}
+	var good []scored
+	for _, item := range items {
+		if s := score(item); s >= threshold {
+			good = append(good, scored{item, s})
+		}
+	}
+	slices.SortStableFunc(good, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	for _, g := range good[:min(len(good), n)] {
+		chosen = append(chosen, g.item)
+	}
+	return chosen
+}
+
+func bigrams(s string) map[[2]rune]bool {
+	pairs := map[[2]rune]bool{}
+	last := ' '
+	for _, r := range strings.ToLower(s) + " " {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			r = ' '
+		}
+		if r != ' ' || last != ' ' {
+			pairs[[2]rune{last, r}] = true
+		}
+		last = r
+	}
+	return pairs
+}
+
+// similarity is the Dice coefficient of two sets.
+func similarity(a, b map[[2]rune]bool) float64 {
+	shared := 0
+	for pair := range b {
+		if a[pair] {
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(max(len(a)+len(b), 1))
+}
