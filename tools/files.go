@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -12,7 +14,25 @@ import (
 	"github.com/axwright/axwright/internal/files"
 )
 
+type fileLinksKey struct{}
+
+// WithFileLinks sets the address under which the remote calls made with ctx
+// link to their sessions' files.
+func WithFileLinks(ctx context.Context, base string) context.Context {
+	return context.WithValue(ctx, fileLinksKey{}, base)
+}
+
+// files returns where the caller may read and write. For a remote one that is
+// its session's folder, whatever the flags allow.
 func (c *call) files(ctx context.Context) files.Policy {
+	if c.req.Remote {
+		dir, err := c.session.Dir()
+		if err != nil {
+			dir = filepath.Join(os.DevNull, "session") // where every use fails
+		}
+		base, _ := ctx.Value(fileLinksKey{}).(string)
+		return files.Policy{Roots: []string{dir}, OutputDir: dir, Remote: &files.Link{Base: base, Session: c.name}}
+	}
 	policy := files.Policy{OutputDir: c.cfg.OutputDir, Unrestricted: c.cfg.UnrestrictedFiles}
 	if c.req.Roots != nil {
 		policy.Roots = c.req.Roots(ctx)

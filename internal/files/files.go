@@ -29,17 +29,27 @@ type Policy struct {
 	OutputDir string
 	// Unrestricted allows every path.
 	Unrestricted bool
+	// AbsolutePaths makes Display leave paths as they are.
+	AbsolutePaths bool
+	// Remote is set for a caller on another machine, which is shown links and
+	// never the server's paths.
+	Remote *Link
 }
 
 // Readable returns the real path of an existing file or folder that may be
 // read. A folder must not hold a link that leads outside the allowed ones.
 func (p Policy) Readable(path string) (abs string, err error) {
+	if p.Remote != nil {
+		path = p.Remote.name(path)
+	}
 	abs, _, err = p.confine(path)
-	if err != nil {
+	if err != nil && p.Remote == nil {
 		return "", err
 	}
 	info, err := os.Stat(abs)
 	switch {
+	case err != nil && p.Remote != nil:
+		return "", p.Remote.missing(path)
 	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("%q does not exist: give an absolute path, or one relative to %s", path, p.roots()[0])
 	case err != nil:
@@ -85,9 +95,14 @@ func (p Policy) Write(name string, data []byte) (abs string, err error) {
 }
 
 // Display returns abs relative to the first root if it lies inside, else abs.
+// A remote caller gets a link.
 func (p Policy) Display(abs string) string {
 	root := p.roots()[0]
-	if rel, ok := within(root, abs); ok && !isVolumeRoot(root) {
+	rel, ok := within(root, abs)
+	switch {
+	case ok && p.Remote != nil:
+		return p.Remote.To(filepath.ToSlash(rel))
+	case ok && !isVolumeRoot(root) && !p.AbsolutePaths:
 		return rel
 	}
 	return abs
@@ -135,6 +150,9 @@ func (p Policy) confine(name string) (abs, root string, err error) {
 		if _, ok := within(dir, abs); ok {
 			return abs, dir, nil
 		}
+	}
+	if p.Remote != nil {
+		return "", "", fmt.Errorf("%q is outside this session's files. The browser is remote: give a plain name, and fetch the file from the link in the reply", name)
 	}
 	return "", "", fmt.Errorf("%q is outside the allowed folders (%s): use a path inside them, or start axwright with --allow-unrestricted-file-access",
 		name, cmp.Or(strings.Join(p.allowed(), ", "), "none yet; set --output-dir"))

@@ -90,7 +90,7 @@ func (s state) check(mark, snapshot string) error {
 			return fmt.Errorf("%w: %s found %q", errLeak, mark, item)
 		}
 	}
-	if len(s.Tasks) != 2 || s.Count != "1 task left" || s.Cookies == "" || len(s.Stored) == 0 {
+	if len(s.Tasks) != 2 || s.Count != "1 item left" || s.Cookies == "" || len(s.Stored) == 0 {
 		return fmt.Errorf("%s ended with %+v", mark, s)
 	}
 	if !strings.Contains(snapshot, mark+" eggs") || !strings.Contains(snapshot, s.Count) {

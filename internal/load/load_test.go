@@ -32,9 +32,9 @@ func TestLeaksAreSeen(t *testing.T) {
 		"storage": func(s *state) { s.Stored = append(s.Stored, "b") },
 		"task":    func(s *state) { s.Tasks[0] = "b milk" },
 	} {
-		s := state{Tasks: []string{"a milk", "a eggs"}, Count: "1 task left", Cookies: "a=1", Stored: []string{"a"}}
+		s := state{Tasks: []string{"a milk", "a eggs"}, Count: "1 item left", Cookies: "a=1", Stored: []string{"a"}}
 		change(&s)
-		if err := s.check("a", "a eggs, 1 task left"); name == "" && err != nil || name != "" && !errors.Is(err, errLeak) {
+		if err := s.check("a", "a eggs, 1 item left"); name == "" && err != nil || name != "" && !errors.Is(err, errLeak) {
 			t.Errorf("%q: %v", name, err)
 		}
 	}

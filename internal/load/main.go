@@ -64,7 +64,7 @@ func run(ctx context.Context) error {
 		return fmt.Errorf("run %s --version: %w", c.browser, err)
 	}
 	peers.ClearSettings()
-	site := httptest.NewServer(demo.App())
+	site := httptest.NewServer(demo.NewApp())
 	defer site.Close()
 
 	var rows []row

@@ -1,0 +1,207 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/textfile"
+	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/tools"
+)
+
+type execution struct {
+	OK      bool           `json:"ok"`
+	Session string         `json:"session,omitempty"`
+	Results []actionResult `json:"results"`
+}
+
+type actionResult struct {
+	Action   string          `json:"action"`
+	OK       bool            `json:"ok"`
+	Duration int64           `json:"duration_ms"`
+	Value    json.RawMessage `json:"value"`
+	Error    *failure        `json:"error"`
+	Events   []string        `json:"events,omitempty"`
+	Metadata fields          `json:"metadata,omitempty"`
+}
+
+type failure struct {
+	Kind       tools.Kind `json:"kind"`
+	Class      string     `json:"class"`
+	Message    string     `json:"message,omitempty"`
+	Candidates []string   `json:"candidates,omitempty"`
+	RetryAfter int64      `json:"retry_after_s,omitempty"`
+}
+
+// execute runs a list of actions in one session, up to the first that fails.
+func (s *service) execute(w http.ResponseWriter, r *http.Request) {
+	body, ok := s.readBody(w, r)
+	if !ok {
+		return
+	}
+	x := exchangeOf(r.Context())
+	sc, err := s.checkScript(body)
+	name := cmp.Or(sc.session, x.session)
+	// Test clients make a request for each test, and would soon use up the pool.
+	passing := name == "" && !sc.keep && !s.cfg.SharedSession
+	if name == "" && !s.cfg.SharedSession {
+		name = s.cfg.HTTP.NamePrefix() + strings.ToLower(rand.Text())
+	}
+	key, keyErr := s.executor.SessionKey(x.caller, name)
+	if err = cmp.Or(err, keyErr); err != nil {
+		refuse(w, http.StatusBadRequest, s.pool.Redact(sentence(err)))
+		return
+	}
+	ctx, end, err := s.mcp.work.begin(r.Context(), "")
+	if err != nil {
+		refuseStopping(w, r)
+		return
+	}
+	defer end()
+	turn := s.batches.join(key)
+	defer turn.leave()
+	_ = turn.wait(ctx) // the executor answers a call whose context has ended
+
+	reply := s.runScript(ctx, sc, tools.Request{Remote: true, ID: x.id, Caller: x.caller, Session: name, NoSnapshot: true}, key)
+	if passing {
+		s.pool.End(key)
+	} else {
+		reply.Session = name
+	}
+	if first := reply.Results[0].Error; first != nil && first.Kind == tools.KindBusy {
+		refuse(w, http.StatusServiceUnavailable, first.Message)
+		return
+	}
+	writeJSON(w, http.StatusOK, reply)
+}
+
+// checkScript refuses whatever can be known to be wrong before anything runs.
+func (s *service) checkScript(body []byte) (script, error) {
+	// PowerShell sends a byte order mark, and files saved by it are UTF-16.
+	if !json.Valid(body) {
+		if text, err := textfile.Decode(body); err == nil {
+			body = []byte(text)
+		}
+	}
+	sc, err := parseScript(body, s.cfg.HTTP.RequiredMetadata)
+	if err != nil {
+		return sc, err
+	}
+	for i, a := range sc.actions {
+		err := s.executor.Check(a.tool, a.arguments.encode())
+		if err != nil && strings.HasPrefix(err.Error(), "there is no tool") {
+			err = fmt.Errorf("there is no such action. Use %s, or a tool's name", strings.Join(slices.Sorted(maps.Keys(verbs)), ", "))
+		}
+		if err != nil {
+			return sc, a.refusal(i, err)
+		}
+	}
+	return sc, nil
+}
+
+func (f fields) encode() json.RawMessage { return encode(f) }
+
+// encode is for values that cannot fail to encode.
+func encode(value any) json.RawMessage {
+	text, _ := json.Marshal(value)
+	return text
+}
+
+func (s *service) runScript(ctx context.Context, sc script, req tools.Request, key pool.Key) execution {
+	var reply execution
+	for _, a := range sc.actions {
+		result := s.runAction(ctx, a, req, key)
+		if len(a.metadata) > 0 {
+			s.cfg.Log.Info().Str("request", req.ID).Str("session", req.Session).Str("action", a.name).Bool("ok", result.OK).
+				Str("metadata", s.pool.Redact(string(a.metadata.encode()))).Msg("action")
+		}
+		if reply.Results, reply.OK = append(reply.Results, result), result.OK; !result.OK {
+			break
+		}
+	}
+	return reply
+}
+
+func (s *service) runAction(ctx context.Context, a action, req tools.Request, key pool.Key) actionResult {
+	switch {
+	case a.timeout > 0 && a.name == "goto":
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, a.timeout, fmt.Errorf("the page %w after %v. Give a longer timeout", cdp.ErrTimeout, a.timeout))
+		defer cancel()
+	case a.timeout > 0:
+		ctx = cdp.WithTargetTimeout(ctx, a.timeout)
+	}
+	// An inline image may be scaled down, so the picture is taken by way of a file.
+	picture := ""
+	if a.name == "screenshot" && !a.arguments.has("filename") {
+		picture = "screenshot-" + rand.Text()
+		a.arguments.set("filename", picture)
+	}
+	req.Tool, req.Arguments = a.tool, a.arguments.encode()
+	req.NoSnapshot = !strings.HasSuffix(a.tool, "snapshot")
+	start := time.Now()
+	r := s.executor.Call(ctx, req)
+	out := actionResult{Action: a.name, Duration: time.Since(start).Milliseconds(), Metadata: a.metadata}
+	for line := range strings.Lines(r.Events) {
+		out.Events = append(out.Events, strings.TrimSpace(strings.TrimPrefix(line, "- ")))
+	}
+	switch {
+	case r.IsError:
+		out.Error = s.failureOf(r)
+		exchangeOf(ctx).retryAfter.Store(seconds(r.RetryAfter))
+	case picture != "":
+		out.Value, out.Error = s.takePicture(key, picture)
+	default:
+		out.Value = valueOf(a.tool, r)
+	}
+	out.OK = out.Error == nil
+	return out
+}
+
+func valueOf(tool string, r tools.Result) json.RawMessage {
+	switch tool = strings.TrimPrefix(tool, "browser_"); {
+	case (tool == "get_text" || tool == "evaluate") && json.Valid([]byte(r.Value)):
+		return json.RawMessage(r.Value)
+	case tool == "evaluate" && r.Value == "undefined":
+		return nil
+	case tool == "snapshot" && r.Snapshot != "":
+		return encode(r.Snapshot)
+	case r.Value == "":
+		return nil
+	}
+	return encode(r.Value)
+}
+
+func (s *service) failureOf(r tools.Result) *failure {
+	f := &failure{Kind: r.Kind, Class: r.Kind.Class(), Message: r.Error, RetryAfter: seconds(r.RetryAfter)}
+	if missing, ok := errors.AsType[*cdp.NoMatchError](r.Err); ok {
+		// Only the message has been redacted, so what it lacks is a secret.
+		f.Candidates = slices.DeleteFunc(slices.Concat(missing.Selectors, missing.Nearest), func(c string) bool { return !strings.Contains(r.Error, c) })
+	}
+	return f
+}
+
+// takePicture returns a file of the session in base64, and removes it.
+func (s *service) takePicture(key pool.Key, name string) (json.RawMessage, *failure) {
+	if session := s.pool.Find(key); session != nil {
+		if dir, err := session.Dir(); err == nil {
+			defer os.Remove(filepath.Join(dir, name))
+			if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+				return encode(data), nil
+			}
+		}
+	}
+	return nil, &failure{Kind: tools.KindCancelled, Class: tools.KindCancelled.Class(), Message: "The session ended before its screenshot could be read."}
+}

@@ -1,0 +1,150 @@
+package server
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	stdlog "log"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"github.com/axwright/axwright/tools"
+)
+
+// maxQueued is how many calls a client may have waiting.
+const maxQueued = 1000
+
+// ServeStdio serves one client until in ends, which cancels its calls, or until
+// ctx does, which lets them finish.
+func ServeStdio(ctx context.Context, cfg Config, executor *tools.Executor, in io.Reader, out io.Writer) error {
+	m := newMCP(cfg, executor, true)
+	d := &dispatcher{mcp: m, in: bufio.NewReader(in), out: &lineWriter{w: out}, slots: make(chan struct{}, maxQueued)}
+	listening, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	defer context.AfterFunc(ctx, func() {
+		m.work.drain(cfg.ShutdownTimeout, cfg.Hurry)
+		stop()
+	})()
+
+	stdio := mcpserver.NewStdioServer(m.server)
+	stdio.SetErrorLogger(stdlog.New(cfg.Log, "", 0))
+	mcpserver.WithWorkerPoolSize(1)(stdio)
+	stdio.SetContextFunc(func(client context.Context) context.Context {
+		d.client = client
+		return client
+	})
+	err := stdio.Listen(listening, d, d.out)
+	stop()
+	d.replies.drain(0, nil)
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+// dispatcher reads the client's messages for mcp-go, and takes the tool calls
+// out: mcp-go's workers would either reorder them or run only one at a time.
+type dispatcher struct {
+	mcp     *mcpHandler
+	client  context.Context
+	in      *bufio.Reader
+	out     *lineWriter
+	unread  []byte
+	err     error
+	slots   chan struct{}
+	lanes   lanes[string]
+	replies work
+}
+
+func (d *dispatcher) Read(p []byte) (int, error) {
+	for len(d.unread) == 0 {
+		if d.err != nil {
+			return 0, d.err
+		}
+		if d.unread, d.err = d.in.ReadBytes('\n'); d.dispatch(d.unread) {
+			d.unread = nil
+		}
+	}
+	n := copy(p, d.unread)
+	d.unread = d.unread[n:]
+	return n, nil
+}
+
+// pending is a call that has its place in its session's lane.
+type pending struct {
+	*turn
+	id  string
+	out *lineWriter
+	// admitted is called once the call can be cancelled and waited for.
+	admitted func()
+}
+
+type pendingKey struct{}
+
+func (p pending) progress(n mcp.ProgressNotification) {
+	p.out.send(struct {
+		JSONRPC string `json:"jsonrpc"`
+		mcp.ProgressNotification
+	}{mcp.JSONRPC_VERSION, n})
+}
+
+// dispatch starts a message if it is a tool call.
+func (d *dispatcher) dispatch(line []byte) bool {
+	var call struct {
+		ID     mcp.RequestId
+		Method mcp.MCPMethod
+		Params struct{ Arguments json.RawMessage }
+	}
+	if json.Unmarshal(line, &call) != nil || call.Method != mcp.MethodToolsCall || call.ID.IsNil() {
+		return false
+	}
+	ctx, end, err := d.replies.begin(d.client, "")
+	if err != nil {
+		return true
+	}
+	select {
+	case d.slots <- struct{}{}:
+	default:
+		d.out.send(mcp.NewJSONRPCError(call.ID, mcp.INTERNAL_ERROR, "Too many calls are waiting. Wait for their replies.", nil))
+		end()
+		return true
+	}
+	admitted := make(chan struct{})
+	p := pending{
+		turn: d.lanes.join(tools.SessionOf(tools.Request{Arguments: call.Params.Arguments})),
+		id:   fmt.Sprintf("%.40s", fmt.Sprint(call.ID.Value())), out: d.out, admitted: sync.OnceFunc(func() { close(admitted) }),
+	}
+	go func() {
+		defer end()
+		reply := d.mcp.server.HandleMessage(context.WithValue(ctx, pendingKey{}, p), line)
+		p.admitted()
+		if reply != nil {
+			d.out.send(reply)
+		}
+		p.leave()
+		<-d.slots
+	}()
+	<-admitted // or a cancellation on the next line would find nothing
+	return true
+}
+
+// lineWriter keeps the lines of several goroutines apart.
+type lineWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (w *lineWriter) Write(line []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.w.Write(line)
+}
+
+func (w *lineWriter) send(message mcp.JSONRPCMessage) {
+	_ = json.NewEncoder(w).Encode(message) // a client that has gone closes our input too
+}

@@ -1,0 +1,136 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/tools"
+)
+
+const (
+	// heartbeat keeps proxies from closing a quiet stream. No answer is needed.
+	heartbeat = 20 * time.Second
+	// transportTTL is when mcp-go lets go of its buffers for a quiet client.
+	// The client's ID stays good.
+	transportTTL = time.Minute
+
+	unknownSession = "This MCP session has ended or is not yours. Initialize a new one."
+)
+
+func (s *service) newTransports() {
+	s.streamable = mcpserver.NewStreamableHTTPServer(s.mcp.server,
+		mcpserver.WithSessionIdManagerResolver(s.ids), mcpserver.WithSessionIdleTTL(transportTTL), mcpserver.WithHeartbeatInterval(heartbeat),
+		// The router has checked the host and the size. What mcp-go logs, it also answers.
+		mcpserver.WithDisableLocalhostProtection(true), mcpserver.WithMaxRequestBodyBytes(s.cfg.HTTP.MaxBodyBytes),
+		mcpserver.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
+	s.sse = mcpserver.NewSSEServer(s.mcp.server,
+		mcpserver.WithMessageEndpoint("/sse"), mcpserver.WithAppendQueryToMessageEndpoint(), mcpserver.WithKeepAliveInterval(heartbeat),
+		mcpserver.WithSSEDisableLocalhostProtection(true), mcpserver.WithSSEMaxRequestBodyBytes(s.cfg.HTTP.MaxBodyBytes),
+		mcpserver.WithSessionIDGenerator(func(_ context.Context, r *http.Request) (string, error) { return s.ids.generate(callerOf(r)), nil }))
+}
+
+func (s *service) postMCP(w http.ResponseWriter, r *http.Request) {
+	body, ok := s.readBody(w, r)
+	if !ok {
+		return
+	}
+	var message struct {
+		Method mcp.MCPMethod
+		Params struct{ Arguments json.RawMessage }
+	}
+	_ = json.Unmarshal(body, &message) // mcp-go says what is wrong with it
+	sessionless := mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion))
+	if sessionless && message.Method == mcp.MethodNotificationCancelled {
+		// With no session, all callers share mcp-go's request IDs. This version
+		// of the protocol cancels a request by closing its stream.
+		w.WriteHeader(http.StatusAccepted)
+		return
+	}
+	s.adopt(r, tools.SessionOf(tools.Request{Arguments: message.Params.Arguments, Session: exchangeOf(r.Context()).session}))
+	if id := r.Header.Get(mcpserver.HeaderKeySessionID); id != "" && !sessionless && message.Method != mcp.MethodInitialize && !s.ids.live(callerOf(r), id) {
+		refuse(w, http.StatusNotFound, unknownSession)
+		return
+	}
+	if message.Method != mcp.MethodSubscriptionsListen {
+		// The call has a job of its own, which can be cancelled. This one lasts until the reply is out.
+		_, end, err := s.mcp.work.begin(r.Context(), "")
+		if err != nil {
+			refuseStopping(w, r)
+			return
+		}
+		defer end()
+	}
+	s.streamable.ServeHTTP(w, r)
+}
+
+// adopt serves a request that a load balancer has sent here for the session
+// that it names, although another replica made its transport session.
+func (s *service) adopt(r *http.Request, named string) {
+	id := r.Header.Get(mcpserver.HeaderKeySessionID)
+	if s.ids.prefix != "" && named != "" && id != "" && !strings.HasPrefix(id, s.ids.prefix) {
+		r.Header.Set(mcpserver.HeaderKeySessionID, s.ids.sign(callerOf(r), id))
+	}
+}
+
+// withTransportSession admits a GET or DELETE that has a live session.
+func (s *service) withTransportSession(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		s.adopt(r, exchangeOf(r.Context()).session)
+		switch id := r.Header.Get(mcpserver.HeaderKeySessionID); {
+		case id == "" || mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion)):
+			w.Header().Set("Allow", http.MethodPost)
+			refuse(w, http.StatusMethodNotAllowed, "This is an MCP endpoint, which takes POST. Give its address to an MCP client; one that needs legacy SSE uses /sse.")
+		case !s.ids.live(callerOf(r), id):
+			refuse(w, http.StatusNotFound, unknownSession)
+		default:
+			next(w, r)
+		}
+	}
+}
+
+// deleteMCP ends a transport session, and the browser session that has its
+// name. One that a header or an argument named lives on.
+func (s *service) deleteMCP(w http.ResponseWriter, r *http.Request) {
+	id := r.Header.Get(mcpserver.HeaderKeySessionID)
+	s.ids.end(id)
+	s.mcp.work.cancel(pool.ErrEnded, func(j *job) bool { return j.transport == id })
+	s.pool.End(pool.Key{Caller: callerOf(r), Name: id})
+	s.streamable.ServeHTTP(w, r)
+}
+
+func (s *service) getSSE(w http.ResponseWriter, r *http.Request) {
+	// The query is handed on to the address for messages; a header may not be.
+	query := r.URL.Query()
+	if query.Del("sessionId"); exchangeOf(r.Context()).session != "" {
+		query.Set("session", exchangeOf(r.Context()).session)
+	}
+	r.URL.RawQuery = query.Encode()
+	s.sse.SSEHandler().ServeHTTP(w, r)
+}
+
+func (s *service) postSSE(w http.ResponseWriter, r *http.Request) {
+	switch id := r.URL.Query().Get("sessionId"); {
+	case id == "":
+		w.Header().Set("Allow", http.MethodGet)
+		refuse(w, http.StatusMethodNotAllowed, "This is the legacy SSE endpoint, which starts with GET. Streamable HTTP is at /mcp.")
+	case !s.ids.live(callerOf(r), id):
+		refuse(w, http.StatusNotFound, unknownSession)
+	default:
+		if _, ok := s.readBody(w, r); ok {
+			s.sse.MessageHandler().ServeHTTP(w, r)
+		}
+	}
+}
+
+func refuseStopping(w http.ResponseWriter, r *http.Request) {
+	exchangeOf(r.Context()).retryAfter.Store(1)
+	refuse(w, http.StatusServiceUnavailable, stopping)
+}
