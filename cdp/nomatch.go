@@ -96,7 +96,7 @@ func nearestNodes(view *axtree.Node, steps []selector.Step) []*axtree.Node {
 		}
 	}
 	wanted := bigrams(words)
-	return best(slices.Collect(view.All()), 5, 0.1, func(n *axtree.Node) float64 {
+	return topScoring(slices.Collect(view.All()), 5, 0.1, func(n *axtree.Node) float64 {
 		if n.Ref == 0 || n.Parent == nil {
 			return 0
 		}
@@ -131,7 +131,7 @@ func (p *Page) similarSelectors(ctx context.Context, top *document, steps []sele
 			return nil
 		}
 		wanted := cssName.FindAllStringSubmatch(step.Value, 8)
-		return best(present, 3, 0.5, func(s string) (score float64) {
+		return topScoring(present, 3, 0.5, func(s string) (score float64) {
 			name := cssName.FindStringSubmatch(s)
 			if name == nil || len(s) > 100 || axtree.Inline(s) != s {
 				return 0
@@ -147,8 +147,8 @@ func (p *Page) similarSelectors(ctx context.Context, top *document, steps []sele
 	return nil
 }
 
-// best returns up to n items that score at least the threshold, highest first.
-func best[T any](items []T, n int, threshold float64, score func(T) float64) (chosen []T) {
+// topScoring returns up to n items that score at least the threshold, highest first.
+func topScoring[T any](items []T, n int, threshold float64, score func(T) float64) (chosen []T) {
 	type scored struct {
 		item  T
 		score float64

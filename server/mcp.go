@@ -139,7 +139,10 @@ func (m *mcpHandler) reportProgress(ctx context.Context, call mcp.CallToolReques
 }
 
 func toMCP(r tools.Result) *mcp.CallToolResult {
-	result := &mcp.CallToolResult{IsError: r.IsError, Content: []mcp.Content{mcp.NewTextContent(r.Text)}}
+	result := &mcp.CallToolResult{IsError: r.IsError}
+	if r.Text != "" || len(r.Images) == 0 {
+		result.Content = append(result.Content, mcp.NewTextContent(r.Text))
+	}
 	for _, image := range r.Images {
 		result.Content = append(result.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIME))
 	}

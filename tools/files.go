@@ -33,7 +33,7 @@ func (c *call) files(ctx context.Context) files.Policy {
 		base, _ := ctx.Value(fileLinksKey{}).(string)
 		return files.Policy{Roots: []string{dir}, OutputDir: dir, Remote: &files.Link{Base: base, Session: c.name}}
 	}
-	policy := files.Policy{OutputDir: c.cfg.OutputDir, Unrestricted: c.cfg.UnrestrictedFiles}
+	policy := files.Policy{OutputDir: c.cfg.OutputDir, Unrestricted: c.cfg.UnrestrictedFiles, AbsolutePaths: c.cfg.AbsolutePaths}
 	if c.req.Roots != nil {
 		policy.Roots = c.req.Roots(ctx)
 	}
