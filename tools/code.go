@@ -6,6 +6,7 @@ import (
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/cdp/selector"
+	"github.com/axwright/axwright/internal/codegen"
 )
 
 const (
@@ -34,8 +35,11 @@ func jsOptions(entries ...string) string {
 	return "{ " + strings.Join(entries, ", ") + " }"
 }
 
-// typed writes text that went into a field, unless it is a password.
+// typed writes text that went into a field, unless it is a password or a secret.
 func typed(o cdp.Outcome, text string) string {
+	if o.SecretName != "" {
+		return "process.env[" + js(o.SecretName) + "]"
+	}
 	if o.Secret {
 		return js(cdp.Redacted)
 	}
@@ -52,5 +56,14 @@ func (c *call) codeBlock() []string {
 	if len(c.code) == 0 || c.cfg.Codegen == "none" {
 		return nil
 	}
-	return []string{"```js", strings.Join(c.code, "\n"), "```"}
+	if c.cfg.Codegen == "" || c.cfg.Codegen == "typescript" {
+		return []string{fence("js", strings.Join(c.code, "\n"))}
+	}
+	lines := make([]string, len(c.code))
+	for i, code := range c.code {
+		// Redacted first, as another language escapes a secret in its own way.
+		// What cannot be translated comes back as a comment that says so.
+		lines[i], _ = codegen.Translate(c.cfg.Codegen, c.redact(code))
+	}
+	return []string{fence(c.cfg.Codegen, strings.Join(lines, "\n"))}
 }
