@@ -37,6 +37,7 @@ type Context struct {
 	dropped     int
 	downloads   map[string]*download
 	routes      []Route
+	offerDialog func(*Page)           // set while a script may answer dialogs
 	credentials map[string]credential // by origin
 }
 

@@ -50,6 +50,8 @@ func (s *session) onDialog(e *page.EventJavascriptDialogOpening) {
 	p.dialog = &Dialog{Type: string(e.Type), Message: e.Message, defaultText: e.DefaultPrompt, session: s, frame: p.frames[e.FrameID]}
 	if p.leaving {
 		p.overrule(p.dialog)
+	} else if p.c.offerDialog != nil {
+		p.c.offerDialog(p)
 	}
 }
 
