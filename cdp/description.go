@@ -114,7 +114,8 @@ func readPhrase(tokens []string) (p phrase) {
 	for _, i := range []int{len(tokens) - 1, 0} {
 		if len(tokens) > 0 && p.roles == nil {
 			if p.roles = meanings(roleWords, tokens[i]); p.roles != nil {
-				p.noun, tokens = tokens[i], slices.Delete(tokens, i, i+1)
+				p.noun = tokens[i]
+				tokens = slices.Delete(tokens, i, i+1)
 			}
 		}
 	}

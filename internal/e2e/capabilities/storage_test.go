@@ -35,7 +35,7 @@ func TestCookiesAndWebStorage(t *testing.T) {
 		a.Do(tool+"_set", args{"key": "length", "value": "x\n### Error"})
 		a.Do(tool+"_set", args{"key": "empty", "value": ""})
 		a.Expect(area+".getItem('length')", "x\n### Error")
-		a.Do(tool+"_list", nil).Has("empty=\nlength=x").Lacks("\n### Error")
+		a.Do(tool+"_list", nil).Has("empty=\nlength=\"x").Lacks("\n### Error")
 		a.Do(tool+"_delete", args{"key": "length"}).Has("removed: 1")
 		a.Do(tool+"_get", args{"key": "length"}).Has("no key")
 		a.Do(tool+"_clear", nil).Has("removed: 1")

@@ -10,7 +10,7 @@ import (
 func TestMouse(t *testing.T) {
 	t.Parallel()
 	a := start(t)
-	a.Open(`<style>body { margin: 0; height: 3000px } div { position: absolute; top: 0; width: 100px; height: 100px }</style>
+	a.Open(`<style>body { user-select: none; margin: 0; height: 3000px } div { position: absolute; top: 0; width: 100px; height: 100px }</style>
 		<div id=pad onclick="setTimeout(() => this.textContent = 'Clicked late', 100)"></div>
 		<div style="left:200px" draggable=true ondragstart="event.dataTransfer.setData('text/plain', 'card')"></div>
 		<div style="left:400px" ondragover="event.preventDefault()" ondrop="event.preventDefault(); drops.push(event.dataTransfer.getData('text/plain'))"></div>
