@@ -45,7 +45,9 @@ type (
 )
 
 // NewLedger returns the ledger for a new session.
-func (c Config) NewLedger() *Ledger { return &Ledger{secrets: c.Guard.Secrets} }
+func (c Config) NewLedger() *Ledger {
+	return &Ledger{secrets: c.Guard.Secrets, params: c.Emulation.Redact}
+}
 
 // reveal returns the value of the secret that text names, or else text.
 func (c *Context) reveal(text string) string {

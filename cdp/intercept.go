@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -114,7 +115,7 @@ func (c *Context) SetRoutes(ctx context.Context, routes []Route) error {
 
 // intercepting needs b.mu.
 func (c *Context) intercepting() bool {
-	return len(c.routes) > 0 || len(c.credentials) > 0 || c.b.cfg.Proxy.login.user != "" && c.b.guard.proxy == nil
+	return len(c.routes) > 0 || len(c.credentials)+len(c.b.cfg.Emulation.Logins) > 0 || c.b.cfg.Proxy.login.user != "" && c.b.guard.proxy == nil
 }
 
 func (c *Context) changeInterception(ctx context.Context, change func()) error {
@@ -176,7 +177,7 @@ type fulfilment struct {
 
 var fulfil = proto.Command[fulfilment, proto.Empty]{Method: fetch.CommandFulfillRequest}
 
-func (s *session) onRequestPaused(e *pausedRequest) { s.applyRoutes(e, s.page.c.routes) }
+func (s *session) onRequestPaused(e *pausedRequest) { s.applyRoutes(e, s.page.routes()) }
 
 func (s *session) applyRoutes(e *pausedRequest, routes []Route) {
 	proceed := fetch.ContinueRequestParams{RequestID: e.ID}
@@ -228,7 +229,7 @@ func (r Route) edit(headers map[string]string) []*fetch.HeaderEntry {
 
 func (s *session) onAuthRequired(e *pausedRequest) {
 	c := s.page.c
-	login := c.credentials[e.Challenge.Origin]
+	login := cmp.Or(c.credentials[e.Challenge.Origin], c.b.cfg.Emulation.login(e.Challenge.Origin))
 	if e.Challenge.Source == "Proxy" {
 		login = c.b.cfg.Proxy.login
 	}

@@ -16,6 +16,7 @@ const Redacted = secret.Mask
 type Ledger struct {
 	refs    axtree.Refs
 	lastDoc axtree.DocID
+	params  URLParams
 
 	mu      sync.Mutex
 	secrets *secret.Set
@@ -32,7 +33,7 @@ func (l *Ledger) Redact(text string) string {
 	l.mu.Lock()
 	secrets := l.secrets
 	l.mu.Unlock()
-	return secrets.Redact(text)
+	return l.params.redact(secrets.Redact(text))
 }
 
 // NotePasswords adds what the tab's password fields hold now to the ledger.
