@@ -205,7 +205,11 @@ func (a *action) reach(ctx context.Context, find finder, want needs, use func(*e
 		switch found.Problem {
 		case "":
 			a.frame = el.doc.frame
-			return use(el, found.Point)
+			at, err := p.onScreen(ctx, el, found.Point)
+			if err != nil {
+				return err
+			}
+			return use(el, at)
 		case "option":
 			return errors.New("an option of a select cannot be clicked. Use browser_select_option on the select")
 		}

@@ -105,6 +105,9 @@ func TestDevice(t *testing.T) {
 	a.Click("button").Has(`"Hit"`)
 	a.Open(`<meta name=viewport content="width=device-width, initial-scale=1">` + fmt.Sprintf(buttons, 1500))
 	a.Click("button").Has(`"Hit"`)
+	a.Open(`<meta name=viewport content="width=device-width, initial-scale=1"><div style="width: 1500px; height: 9px"></div>
+		<button style="margin-left: 900px" onclick="this.textContent = 'Hit'">Aside</button>`)
+	a.Click("button").Has(`"Hit"`)
 	a.Do("resize", args{"width": 700, "height": 300})
 	a.Expect("[devicePixelRatio, screen.orientation.type]", []any{3, "landscape-primary"})
 }

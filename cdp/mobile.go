@@ -1,0 +1,37 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// onScreen turns a point of the layout viewport, in which scripts measure, into
+// one of the visual viewport, which takes input. The two differ on a phone when
+// the page is wider than the screen.
+func (p *Page) onScreen(ctx context.Context, el *element, at point) (point, error) {
+	if !p.b.cfg.Emulation.Mobile {
+		return at, nil
+	}
+	metrics, err := rpc.Call(ctx, p.session.Session, page.GetLayoutMetrics, proto.Empty{})
+	if err != nil || metrics.CSSVisualViewport == nil {
+		return at, err
+	}
+	view := metrics.CSSVisualViewport
+	at = point{at.X - view.OffsetX, at.Y - view.OffsetY}
+	if at.X >= 0 && at.Y >= 0 && at.X < view.ClientWidth && at.Y < view.ClientHeight {
+		return at, nil
+	}
+	_, err = rpc.Call(ctx, el.doc.rpc(), dom.ScrollIntoViewIfNeeded, dom.ScrollIntoViewIfNeededParams{BackendNodeID: proto.BackendNodeID(el.key().Node)})
+	if err != nil {
+		return at, gone(err)
+	}
+	return at, &notYet{func(ctx context.Context) error {
+		return errors.New(p.label(ctx, el) + " cannot be brought onto the device's screen. Use browser_resize, or start without --device")
+	}}
+}
