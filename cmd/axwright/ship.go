@@ -18,6 +18,7 @@ import (
 type shipCommands struct {
 	Doctor     doctorCommand     `cmd:"" help:"Check the browser, its sandbox, fonts, shared memory and folders, and name each fix."`
 	Install    installCommand    `cmd:"" help:"Download Chrome for Testing into the user's cache folder."`
+	Health     healthCommand     `cmd:"" help:"Ask the server on --port whether it is healthy, and exit with 0 if so."`
 	Completion completionCommand `cmd:"" help:"Print a script that completes commands and flags in a shell."`
 }
 

@@ -1,11 +1,14 @@
 package ship
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/axwright/axwright/internal/browsertest"
@@ -26,10 +29,7 @@ func write(t *testing.T, content string) string {
 // mirrorEnv is the environment of a user with an empty cache, whose mirror has
 // wrappers of the browser under test. They set a user agent that names them.
 func mirrorEnv(t *testing.T) []string {
-	path, err := browsertest.Launch().Program()
-	if err != nil {
-		t.Fatal(err)
-	}
+	path := browsertest.BrowserPath(t)
 	m := cfttest.NewMirror(t)
 	for _, b := range []cft.Binary{cft.Chrome, cft.HeadlessShell} {
 		m.Publish(cfttest.Stable, cft.Platform(), string(b), cfttest.Zip(t, cfttest.File{
@@ -77,6 +77,21 @@ func TestDoctorNamesFixes(t *testing.T) {
 	fonts := write(t, `<fontconfig><dir>/usr/share/fonts</dir><cachedir>/var/cache/fontconfig</cachedir><selectfont>
 		<rejectfont><glob>*Noto*</glob><glob>*noto*</glob></rejectfont></selectfont></fontconfig>`)
 	run(t, []string{"FONTCONFIG_FILE=" + fonts}, append(browsertest.BrowserFlags(), "doctor"), 0, "warn  fonts", "fonts-noto-color-emoji")
+}
+
+func TestHealth(t *testing.T) {
+	t.Parallel()
+	var status atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, "asked for "+r.URL.Path, int(status.Load()))
+	}))
+	defer server.Close()
+	env := []string{"AXWRIGHT_HOST=0.0.0.0", "AXWRIGHT_PORT=" + strings.TrimPrefix(server.URL, "http://127.0.0.1:")}
+	status.Store(http.StatusOK)
+	run(t, env, []string{"health"}, 0, "asked for /health")
+	status.Store(http.StatusServiceUnavailable)
+	run(t, env, []string{"health"}, 1, "503")
+	run(t, nil, []string{"health"}, 2, "--port")
 }
 
 func TestBashCompletion(t *testing.T) {
