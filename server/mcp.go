@@ -22,6 +22,13 @@ const instructions = `Target elements by the refs in snapshots (e5) or by select
 
 const remoteInstructions = ` The browser is remote: files are fetched from the links in replies, and supplied by HTTP PUT.`
 
+// The members of _meta for programs: a failure's kind, and on request what a
+// test report needs to know of a call.
+const (
+	metaError  = "axwright/error"
+	metaDetail = "axwright/detail"
+)
+
 // progressInterval is how often a running call says so, if its client asks.
 const progressInterval = time.Second
 
@@ -86,6 +93,7 @@ func transportSession(ctx context.Context) string {
 func (m *mcpHandler) call(ctx context.Context, call mcp.CallToolRequest) (_ *mcp.CallToolResult, err error) {
 	req := m.request(ctx)
 	req.Tool = call.Params.Name
+	req.Detail = call.Params.Meta != nil && call.Params.Meta.AdditionalFields[metaDetail] == true
 	if req.Arguments, err = json.Marshal(call.GetRawArguments()); err != nil {
 		return nil, err
 	}
@@ -146,8 +154,15 @@ func toMCP(r tools.Result) *mcp.CallToolResult {
 	for _, image := range r.Images {
 		result.Content = append(result.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIME))
 	}
+	meta := map[string]any{}
 	if r.IsError {
-		result.Meta = mcp.NewMetaFromMap(map[string]any{"axwright/error": failure{Kind: r.Kind, Class: r.Kind.Class(), RetryAfter: seconds(r.RetryAfter)}})
+		meta[metaError] = failure{Kind: r.Kind, Class: r.Kind.Class(), RetryAfter: seconds(r.RetryAfter)}
+	}
+	if r.Detail != nil {
+		meta[metaDetail] = r.Detail
+	}
+	if len(meta) > 0 {
+		result.Meta = mcp.NewMetaFromMap(meta)
 	}
 	return result
 }

@@ -112,7 +112,7 @@ func (c *Client) Call(ctx context.Context, tool string, args any) (Reply, error)
 	if err != nil {
 		return Reply{}, fmt.Errorf("%s: %w", tool, err)
 	}
-	return newReply(result)
+	return NewReply(result)
 }
 
 // Tools lists the server's tools.

@@ -23,7 +23,8 @@ type Image struct {
 	Data []byte
 }
 
-func newReply(result *mcp.CallToolResult) (Reply, error) {
+// NewReply reads a result that came by way of Client.MCP.
+func NewReply(result *mcp.CallToolResult) (Reply, error) {
 	reply := Reply{IsError: result.IsError}
 	var texts []string
 	for _, part := range result.Content {
