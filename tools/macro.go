@@ -44,7 +44,7 @@ func (e *Executor) Checker() scenario.Checker {
 // work, though the client is not offered those tools.
 func (e *Executor) verifying() *Executor {
 	cfg := e.cfg
-	cfg.Capabilities = append(slices.Clip(cfg.Capabilities), "testing")
+	cfg.Capabilities = append(slices.Clip(cfg.Capabilities), capTesting)
 	return &Executor{cfg: cfg, pool: e.pool, tools: e.tools}
 }
 

@@ -69,7 +69,7 @@ func (c *call) noteCode(code string) {
 func (c *call) record(s step, err error) {
 	did := c.taken
 	c.taken = taken{}
-	if !slices.Contains(c.cfg.Capabilities, "testing") || !repeatable(s.tool) || c.session.Running() == nil && s.tool.name != "browser_close" {
+	if !slices.Contains(c.cfg.Capabilities, capTesting) || !repeatable(s.tool) || c.session.Running() == nil && s.tool.name != "browser_close" {
 		return
 	}
 	r, decoded := pool.State[recording](c.session), s.decoded

@@ -51,7 +51,7 @@ func (a *saveArgs) check(*Executor) error {
 }
 
 var saveScenarioTool = define(spec{
-	name: saveScenarioName, title: "Save as a test", effect: reads, capability: "testing", pageless: true,
+	name: saveScenarioName, title: "Save as a test", effect: reads, capability: capTesting, pageless: true,
 	description: "Write this session's actions and verifications as a scenario for axwright test, or as a Playwright test. Without a filename, show it.",
 }, func(ctx context.Context, c *call, a *saveArgs) error {
 	r := cmp.Or(pool.Existing[recording](c.session), &recording{})
@@ -84,8 +84,10 @@ func (c *call) saveRecording(ctx context.Context, r *recording, a *saveArgs) err
 	}
 	text, comment := "", "# "
 	switch a.Format {
-	case formatTypeScript, formatPytest:
-		return errors.New("only yaml can be written")
+	case formatTypeScript:
+		text, comment = test.export(typescriptTest), "// "
+	case formatPytest:
+		text = test.export(pythonTest)
 	default:
 		draft := scenario.Draft{Name: test.name, BaseURL: test.baseURL, Secrets: test.secrets}
 		for _, s := range test.steps {
