@@ -91,7 +91,7 @@ func (e *Executor) defineMacro(s *scenario.Scenario) (*tool, error) {
 		name = slug(strings.TrimSuffix(filepath.Base(s.File), filepath.Ext(s.File)))
 	}
 	if taken, _ := e.find(name, object{}); taken != nil || !argumentName.MatchString(name) || strings.HasPrefix(name, "browser_") {
-		return nil, fmt.Errorf("%s: %q cannot name a new tool. Give the scenario another name, in up to 64 Latin letters and digits", s.File, name)
+		return nil, fmt.Errorf("%s: %q is taken, or cannot name a new tool. Give the scenario another name, in up to 64 Latin letters and digits", s.File, name)
 	}
 	plan, err := s.Bind(e.Checker(), scenario.Inputs{Unbound: true})
 	if err != nil {
