@@ -157,6 +157,10 @@ func denied(address string, refusal egress.Refusal) error {
 // checkAddress refuses a navigation before the tab has left its page.
 func (c *Context) checkAddress(address string) error {
 	if to, known := origin.Of(address); known {
+		// The scratch tab asks no server, and a storage state may hold any origin.
+		if strings.HasSuffix(address, scratchPath) {
+			return nil
+		}
 		if reason := c.b.cfg.Guard.Origins.Refusal(to); reason != "" {
 			return denied(to.String(), egress.Refusal(reason))
 		}

@@ -112,6 +112,10 @@ var fillFormTool = define(spec{
 
 // setCode writes the code for a value that was set in the way that o names.
 func setCode(o cdp.Outcome, values []string) string {
+	js := js
+	if o.SecretName != "" {
+		js = func(text string) string { return typed(o, text) }
+	}
 	switch o.Method {
 	case "check", "uncheck":
 		return statement(o, o.Method, "")

@@ -6,12 +6,16 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/axwright/axwright/internal/files"
 )
 
 // Policy says which tools may be called. The zero value allows all.
 type Policy struct {
 	// ReadOnly leaves the tools that look at pages and move between them.
 	ReadOnly bool
+	// Sealed are the files that no call may name.
+	Sealed files.Sealed
 
 	rules []toolRule // all must agree
 }
@@ -88,7 +92,7 @@ func (c Config) CheckPolicy() error {
 const tabsName = "browser_tabs"
 
 // browsing are the tools that read-only mode keeps although they change the
-// browser's state. Those that run other tools are checked step by step.
+// browser's state. Those that run other tools, like macros, are checked step by step.
 var browsing = []string{"navigate", "navigate_back", "navigate_forward", "reload", "tabs", "close", "resize", "emulate_media", "batch", "run_code_unsafe"}
 
 // permit says why a call is refused, or returns nil. args may be nil.
@@ -116,7 +120,8 @@ func (p Policy) permitAction(t *tool, action string) error {
 			return refuse("it is not in " + r.name)
 		}
 	}
-	if p.ReadOnly && t.effect != reads && !slices.Contains(browsing, shortName(t.name)) {
+	macro := !strings.HasPrefix(t.name, "browser_")
+	if p.ReadOnly && t.effect != reads && !macro && !slices.Contains(browsing, shortName(t.name)) {
 		return refuse("axwright runs with --read-only")
 	}
 	return nil
