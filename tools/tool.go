@@ -41,6 +41,7 @@ type spec struct {
 	verifies                 bool     // it fails unless something holds
 	pageless                 bool     // it reads without needing a page
 	quiet                    bool     // it leaves the events and the page's changes for the next reply
+	composite                bool     // it only runs other tools, each of which the policy checks
 	untimed                  bool     // it has a time limit of its own, and the tool timeout does not apply
 }
 

@@ -13,10 +13,19 @@ import (
 	"github.com/axwright/axwright/tools"
 )
 
-type demoCommand struct{}
+type demoCommand struct {
+	Serve     *uint16 `placeholder:"PORT" help:"Only serve the app, on this loopback port, for the examples."`
+	BrokenAPI bool    `name:"broken-api" help:"With --serve: answer every write with 500, while the page says that it saved."`
+}
 
 // Run starts this program again as the server, with the same flags.
-func (demoCommand) Run(ctx context.Context, s *setup) error {
+func (c *demoCommand) Run(ctx context.Context, s *setup) error {
+	if c.Serve != nil {
+		return demo.Serve(ctx, os.Stdout, int(*c.Serve), c.BrokenAPI)
+	}
+	if c.BrokenAPI {
+		return usageError{errors.New("--broken-api needs --serve")}
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
