@@ -1,0 +1,98 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/option"
+	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
+)
+
+// claude uses Anthropic's Messages API.
+type claude struct {
+	Config
+	// complete is a function so that reflection cannot reach the service's other methods.
+	complete func(context.Context, anthropic.MessageNewParams, ...option.RequestOption) (*anthropic.Message, error)
+}
+
+func newAnthropic(c Config) Model {
+	// Without a time limit of its own, the SDK refuses long replies that are not streamed.
+	service := anthropic.NewMessageService(option.WithBaseURL(c.BaseURL), option.WithAPIKey(c.APIKey),
+		option.WithMaxRetries(0), option.WithRequestTimeout(time.Hour), option.WithoutOpenTelemetry())
+	return &claude{c, service.New}
+}
+
+func (m *claude) Complete(ctx context.Context, req Request) (Reply, error) {
+	params := anthropic.MessageNewParams{
+		Model: anthropic.Model(m.Name), MaxTokens: int64(req.MaxTokens),
+		// The tools and this text are the same in every request of a run.
+		System: []anthropic.TextBlockParam{{Text: req.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
+	}
+	for _, t := range req.Tools {
+		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
+			Name: t.Name, Description: anthropic.String(t.Description), InputSchema: param.Override[anthropic.ToolInputSchemaParam](t.Schema),
+		}})
+	}
+	for _, message := range req.Messages {
+		params.Messages = append(params.Messages, anthropicMessage(message))
+	}
+	answer, err := m.complete(ctx, params)
+	if refused, ok := errors.AsType[*anthropic.Error](err); ok && refused.Response != nil {
+		return Reply{}, m.refusal(refused.Response, refused.Message, string(refused.Type()))
+	}
+	switch {
+	case err != nil:
+		return Reply{}, m.failure(ctx, err)
+	case answer == nil || !answer.JSON.Content.Valid():
+		return Reply{}, m.failure(ctx, errors.New("the reply has no content"))
+	}
+	usage := answer.Usage
+	reply := Reply{
+		Message: Message{Role: Assistant},
+		CutOff:  answer.StopReason == anthropic.StopReasonMaxTokens || answer.StopReason == anthropic.StopReasonModelContextWindowExceeded,
+		Refused: answer.StopReason == anthropic.StopReasonRefusal,
+		Usage: Usage{
+			Input:  usage.InputTokens + usage.CacheCreationInputTokens + usage.CacheReadInputTokens,
+			Cached: usage.CacheReadInputTokens, Output: usage.OutputTokens,
+		},
+	}
+	for _, block := range answer.Content {
+		switch block.Type {
+		case "text":
+			reply.Text += block.Text
+		case "tool_use":
+			reply.Calls = append(reply.Calls, Call{ID: block.ID, Name: block.Name, Arguments: string(block.Input)})
+		case "thinking", "redacted_thinking":
+			reply.thoughts = append(reply.thoughts, json.RawMessage(block.RawJSON()))
+		}
+	}
+	identify(reply.Calls)
+	return reply, nil
+}
+
+func anthropicMessage(m Message) anthropic.MessageParam {
+	var blocks []anthropic.ContentBlockParamUnion
+	for _, thought := range m.thoughts {
+		blocks = append(blocks, param.Override[anthropic.ContentBlockParamUnion](thought))
+	}
+	for _, r := range m.Results {
+		blocks = append(blocks, anthropic.NewToolResultBlock(r.CallID, r.Text, r.IsError))
+	}
+	if strings.TrimSpace(m.Text) != "" {
+		blocks = append(blocks, anthropic.NewTextBlock(m.Text))
+	} else if len(m.Results)+len(m.Calls) == 0 {
+		blocks = append(blocks, anthropic.NewTextBlock(silence))
+	}
+	for _, c := range m.Calls {
+		name, arguments := c.echo()
+		blocks = append(blocks, anthropic.NewToolUseBlock(c.ID, arguments, name))
+	}
+	if m.Role == User {
+		return anthropic.NewUserMessage(blocks...)
+	}
+	return anthropic.NewAssistantMessage(blocks...)
+}
