@@ -8,11 +8,18 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/axwright/axwright/cdp/rpc"
 )
 
 // Storage is the state that every new context starts with.
 type Storage struct {
 	State *StorageState // nil for none
+	// KeepBodies keeps the latest response bodies outside the page, where they
+	// outlive a navigation.
+	KeepBodies bool
 }
 
 // contextStorage is what a context knows of its storage and its network. It is
@@ -230,8 +237,16 @@ func (c *Context) loadStorage(ctx context.Context) error {
 	return nil
 }
 
+// keptBodies is how many bytes a tab keeps for Storage.KeepBodies.
+const keptBodies = 8 << 20
+
 // setUpStorage runs under b.mu for each paused tab, frame and worker.
 func (s *session) setUpStorage() {
+	if s.page.b.cfg.Storage.KeepBodies && s.target == s.page.id {
+		rpc.Send(s.Session, network.ConfigureDurableMessages, network.ConfigureDurableMessagesParams{
+			MaxTotalBufferSize: new(int64(keptBodies)), MaxResourceBufferSize: new(int64(keptBodies / 4)),
+		})
+	}
 	if s.page.c.storage.offline {
 		s.setOffline(true)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/axwright/axwright/cdp"
 )
@@ -11,6 +12,8 @@ type storageFlags struct {
 }
 
 func (f *storageFlags) configure(s *setup) error {
+	// browser_verify_request may ask for a body after the page has moved on.
+	s.pool.Browser.Storage.KeepBodies = slices.Contains(s.tools.Capabilities, "testing")
 	if f.StorageState == "" {
 		return nil
 	}
