@@ -63,7 +63,7 @@ func (p *Page) Locate(ctx context.Context, target string) (found Located, err er
 func (p *Page) located(ctx context.Context, el *element) Located {
 	found := Located{Locator: selector.Code(p.stepsFor(ctx, el)), Label: p.label(ctx, el)}
 	if el.node != nil {
-		if _, lead := el.node.Row(); lead != "" && lead != el.node.Name {
+		if _, lead := el.node.Row(); len(wordsOf(lead)) > 0 && lead != el.node.Name {
 			found.Label += " in " + axtree.Quote(axtree.Clip(lead, 40))
 		}
 	}

@@ -34,6 +34,12 @@ func (p *Page) stepsFor(ctx context.Context, el *element) []selector.Step {
 	}
 	if steps == nil {
 		steps = el.stepsInPage(ctx, false)
+		// A path breaks with the next change of layout.
+		if len(steps) == 1 && steps[0].Kind == selector.CSS && strings.Contains(steps[0].Value, " > ") {
+			if scoped := p.stepsByRegion(el); scoped != nil {
+				steps = scoped
+			}
+		}
 	}
 	return p.throughFrames(ctx, el.doc, steps)
 }
@@ -101,6 +107,46 @@ func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
 			return c.Role == row.Role && strings.Contains(strings.ToLower(c.Words()), strings.ToLower(lead))
 		}) {
 			return []selector.Step{{Kind: selector.Role, Value: row.Role}, filter, loose}
+		}
+	}
+	return nil
+}
+
+// regionRoles are the parts of a page by which people tell twins apart.
+var regionRoles = []string{
+	"dialog", "alertdialog", "form", "search", "navigation", "banner", "contentinfo", "complementary", "main",
+	"region", "group", "tabpanel", "toolbar", "menu", "table",
+}
+
+// stepsByRegion finds an element by role and name within a part of the page.
+func (p *Page) stepsByRegion(el *element) []selector.Step {
+	alone := func(n, within *axtree.Node) (selector.Step, bool) {
+		step, count := selector.Step{Kind: selector.Role, Value: n.Role}, 0
+		if n.Name != "" {
+			step.Text = &selector.Text{Value: n.Name, Exact: true}
+		}
+		for c := range within.All() {
+			if c.Key.Doc == n.Key.Doc && matchesRole(c, step) {
+				count++
+			}
+		}
+		return step, count == 1 && n.StandardRole() && len(n.Name) <= maxLocatorName
+	}
+	n := el.node
+	if n == nil || n.Name == "" || len(el.doc.tree.unread) > 0 {
+		return nil
+	}
+	for region := n.Parent; region != nil && region.Key.Doc == n.Key.Doc; region = region.Parent {
+		// Without a name, tools disagree on whether these have a role.
+		if !slices.Contains(regionRoles, region.Role) || region.Name == "" && slices.Contains([]string{"form", "region", "group", "table"}, region.Role) {
+			continue
+		}
+		inner, ok := alone(n, region)
+		if !ok {
+			return nil
+		}
+		if outer, ok := alone(region, p.view); ok {
+			return []selector.Step{outer, inner}
 		}
 	}
 	return nil

@@ -65,14 +65,15 @@ func ReadStorageState(path string) (StorageState, error) {
 	if err != nil {
 		return StorageState{}, err
 	}
-	state, err := parseState(text)
+	state, err := ParseStorageState(text)
 	if err != nil {
 		return state, fmt.Errorf("%s: %w", path, err)
 	}
 	return state, nil
 }
 
-func parseState(text string) (StorageState, error) {
+// ParseStorageState reads and checks the JSON of a storage state.
+func ParseStorageState(text string) (StorageState, error) {
 	const form = `A storage state is {"cookies": […], "origins": […]}, as browser_storage_state and Playwright write it`
 	var file struct {
 		Cookies []Cookie `json:"cookies"`

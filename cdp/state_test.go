@@ -15,7 +15,7 @@ func FuzzStorageStateSurvivesSaving(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		state, err := parseState(text)
+		state, err := ParseStorageState(text)
 		if err != nil || len(state.Cookies)+len(state.Origins) == 0 {
 			return
 		}
@@ -24,7 +24,7 @@ func FuzzStorageStateSurvivesSaving(f *testing.F) {
 			t.Fatal(err)
 		}
 		state.Notes = nil
-		if again, err := parseState(string(saved)); err != nil || !reflect.DeepEqual(again, state) {
+		if again, err := ParseStorageState(string(saved)); err != nil || !reflect.DeepEqual(again, state) {
 			t.Fatalf("%s was read as %+v, and then as %+v (%v)", text, state, again, err)
 		}
 	})

@@ -19,7 +19,7 @@ func unmet(explain func(context.Context) string) error {
 	return &notYet{func(ctx context.Context) error { return errors.New(explain(ctx)) }}
 }
 
-// verify runs check until it holds or the action timeout has passed.
+// verify runs check until it holds or its time, which WithTargetTimeout can set, has passed.
 func (p *Page) verify(ctx context.Context, check func(context.Context, *action) error) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
 		return p.retry(ctx, func() error { return check(ctx, a) })
@@ -37,7 +37,7 @@ func (a *action) visibleElement(ctx context.Context, target string) (*element, e
 		return el, err
 	}
 	return nil, unmet(func(ctx context.Context) string {
-		return fmt.Sprintf("%s is in the page, but not visible after %v", p.label(ctx, el), p.b.cfg.ActionTimeout)
+		return fmt.Sprintf("%s is in the page, but not visible after %v", p.label(ctx, el), p.targetTimeout(ctx))
 	})
 }
 
@@ -80,40 +80,53 @@ func (p *Page) elementAt(ctx context.Context, n *axtree.Node) (*element, error) 
 	if d == nil {
 		return nil, errGone
 	}
-	ids, err := d.adopt(ctx, n.Key.Node)
+	ids, err := d.adopt(ctx, n.Start().Node)
 	if err != nil {
 		return nil, err
 	}
 	return &element{doc: d, id: ids[0], node: n}, nil
 }
 
+func roleStep(role, name string) selector.Step {
+	return selector.Step{Kind: selector.Role, Value: strings.ToLower(role), Text: &selector.Text{Value: name}}
+}
+
+// visibleByRole returns the first visible match in any frame, or nil.
+func (p *Page) visibleByRole(ctx context.Context, step selector.Step) (*element, error) {
+	view, err := p.wholeView(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for n := range view.Root.All() {
+		// A paragraph or an alert has no name, and is known by its text.
+		if n.Start().Node == 0 || !matchesRole(n, step) && (n.Name != "" || n.Role != step.Value || !step.Text.Match(spacedWords(n))) {
+			continue
+		}
+		el, err := p.elementAt(ctx, n)
+		if err != nil {
+			return nil, err
+		}
+		if shown, err := el.shown(ctx); err != nil || shown {
+			return el, err
+		}
+	}
+	return nil, nil
+}
+
 // VerifyRole checks that some frame shows an element of that role whose name
 // has the given text.
 func (p *Page) VerifyRole(ctx context.Context, role, name string) (Outcome, error) {
-	step := selector.Step{Kind: selector.Role, Value: role, Text: &selector.Text{Value: name}}
 	return p.verify(ctx, func(ctx context.Context, a *action) error {
-		view, err := p.wholeView(ctx)
-		if err != nil {
+		el, err := p.visibleByRole(ctx, roleStep(role, name))
+		switch {
+		case err != nil:
 			return err
+		case el != nil:
+			a.locate(ctx, el)
+			return nil
 		}
-		for n := range view.Root.All() {
-			// A paragraph or an alert has no name, and is known by its text.
-			if n.Key.Node == 0 || !matchesRole(n, step) && (n.Name != "" || !strings.EqualFold(n.Role, role) || !step.Text.Match(spacedWords(n))) {
-				continue
-			}
-			el, err := p.elementAt(ctx, n)
-			if err != nil {
-				return err
-			}
-			if shown, err := el.shown(ctx); err != nil {
-				return err
-			} else if shown {
-				a.locate(ctx, el)
-				return nil
-			}
-		}
-		return unmet(func(context.Context) string {
-			return fmt.Sprintf("no %s %s is visible after %v.%s", axtree.Inline(axtree.Clip(role, 40)), quoted(name), p.b.cfg.ActionTimeout, p.instead(view.Root, role, name))
+		return unmet(func(ctx context.Context) string {
+			return fmt.Sprintf("no %s %s is visible after %v.%s", axtree.Inline(axtree.Clip(role, 40)), quoted(name), p.targetTimeout(ctx), p.instead(p.view, role, name))
 		})
 	})
 }
@@ -150,29 +163,41 @@ func (p *Page) instead(root *axtree.Node, role, text string) string {
 	return list
 }
 
+// textHolder returns an element, of any frame, that shows the text, or nil.
+func (p *Page) textHolder(ctx context.Context, text string) (*element, error) {
+	top, err := p.sync(ctx, false)
+	if err == nil {
+		_, err = p.build(ctx, top)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range top.shownDocuments() {
+		var id localID
+		if err := d.call(ctx, &id, "textHolder", text); err != nil || id != 0 {
+			return &element{doc: d, id: id}, err
+		}
+	}
+	return nil, nil
+}
+
 // VerifyText checks that some frame shows the text, in any letter case.
 func (p *Page) VerifyText(ctx context.Context, text string) (Outcome, error) {
 	return p.verify(ctx, func(ctx context.Context, a *action) error {
-		top, err := p.sync(ctx, false)
+		holder, err := p.textHolder(ctx, text)
 		if err != nil {
 			return err
 		}
-		for _, d := range top.shownDocuments() {
-			var holder localID
-			if err := d.call(ctx, &holder, "textHolder", text); err != nil {
-				return err
-			}
-			if holder != 0 {
-				a.locateText(ctx, &element{doc: d, id: holder}, text)
-				return nil
-			}
+		if holder != nil {
+			a.locateText(ctx, holder, text)
+			return nil
 		}
 		return &notYet{func(ctx context.Context) error {
 			view, err := p.wholeView(ctx)
 			if err != nil {
 				return err
 			}
-			return fmt.Errorf("the text %s is not visible after %v.%s", quoted(text), p.b.cfg.ActionTimeout, p.instead(view.Root, "", text))
+			return fmt.Errorf("the text %s is not visible after %v.%s", quoted(text), p.targetTimeout(ctx), p.instead(view.Root, "", text))
 		}}
 	})
 }
@@ -197,6 +222,11 @@ func (a *action) locateText(ctx context.Context, el *element, text string) {
 	a.locate(ctx, el)
 }
 
+type shownContent struct {
+	Missing []string `json:"missing"`
+	Lines   []string `json:"lines"`
+}
+
 // VerifyContent checks that the target is visible and shows each of the texts.
 func (p *Page) VerifyContent(ctx context.Context, target string, texts []string) (Outcome, error) {
 	return p.verify(ctx, func(ctx context.Context, a *action) error {
@@ -204,10 +234,7 @@ func (p *Page) VerifyContent(ctx context.Context, target string, texts []string)
 		if err != nil {
 			return err
 		}
-		var content struct {
-			Missing []string `json:"missing"`
-			Lines   []string `json:"lines"`
-		}
+		var content shownContent
 		if err := el.call(ctx, &content, "lacks", texts); err != nil {
 			return err
 		}
@@ -216,7 +243,7 @@ func (p *Page) VerifyContent(ctx context.Context, target string, texts []string)
 			return nil
 		}
 		return unmet(func(ctx context.Context) string {
-			return fmt.Sprintf("%s does not show %s after %v. It shows %s", p.label(ctx, el), quotedList(content.Missing), p.b.cfg.ActionTimeout, quotedList(content.Lines))
+			return fmt.Sprintf("%s does not show %s after %v. It shows %s", p.label(ctx, el), quotedList(content.Missing), p.targetTimeout(ctx), quotedList(content.Lines))
 		})
 	})
 }
@@ -269,9 +296,9 @@ func (p *Page) VerifyValue(ctx context.Context, target, want string) (Assertion,
 		if holds != "" {
 			return unmet(func(ctx context.Context) string {
 				if f.Secret {
-					return fmt.Sprintf("%s holds another password after %v", p.label(ctx, el), p.b.cfg.ActionTimeout)
+					return fmt.Sprintf("%s holds another password after %v", p.label(ctx, el), p.targetTimeout(ctx))
 				}
-				return fmt.Sprintf("%s does not hold %s after %v. It holds %s", p.label(ctx, el), quoted(want), p.b.cfg.ActionTimeout, holds)
+				return fmt.Sprintf("%s does not hold %s after %v. It holds %s", p.label(ctx, el), quoted(want), p.targetTimeout(ctx), holds)
 			})
 		}
 		if f.el.id != el.id {

@@ -5,20 +5,30 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 )
 
+// expecting gives a verification its time.
+func (c *call) expecting(ctx context.Context) context.Context {
+	if c.cfg.ExpectTimeout > 0 {
+		return cdp.WithTargetTimeout(ctx, c.cfg.ExpectTimeout)
+	}
+	return ctx
+}
+
 // verify runs a check on the current tab, and says what held.
-func (c *call) verify(ctx context.Context, held string, check func(*cdp.Page) (cdp.Outcome, error), code func(cdp.Outcome) string) error {
+func (c *call) verify(ctx context.Context, held string, check func(context.Context, *cdp.Page) (cdp.Outcome, error), code func(cdp.Outcome) string) error {
 	p, err := c.page(ctx)
 	if err != nil {
 		return err
 	}
-	outcome, err := check(p)
+	outcome, err := check(c.expecting(ctx), p)
 	if err != nil {
 		return err
 	}
 	c.resultf("Verified: %s.", held)
+	c.results = append(c.results, outcome.Notes...)
 	c.ranOn(outcome, code)
 	return nil
 }
@@ -27,7 +37,24 @@ func expect(o cdp.Outcome, matcher string, arguments ...string) string {
 	return "await expect(" + o.Locators[0] + ")." + matcher + "(" + strings.Join(arguments, ", ") + ");"
 }
 
-func expectVisible(o cdp.Outcome) string { return expect(o, "toBeVisible") }
+// presence is the argument that turns a check of visibility round.
+type presence struct {
+	Absent bool `arg:"absent" help:"Check that it is gone or hidden instead"`
+}
+
+func (a presence) state() string {
+	if a.Absent {
+		return " is not visible"
+	}
+	return " is visible"
+}
+
+func (a presence) code(o cdp.Outcome) string {
+	if a.Absent {
+		return expect(o, "not.toBeVisible")
+	}
+	return expect(o, "toBeVisible")
+}
 
 func expectTexts(o cdp.Outcome, texts []string) string {
 	lines := make([]string, len(texts))
@@ -43,30 +70,44 @@ type verifyElementArgs struct {
 	Role           string `arg:"role" help:"As in the snapshot"`
 	AccessibleName string `arg:"accessibleName" help:"All or part of its name"`
 	Target         target `arg:"target" help:"Ref or selector, instead of role and name"`
+	presence
 }
 
 func (a *verifyElementArgs) check(*Executor) error {
 	if a.Role = strings.TrimSpace(a.Role); (a.Role == "") == (a.Target == "") || a.Target != "" && a.AccessibleName != "" {
 		return errors.New("give either role and accessibleName, or target")
 	}
+	if _, isRef := axtree.ParseRef(string(a.Target)); isRef && a.Absent {
+		return errors.New("a ref ends with its element, so it cannot show an absence. Give role and accessibleName, or a selector")
+	}
 	return nil
 }
 
 var verifyElementTool = define(spec{
 	name: "browser_verify_element_visible", title: "Verify an element", effect: reads, capability: capTesting, verifies: true,
-	description: "Check that an element is visible. Like every verification, retries until it holds or the action timeout passes.",
+	description: "Check that an element is visible. Like every verification, retries until it holds or times out.",
 }, func(ctx context.Context, c *call, a *verifyElementArgs) error {
-	if a.Target != "" {
-		return c.verify(ctx, quote(string(a.Target), 200)+" is visible",
-			func(p *cdp.Page) (cdp.Outcome, error) { return p.VerifyVisible(ctx, string(a.Target)) }, expectVisible)
+	what := quote(string(a.Target), 200)
+	if a.Target == "" {
+		what = inline(a.Role, 40) + " " + quote(a.AccessibleName, 200)
 	}
-	return c.verify(ctx, inline(a.Role, 40)+" "+quote(a.AccessibleName, 200)+" is visible",
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.VerifyRole(ctx, a.Role, a.AccessibleName) }, expectVisible)
+	return c.verify(ctx, what+a.state(), func(ctx context.Context, p *cdp.Page) (cdp.Outcome, error) {
+		switch {
+		case a.Target != "" && a.Absent:
+			return p.VerifyAbsent(ctx, string(a.Target))
+		case a.Target != "":
+			return p.VerifyVisible(ctx, string(a.Target))
+		case a.Absent:
+			return p.VerifyRoleAbsent(ctx, a.Role, a.AccessibleName)
+		}
+		return p.VerifyRole(ctx, a.Role, a.AccessibleName)
+	}, a.code)
 })
 
 type verifyTextArgs struct {
 	Text   string `arg:"text,required" help:"In any letter case"`
 	Target target `arg:"target" help:"Only within this ref or selector"`
+	presence
 }
 
 func (a *verifyTextArgs) check(*Executor) error {
@@ -80,15 +121,21 @@ var verifyTextTool = define(spec{
 	name: "browser_verify_text_visible", title: "Verify text", effect: reads, capability: capTesting, verifies: true,
 	description: "Check that the page, or one element, shows a text.",
 }, func(ctx context.Context, c *call, a *verifyTextArgs) error {
-	held := "the text " + quote(a.Text, 200) + " is visible"
-	if a.Target == "" {
-		return c.verify(ctx, held, func(p *cdp.Page) (cdp.Outcome, error) { return p.VerifyText(ctx, a.Text) }, expectVisible)
+	held, code := "the text "+quote(a.Text, 200)+a.state(), a.code
+	if a.Target != "" {
+		if held += " in " + quote(string(a.Target), 200); !a.Absent {
+			code = func(o cdp.Outcome) string { return expectTexts(o, []string{a.Text}) }
+		}
 	}
-	return c.verify(ctx, held+" in "+quote(string(a.Target), 200),
-		func(p *cdp.Page) (cdp.Outcome, error) {
+	return c.verify(ctx, held, func(ctx context.Context, p *cdp.Page) (cdp.Outcome, error) {
+		switch {
+		case a.Absent:
+			return p.VerifyTextAbsent(ctx, string(a.Target), a.Text)
+		case a.Target != "":
 			return p.VerifyContent(ctx, string(a.Target), []string{a.Text})
-		},
-		func(o cdp.Outcome) string { return expectTexts(o, []string{a.Text}) })
+		}
+		return p.VerifyText(ctx, a.Text)
+	}, code)
 })
 
 type verifyListArgs struct {
@@ -113,7 +160,9 @@ var verifyListTool = define(spec{
 	description: "Check that a list or table is visible and shows the items.",
 }, func(ctx context.Context, c *call, a *verifyListArgs) error {
 	return c.verify(ctx, quote(string(a.Target), 200)+" shows "+quote(strings.Join(a.Items, ", "), 200),
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.VerifyContent(ctx, string(a.Target), a.Items) },
+		func(ctx context.Context, p *cdp.Page) (cdp.Outcome, error) {
+			return p.VerifyContent(ctx, string(a.Target), a.Items)
+		},
 		func(o cdp.Outcome) string { return expectTexts(o, a.Items) })
 })
 
@@ -128,7 +177,7 @@ var verifyValueTool = define(spec{
 	description: "Check what a form field holds.",
 }, func(ctx context.Context, c *call, a *verifyValueArgs) error {
 	var found cdp.Assertion
-	return c.verify(ctx, quote(string(a.Target), 200)+" holds that value", func(p *cdp.Page) (o cdp.Outcome, err error) {
+	return c.verify(ctx, quote(string(a.Target), 200)+" holds that value", func(ctx context.Context, p *cdp.Page) (o cdp.Outcome, err error) {
 		found, err = p.VerifyValue(ctx, string(a.Target), a.Value)
 		return found.Outcome, err
 	}, func(o cdp.Outcome) string {

@@ -83,15 +83,20 @@ func (a *verifyRequestArgs) fault(ctx context.Context, e cdp.Exchange) string {
 		return "no response"
 	case a.Status != 0 && e.Status != a.Status, a.Fetch && a.Status == 0 && e.Status/100 != 2:
 		return "another status"
+	case a.subset == nil && e.FinalURL != "" && !samePlace(e.URL, e.FinalURL):
+		return "another address answered, as a login page would" // and with 200
 	case a.subset == nil:
 		return ""
-	case !e.Done:
-		return "its body has not arrived, or the page does not read it"
+	case e.Status == 0:
+		return "no response yet"
 	}
 	body, err := e.Body(ctx)
-	if err != nil && !a.Fetch {
+	switch {
+	case !e.Done && (err != nil || !json.Valid(body)):
+		return "its body has not arrived, or the page does not read it; try fetch: true"
+	case err != nil && !a.Fetch:
 		return "the browser no longer has its body; try fetch: true"
-	} else if err != nil {
+	case err != nil:
 		return err.Error()
 	}
 	got, err := decodeJSON(body)
@@ -99,6 +104,17 @@ func (a *verifyRequestArgs) fault(ctx context.Context, e cdp.Exchange) string {
 		return "its body is not JSON: " + quote(string(body), 200)
 	}
 	return bodyDifference(a.subset, got)
+}
+
+// samePlace allows for a redirect that only adds or drops a last slash.
+func samePlace(a, b string) bool {
+	place := func(address string) string {
+		if u, err := url.Parse(address); err == nil {
+			return strings.TrimSuffix(u.Path, "/")
+		}
+		return address
+	}
+	return place(a) == place(b)
 }
 
 func (a *verifyRequestArgs) wanted() string {
@@ -191,9 +207,9 @@ var verifyRequestTool = define(spec{
 		address = resolve(p.Info().URL, a.URL)
 	}
 	if a.Fetch {
-		waited, err = tabs.WatchFetch(ctx, cdp.Fetch{Method: cmp.Or(a.Method, http.MethodGet), URL: address, WantBody: a.subset != nil}, look)
+		waited, err = tabs.WatchFetch(c.expecting(ctx), cdp.Fetch{Method: cmp.Or(a.Method, http.MethodGet), URL: address, WantBody: a.subset != nil}, look)
 	} else {
-		waited, err = tabs.WatchRequests(ctx, pool.State[lastAction](c.session).began, look)
+		waited, err = tabs.WatchRequests(c.expecting(ctx), pool.State[lastAction](c.session).began, look)
 	}
 	if err != nil {
 		return err

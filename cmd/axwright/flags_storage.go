@@ -14,10 +14,16 @@ type storageFlags struct {
 func (f *storageFlags) configure(s *setup) error {
 	// browser_verify_request may ask for a body after the page has moved on.
 	s.pool.Browser.Storage.KeepBodies = slices.Contains(s.tools.Capabilities, "testing")
-	if f.StorageState == "" {
+	var state cdp.StorageState
+	var err error
+	switch inline := s.cli.sources.File.StorageState; {
+	case f.StorageState != "":
+		state, err = cdp.ReadStorageState(f.StorageState)
+	case inline != nil:
+		state, err = cdp.ParseStorageState(string(inline))
+	default:
 		return nil
 	}
-	state, err := cdp.ReadStorageState(f.StorageState)
 	if err != nil {
 		return fmt.Errorf("--storage-state: %w", err)
 	}

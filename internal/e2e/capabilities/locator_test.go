@@ -48,6 +48,8 @@ func TestLocators(t *testing.T) {
 	a.Do("generate_locator", args{"target": "#help"}).Has(`getByRole('link', { name: 'Help' })`)
 	a.Do("generate_locator", args{"target": "header a"}).Has(`getByRole('link', { name: 'Help' })`).Lacks("1. ")
 	a.Do("generate_locator", args{"target": "delete button near Milk"}).Has("1. ", "Milk")
+	a.Eval(`shut.removeAttribute('id')`)
+	a.Do("generate_locator", args{"description": "close button in Offer"}).Has(`1. getByRole('dialog', { name: 'Offer', exact: true }).getByRole('button'`)
 	a.Fail("generate_locator", args{"description": "checkout button"}, "fits", "closest")
 	a.Fail("generate_locator", args{"description": "delete button near Coffee"}, "fits")
 

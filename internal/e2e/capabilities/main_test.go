@@ -23,10 +23,10 @@ func start(t *testing.T, flags ...string) agent {
 	return agent{browsertest.Start(t, append(flags, "--caps", "vision,pdf,testing,network,storage,devtools")...)}
 }
 
-// impatient is for checks that fail, each of which takes the action timeout.
+// impatient is for checks that fail, each of which takes its whole time.
 func impatient(t *testing.T, flags ...string) agent {
 	t.Helper()
-	return start(t, append(flags, "--timeout-action", "300")...)
+	return start(t, append(flags, "--timeout-expect", "200")...)
 }
 
 func (a agent) goTo(url string) browsertest.Reply {

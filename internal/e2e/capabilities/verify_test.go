@@ -18,7 +18,7 @@ const form = `<h1>Order 17</h1><p hidden>Secret plan</p><p role=alert>Card decli
 
 func TestVerificationsThatHold(t *testing.T) {
 	t.Parallel()
-	a := start(t, "--timeout-action", "30000", "--secrets", write(t, t.TempDir(), "env", "PW=hunter22"))
+	a := start(t, "--timeout-expect", "30000", "--secrets", write(t, t.TempDir(), "env", "PW=hunter22"))
 	a.Page("/frame", `<button>Pay now</button>`)
 	a.Open(form)
 	a.Do("verify_element_visible", args{"role": "heading", "accessibleName": "order"}).Has(`expect(page.getByRole('heading', { name: 'Order 17' })).toBeVisible()`)
@@ -34,6 +34,11 @@ func TestVerificationsThatHold(t *testing.T) {
 	} {
 		a.Do("verify_value", args{"target": c[0], "value": c[1]}).Has(c[2]).Lacks("hunter22")
 	}
+
+	a.Do("verify_element_visible", args{"target": "#gone, #never", "absent": true}).Has("not.toBeVisible()")
+	a.Do("verify_element_visible", args{"role": "button", "accessibleName": "Undo", "absent": true})
+	a.Do("verify_text_visible", args{"text": "Secret plan", "absent": true})
+	a.Do("verify_text_visible", args{"text": "Bread", "target": "#cart", "absent": true})
 
 	// The page changes only once the verification is under way.
 	for tool, with := range map[string]args{
@@ -64,6 +69,11 @@ func TestFailuresSayWhatWasThere(t *testing.T) {
 	a.Fail("verify_value", args{"target": "#gift", "value": "false"}, "checked")
 	a.Fail("verify_value", args{"target": "#size", "value": "Small"}, `"Large"`)
 	a.Fail("verify_value", args{"target": "#pw", "value": "wrong-one"}, "another password").Lacks("hunter22", "wrong-one")
+	a.Fail("verify_element_visible", args{"target": "li", "absent": true}, "Milk", "still visible")
+	a.Fail("verify_element_visible", args{"role": "heading", "accessibleName": "Order", "absent": true}, "still visible")
+	a.Fail("verify_text_visible", args{"text": "Bread", "absent": true}, "still visible")
+	a.Fail("verify_text_visible", args{"text": "Milk", "target": "#cart", "absent": true}, "still visible")
+	a.Fail("verify_text_visible", args{"text": "Milk", "target": "#crat", "absent": true}, "#crat")
 	a.Fail("verify_value", args{"target": "h1", "value": ""}, "not a form field")
 	a.Fail("verify_value", args{"target": "#gift", "value": "maybe"}, "true or false")
 	a.Fail("verify_text_visible", args{"text": " "}, "empty")
@@ -90,11 +100,18 @@ func TestVerifyRequest(t *testing.T) {
 	a.Fail("verify_request", args{"url": "**/api/users"}, "There were", "/api/todos")
 	a.Click("#idle")
 	a.Fail("verify_request", saved, "no API calls")
+
+	// The body outlives the page that asked for it.
+	a.Page("/next", "<h1>Next</h1>")
+	a.Open(`<button onclick="fetch('/api/todos', {method: 'POST'}).then(r => r.json()).then(() => (location = '/next'))">Save</button>`)
+	a.Click("button")
+	a.Do("wait_for", args{"text": "Next"})
+	a.settled("verify_request", saved)
 }
 
 func TestVerifyByFetch(t *testing.T) {
 	t.Parallel()
-	a := start(t, "--timeout-action", "2000", "--allowed-origins", "http://localhost:*")
+	a := impatient(t, "--allowed-origins", "http://localhost:*")
 	var asked, strayed atomic.Int32
 	a.HandleFunc("/api/todos", func(w http.ResponseWriter, r *http.Request) {
 		if k, err := r.Cookie("sid"); err != nil || k.Value != "7" {
@@ -112,6 +129,9 @@ func TestVerifyByFetch(t *testing.T) {
 	a.settled("verify_request", args{"url": "/api/todos", "fetch": true, "json": args{"title": "Milk"}}).Has("[200]").Lacks("Open tabs", "Events")
 	a.Fail("verify_request", args{"url": "/api/todos", "fetch": true, "json": args{"title": "Mocked"}}, "has no item like", "Tea")
 	a.Do("verify_request", args{"url": "/away", "fetch": true, "status": 302})
+	a.Handle("/private", http.RedirectHandler(a.Page("/login", "Log in"), http.StatusFound))
+	a.Fail("verify_request", args{"url": "/private", "fetch": true}, "/login", "another address answered")
+	a.Fail("verify_request", args{"url": "/away", "fetch": true}, "FAILED")
 	a.Fail("verify_request", args{"url": a.CrossURL + "/stray", "fetch": true}, "--allowed-origins")
 	a.Fail("verify_request", args{"url": "/api/todos", "fetch": true, "method": "DELETE"}, "only reads")
 	a.Fail("verify_request", args{"url": "file:///none", "fetch": true}, "http://")
