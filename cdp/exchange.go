@@ -77,6 +77,9 @@ func (c *Context) WatchFetch(ctx context.Context, f Fetch, look func([]Exchange)
 	if u, err := url.Parse(f.URL); origin == "" || err != nil || u.User != nil {
 		return 0, fmt.Errorf("cannot fetch %s. Give an address that starts with http:// or https://, with no password in it", quoted(f.URL))
 	}
+	if err := c.checkAddress(origin); err != nil {
+		return 0, err
+	}
 	s := &scratch{c: c, home: c.home()}
 	defer s.close(ctx)
 	p, err := s.enter(ctx, origin)
