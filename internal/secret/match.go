@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -30,6 +31,8 @@ type form struct {
 	spellings [][]string
 	starts    [256]bool // the bytes with which it can begin
 	wholeWord bool
+	// inner is the characters from which a clipped piece can go on, by their first byte.
+	inner func() map[byte][]int
 }
 
 func newForm(text string, wholeWord bool, alike func(rune) []rune) *form {
@@ -53,7 +56,23 @@ func newForm(text string, wholeWord bool, alike func(rune) []rune) *form {
 	for _, first := range f.spellings[0] {
 		f.starts[first[0]] = true
 	}
+	f.inner = sync.OnceValue(f.indexInner)
 	return f
+}
+
+func (f *form) indexInner() map[byte][]int {
+	inner := map[byte][]int{}
+	for from := 1; from+minLength <= len(f.spellings); from++ {
+		for _, way := range f.spellings[from] {
+			if way != "" {
+				inner[way[0]] = append(inner[way[0]], from)
+			}
+		}
+	}
+	for b := range inner {
+		inner[b] = slices.Compact(inner[b])
+	}
+	return inner
 }
 
 func itself(r rune) []rune { return []rune{r} }
@@ -165,8 +184,12 @@ func (f *form) endAt(text string, i int, afterEllipsis bool) int {
 	if f.starts[text[i]] {
 		n = lengthAt(text[i:], f.spellings)
 	}
-	for from := 1; afterEllipsis && n == 0 && from+minLength <= len(f.spellings); from++ {
-		n = lengthAt(text[i:], f.spellings[from:])
+	if afterEllipsis {
+		for _, from := range f.inner()[text[i]] {
+			if n == 0 {
+				n = lengthAt(text[i:], f.spellings[from:])
+			}
+		}
 	}
 	if n == 0 || f.wholeWord && !standsAlone(text[:i], text[i+n:]) {
 		return i
