@@ -33,7 +33,7 @@ func (c *call) files(ctx context.Context) files.Policy {
 		base, _ := ctx.Value(fileLinksKey{}).(string)
 		return files.Policy{Roots: []string{dir}, OutputDir: dir, Remote: &files.Link{Base: base, Session: c.name}}
 	}
-	policy := files.Policy{OutputDir: c.cfg.OutputDir, Unrestricted: c.cfg.UnrestrictedFiles, AbsolutePaths: c.cfg.AbsolutePaths}
+	policy := files.Policy{OutputDir: c.cfg.OutputDir, Unrestricted: c.cfg.UnrestrictedFiles, AbsolutePaths: c.cfg.AbsolutePaths, Sealed: c.cfg.Policy.Sealed}
 	if c.req.Roots != nil {
 		policy.Roots = c.req.Roots(ctx)
 	}

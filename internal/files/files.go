@@ -29,6 +29,8 @@ type Policy struct {
 	OutputDir string
 	// Unrestricted allows every path.
 	Unrestricted bool
+	// Sealed files are refused even then.
+	Sealed Sealed
 	// AbsolutePaths makes Display leave paths as they are.
 	AbsolutePaths bool
 	// Remote is set for a caller on another machine, which is shown links and
@@ -142,6 +144,9 @@ func (p Policy) confine(name string) (abs, root string, err error) {
 	}
 	if abs, err = resolve(abs); err != nil {
 		return "", "", fmt.Errorf("cannot use %q: %w", name, err)
+	}
+	if err := p.Sealed.Check(abs, name); err != nil {
+		return "", "", err
 	}
 	if p.Unrestricted {
 		return abs, filepath.Dir(abs), nil
