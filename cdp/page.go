@@ -49,6 +49,7 @@ type Page struct {
 	crashed    bool
 	activity   int64     // when something that settling waits for last began or ended
 	popupDue   time.Time // a tab that the page asked for should arrive by then
+	cast       screencast
 	dragged    *dragData
 	console    ring[ConsoleMessage]
 	requests   ring[*request]

@@ -80,6 +80,19 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (Screenshot, error) {
 	return result, err
 }
 
+// Glance returns a small JPEG of the viewport, and changes nothing.
+func (p *Page) Glance(ctx context.Context) (image []byte, err error) {
+	err = p.operate(ctx, func(ctx context.Context) error {
+		if len(p.c.Tabs()) > 1 {
+			p.c.Select(p)
+		}
+		reply, err := rpc.Call(ctx, p.session.Session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(70))})
+		image = reply.Data
+		return err
+	})
+	return image, err
+}
+
 // area returns what to capture, in page coordinates, whether it reaches beyond
 // the viewport, and the device pixel ratio.
 func (a *action) area(ctx context.Context, shot Shot) (area rect, beyond bool, ratio float64, err error) {

@@ -218,6 +218,8 @@ func (s *session) onEvent(method string, params []byte) {
 		on(params, s.onDialog)
 	case page.JavascriptDialogClosed.Method:
 		p.dialog = nil
+	case page.ScreencastFrame.Method:
+		on(params, s.onScreencastFrame)
 	case page.FileChooserOpened.Method:
 		on(params, s.onFileChooser)
 

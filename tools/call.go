@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
@@ -17,6 +18,7 @@ type call struct {
 	executor *Executor
 	cfg      Config
 	req      Request
+	start    time.Time
 	session  *pool.Session
 	name     string // of the session
 	madeUp   bool   // the caller named no session, and has been given one

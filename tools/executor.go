@@ -165,13 +165,12 @@ func (e *Executor) Check(tool string, arguments json.RawMessage) error {
 
 // Call runs one request on its session, after those that came before it.
 func (e *Executor) Call(ctx context.Context, req Request) Result {
-	start := time.Now()
-	c := &call{executor: e, cfg: e.cfg, req: req, name: req.Session}
+	c := &call{executor: e, start: time.Now(), cfg: e.cfg, req: req, name: req.Session}
 	if req.NoSnapshot {
 		c.cfg.SnapshotMode = modeNone
 	}
 	result := c.serve(ctx)
-	e.observe(c, start, result)
+	e.observe(c, c.start, result)
 	return result
 }
 
@@ -185,12 +184,19 @@ func (c *call) serve(ctx context.Context) Result {
 		return c.result()
 	}
 	defer release()
+	c.audience().tell(CallEvent{Tool: s.tool.name})
+	if TakenOver(c.session) {
+		c.err = errTakenOver
+		return c.result()
+	}
+	c.kept.wanted = c.runningTrace() != nil
 	c.beginDetail()
 	if c.err = c.checkTurn(s); c.err == nil {
 		c.err = c.runLimited(ctx, s)
 	}
 	if ctx.Err() == nil && !s.tool.quiet { // else nobody reads the reply, and its news must keep
 		saved := c.checkpoint(s)
+		c.followVideo(ctx)
 		c.finish(ctx)
 		saved(ctx)
 	} else if c.err != nil && ctx.Err() != nil {
@@ -202,6 +208,7 @@ func (c *call) serve(ctx context.Context) Result {
 	result := c.result()
 	c.shape(ctx, &result)
 	result.Detail = c.detail(ctx)
+	c.traceCall(ctx, s, result)
 	return result
 }
 

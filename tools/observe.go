@@ -22,7 +22,8 @@ type Record struct {
 }
 
 func (e *Executor) observe(c *call, start time.Time, result Result) {
-	if len(e.cfg.Observers) == 0 {
+	audience := c.audience()
+	if len(e.cfg.Observers) == 0 && audience == nil {
 		return
 	}
 	record := Record{
@@ -35,6 +36,7 @@ func (e *Executor) observe(c *call, start time.Time, result Result) {
 	if c.session != nil {
 		record.Key = new(c.session.Key())
 	}
+	audience.tell(CallEvent{Tool: record.Tool, Done: &record})
 	for _, observer := range e.cfg.Observers {
 		observer(record)
 	}

@@ -14,6 +14,7 @@ import (
 // finish adds the state of the browser to the reply.
 func (c *call) finish(ctx context.Context) {
 	c.reportNews()
+	c.reportReturn()
 	tabs := c.session.Running()
 	if tabs == nil {
 		return

@@ -21,7 +21,7 @@ type param struct {
 	min, max        *float64
 	index           []int
 	typ             reflect.Type
-	fields          []param // of the struct in a list of structs
+	fields          []param // of the struct that it lists or points to
 }
 
 func paramsOf(t reflect.Type) []param {
@@ -37,7 +37,7 @@ func paramsOf(t reflect.Type) []param {
 			p.enum = strings.Split(enum, ",")
 		}
 		p.min, p.max = bound(f.Tag.Get("min")), bound(f.Tag.Get("max"))
-		if f.Type.Kind() == reflect.Slice && f.Type.Elem().Kind() == reflect.Struct {
+		if kind := f.Type.Kind(); (kind == reflect.Slice || kind == reflect.Pointer) && f.Type.Elem().Kind() == reflect.Struct {
 			p.fields = paramsOf(f.Type.Elem())
 		}
 		params = append(params, p)

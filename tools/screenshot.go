@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 )
 
@@ -20,11 +21,15 @@ type screenshotArgs struct {
 	Filename string `arg:"filename" help:"Save to this file; no image in the reply"`
 	FullPage bool   `arg:"fullPage" doc:"The whole page; not with a target"`
 	Scale    string `arg:"scale" enum:"css,device" default:"css" doc:"An image pixel for each CSS pixel, or each device pixel"`
+	Annotate bool   `arg:"annotate" help:"Draw refs on it"`
 }
 
 func (a *screenshotArgs) check(*Executor) error {
 	if a.FullPage && a.Target != "" {
 		return errors.New("give fullPage or target, not both")
+	}
+	if a.Annotate && a.Target != "" {
+		return errors.New("annotate is for the viewport or the full page. Leave target out")
 	}
 	if a.Type == "" {
 		byExtension := map[string]string{".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
@@ -42,6 +47,13 @@ var screenshotTool = define(spec{
 	p, err := c.page(ctx)
 	if err != nil {
 		return err
+	}
+	if a.Annotate {
+		remove, err := c.annotate(ctx, p, a.FullPage)
+		if err != nil {
+			return err
+		}
+		defer remove()
 	}
 	shot := cdp.Shot{Target: string(a.Target), FullPage: a.FullPage, Format: a.Type, Device: a.Scale == "device"}
 	if a.Filename == "" && !c.cfg.OmitImages {
@@ -79,3 +91,25 @@ var screenshotTool = define(spec{
 	})
 	return nil
 })
+
+// annotate draws the refs on the page, and lists what they stand for.
+func (c *call) annotate(ctx context.Context, p *cdp.Page, fullPage bool) (remove func(), err error) {
+	o := axtree.Options{Interactive: true, Budget: usable(c.cfg.SnapshotBudget)}
+	view, err := p.Capture(ctx)
+	if err == nil && fullPage {
+		err = view.Complete(ctx)
+	} else if err == nil {
+		o.Viewport, err = view.Viewport(ctx, o.Budget)
+	}
+	if err != nil {
+		return nil, err
+	}
+	omitted, remove, err := view.Label(ctx, o.Viewport)
+	if err != nil {
+		return nil, err
+	}
+	if c.showTree(view, view.Root, o); omitted > 0 {
+		c.resultf("The last %d interactive elements have no label. Scroll to them, and take the viewport.", omitted)
+	}
+	return remove, nil
+}

@@ -73,6 +73,7 @@ func (c *call) switchTabs(ctx context.Context, tabs *cdp.Context, a *tabsArgs) e
 	if p == tabs.Current() {
 		c.show(lookChanges)
 	}
+	c.cutVideo(ctx, p)
 	return tabs.CloseTab(ctx, p)
 }
 
@@ -82,6 +83,7 @@ var closeTool = define(spec{
 }, func(ctx context.Context, c *call, _ *noArgs) error {
 	result := noTabs
 	if tabs := c.session.Running(); tabs != nil {
+		c.cutVideo(ctx, nil)
 		c.reportEvents(ctx, tabs) // finished downloads go with the browser otherwise
 		if tabs.Borrowed() {
 			result = "Disconnected. The browser is still running with its tabs, as axwright did not start it."

@@ -19,7 +19,9 @@ func all() []*tool {
 		evaluateTool, waitTool, batchTool, screenshotTool,
 		consoleTool, requestsTool, requestTool,
 		tabsTool, resizeTool, mediaTool, closeTool,
-	}, scriptTools(), capabilityTools(), recordTools(), configTools(), restTools(), installTools())
+	}, scriptTools(), capabilityTools(), []*tool{
+		startTraceTool, stopTraceTool, startVideoTool, stopVideoTool, chapterTool,
+	}, recordTools(), configTools(), restTools(), installTools())
 }
 
 // effect is what a tool may do to the page.

@@ -1,0 +1,61 @@
+package cdp
+
+import (
+	"context"
+	"time"
+
+	"github.com/axwright/axwright/axtree"
+)
+
+// maxLabels is more than a picture can show legibly.
+const maxLabels = 500
+
+type label struct {
+	Text   string `json:"text"`
+	X      int    `json:"x"`
+	Y      int    `json:"y"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+}
+
+// Label draws the refs of the interactive elements over the page, until remove is
+// called: those in only, or with nil all. It returns how many there was no room for.
+func (v *View) Label(ctx context.Context, only map[axtree.Key]bool) (omitted int, remove func(), err error) {
+	chosen := &axtree.Node{}
+	for n := range v.Root.All() {
+		switch {
+		case n.Ref == 0 || !n.Interactive() || only != nil && !only[n.Key]:
+		case len(chosen.Children) == maxLabels:
+			omitted++
+		default:
+			chosen.Children = append(chosen.Children, &axtree.Node{Key: n.Key, Ref: n.Ref})
+		}
+	}
+	boxes, err := v.Boxes(ctx, chosen)
+	if err != nil {
+		return 0, nil, err
+	}
+	labels := []label{}
+	for _, n := range chosen.Children {
+		if box := boxes[n.Key]; box.Width > 0 && box.Height > 0 {
+			labels = append(labels, label{n.Ref.String(), box.X, box.Y, box.Width, box.Height})
+		}
+	}
+	err = v.p.operate(ctx, func(ctx context.Context) error { return v.top.call(ctx, nil, "drawLabels", labels) })
+	return omitted, func() { v.top.send("clearOverlay") }, err
+}
+
+// ShowCard covers the page with a title for a while.
+func (p *Page) ShowCard(ctx context.Context, title, description string, during time.Duration) error {
+	return p.operate(ctx, func(ctx context.Context) error {
+		top, err := p.respondingDocument(ctx)
+		if err != nil {
+			return err
+		}
+		defer top.send("clearOverlay")
+		if err := top.call(ctx, nil, "drawCard", title, description); err != nil {
+			return err
+		}
+		return p.b.waitUntil(ctx, time.Now().Add(during), func() bool { return false })
+	})
+}

@@ -1,0 +1,228 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/har"
+	"github.com/axwright/axwright/internal/report"
+	"github.com/axwright/axwright/pool"
+)
+
+// Limits on one trace. What is beyond them is left out, and the trace says so.
+const (
+	maxTraceSteps    = 2000
+	maxTraceRequests = 20_000
+	maxTraceBytes    = 64 << 20 // of pictures and bodies
+	maxTraceBody     = 512 << 10
+	// tracePause is how long a call waits for its picture and bodies.
+	tracePause = 15 * time.Second
+)
+
+// trace is a session's recording. It is owned by the running call.
+type trace struct {
+	began     time.Time // zero while none runs
+	steps     []report.Step
+	exchanges []har.Exchange
+	seen      map[tracedRequest]*tracedState
+	bytes     int
+	notes     []string
+}
+
+type tracedRequest struct {
+	page  *cdp.Page
+	index int
+}
+
+type tracedState struct {
+	at   int // in exchanges
+	done bool
+}
+
+func (c *call) runningTrace() *trace {
+	if t := pool.Existing[trace](c.session); t != nil && !t.began.IsZero() {
+		return t
+	}
+	return nil
+}
+
+// alone refuses a step of a batch or macro, which a trace sees as one call.
+func (c *call) alone() error {
+	if top, _ := c.executor.find(c.req.Tool, nil); top != c.tool {
+		return withKind(KindInvalid, fmt.Errorf("%s cannot be a step of another call. Call it alone", c.tool.name))
+	}
+	return nil
+}
+
+const startTraceName = "browser_start_tracing"
+
+var startTraceTool = define(spec{
+	name: startTraceName, title: "Start a trace", effect: reads, pageless: true, capability: capDevtools,
+	description: "Record each later call with its screenshot, changes, console and requests.",
+}, func(_ context.Context, c *call, _ *noArgs) error {
+	if c.runningTrace() != nil {
+		return errors.New("a trace is already running. End it with browser_stop_tracing")
+	}
+	if err := c.alone(); err != nil {
+		return err
+	}
+	*pool.State[trace](c.session) = trace{began: time.Now(), seen: map[tracedRequest]*tracedState{}}
+	c.kept.wanted = true // what happened before now goes to this call, which is no step
+	c.resultf("Tracing. browser_stop_tracing writes the files.")
+	return nil
+})
+
+var stopTraceTool = define(spec{
+	name: "browser_stop_tracing", title: "Stop the trace", effect: reads, pageless: true, capability: capDevtools,
+	description: "End the trace, and write it as an HTML timeline and a HAR file.",
+}, func(ctx context.Context, c *call, a *toFile) error {
+	t := c.runningTrace()
+	if t == nil {
+		return errors.New("no trace is running. Begin one with browser_start_tracing")
+	}
+	if err := c.alone(); err != nil {
+		return err
+	}
+	t.noteRequests(ctx, c)
+	timeline := report.Timeline{Title: "Trace", Started: t.began, Duration: report.Since(t.began), Notes: t.notes, Steps: t.steps}
+	var page, log bytes.Buffer
+	if err := errors.Join(timeline.WriteHTML(&page), har.Write(&log, t.redacted(c.redact))); err != nil {
+		return err
+	}
+	harName := ""
+	if a.Filename != "" {
+		harName = withExtension(a.Filename, ".har")
+	}
+	if strings.EqualFold(harName, a.Filename) && harName != "" {
+		a.Filename = withExtension(harName, ".html")
+	}
+	pageLink, err := c.save(ctx, "Trace of "+plural(len(t.steps), "call"), a.Filename, "html", page.Bytes())
+	if err != nil {
+		return fmt.Errorf("%w. The trace is still running", err)
+	}
+	logLink, err := c.save(ctx, "HAR of "+plural(len(t.exchanges), "request"), harName, "har", log.Bytes())
+	if err != nil {
+		return fmt.Errorf("%w. The trace is still running", err)
+	}
+	c.results = slices.Concat(c.results, []string{pageLink, logLink}, t.notes)
+	*t = trace{}
+	return nil
+})
+
+func withExtension(name, extension string) string {
+	return strings.TrimSuffix(name, filepath.Ext(name)) + extension
+}
+
+// traceCall adds a finished call to the running trace.
+func (c *call) traceCall(ctx context.Context, s step, result Result) {
+	t := c.runningTrace()
+	if t == nil || s.tool.name == startTraceName || result.Detail == nil {
+		return
+	}
+	step := result.Step(s.tool.name, time.Since(c.start))
+	ctx, cancel := context.WithTimeout(ctx, tracePause)
+	defer cancel()
+	t.noteRequests(ctx, c)
+	if len(t.steps) >= maxTraceSteps {
+		t.note(fmt.Sprintf("Only the first %d calls were kept.", maxTraceSteps))
+		return
+	}
+	if p := c.current(); p != nil && p.Blocked() == nil && t.hasRoom() {
+		step.Screenshot, _ = p.Glance(ctx) // a step without its picture is still a step
+		t.bytes += len(step.Screenshot)
+	}
+	t.steps = append(t.steps, step)
+}
+
+func (t *trace) note(text string) {
+	if !slices.Contains(t.notes, text) {
+		t.notes = append(t.notes, text)
+	}
+}
+
+func (t *trace) hasRoom() bool {
+	if t.bytes >= maxTraceBytes {
+		t.note(fmt.Sprintf("Screenshots and bodies beyond %d MB were left out.", maxTraceBytes>>20))
+	}
+	return t.bytes < maxTraceBytes
+}
+
+// noteRequests copies the tabs' logs, which forget, and the bodies, which go with their page.
+func (t *trace) noteRequests(ctx context.Context, c *call) {
+	tabs := c.session.Running()
+	if tabs == nil {
+		return
+	}
+	for _, p := range tabs.Tabs() {
+		requests, lost := p.Requests(true)
+		if lost && len(requests) > 0 && requests[0].Began.After(t.began) && t.seen[tracedRequest{p, requests[0].Index - 1}] == nil {
+			t.note("A page made more requests during one call than its log holds, so the HAR may lack some.")
+		}
+		for _, r := range requests {
+			if !r.Began.Before(t.began) {
+				t.noteRequest(ctx, p, r)
+			}
+		}
+	}
+}
+
+func (t *trace) noteRequest(ctx context.Context, p *cdp.Page, r cdp.Request) {
+	key := tracedRequest{p, r.Index}
+	state := t.seen[key]
+	switch {
+	case state != nil && state.done:
+		return
+	case state == nil && len(t.exchanges) >= maxTraceRequests:
+		t.note(fmt.Sprintf("Only the first %d requests were kept.", maxTraceRequests))
+		return
+	case state == nil:
+		state = &tracedState{at: len(t.exchanges)}
+		t.seen[key], t.exchanges = state, append(t.exchanges, har.Exchange{})
+	}
+	body := func(received bool) string {
+		if !slices.Contains([]string{"document", "fetch", "xhr"}, r.Type) || received && !r.Done || p.Blocked() != nil || !t.hasRoom() {
+			return ""
+		}
+		data, err := p.Body(ctx, r.Index, received)
+		if err != nil || len(data) > maxTraceBody || !utf8.Valid(data) { // only text can be redacted
+			return ""
+		}
+		t.bytes += len(data)
+		return string(data)
+	}
+	sent := t.exchanges[state.at].Sent
+	if sent == "" {
+		sent = body(false)
+	}
+	state.done, t.exchanges[state.at] = r.Done, har.Exchange{
+		Began: r.Began, Duration: r.Duration, Method: r.Method, URL: withoutLogin(r.URL), Type: r.Type,
+		Status: r.Status, StatusText: r.StatusText, MIME: r.MIME, Failure: r.Failure,
+		Headers: r.Headers, ResponseHeaders: r.ResponseHeaders, Sent: sent, Received: body(true),
+	}
+}
+
+// redacted runs last, when the session knows of the most passwords.
+func (t *trace) redacted(redact func(string) string) []har.Exchange {
+	headers := func(given map[string]string) map[string]string {
+		clean := map[string]string{}
+		for name, value := range given {
+			clean[redact(name)] = redact(value)
+		}
+		return clean
+	}
+	exchanges := slices.Clone(t.exchanges)
+	for i := range exchanges {
+		x := &exchanges[i]
+		x.URL, x.StatusText, x.Sent, x.Received = redact(x.URL), redact(x.StatusText), redact(x.Sent), redact(x.Received)
+		x.Headers, x.ResponseHeaders = headers(x.Headers), headers(x.ResponseHeaders)
+	}
+	return exchanges
+}
