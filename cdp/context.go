@@ -52,7 +52,7 @@ func newContext(b *Browser, ledger *Ledger) *Context {
 	c := &Context{
 		b: b, ledger: ledger, downloadDir: newDownloadDir(), named: map[string]proto.BrowserContextID{},
 		documents: map[axtree.DocID]*document{}, downloads: map[string]*download{}, credentials: map[string]credential{},
-		homes: map[*Page]proto.BrowserContextID{},
+		homes: map[*Page]proto.BrowserContextID{}, storage: contextStorage{offline: b.cfg.Emulation.Offline},
 	}
 	for _, note := range b.process.Notes {
 		c.events = append(c.events, Event{Kind: Notice, Text: note})

@@ -29,7 +29,7 @@ const (
 	maxViewersEach = 20 // for one caller
 	maxShownReply  = 8000
 	// A viewer that has vanished is found out by a write, and then hands back.
-	heartbeat    = 10 * time.Second
+	viewerBeat   = 10 * time.Second
 	writeTimeout = 30 * time.Second
 	// tabPause is how soon a session without a tab is looked at again.
 	tabPause = 100 * time.Millisecond
@@ -130,7 +130,7 @@ func (l *liveView) watch(w http.ResponseWriter, r *http.Request) {
 	defer stop()
 	scenes := make(chan cdp.Scene)
 	go follow(ctx, session, scenes)
-	beat := time.NewTicker(heartbeat)
+	beat := time.NewTicker(viewerBeat)
 	defer beat.Stop()
 	var drawn *cdp.Frame
 	for err = send("viewer", id); err == nil; {
