@@ -42,6 +42,9 @@ func (f *guardFlags) configure(s *setup) (err error) {
 		return fmt.Errorf("--secrets: %w", err)
 	}
 	s.log = s.log.Output(g.Secrets.LogWriter(os.Stderr))
+	if f.Secrets != "" && g.Secrets == nil {
+		s.log.Warn().Str("file", f.Secrets).Msg("the --secrets file has no NAME=value line, so names are typed as they are")
+	}
 	if !g.Origins.Open() && s.pool.Browser.Launch.Endpoint != "" {
 		s.log.Warn().Msg("with --cdp-endpoint the origin lists stop HTTP requests only, not WebSockets, WebRTC or WebTransport; let axwright start the browser to stop those")
 	}

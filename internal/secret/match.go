@@ -30,6 +30,7 @@ const (
 type form struct {
 	spellings [][]string
 	starts    [256]bool // the bytes with which it can begin
+	seconds   [256]bool // those that can follow a letter or digit at its start; it spares most comparisons
 	wholeWord bool
 	// inner is the characters from which a clipped piece can go on, by their first byte.
 	inner func() map[byte][]int
@@ -55,6 +56,13 @@ func newForm(text string, wholeWord bool, alike func(rune) []rune) *form {
 	}
 	for _, first := range f.spellings[0] {
 		f.starts[first[0]] = true
+	}
+	if len(f.spellings) > 1 {
+		for _, second := range f.spellings[1] {
+			if second != "" {
+				f.seconds[second[0]] = true
+			}
+		}
 	}
 	f.inner = sync.OnceValue(f.indexInner)
 	return f
@@ -181,7 +189,8 @@ func clippedIn(text, way string) (at int, clipped bool) {
 // ellipsis, its own start may be missing.
 func (f *form) endAt(text string, i int, afterEllipsis bool) int {
 	n := 0
-	if f.starts[text[i]] {
+	ruledOut := len(f.spellings) > 1 && i+1 < len(text) && text[i] < utf8.RuneSelf && inWord(rune(text[i])) && !f.seconds[text[i+1]]
+	if f.starts[text[i]] && !ruledOut {
 		n = lengthAt(text[i:], f.spellings)
 	}
 	if afterEllipsis {
