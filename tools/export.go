@@ -80,6 +80,7 @@ func pythonData(raw string) string {
 // exported holds the arguments of the tools whose code is written here.
 type exported struct {
 	URL, Action, IsolatedContext string
+	Function                     string
 	Index                        *int
 	Fetch                        bool
 	Accept                       bool
@@ -212,6 +213,10 @@ func (d *testDialect) step(t *savedTest, i int) (code string, ok bool) {
 		return fmt.Sprintf(d.unroute, d.quote(a.Pattern)), true
 	case "close":
 		return "", false
+	case "evaluate":
+		if source := js(a.Function); d == typescriptTest {
+			s.code = strings.Replace(s.code, ".evaluate("+source, ".evaluate(runScript, "+source, 1)
+		}
 	}
 	code, err := codegen.Translate(d.language, s.code)
 	return code, err == nil && code != "" && !shortfall.MatchString(s.code)
@@ -254,7 +259,7 @@ var helperName = regexp.MustCompile(`(?:function|def) (\w+)`)
 // helpersOf returns the helpers that code needs. Each may call those above it.
 func (d *testDialect) helpersOf(code string) (needed []string) {
 	for _, helper := range slices.Backward(strings.Split(strings.TrimSpace(d.helpers), d.gap)) {
-		if regexp.MustCompile(`\b` + helperName.FindStringSubmatch(helper)[1] + `\(`).MatchString(code) {
+		if regexp.MustCompile(`\b` + helperName.FindStringSubmatch(helper)[1] + `(\(|, ')`).MatchString(code) {
 			needed, code = append(needed, helper), code+helper
 		}
 	}

@@ -55,3 +55,9 @@ async function tab(context: BrowserContext, index: number) {
   await context.pages()[index].bringToFront();
   return context.pages()[index];
 }
+
+// runScript runs in the page. Playwright does not call a function that it gets as text.
+function runScript(subject: any, source?: string) {
+  const value = (0, eval)(source ?? subject);
+  return typeof value === 'function' ? value(source && subject) : value;
+}
