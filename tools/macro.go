@@ -97,7 +97,7 @@ func (e *Executor) defineMacro(s *scenario.Scenario) (*tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tool{spec: spec{name: name, title: s.Name, description: cmp.Or(s.Description, s.Name)}}
+	t := &tool{spec: spec{name: name, title: s.Name, description: cmp.Or(s.Description, s.Name), composite: true}}
 	for _, step := range plan.Steps {
 		if inner, _ := e.find(step.Tool, nil); inner.effect != reads {
 			t.effect = changes
