@@ -254,7 +254,7 @@ func (d *testDialect) routed(a exported) (code string, ok bool) {
 	return fmt.Sprintf(d.route, d.quote(a.Pattern), cmp.Or(a.Status, 200), d.data(plainJSON(headers)), d.quote(body)), a.Status != 0 || a.Body != nil
 }
 
-var helperName = regexp.MustCompile(`(?:function|def) (\w+)`)
+var helperName = regexp.MustCompile(`(?m)^(?:async )?(?:function|def) (\w+)`)
 
 // helpersOf returns the helpers that code needs. Each may call those above it.
 func (d *testDialect) helpersOf(code string) (needed []string) {
