@@ -53,9 +53,13 @@ func devices() []Device {
 	var all []Device
 	for d := device.Reset + 1; d <= device.MotoG4landscape; d++ {
 		info := d.Device()
+		if d == device.MicrosoftLumia550 { // it is listed only on its side
+			continue
+		}
 		size := Size{int(info.Width), int(info.Height)}
 		all = append(all, Device{info.Name, info.UserAgent, size, size, info.Scale, info.Mobile})
 	}
+	all = leaveRoomForBars(all)
 	const chrome = ") AppleWebKit/537.36 (KHTML, like Gecko) Chrome/0 "
 	android := func(version int, model, kind string) string {
 		return fmt.Sprintf("Mozilla/5.0 (Linux; Android %d; %s%s%sSafari/537.36", version, model, chrome, kind)
@@ -75,6 +79,7 @@ func devices() []Device {
 	}
 	add("iPad (gen 5)", iPad("12.2"), 768, 1024, 2, false)
 	add("iPad (gen 11)", iPad("18.5"), 656, 944, 2.5, false)
+	add("Microsoft Lumia 550", device.MicrosoftLumia550.Device().UserAgent, 360, 640, 2, false)
 	add("Galaxy S24", android(14, "SM-S921U", "Mobile "), 360, 780, 3, false)
 	add("Galaxy A55", android(14, "SM-A556B", "Mobile "), 480, 1040, 2.25, false)
 	add("Galaxy Tab S9", android(14, "SM-X710", ""), 640, 1024, 2.5, false)
@@ -110,4 +115,30 @@ func devices() []Device {
 	}
 	const safari = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/26.0 Safari/605.1.15"
 	return append(all, Device{"Desktop Safari", safari, window, laptop, 2, false})
+}
+
+// leaveRoomForBars corrects the phones whose viewport chromedp gives as the whole screen.
+func leaveRoomForBars(all []Device) []Device {
+	type viewports struct {
+		upright, turned Size
+		scale           float64
+	}
+	phones := map[string]viewports{
+		"iPhone 11": {Size{414, 715}, Size{800, 364}, 2}, "iPhone 11 Pro": {Size{375, 635}, Size{724, 325}, 3},
+		"iPhone 11 Pro Max": {Size{414, 715}, Size{808, 364}, 3}, "iPhone 12 Pro Max": {Size{428, 746}, Size{832, 378}, 3},
+		"iPhone 12": {Size{390, 664}, Size{750, 340}, 3}, "iPhone 12 Pro": {Size{390, 664}, Size{750, 340}, 3},
+		"iPhone 12 Mini": {Size{375, 629}, Size{712, 325}, 3}, "iPhone 13 Mini": {Size{375, 629}, Size{712, 327}, 3},
+		"iPhone 13": {Size{390, 664}, Size{750, 342}, 3}, "iPhone 13 Pro": {Size{390, 664}, Size{750, 342}, 3},
+		"iPhone 13 Pro Max": {Size{428, 746}, Size{832, 380}, 3},
+		"Pixel 4a (5G)":     {Size{412, 765}, Size{840, 312}, 2.63}, "Pixel 5": {Size{393, 727}, Size{802, 293}, 2.75},
+	}
+	for i, d := range all {
+		name, turned := strings.CutSuffix(d.Name, landscape)
+		if v, ok := phones[name]; ok {
+			if all[i].Viewport, all[i].Scale = v.upright, v.scale; turned {
+				all[i].Viewport = v.turned
+			}
+		}
+	}
+	return all
 }

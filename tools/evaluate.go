@@ -8,6 +8,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/parser"
+
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 )
@@ -42,9 +45,9 @@ var evaluateTool = define(spec{
 	}
 	c.ranOn(result.Outcome, func(o cdp.Outcome) string {
 		if len(o.Locators) > 0 {
-			return statement(o, "evaluate", js(a.Function))
+			return statement(o, "evaluate", evaluated(a.Function, true))
 		}
-		return "await page.evaluate(" + js(a.Function) + ");"
+		return "await page.evaluate(" + evaluated(a.Function, false) + ");"
 	})
 	if !result.Finished {
 		c.resultf("The script has no result: a dialog, a navigation or the tab's closing interrupted it.")
@@ -52,6 +55,38 @@ var evaluateTool = define(spec{
 	}
 	return c.deliver(ctx, "Result", a.Filename, prettyJSON(result.JSON), nil)
 })
+
+// evaluated returns the arguments of the generated evaluate. Playwright calls a
+// function that it is handed, but not one that a string holds.
+func evaluated(source string, onElement bool) string {
+	function := strings.TrimSpace(strings.TrimRight(source, "; \t\r\n"))
+	if strings.Contains(function[strings.LastIndex(function, "\n")+1:], "//") {
+		function += "\n"
+	}
+	switch {
+	case len(function) > maxCodeText || !isFunction(function):
+		return js(source)
+	case !structure.MatchString(function) && !strings.ContainsAny(function, "\r\u2028\u2029"):
+		return function
+	case onElement: // as it stands, it would end the reply's code block
+		return "(el, source) => eval(source)(el), " + js("("+function+")")
+	}
+	return js("(" + function + ")()")
+}
+
+func isFunction(source string) bool {
+	program, err := parser.ParseFile(nil, "", "("+source+")", 0, parser.WithDisableSourceMaps)
+	if err != nil || len(program.Body) != 1 {
+		return false
+	}
+	if s, ok := program.Body[0].(*ast.ExpressionStatement); ok {
+		switch s.Expression.(type) {
+		case *ast.ArrowFunctionLiteral, *ast.FunctionLiteral:
+			return true
+		}
+	}
+	return false
+}
 
 // prettyJSON indents a value and undoes Chrome's escaping of all but ASCII.
 func prettyJSON(raw []byte) string {

@@ -116,7 +116,7 @@ func TestSameSettings(t *testing.T) {
 	}
 	settings := map[string]map[string]string{ours: {}, theirs: {}}
 	for name, into := range settings {
-		s := start(t, name, dir, env, "--viewport-size", "500x400", "--grant-permissions", "geolocation", "clipboard-read", "--codegen", "python")
+		s := start(t, name, dir, env, "--viewport-size", "500x400", "--grant-permissions", "geolocation,clipboard-read", "--codegen", "python")
 		text := s.do("get_config", nil).Section("Result")
 		leaves("", json.RawMessage(text), into)
 	}
@@ -142,19 +142,14 @@ func TestDevices(t *testing.T) {
 		IsMobile          bool
 	}
 	must(t, json.Unmarshal([]byte(out), &devices))
-	sameSize := 0
 	for name, want := range devices {
 		got, err := cdp.FindDevice(name)
-		if err != nil || got.Mobile != want.IsMobile {
+		taller := got.Viewport.Height - want.Viewport.Height
+		if err != nil || got.Mobile != want.IsMobile || got.Scale != want.DeviceScaleFactor || got.Viewport.Width != want.Viewport.Width || max(taller, -taller) > 1 {
 			t.Errorf("%s: %+v, %v; want %+v", name, got, err, want)
 		}
-		if got.Viewport == want.Viewport && got.Scale == want.DeviceScaleFactor {
-			sameSize++
-		} else {
-			t.Logf("%s: %v×%v, and %v×%v in Playwright", name, got.Viewport, got.Scale, want.Viewport, want.DeviceScaleFactor)
-		}
 	}
-	if t.Logf("%d devices, %d with the same viewport and scale", len(devices), sameSize); len(devices) < 100 {
+	if t.Logf("%d devices", len(devices)); len(devices) < 100 {
 		t.Error("too few devices")
 	}
 }

@@ -97,13 +97,15 @@ func TestGeneratedCodeRuns(t *testing.T) {
 	record("click", args{"target": "li:nth-child(2) button", "doubleClick": true})
 	record("hover", args{"target": ref("Terms")})
 	record("click", args{"target": ref(`button "Use coupon"`)})
-	record("evaluate", args{"function": "() => { width.value = innerWidth }"})
+	record("evaluate", args{"function": "() => { width.value = innerWidth } // of the viewport"})
+	record("evaluate", args{"function": "width.value += 'p'"})
+	record("evaluate", args{"function": "el => { /*\n### Heading */ el.value += 'x' }", "target": "#width"})
 	record("type", args{"target": ref(`textbox "Search"`), "text": "x", "submit": true})
 	record("wait_for", args{"text": "Thank you"})
 	record("verify_element_visible", args{"role": "heading", "accessibleName": "Thank you"})
 	record("verify_text_visible", args{"text": "Thank you"})
 
-	const want = "name=O%27Brien+%22%C5%BC%22+%5C+%24%7Bx%7D&note=no+rush&size=l&gift=on&item=ryerye&seen=terms&coupon=free&width=900&q=x"
+	const want = "name=O%27Brien+%22%C5%BC%22+%5C+%24%7Bx%7D&note=no+rush&size=l&gift=on&item=ryerye&seen=terms&coupon=free&width=900px&q=x"
 	write(t, dir, "flow.spec.ts", fmt.Sprintf(`import { test, expect } from 'playwright/test';
 test.use({ launchOptions: { executablePath: %q } });
 test('the recorded flow', async ({ page }) => {

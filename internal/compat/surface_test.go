@@ -127,7 +127,11 @@ func (d differences) compare(path string, their, our schema) {
 	}
 	for name := range our.Properties {
 		if _, ok := their.Properties[name]; !ok {
-			d.add(newArguments, path+"."+name)
+			if name == "session" { // every tool has it
+				d.add(newArguments, name)
+			} else {
+				d.add(newArguments, path+"."+name)
+			}
 			if slices.Contains(our.Required, name) {
 				d.add(changedArguments, path+"."+name)
 			}

@@ -112,6 +112,17 @@ func TestDevice(t *testing.T) {
 	a.Expect("[devicePixelRatio, screen.orientation.type]", []any{3, "landscape-primary"})
 }
 
+func TestOfflineAndInlineState(t *testing.T) {
+	t.Parallel()
+	a := start(t, t.TempDir(), `{"capabilities": ["network", "testing"], "timeouts": {"expect": 50}, "browser": {"contextOptions": {"offline": true,
+		"storageState": {"cookies": [{"name": "theme", "value": "dark", "domain": "localhost", "path": "/"}], "origins": []}}}}`, nil)
+	a.Fail("navigate", args{"url": a.URL}, "ERR_INTERNET_DISCONNECTED")
+	a.Do("network_state_set", args{"state": "online"})
+	a.Open("<p>Here</p>")
+	a.Expect("document.cookie", "theme=dark")
+	a.Fail("verify_text_visible", args{"text": "Elsewhere"}, "after 50ms")
+}
+
 func TestProxyLoginAndNoScripts(t *testing.T) {
 	t.Parallel()
 	site := browsertest.NewSite(t)
