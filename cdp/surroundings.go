@@ -95,8 +95,9 @@ func (c *Context) emulateContext(ctx context.Context, id proto.BrowserContextID)
 		credential{l.User, l.Password}.protect(c.ledger)
 	}
 	for name, value := range e.Headers {
-		if secretHeader.MatchString(name) {
-			c.ledger.keepSecret(value[strings.LastIndex(value, " ")+1:])
+		// A short value may be a common word, which would then vanish from every page.
+		if token := value[strings.LastIndex(value, " ")+1:]; secretHeader.MatchString(name) && len(token) >= 12 {
+			c.ledger.keepSecret(token)
 		}
 	}
 	if e.NoDownloads {

@@ -160,7 +160,7 @@ const sample = `{
   "codegen": "python"
 }`
 
-func report(t *testing.T, file string) string {
+func shownConfig(t *testing.T, file string) string {
 	t.Helper()
 	text, err := given{file: file}.must(t).tools.Report()
 	if err != nil || !json.Valid([]byte(text)) {
@@ -170,13 +170,13 @@ func report(t *testing.T, file string) string {
 }
 
 func TestReportHidesSecrets(t *testing.T) {
-	if text := report(t, sample); strings.Contains(text, "hush") || !strings.Contains(text, "wss://<secret>@localhost:1/<secret>") || !strings.Contains(text, `"action": 8000`) {
+	if text := shownConfig(t, sample); strings.Contains(text, "hush") || !strings.Contains(text, "wss://<secret>@localhost:1/<secret>") || !strings.Contains(text, `"action": 8000`) {
 		t.Error(text)
 	}
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	want := report(t, sample)
+	want := shownConfig(t, sample)
 	windows := strings.ReplaceAll(sample, "\n", " \r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	if err != nil {
@@ -184,7 +184,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	loose := strings.NewReplacer(`"python"`, `" Python "`, `"timeouts"`, `" Timeouts"`, "8000", `"8000 "`, `"config"`, `"Config "`, `"dark"`, `"Dark"`).Replace(sample)
 	for name, text := range map[string]string{"BOM": "\uFEFF" + sample, "CRLF": windows, "UTF-16": utf16, "loose": "\n " + loose + "\n\n"} {
-		if got := report(t, text); got != want {
+		if got := shownConfig(t, text); got != want {
 			t.Errorf("%s reads as\n%s\nwant\n%s", name, got, want)
 		}
 	}
