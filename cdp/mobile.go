@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -11,6 +12,11 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
+func (p *Page) visualViewport(ctx context.Context) (page.VisualViewport, error) {
+	metrics, err := rpc.Call(ctx, p.session.Session, page.GetLayoutMetrics, proto.Empty{})
+	return *cmp.Or(metrics.CSSVisualViewport, &page.VisualViewport{}), err
+}
+
 // onScreen turns a point of the layout viewport, in which scripts measure, into
 // one of the visual viewport, which takes input. The two differ on a phone when
 // the page is wider than the screen.
@@ -18,11 +24,10 @@ func (p *Page) onScreen(ctx context.Context, el *element, at point) (point, erro
 	if !p.b.cfg.Emulation.Mobile {
 		return at, nil
 	}
-	metrics, err := rpc.Call(ctx, p.session.Session, page.GetLayoutMetrics, proto.Empty{})
-	if err != nil || metrics.CSSVisualViewport == nil {
+	view, err := p.visualViewport(ctx)
+	if err != nil {
 		return at, err
 	}
-	view := metrics.CSSVisualViewport
 	at = point{at.X - view.OffsetX, at.Y - view.OffsetY}
 	if at.X >= 0 && at.Y >= 0 && at.X < view.ClientWidth && at.Y < view.ClientHeight {
 		return at, nil

@@ -183,7 +183,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	loose := strings.NewReplacer(`"python"`, `" Python "`, `"timeouts"`, `" Timeouts"`, "8000", `"8000 "`, `"config"`, `"Config "`, `"dark"`, `"Dark"`).Replace(sample)
-	for name, text := range map[string]string{"BOM": "\uFEFF" + sample, "CRLF": windows, "UTF-16": utf16, "loose": "\n " + loose + "\n\n"} {
+	for name, text := range map[string]string{"BOM": "\uFEFF" + sample, "CRLF": windows, "float": strings.Replace(sample, "8000", "8e3", 1), "UTF-16": utf16, "loose": "\n " + loose + "\n\n"} {
 		if got := shownConfig(t, text); got != want {
 			t.Errorf("%s reads as\n%s\nwant\n%s", name, got, want)
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -134,7 +135,11 @@ func (n node) exact() (string, error) {
 	return s, nil
 }
 
+// text returns a string without the spaces around it, or a number in its plain form.
 func (n node) text() (string, error) {
+	if number, err := strconv.ParseFloat(string(n.raw), 64); err == nil && bytes.ContainsAny(n.raw, ".eE") {
+		return strconv.FormatFloat(number, 'f', -1, 64), nil
+	}
 	s, err := n.exact()
 	return strings.TrimSpace(s), err
 }

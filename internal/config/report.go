@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -118,8 +119,15 @@ func (k shown) value() (any, bool) {
 	switch n := k.node; {
 	case name == "proxy" || name == "chromiumSandbox" || name == "viewport" && !n.is("null"):
 		return nil, false // their flags show them
-	case n.is("true", "false", "null") || slices.Contains([]string{"timeout", "deviceScaleFactor", "geolocation", "ignoreDefaultArgs", "screen"}, name):
+	case n.is("true", "false", "null") || slices.Contains([]string{"timeout", "deviceScaleFactor", "ignoreDefaultArgs"}, name):
 		return n.raw, true
+	case name == "geolocation" || name == "screen":
+		numbers := tree{}
+		members, _ := n.members()
+		for _, m := range members {
+			numbers[strings.ToLower(m.name)], _ = m.number(-math.MaxInt32, math.MaxInt32)
+		}
+		return numbers, true
 	case slices.Contains([]string{"browserName", "colorScheme", "contrast", "forcedColors", "reducedMotion"}, name):
 		choice, _ := n.text()
 		return strings.ToLower(choice), true

@@ -1,8 +1,10 @@
 package configuring_test
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
+	"image/png"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -108,6 +110,10 @@ func TestDevice(t *testing.T) {
 	a.Open(`<meta name=viewport content="width=device-width, initial-scale=1"><div style="width: 1500px; height: 9px"></div>
 		<button style="margin-left: 900px" onclick="this.textContent = 'Hit'">Aside</button>`)
 	a.Click("button").Has(`"Hit"`)
+	shot, err := png.DecodeConfig(bytes.NewReader(a.Do("take_screenshot", nil).Images[0].Data))
+	if err != nil || shot.Width != 360 || shot.Height != 732 {
+		t.Errorf("the screenshot should show the screen, but is %d×%d: %v", shot.Width, shot.Height, err)
+	}
 	a.Do("resize", args{"width": 700, "height": 300})
 	a.Expect("[devicePixelRatio, screen.orientation.type]", []any{3, "landscape-primary"})
 }
