@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
@@ -20,6 +21,8 @@ type Settings struct {
 	AbsolutePaths bool
 	OutputMaxSize int64 // bytes; 0 for no limit
 	SaveSession   bool
+	// ExpectTimeout is how long a verification retries; 0 for the action timeout.
+	ExpectTimeout time.Duration
 	BaseURL       string
 	// Report returns the configuration as JSON, with no secrets in it.
 	Report func() (string, error)

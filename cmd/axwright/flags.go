@@ -177,9 +177,6 @@ func (f *flags) browserConfig() (cfg cdp.Config, err error) {
 		TestIDAttribute: f.TestIDAttribute, Locators: f.Codegen != "none" || slices.Contains(f.Caps, "testing"),
 	}
 	cfg.Emulation.ConsoleEvents, cfg.Emulation.Redact = consoleLevels[f.ConsoleLevel], cdp.NewURLParams(f.RedactURLParams)
-	if f.TimeoutExpect != nil {
-		cfg.ExpectTimeout = time.Duration(*f.TimeoutExpect) * time.Millisecond
-	}
 	if f.CDPEndpoint != "" {
 		cfg.ConnectTimeout = orAnHour(*cmp.Or(f.CDPTimeout, new(30_000)))
 	}
@@ -213,6 +210,9 @@ func (f *flags) toolsConfig() tools.Config {
 			SnapshotBoxes: f.SnapshotBoxes, ImagesOnly: f.ImageResponses == "only", AbsolutePaths: f.FilePaths == "absolute",
 			OutputMaxSize: f.OutputMaxSize, SaveSession: f.SaveSession, BaseURL: f.sources.File.BaseURL, Report: f.sources.Report,
 		},
+	}
+	if f.TimeoutExpect != nil {
+		cfg.ExpectTimeout = time.Duration(*f.TimeoutExpect) * time.Millisecond
 	}
 	if f.SnapshotBoxes && f.SnapshotMode == "diff" {
 		cfg.SnapshotMode = "full" // a diff would not show what has only moved
