@@ -36,12 +36,99 @@ func (p *Page) Evaluate(ctx context.Context, source, target string) (Evaluation,
 		}
 		a.arm()
 		a.delivered = true
-		if err := p.run(ctx, d, el, source, &result); err != nil {
+		on := operands{doc: d}
+		if el != nil {
+			on.ids = []localID{el.id}
+		}
+		if err := p.run(ctx, on, source, &result); err != nil {
 			return err
 		}
 		return a.settle(ctx)
 	})
 	return result, err
+}
+
+// Application is a function to call with a list of elements.
+type Application struct {
+	Source string `json:"source"`
+	// Targets must each match one element, unless All takes every match. They
+	// must be in one document, and the function runs there.
+	Targets []string `json:"targets"`
+	All     bool     `json:"all"`
+	// Peek returns without waiting for what the function caused.
+	Peek bool `json:"peek"`
+}
+
+// Apply is Evaluate for any number of elements.
+func (p *Page) Apply(ctx context.Context, f Application) (Evaluation, error) {
+	var result Evaluation
+	var err error
+	result.Outcome, err = p.perform(ctx, func(ctx context.Context, a *action) error {
+		top, _, err := a.subject(ctx, "")
+		if err != nil {
+			return err
+		}
+		on := operands{doc: top, asList: true}
+		for _, target := range f.Targets {
+			var found scope
+			err := p.retry(ctx, func() (err error) {
+				found, err = p.matches(ctx, Inspection{Target: target, All: f.All, Wait: !f.All})
+				return err
+			})
+			switch {
+			case err != nil:
+				return err
+			case len(found.ids) == 0:
+			case len(on.ids) > 0 && found.doc != on.doc:
+				return errors.New("the elements are in different frames")
+			default:
+				on.doc, on.ids, a.frame = found.doc, append(on.ids, found.ids...), found.doc.frame
+			}
+		}
+		if !f.Peek {
+			a.arm()
+		}
+		a.delivered = true
+		if err := p.run(ctx, on, f.Source, &result); err != nil || f.Peek {
+			return err
+		}
+		return a.settle(ctx)
+	})
+	return result, err
+}
+
+// operands are the elements that a function is called with: the one alone, or all as a list.
+type operands struct {
+	doc    *document
+	ids    []localID
+	asList bool
+}
+
+func (o operands) arguments(ctx context.Context, w world) ([]*runtime.CallArgument, error) {
+	pending := make([]rpc.Pending[dom.ResolveNodeResult], len(o.ids))
+	for i, id := range o.ids {
+		pending[i] = rpc.Send(o.doc.rpc(), dom.ResolveNode, dom.ResolveNodeParams{
+			BackendNodeID: proto.BackendNodeID(o.doc.backend(id)), ExecutionContextID: w.id, ObjectGroup: evaluateGroup,
+		})
+	}
+	var nodes []*runtime.CallArgument
+	for _, call := range pending {
+		node, err := call.Wait(ctx)
+		if err != nil {
+			return nil, err
+		}
+		nodes = append(nodes, &runtime.CallArgument{ObjectID: node.Object.ObjectID})
+	}
+	if !o.asList || len(nodes) == 0 {
+		return nodes, nil
+	}
+	list, err := rpc.Call(ctx, o.doc.rpc(), runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: "(...list) => list", ObjectID: nodes[0].ObjectID, Arguments: nodes,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return []*runtime.CallArgument{{ObjectID: list.Result.ObjectID}}, nil
 }
 
 // subject returns the target's element and document, or only the top document.
@@ -64,14 +151,15 @@ func (a *action) subject(ctx context.Context, target string) (*document, *elemen
 	return el.doc, el, nil
 }
 
-func (p *Page) run(ctx context.Context, d *document, el *element, source string, result *Evaluation) (err error) {
+func (p *Page) run(ctx context.Context, on operands, source string, result *Evaluation) (err error) {
+	d := on.doc
 	timeout := fmt.Errorf("the script did not finish within %v and was stopped", p.b.cfg.NavigationTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, p.b.cfg.NavigationTimeout, timeout)
 	defer cancel()
 	defer rpc.Send(d.rpc(), runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: evaluateGroup})
 	defer func() {
 		switch {
-		case errors.Is(err, timeout) || errors.Is(err, context.Canceled):
+		case errors.Is(err, timeout) || errors.Is(err, context.Canceled) || err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 			rpc.Send(d.rpc(), runtime.TerminateExecution, proto.Empty{})
 		case rpc.Refused(err):
 			err = errors.New("the page navigated before the script returned, so its result is lost. Take a browser_snapshot")
@@ -101,14 +189,11 @@ func (p *Page) run(ctx context.Context, d *document, el *element, source string,
 	if v.Type != "function" {
 		call.UniqueContextID = w.unique
 		call.Arguments = []*runtime.CallArgument{{}, {ObjectID: v.ObjectID, Value: v.Value, UnserializableValue: v.UnserializableValue}}
-	} else if call.ObjectID = v.ObjectID; el != nil {
-		node, err := rpc.Call(ctx, d.rpc(), dom.ResolveNode, dom.ResolveNodeParams{
-			BackendNodeID: proto.BackendNodeID(el.key().Node), ExecutionContextID: w.id, ObjectGroup: evaluateGroup,
-		})
-		if err != nil {
+	} else {
+		call.ObjectID = v.ObjectID
+		if call.Arguments, err = on.arguments(ctx, w); err != nil {
 			return err
 		}
-		call.Arguments = []*runtime.CallArgument{{ObjectID: node.Object.ObjectID}}
 	}
 	reply, err := rpc.Call(ctx, d.rpc(), runtime.CallFunctionOn, call)
 	if err != nil {

@@ -1,3 +1,164 @@
 package tools
 
-func scriptTools() []*tool { return nil }
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/internal/script"
+	"github.com/axwright/axwright/internal/textfile"
+	"github.com/axwright/axwright/pool"
+)
+
+func scriptTools() []*tool { return []*tool{runCodeTool} }
+
+// maxScript is far above what is written by hand or by a model.
+const maxScript = 1 << 20
+
+type runCodeArgs struct {
+	Code     string `arg:"code" doc:"Such as async (page) => page.title(). Statements that use page work too"`
+	Filename string `arg:"filename" doc:"A workspace file to read the code from instead"`
+}
+
+func (a *runCodeArgs) check(*Executor) error {
+	if a.Filename != "" {
+		return nil
+	}
+	return checkScript("code", a.Code)
+}
+
+func checkScript(name, code string) error {
+	switch {
+	case strings.TrimSpace(code) == "":
+		return fmt.Errorf("%s is empty. Give a function such as async (page) => page.title()", name)
+	case len(code) > maxScript:
+		return fmt.Errorf("%s is over the limit of %d MB. Split the script", name, maxScript>>20)
+	}
+	return nil
+}
+
+func (a *runCodeArgs) source(ctx context.Context, c *call) (string, error) {
+	if a.Filename == "" {
+		return a.Code, nil
+	}
+	paths, err := c.readable(ctx, []string{a.Filename})
+	if err != nil {
+		return "", err
+	}
+	code, err := textfile.Read(paths[0])
+	if err != nil {
+		return "", err
+	}
+	return code, checkScript(quote(a.Filename, 200), code)
+}
+
+// scripting holds a session's engine while a script's routes or listeners need it.
+type scripting struct{ engine *script.Engine }
+
+// Close ends the engine with its session.
+func (s *scripting) Close() {
+	if s.engine != nil {
+		s.engine.Close()
+	}
+}
+
+var runCodeTool = define(spec{
+	name: "browser_run_code_unsafe", aliases: []string{"browser_run_code"}, title: "Run a script", effect: changes,
+	description: "Run Playwright code: async (page) => result.",
+}, func(ctx context.Context, c *call, a *runCodeArgs) error {
+	code, err := a.source(ctx, c)
+	if err != nil {
+		return withKind(KindInvalid, err)
+	}
+	tabs, err := c.context(ctx)
+	if err != nil {
+		return err
+	}
+	p, err := tabs.Page(ctx)
+	if err != nil {
+		return err
+	}
+	state := pool.State[scripting](c.session)
+	if state.engine == nil || !state.engine.Serves(tabs) {
+		state.Close()
+		if state.engine, err = script.Start(tabs); err != nil {
+			return err
+		}
+	}
+	c.show(lookIfChanged)
+	rules := &scriptRules{call: c}
+	result, err := state.engine.Run(ctx, p, code, rules)
+	c.reportScript(result, rules.saved)
+	if failure, ok := errors.AsType[*script.Failure](err); ok {
+		failure.Text = axtree.Clip(c.redact(failure.Text), maxCodeText)
+		return fmt.Errorf("the script failed: %w", failure)
+	}
+	if err == nil {
+		c.ran(scriptCode(result.Function, code))
+	}
+	return err
+})
+
+func (c *call) reportScript(result script.Result, saved []string) {
+	if text := c.redact(result.JSON); text != "" {
+		if c.results = append(c.results, axtree.Clip(text, maxText)); len(text) > maxText {
+			c.resultf("Cut at %d of %d bytes. Return less.", maxText, len(text))
+		}
+	}
+	if len(result.Logs) > 0 {
+		c.results = append(c.results, "Logged:", fence("", strings.Join(result.Logs, "\n")))
+	}
+	if more := len(saved) - maxSavedLinks; more > 0 {
+		saved = append(saved[:maxSavedLinks], fmt.Sprintf("- And %d more files.", more))
+	}
+	c.results = append(append(c.results, saved...), result.Notes...)
+}
+
+const maxSavedLinks = 20
+
+// scriptCode writes a script as one statement.
+func scriptCode(function, code string) string {
+	if len(code) > maxCode/2 {
+		return "// A script ran that is too long to repeat here."
+	}
+	return "await " + function + "(page);"
+}
+
+// scriptRules holds a script to the rules of the call that runs it.
+type scriptRules struct {
+	call  *call
+	saved []string // links
+}
+
+func (r *scriptRules) Permit(name string) error {
+	t, _ := r.call.executor.find(name, nil)
+	if t == nil {
+		return fmt.Errorf("there is no tool %s to judge this by", name)
+	}
+	return withKind(KindDenied, r.call.cfg.Policy.permit(t, nil))
+}
+
+func (r *scriptRules) URL(address string) (string, error) {
+	address, err := normalizeURL(address, r.call.cfg.UnrestrictedFiles)
+	if err != nil {
+		return "", err
+	}
+	return address, r.call.checkReach(address)
+}
+
+func (r *scriptRules) Readable(ctx context.Context, paths []string) ([]string, error) {
+	return r.call.readable(ctx, paths)
+}
+
+func (r *scriptRules) Redact(text string) string { return r.call.redact(text) }
+
+func (r *scriptRules) Save(ctx context.Context, name, extension string, data []byte) (string, error) {
+	link, err := r.call.save(ctx, "File", name, extension, data)
+	if err != nil {
+		return "", err
+	}
+	r.saved = append(r.saved, link)
+	return strings.TrimSuffix(strings.TrimPrefix(link, "- [File]("), ")"), nil
+}

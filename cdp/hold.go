@@ -1,0 +1,209 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// HeldRequest is a request that waits for a script's route handler. Its
+// methods are safe for any goroutine.
+type HeldRequest struct {
+	Route    int               `json:"route"` // the script's number for its handler
+	URL      string            `json:"url"`
+	Method   string            `json:"method"`
+	Type     string            `json:"type"`
+	Headers  map[string]string `json:"headers"`
+	PostData string            `json:"postData"`
+
+	w       *Watcher
+	s       *session
+	event   *pausedRequest
+	earlier []Route
+}
+
+// Route returns a route that holds the matching requests of one tab, or with a
+// nil tab of all, and reports them as happenings.
+func (w *Watcher) Route(number int, only *Page, pattern string, match *regexp.Regexp) Route {
+	return Route{Pattern: pattern, Match: match, hold: func(s *session, e *pausedRequest, earlier []Route) {
+		switch waiter := w.fetching[e.ID]; {
+		case waiter != nil:
+			waiter <- e
+			delete(w.fetching, e.ID)
+		case w.closed || only != nil && s.page != only || e.Status != 0 || e.Failure != "":
+			s.applyRoutes(e, earlier)
+		case e.Request.Method == http.MethodOptions && e.Request.Headers["Access-Control-Request-Method"] != "":
+			// As in Playwright, handlers see the request and not its preflight.
+			s.applyRoutes(e, []Route{{Match: match, Status: http.StatusNoContent}})
+		default:
+			r := e.Request
+			h := &HeldRequest{
+				Route: number, URL: r.URL, Method: r.Method, Type: strings.ToLower(e.Type), Headers: r.Headers, PostData: r.PostData,
+				w: w, s: s, event: e, earlier: earlier,
+			}
+			w.collect()
+			w.held[h], w.news = true, append(w.news, Happening{Kind: "route", Page: s.page, Held: h})
+		}
+	}}
+}
+
+// Scripted reports whether a script's handler decides what the route does.
+func (r Route) Scripted() bool { return r.hold != nil }
+
+// release ends the hold with answer, which runs under b.mu.
+func (h *HeldRequest) release(answer func()) (err error) {
+	h.w.c.b.update(func() {
+		if !h.w.held[h] {
+			err = errors.New("the route has been handled already")
+			return
+		}
+		delete(h.w.held, h)
+		answer()
+	})
+	return err
+}
+
+// Alteration is what a handler changes of a request. The URL is not among it,
+// so that a route cannot lead round the origin rules.
+type Alteration struct {
+	Method   string            `json:"method"`
+	Headers  map[string]string `json:"headers"`
+	PostData []byte            `json:"postData"`
+}
+
+var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
+
+// headerEntries checks what Chrome would refuse, which would leave the request paused.
+func headerEntries(headers map[string]string) (entries []*fetch.HeaderEntry, err error) {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		if !headerName.MatchString(name) || strings.ContainsAny(headers[name], "\x00\r") {
+			return nil, fmt.Errorf("%.60q is not a valid header", name)
+		}
+		for value := range strings.SplitSeq(headers[name], "\n") {
+			entries = append(entries, &fetch.HeaderEntry{Name: name, Value: value})
+		}
+	}
+	return entries, nil
+}
+
+func (h *HeldRequest) continuation(a Alteration) (fetch.ContinueRequestParams, error) {
+	headers, err := headerEntries(a.Headers)
+	return fetch.ContinueRequestParams{RequestID: h.event.ID, Method: a.Method, Headers: headers, PostData: a.PostData}, err
+}
+
+// Continue sends the request on to the network.
+func (h *HeldRequest) Continue(ctx context.Context, a Alteration) error {
+	params, err := h.continuation(a)
+	if err != nil {
+		return err
+	}
+	var sent rpc.Pending[proto.Empty]
+	if err := h.release(func() { sent = rpc.Send(h.s.Session, fetch.ContinueRequest, params) }); err != nil {
+		return err
+	}
+	return h.accepted(ctx, sent)
+}
+
+// accepted waits for Chrome's verdict. That the page has given the request up is no failure.
+func (h *HeldRequest) accepted(ctx context.Context, sent rpc.Pending[proto.Empty]) error {
+	err := sent.Err(ctx)
+	if !rpc.Refused(err) || strings.Contains(err.Error(), "InterceptionId") {
+		return nil
+	}
+	rpc.Send(h.s.Session, fetch.FailRequest, fetch.FailRequestParams{RequestID: h.event.ID, ErrorReason: "Failed"})
+	return err
+}
+
+// Fallback leaves the request to the older routes.
+func (h *HeldRequest) Fallback() error {
+	return h.release(func() { h.s.applyRoutes(h.event, h.earlier) })
+}
+
+var abortReasons = []network.ErrorReason{
+	"Failed", "Aborted", "TimedOut", "AccessDenied", "ConnectionClosed", "ConnectionReset", "ConnectionRefused", "ConnectionAborted",
+	"ConnectionFailed", "NameNotResolved", "InternetDisconnected", "AddressUnreachable", "BlockedByClient", "BlockedByResponse",
+}
+
+// Abort fails the request, for a reason such as failed or timedout.
+func (h *HeldRequest) Abort(reason string) error {
+	i := slices.IndexFunc(abortReasons, func(r network.ErrorReason) bool { return strings.EqualFold(string(r), reason) })
+	if i < 0 {
+		return fmt.Errorf("%.40q is not an error code. Use one such as failed or timedout", reason)
+	}
+	return h.release(func() {
+		rpc.Send(h.s.Session, fetch.FailRequest, fetch.FailRequestParams{RequestID: h.event.ID, ErrorReason: abortReasons[i]})
+	})
+}
+
+// Answer is the response to a held request.
+type Answer struct {
+	Status  int               `json:"status"`
+	Headers map[string]string `json:"headers"` // names in lower case
+	Body    []byte            `json:"body"`
+}
+
+// Fulfil answers the request.
+func (h *HeldRequest) Fulfil(ctx context.Context, a Answer) error {
+	headers, err := headerEntries(a.Headers)
+	if err != nil {
+		return err
+	}
+	if origin := h.Headers["Origin"]; origin != "" && a.Headers["access-control-allow-origin"] == "" {
+		headers = append(headers, &fetch.HeaderEntry{Name: "Access-Control-Allow-Origin", Value: origin}, &fetch.HeaderEntry{Name: "Access-Control-Allow-Credentials", Value: "true"})
+	}
+	var sent rpc.Pending[proto.Empty]
+	if err := h.release(func() {
+		sent = rpc.Send(h.s.Session, fulfil, fulfilment{h.event.ID, a.Status, headers, append([]byte{}, a.Body...)})
+	}); err != nil {
+		return err
+	}
+	return h.accepted(ctx, sent)
+}
+
+// Fetch lets the browser send the request, and holds it again with the response.
+func (h *HeldRequest) Fetch(ctx context.Context, a Alteration) (Answer, error) {
+	params, err := h.continuation(a)
+	if err != nil {
+		return Answer{}, err
+	}
+	params.InterceptResponse = new(true)
+	b, paused := h.w.c.b, make(chan *pausedRequest, 1)
+	ctx, cancel := context.WithTimeoutCause(ctx, b.cfg.NavigationTimeout, errors.New("the server did not answer in time"))
+	defer cancel()
+	defer b.update(func() { delete(h.w.fetching, h.event.ID) })
+	b.update(func() { h.w.fetching[h.event.ID] = paused })
+	if err := rpc.Send(h.s.Session, fetch.ContinueRequest, params).Err(ctx); err != nil {
+		return Answer{}, err
+	}
+	var e *pausedRequest
+	select {
+	case e = <-paused:
+	case <-ctx.Done():
+		return Answer{}, context.Cause(ctx)
+	}
+	if e.Failure != "" {
+		return Answer{}, errors.New("the request failed: " + e.Failure)
+	}
+	answer := Answer{Status: e.Status, Headers: map[string]string{}}
+	for _, header := range e.ResponseHeaders {
+		name := strings.ToLower(header.Name)
+		answer.Headers[name] = strings.TrimPrefix(answer.Headers[name]+"\n"+header.Value, "\n")
+	}
+	if e.Status/100 == 3 {
+		return answer, nil // a redirect has no body to ask for
+	}
+	body, err := rpc.Call(ctx, h.s.Session, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: e.ID})
+	answer.Body = body.Body
+	return answer, err
+}

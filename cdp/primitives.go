@@ -1,0 +1,138 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/axwright/axwright/cdp/keys"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// These actions have no tool of their own. Scripts use them.
+
+// onElement runs an action on a target that need not be visible.
+func (p *Page) onElement(ctx context.Context, target string, do func(context.Context, *element) error) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		d, el, err := a.subject(ctx, target)
+		if err != nil {
+			return err
+		}
+		if el == nil {
+			return CheckTarget(target)
+		}
+		if err := a.armed(ctx, d); err != nil {
+			return err
+		}
+		a.delivered = true
+		if err := do(ctx, el); err != nil {
+			return err
+		}
+		return a.settle(ctx)
+	})
+}
+
+// Nudge does to the target what how says: focus, blur, scroll or select.
+func (p *Page) Nudge(ctx context.Context, target, how string) (Outcome, error) {
+	return p.onElement(ctx, target, func(ctx context.Context, el *element) error {
+		ctx, cancel := p.promptly(ctx)
+		defer cancel()
+		return el.call(ctx, nil, "nudge", how)
+	})
+}
+
+// SetChecked checks or unchecks the target, and refuses any other kind of field.
+func (p *Page) SetChecked(ctx context.Context, target string, checked bool) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		f, err := a.readyField(ctx, target)
+		if err != nil {
+			return err
+		}
+		if f.Kind != kindToggle {
+			return fmt.Errorf("%s is not a checkbox or radio button", p.label(ctx, f.el))
+		}
+		return a.toggle(ctx, f, strconv.FormatBool(checked))
+	})
+}
+
+// SetFiles gives files to a file input, which may be hidden; none clears it.
+func (p *Page) SetFiles(ctx context.Context, target string, files []string) (Outcome, error) {
+	outcome, err := p.onElement(ctx, target, func(ctx context.Context, el *element) error {
+		var input localID
+		if err := el.call(ctx, &input, "fileField", len(files) == 0); err != nil || len(files) == 0 {
+			return err
+		}
+		open := &chooser{doc: el.doc, input: el.doc.backend(input)}
+		p.b.update(func() { p.chooser = open })
+		return nil
+	})
+	if err != nil || len(files) == 0 {
+		return outcome, err
+	}
+	if outcome, err = p.Upload(ctx, files); err != nil {
+		p.b.update(func() { p.chooser = nil })
+		err = errors.New(strings.TrimSuffix(err.Error(), ". It is still open"))
+	}
+	return outcome, err
+}
+
+// atFocus sends input to wherever the focus is.
+func (p *Page) atFocus(ctx context.Context, send func(context.Context, *action, *document) error) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		top, err := p.respondingDocument(ctx)
+		if err == nil {
+			err = a.armed(ctx, top)
+		}
+		if err == nil {
+			err = send(ctx, a, top)
+		}
+		if err != nil {
+			return err
+		}
+		a.delivered = true
+		return a.settle(ctx)
+	})
+}
+
+// TypeAtFocus types text key by key, or with insert as one edit without keys.
+func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool) (Outcome, error) {
+	return p.atFocus(ctx, func(ctx context.Context, a *action, top *document) error {
+		if text = a.reveal(text); insert {
+			a.delivered = true
+			return a.insert(ctx, text)
+		}
+		return a.typeKeys(ctx, top, text, true)
+	})
+}
+
+// MoveKey presses or releases one key, while the modifier keys in held stay down.
+func (p *Page) MoveKey(ctx context.Context, name string, down bool, held []string) (Outcome, error) {
+	chord, err := keys.Parse(strings.Join(append(held[:len(held):len(held)], name), "+"), p.b.mac)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return p.atFocus(ctx, func(ctx context.Context, a *action, _ *document) error {
+		bits := modifierBits(chord.Modifiers)
+		if down {
+			bits |= chord.Key.Modifier
+		}
+		var in sequence
+		a.delivered = true
+		p.key(&in, down, chord.Key, bits, chord.Commands)
+		return a.wait(ctx, in)
+	})
+}
+
+// AddInitScript runs source in each later document of the tab's own process, before the page's scripts.
+func (p *Page) AddInitScript(ctx context.Context, source string) error {
+	return p.operate(ctx, func(ctx context.Context) error {
+		ctx, cancel := p.promptly(ctx)
+		defer cancel()
+		_, err := rpc.Call(ctx, p.session.Session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
+		return err
+	})
+}

@@ -1,0 +1,275 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// Watcher tells a script what happens in a context, while actions run or
+// between calls. Its methods are safe for any goroutine.
+type Watcher struct {
+	c *Context
+
+	// Guarded by b.mu.
+	news      []Happening
+	pages     map[*Page]*cursor
+	downloads map[string]bool  // by GUID: whether it has ended
+	dialogs   map[*Page]bool   // the tabs whose dialogs the script answers
+	offered   map[*Dialog]bool // the dialogs that wait for it
+	held      map[*HeldRequest]bool
+	fetching  map[fetch.RequestID]chan *pausedRequest
+	closed    bool
+}
+
+// Happening is one event, under Playwright's name for it.
+type Happening struct {
+	// Kind is page, close, crash, framenavigated, domcontentloaded, load, request,
+	// response, requestfinished, requestfailed, console, dialog, filechooser,
+	// download, downloaded or route.
+	Kind     string
+	Page     *Page // nil for a download
+	Opener   *Page
+	Request  Request
+	Console  ConsoleMessage
+	Dialog   *Dialog
+	Download Download
+	Held     *HeldRequest
+}
+
+// Download is a file that the browser saves.
+type Download struct {
+	ID, Name string
+	Path     string // once it has ended; "" if it failed
+}
+
+// cursor is what has been told of a tab.
+type cursor struct {
+	announced, crashed bool
+	console, requests  int
+	open               []*openRequest
+	url                string
+	committed          int64
+	parsed, loaded     bool
+	chooser            *chooser
+}
+
+type openRequest struct {
+	*request
+	answered bool
+}
+
+// Watch starts to watch from now on. A context has one watcher at a time.
+func (c *Context) Watch() *Watcher {
+	w := &Watcher{
+		c: c, pages: map[*Page]*cursor{}, downloads: map[string]bool{}, dialogs: map[*Page]bool{}, offered: map[*Dialog]bool{},
+		held: map[*HeldRequest]bool{}, fetching: map[fetch.RequestID]chan *pausedRequest{},
+	}
+	c.b.update(func() {
+		w.collect()
+		w.news, c.offerDialog = nil, w.offerDialog
+	})
+	return w
+}
+
+// Close fails the requests that the watcher holds, and removes its routes.
+func (w *Watcher) Close(ctx context.Context) {
+	var held []*HeldRequest
+	w.c.b.update(func() {
+		w.closed, w.c.offerDialog, held = true, nil, slices.Collect(maps.Keys(w.held))
+		for d := range w.offered {
+			d.session.page.dialog = d // the script left it unanswered
+		}
+		clear(w.offered)
+	})
+	for _, h := range held {
+		_ = h.Abort("failed") // it fails only if it has been answered since
+	}
+	_ = w.c.changeInterception(ctx, func() { // the change is made even if ctx has ended
+		w.c.routes = slices.DeleteFunc(slices.Clone(w.c.routes), func(r Route) bool { return r.hold != nil })
+	})
+}
+
+// Notify adds a line to the events of the next reply.
+func (w *Watcher) Notify(text string) {
+	w.c.b.update(func() { w.c.emit(Event{Kind: Notice, Text: text}) })
+}
+
+// Wait returns once Take has something to give.
+func (w *Watcher) Wait(ctx context.Context) error {
+	return w.c.b.wait(ctx, func() bool { w.collect(); return len(w.news) > 0 })
+}
+
+// Take returns what has happened since the last call.
+func (w *Watcher) Take() []Happening {
+	return read(w.c.b, func() (news []Happening) {
+		w.collect()
+		news, w.news = w.news, nil
+		return news
+	})
+}
+
+// collect compares the state with what has been told. It needs b.mu.
+func (w *Watcher) collect() {
+	for _, p := range w.c.pages {
+		if w.pages[p] == nil {
+			w.pages[p] = &cursor{}
+		}
+	}
+	for p, at := range w.pages {
+		if !at.announced && (p.closed || p.session.ready && !p.main.navigating() && (p.main.committed != 0 || p.main.url == "about:blank")) {
+			at.announced, w.news = true, append(w.news, Happening{Kind: "page", Page: p, Opener: p.opener})
+		}
+		w.collectLogs(p, at)
+		w.collectStates(p, at)
+	}
+	w.collectDownloads()
+}
+
+func (w *Watcher) collectLogs(p *Page, at *cursor) {
+	for at.console < p.console.total {
+		at.console++
+		if entry := p.console.at(at.console); entry != nil {
+			w.news = append(w.news, Happening{Kind: "console", Page: p, Console: entry.value})
+		}
+	}
+	tell := func(kind string, r *request) {
+		w.news = append(w.news, Happening{Kind: kind, Page: p, Request: r.Request})
+	}
+	for at.requests < p.requests.total {
+		at.requests++
+		if entry := p.requests.at(at.requests); entry != nil {
+			tell("request", entry.value)
+			at.open = append(at.open, &openRequest{request: entry.value})
+		}
+	}
+	at.open = slices.DeleteFunc(at.open, func(r *openRequest) bool {
+		if r.Status != 0 && !r.answered {
+			r.answered = true
+			tell("response", r.request)
+		}
+		switch {
+		case !r.Done && p.inflight[r.id] == r.request:
+			return false
+		case r.Failure != "" || r.Status == 0:
+			tell("requestfailed", r.request)
+		default:
+			tell("requestfinished", r.request)
+		}
+		return true
+	})
+}
+
+func (w *Watcher) collectStates(p *Page, at *cursor) {
+	tell := func(kind string, happened bool) {
+		if happened {
+			w.news = append(w.news, Happening{Kind: kind, Page: p})
+		}
+	}
+	f := p.main
+	if f.committed != at.committed {
+		at.parsed, at.loaded = false, false
+	}
+	tell("framenavigated", f.committed != at.committed || f.url != at.url && at.url != "")
+	tell("domcontentloaded", !f.parsed.IsZero() && !at.parsed)
+	tell("load", f.loaded && !at.loaded)
+	tell("filechooser", p.chooser != nil && p.chooser != at.chooser)
+	tell("crash", p.crashed && !at.crashed)
+	tell("close", p.closed)
+	at.committed, at.url, at.parsed, at.loaded, at.chooser, at.crashed = f.committed, f.url, !f.parsed.IsZero(), f.loaded, p.chooser, p.crashed
+	if p.closed {
+		delete(w.pages, p)
+		delete(w.dialogs, p)
+	}
+}
+
+func (w *Watcher) collectDownloads() {
+	begin := func(d Download) {
+		if _, known := w.downloads[d.ID]; !known {
+			w.downloads[d.ID], w.news = false, append(w.news, Happening{Kind: "download", Download: d})
+		}
+	}
+	end := func(d Download) {
+		if !w.downloads[d.ID] {
+			w.downloads[d.ID], w.news = true, append(w.news, Happening{Kind: "downloaded", Download: d})
+		}
+	}
+	for id, d := range w.c.downloads {
+		begin(Download{ID: id, Name: d.name})
+	}
+	for _, e := range w.c.events {
+		if e.Kind == DownloadFinished {
+			d := Download{ID: filepath.Base(e.Path), Name: e.Text, Path: e.Path}
+			begin(d)
+			end(d)
+		}
+	}
+	for id := range w.downloads {
+		if w.c.downloads[id] == nil {
+			end(Download{ID: id})
+		}
+	}
+}
+
+// dialogGrace is how long a script has to answer a dialog before it blocks the tab like any other.
+const dialogGrace = 2 * time.Second
+
+// offerDialog hands a new dialog to the script that listens for it. The action
+// that opened it then goes on once it has been answered. It needs b.mu.
+func (w *Watcher) offerDialog(p *Page) {
+	d := p.dialog
+	if !w.dialogs[p] {
+		return
+	}
+	p.dialog, w.offered[d] = nil, true
+	w.collect()
+	w.news = append(w.news, Happening{Kind: "dialog", Page: p, Dialog: d})
+	opened := p.b.clock
+	time.AfterFunc(dialogGrace, func() {
+		p.b.update(func() {
+			if w.offered[d] && !p.closed && !p.crashed && (d.frame == nil || d.frame.committed <= opened) {
+				p.dialog = d
+			}
+			delete(w.offered, d)
+		})
+	})
+}
+
+// AnswersDialogs says whether the script listens for the dialogs of a tab.
+func (w *Watcher) AnswersDialogs(p *Page, on bool) { w.c.b.update(func() { w.dialogs[p] = on }) }
+
+// DefaultText is what a prompt offers.
+func (d *Dialog) DefaultText() string { return d.defaultText }
+
+// Answer answers a dialog, without waiting for what the page does next. A nil
+// text leaves a prompt's default in place.
+func (w *Watcher) Answer(ctx context.Context, d *Dialog, accept bool, text *string) error {
+	p := d.session.page
+	open := false
+	p.b.update(func() {
+		if open = p.dialog == d || w.offered[d]; open {
+			p.dialog = nil
+			delete(w.offered, d)
+			if d.Type == "beforeunload" && !accept {
+				p.main.navigation = navigation{}
+			}
+		}
+	})
+	if !open {
+		return errors.New("the dialog has been answered already")
+	}
+	if text == nil {
+		text = &d.defaultText
+	} else {
+		text = new(w.c.reveal(*text))
+	}
+	return rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: *text}).Err(ctx)
+}

@@ -1,0 +1,141 @@
+package script
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+type cookieArgs struct {
+	URLs    []string     `json:"urls"`
+	Cookies []cdp.Cookie `json:"cookies"`
+}
+
+type dialogArgs struct {
+	ID     int     `json:"id"`
+	Accept bool    `json:"accept"`
+	Text   *string `json:"text"`
+}
+
+type switchArgs struct {
+	On bool `json:"on"`
+}
+
+type fileArgs struct {
+	ID   string `json:"id"`
+	Path string `json:"path"`
+}
+
+func contextOperations() map[string]operation {
+	table := map[string]operation{
+		"pages": anyTime(onContext("", func(a *asking, _ none) (any, error) {
+			ids := []int{}
+			for _, p := range a.tabs.Tabs() {
+				ids = append(ids, a.pageID(p))
+			}
+			return ids, nil
+		})),
+		"newPage": onContext("tabs", func(a *asking, _ none) (any, error) {
+			if current := a.tabs.Current(); current != nil {
+				defer a.tabs.Select(current) // only bringToFront changes the tab that tools act on
+			}
+			p, err := a.tabs.NewTab(a.ctx, "")
+			return a.pageID(p), err
+		}),
+		"front": onPage("tabs", func(a *asking, _ none) (any, error) { a.tabs.Select(a.tab); return nil, nil }),
+		"close": onPage("tabs", func(a *asking, _ none) (any, error) { return nil, a.tabs.CloseTab(a.ctx, a.tab) }),
+
+		"listen": anyTime(onContext("", func(a *asking, args textArgs) (any, error) {
+			if tool := eventTool(args.Text); tool != "" {
+				return nil, a.rules.Permit(tool)
+			}
+			return nil, nil
+		})),
+		"dialogs": anyTime(onPage("handle_dialog", func(a *asking, args switchArgs) (any, error) {
+			a.watcher.AnswersDialogs(a.tab, args.On)
+			return nil, nil
+		})),
+		"answer": anyTime(onContext("handle_dialog", func(a *asking, args dialogArgs) (any, error) {
+			d, ok := lookUp(a.Engine, a.things.dialogs, args.ID, true)
+			if !ok {
+				return nil, errors.New("the dialog has been answered already")
+			}
+			return nil, a.watcher.Answer(a.ctx, d, args.Accept, args.Text)
+		})),
+		"download": onContext("", saveDownload),
+
+		"cookies": onContext("cookie_list", func(a *asking, args cookieArgs) (any, error) {
+			cookies, err := a.tabs.Cookies(a.ctx)
+			return slices.DeleteFunc(append([]cdp.Cookie{}, cookies...), func(c cdp.Cookie) bool {
+				return len(args.URLs) > 0 && !slices.ContainsFunc(args.URLs, c.SentTo)
+			}), err
+		}),
+		"addCookies": onContext("cookie_set", func(a *asking, args cookieArgs) (any, error) { return nil, a.tabs.SetCookies(a.ctx, args.Cookies) }),
+		"clearCookies": onContext("cookie_clear", func(a *asking, _ none) (any, error) {
+			return a.tabs.DeleteCookies(a.ctx, func(cdp.Cookie) bool { return true })
+		}),
+		"deleteCookies": onContext("cookie_delete", func(a *asking, args cookieArgs) (any, error) {
+			return a.tabs.DeleteCookies(a.ctx, func(c cdp.Cookie) bool {
+				return slices.ContainsFunc(args.Cookies, func(o cdp.Cookie) bool { return o.Name == c.Name && o.Domain == c.Domain && o.Path == c.Path })
+			})
+		}),
+		"storageState": onContext("storage_state", func(a *asking, args fileArgs) (any, error) {
+			state, err := a.tabs.StorageState(a.ctx)
+			if err != nil || args.Path == "" {
+				return state, err
+			}
+			data, err := json.MarshalIndent(state, "", "  ")
+			if err == nil {
+				_, err = a.rules.Save(a.ctx, args.Path, "", data)
+			}
+			return state, err
+		}),
+		"offline": onContext("network_state_set", func(a *asking, args switchArgs) (any, error) { return nil, a.tabs.SetOffline(a.ctx, args.On) }),
+	}
+	for area, tool := range map[string]string{"localStorage": "localstorage", "sessionStorage": "sessionstorage"} {
+		table[area+".items"] = onPage(tool+"_list", func(a *asking, _ none) (any, error) { return a.tab.WebStorage(a.ctx, area) })
+		table[area+".set"] = onPage(tool+"_set", func(a *asking, item cdp.StorageItem) (any, error) {
+			return nil, a.tab.ChangeWebStorage(a.ctx, area, cdp.StorageChange{Set: []cdp.StorageItem{item}})
+		})
+		table[area+".remove"] = onPage(tool+"_delete", func(a *asking, args textArgs) (any, error) {
+			return nil, a.tab.ChangeWebStorage(a.ctx, area, cdp.StorageChange{Remove: []string{args.Text}})
+		})
+		table[area+".clear"] = onPage(tool+"_clear", func(a *asking, _ none) (any, error) {
+			return nil, a.tab.ChangeWebStorage(a.ctx, area, cdp.StorageChange{Clear: true})
+		})
+	}
+	return table
+}
+
+// maxDownload is the largest download that a script may copy. Larger ones still reach the output folder.
+const maxDownload = 256 << 20
+
+func saveDownload(a *asking, args fileArgs) (any, error) {
+	path, _ := lookUp(a.Engine, a.things.downloads, args.ID, false)
+	data, err := readFile(path, maxDownload)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, errors.New("the download has failed, or has been moved to the output folder")
+	} else if err != nil {
+		return nil, err
+	}
+	return a.rules.Save(a.ctx, args.Path, "download", data)
+}
+
+func readFile(path string, limit int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s is over the limit of %d MB", filepath.Base(path), limit>>20)
+	}
+	return data, err
+}

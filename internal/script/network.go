@@ -1,0 +1,113 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"mime"
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/axwright/axwright/cdp"
+)
+
+type routeArgs struct {
+	ID      int    `json:"id"`
+	Pattern string `json:"pattern"`
+	// Source is a pattern that every URL of the route matches. The API decides in the end.
+	Source string `json:"source"`
+}
+
+type heldArgs struct {
+	ID int `json:"id"`
+	cdp.Alteration
+	Reason string     `json:"reason"`
+	Answer cdp.Answer `json:"answer"`
+	Path   string     `json:"path"`
+}
+
+type bodyArgs struct {
+	Index    int  `json:"index"`
+	Received bool `json:"received"`
+}
+
+// onHeld is an operation on a held request, which with last is the one that lets it go.
+func onHeld(last bool, do func(*asking, *cdp.HeldRequest, heldArgs) (any, error)) operation {
+	return anyTime(onContext("route", func(a *asking, args heldArgs) (any, error) {
+		held, ok := lookUp(a.Engine, a.things.held, args.ID, false)
+		if !ok {
+			return nil, errors.New("the route has been handled already")
+		}
+		value, err := do(a, held, args)
+		lookUp(a.Engine, a.things.held, args.ID, last && err == nil)
+		return value, err
+	}))
+}
+
+func networkOperations() map[string]operation {
+	return map[string]operation{
+		"route": onContext("route", addRoute),
+		"unroute": onContext("unroute", func(a *asking, args routeArgs) (any, error) {
+			match, _ := lookUp(a.Engine, a.things.routes, args.ID, true)
+			return nil, a.tabs.SetRoutes(a.ctx, slices.DeleteFunc(a.tabs.Routes(), func(r cdp.Route) bool { return r.Match == match }))
+		}),
+		"continue": onHeld(true, func(a *asking, h *cdp.HeldRequest, args heldArgs) (any, error) {
+			return nil, h.Continue(a.ctx, args.Alteration)
+		}),
+		"fetch": onHeld(false, func(a *asking, h *cdp.HeldRequest, args heldArgs) (any, error) {
+			answer, err := h.Fetch(a.ctx, args.Alteration)
+			if len(answer.Body) > maxFile {
+				return nil, fmt.Errorf("the response is over %d MB", maxFile>>20)
+			}
+			return answer, err
+		}),
+		"fallback": onHeld(true, func(_ *asking, h *cdp.HeldRequest, _ heldArgs) (any, error) { return nil, h.Fallback() }),
+		"abort":    onHeld(true, func(_ *asking, h *cdp.HeldRequest, args heldArgs) (any, error) { return nil, h.Abort(args.Reason) }),
+		"fulfill":  onHeld(true, fulfil),
+		"body": anyTime(onPage("network_request", func(a *asking, args bodyArgs) (any, error) {
+			body, err := a.tab.Body(a.ctx, args.Index, args.Received)
+			if len(body) > maxFile {
+				return nil, fmt.Errorf("the body is over %d MB", maxFile>>20)
+			}
+			return body, err
+		})),
+	}
+}
+
+func addRoute(a *asking, args routeArgs) (any, error) {
+	routes := a.tabs.Routes()
+	if len(routes) >= maxRoutes {
+		return nil, fmt.Errorf("there are %d routes already, which is the limit. Remove some with unroute", maxRoutes)
+	}
+	match, err := regexp.Compile(args.Source)
+	if err != nil {
+		return nil, errors.New("the URL pattern is not valid")
+	}
+	a.mu.Lock()
+	a.things.routes[args.ID] = match
+	a.mu.Unlock()
+	return nil, a.tabs.SetRoutes(a.ctx, append(routes, a.watcher.Route(args.ID, a.tab, args.Pattern, match)))
+}
+
+func fulfil(a *asking, h *cdp.HeldRequest, args heldArgs) (any, error) {
+	answer := args.Answer
+	if answer.Status < 200 || answer.Status > 599 {
+		return nil, errors.New("status must be from 200 to 599")
+	}
+	if args.Path != "" {
+		paths, err := a.rules.Readable(a.ctx, []string{args.Path})
+		if err == nil {
+			answer.Body, err = readFile(paths[0], maxFile)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if answer.Headers == nil {
+			answer.Headers = map[string]string{}
+		}
+		answer.Headers["content-type"] = cmp.Or(answer.Headers["content-type"], mime.TypeByExtension(filepath.Ext(args.Path)), http.DetectContentType(answer.Body))
+	}
+	return nil, h.Fulfil(a.ctx, answer)
+}
