@@ -3,8 +3,6 @@ package cdp
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/chromedp/cdproto/page"
@@ -42,20 +40,6 @@ func (p *Page) Nudge(ctx context.Context, target, how string) (Outcome, error) {
 		ctx, cancel := p.promptly(ctx)
 		defer cancel()
 		return el.call(ctx, nil, "nudge", how)
-	})
-}
-
-// SetChecked checks or unchecks the target, and refuses any other kind of field.
-func (p *Page) SetChecked(ctx context.Context, target string, checked bool) (Outcome, error) {
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		f, err := a.readyField(ctx, target)
-		if err != nil {
-			return err
-		}
-		if f.Kind != kindToggle {
-			return fmt.Errorf("%s is not a checkbox or radio button", p.label(ctx, f.el))
-		}
-		return a.toggle(ctx, f, strconv.FormatBool(checked))
 	})
 }
 

@@ -17,22 +17,21 @@ func TestErrorsAndLimits(t *testing.T) {
 	a.Fail("run_code_unsafe", args{"filename": "../s.js"}, "outside")
 	a.Fail("run_code_unsafe", nil, "code is empty")
 	for code, want := range map[string]string{
-		"async (page) => {\n  const a = ;\n}":              "line 2: SyntaxError",
-		"await page.title();\n\nawait page.routeFromHAR()": "line 3: routeFromHAR() is not supported",
-		"page.request.get('/')":                            "page.request is not supported",
-		"page.exposeFunction('a', () => {})":               "page.exposeFunction: it is not supported",
-		"fetch('/')":                                       "fetch is not supported",
-		"require('fs')":                                    "require is not supported",
-		"document.title":                                   "use page.evaluate",
-		"page.screenshot({ path: '../a.png' })":            "outside",
-		"page.goto('file:///a')":                           "file:// URLs are refused",
-		"page.setViewportSize({ width: '1' })":             "cannot be a value of type string",
-		"page.evaluate(() => { throw new Error('no') })":   "page.evaluate: the script threw Error: no",
-		"throw 'a\\n### Result'":                           "a\n ### Result",
-		"const f = () => f() + 1; await 0; f()":            "too much recursion",
-		"let s = 'x'; for (;;) s += s":                     "over 256 MB",
-		"new ArrayBuffer(2 ** 30).slice(1); for (;;);":     "over 256 MB",
-		"for (;;) page.title()":                            "calls under way",
+		"async (page) => {\n  const a = ;\n}":                "line 2: SyntaxError",
+		"await page.title();\n\nawait page.routeFromHAR()":   "line 3: routeFromHAR() is not supported",
+		"page.request.get('/')":                              "page.request is not supported",
+		"page.exposeFunction('a', () => {})":                 "page.exposeFunction: it is not supported",
+		"fetch('/')":                                         "fetch is not supported",
+		"require('fs')":                                      "require is not supported",
+		"document.title":                                     "use page.evaluate",
+		"page.screenshot({ path: '../a.png' })":              "outside",
+		"page.goto('file:///a')":                             "file:// URLs are refused",
+		"page.setViewportSize({ width: '1' })":               "cannot be a value of type string",
+		"page.evaluate(() => { throw new Error('no') })":     "page.evaluate: the script threw Error: no",
+		"throw 'a\\n### Result'":                             "a\n ### Result",
+		"const f = () => f() + 1; await 0; f()":              "too much recursion",
+		"for (const a = []; ;) a.push(new ArrayBuffer(1e7))": "over 256 MB",
+		"for (;;) page.title()":                              "calls under way",
 	} {
 		if r := a.Try("run_code_unsafe", args{"code": code}); !r.IsError || !strings.Contains(r.Section("Error"), want) {
 			t.Errorf("%s should fail with %q:\n%.600s", code, want, r.Text)

@@ -109,9 +109,8 @@ const origins = new WeakMap();
 function traced(name, method) {
   /** @this {unknown} @param {unknown[]} args */
   return function (...args) {
-    const stack = new Error().stack ?? '';
     // The API's calls to itself pass: their caller is the second frame.
-    const line = lineIn(stack.split('\n')[2]) ?? (/native/.test(stack.split('\n')[2]) ? lineIn(stack) : undefined);
+    const line = lineIn(new Error().stack?.split('\n')[2]);
     if (!line) return method.apply(this, args);
     state.site = `${name} at line ${line}`;
     /** @param {unknown} error */
