@@ -67,8 +67,8 @@ type openRequest struct {
 	answered bool
 }
 
-// Watch starts to watch from now on. A context has one watcher at a time.
-func (c *Context) Watch() *Watcher {
+// NewWatcher starts to watch from now on. A context has one watcher at a time.
+func (c *Context) NewWatcher() *Watcher {
 	w := &Watcher{
 		c: c, pages: map[*Page]*cursor{}, downloads: map[string]bool{}, dialogs: map[*Page]bool{}, offered: map[*Dialog]bool{},
 		held: map[*HeldRequest]bool{}, fetching: map[fetch.RequestID]chan *pausedRequest{},

@@ -136,7 +136,7 @@ func Start(tabs *cdp.Context) (*Engine, error) {
 		e.end(err)
 		return nil, fmt.Errorf("could not start the script engine: %w", err)
 	}
-	e.watcher = tabs.Watch()
+	e.watcher = tabs.NewWatcher()
 	go e.relay()
 	go func() {
 		defer close(e.gone)
