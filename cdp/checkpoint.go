@@ -20,6 +20,7 @@ type Checkpoint struct {
 	tabs        []savedTab
 	current     int
 	routes      []Route
+	offline     bool
 	credentials map[string]credential
 }
 
@@ -72,7 +73,7 @@ func (c *Context) BeginCheckpoint() func(context.Context) *Checkpoint {
 		named := slices.Collect(maps.Values(c.named))
 		c.b.mu.Lock()
 		defer c.b.mu.Unlock()
-		point := &Checkpoint{cookies: saved.Cookies, routes: c.routes, credentials: maps.Clone(c.credentials)}
+		point := &Checkpoint{cookies: saved.Cookies, routes: c.routes, offline: c.storage.offline, credentials: maps.Clone(c.credentials)}
 		for _, p := range c.pages {
 			// A tab of an isolated context must not come back among the others' cookies.
 			if !strings.HasPrefix(p.main.url, "http") || p.crashed || slices.Contains(named, c.homes[p]) {
@@ -108,6 +109,9 @@ func (c *Context) Restore(ctx context.Context, point *Checkpoint, loadCurrent bo
 		c.routes = point.routes
 		maps.Copy(c.credentials, point.credentials)
 	})
+	if err == nil && point.offline {
+		err = c.SetOffline(ctx, true)
+	}
 	if err != nil {
 		return done, err
 	}

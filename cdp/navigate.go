@@ -46,7 +46,9 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 			if p.closed || p.crashed && p.crashedAt > since {
 				failure = p.blocked()
 			}
-			return p.main.committed > since || failure != nil
+			// A new tab's own blank page may commit late.
+			arrived := p.main.committed > since && (p.main.loader == reply.LoaderID || p.main.url != "about:blank")
+			return arrived || failure != nil
 		})
 		return errors.Join(err, failure)
 	})

@@ -46,12 +46,12 @@ func (c *call) navigate(ctx context.Context, address string) error {
 	})
 }
 
-var webAddress = regexp.MustCompile(`(?i)^(view-source:)?(https?:|data:|blob:|about:blank($|[?#]))`)
+var onTheWeb = regexp.MustCompile(`(?i)^(view-source:)?(https?:|data:|blob:|about:blank($|[?#]))`)
 
 // checkReach keeps a remote caller from the browser's own pages and the server's
 // files. address has been through normalizeURL.
 func (c *call) checkReach(address string) error {
-	if c.req.Remote && !webAddress.MatchString(address) {
+	if c.req.Remote && !onTheWeb.MatchString(address) {
 		return withKind(KindDenied, fmt.Errorf("%s is on the server's own machine, which remote callers cannot open. Use http or https", quote(address, 100)))
 	}
 	return nil

@@ -124,7 +124,7 @@ func withExtension(name, extension string) string {
 // traceCall adds a finished call to the running trace.
 func (c *call) traceCall(ctx context.Context, s step, result Result) {
 	t := c.runningTrace()
-	if t == nil || s.tool.name == startTraceName || result.Detail == nil {
+	if t == nil || s.tool.name == startTraceName && !result.IsError || result.Detail == nil {
 		return
 	}
 	step := result.Step(s.tool.name, time.Since(c.start))
