@@ -132,6 +132,9 @@ func (a *action) area(ctx context.Context, shot Shot) (area rect, beyond bool, r
 		beyond = x < 0 || y < 0 || x+area.Width > m.View.Width || y+area.Height > m.View.Height
 	case shot.FullPage:
 		area, beyond = rect{Width: m.Width, Height: m.Height}, m.Width > m.View.Width || m.Height > m.View.Height
+	case p.b.cfg.Emulation.Mobile: // its screen may show only a part of the layout viewport
+		view, err := p.visualViewport(ctx)
+		return rect{point{view.PageX, view.PageY}, math.Round(view.ClientWidth), math.Round(view.ClientHeight)}, false, m.PixelRatio, err
 	default:
 		area = m.View
 	}

@@ -22,7 +22,7 @@ func (a *tabsArgs) check(e *Executor) (err error) {
 		return errors.New("index is required to select a tab")
 	}
 	if a.Action == "new" && a.URL != "" {
-		a.URL, err = normalizeURL(a.URL, e.cfg.UnrestrictedFiles)
+		a.URL, err = normalizeURL(e.cfg.fromBase(a.URL), e.cfg.UnrestrictedFiles)
 	}
 	return err
 }
