@@ -56,6 +56,7 @@ func LoadMacros(cfg Config, dir string) (Macros, error) {
 	if err != nil {
 		return macros, err
 	}
+	policy := cfg.Policy
 	cfg.Policy = Policy{} // it is applied to each call, and is no mistake in a file
 	e := New(cfg, nil).verifying()
 	var problems []error
@@ -63,7 +64,7 @@ func LoadMacros(cfg Config, dir string) (Macros, error) {
 		s, err := scenario.Load(path)
 		if err == nil && s.Parameters != nil {
 			var t *tool
-			if t, err = e.defineMacro(s); err == nil {
+			if t, err = e.defineMacro(s, policy); err == nil {
 				e.tools, macros.tools = append(e.tools, t), append(macros.tools, t)
 			}
 		}
@@ -85,7 +86,7 @@ func slug(text string) string {
 	return strings.Trim(notInToolName.ReplaceAllString(strings.ToLower(text), "_"), "_")
 }
 
-func (e *Executor) defineMacro(s *scenario.Scenario) (*tool, error) {
+func (e *Executor) defineMacro(s *scenario.Scenario, policy Policy) (*tool, error) {
 	name := slug(s.Name)
 	if name == "" || len(name) > 64 || strings.ContainsFunc(s.Name, func(r rune) bool { return r > '~' }) {
 		name = slug(strings.TrimSuffix(filepath.Base(s.File), filepath.Ext(s.File)))
@@ -99,7 +100,9 @@ func (e *Executor) defineMacro(s *scenario.Scenario) (*tool, error) {
 	}
 	t := &tool{spec: spec{name: name, title: s.Name, description: cmp.Or(s.Description, s.Name), composite: true}}
 	for _, step := range plan.Steps {
-		if inner, _ := e.find(step.Tool, nil); inner.effect != reads {
+		inner, _ := e.find(step.Tool, nil)
+		t.unlisted = t.unlisted || !policy.lists(inner)
+		if inner.effect != reads {
 			t.effect = changes
 		}
 	}

@@ -169,6 +169,10 @@ func (r *reader) syntax(err error, source string) error {
 		switch at := lines[line-1]; {
 		case strings.HasPrefix(strings.TrimLeft(at, " "), "\t"):
 			hint = ". Indent with spaces, not tabs"
+		case strings.Contains(at, "\u00a0"):
+			hint = ". Replace the no-break space in this line by a plain one"
+		case strings.HasPrefix(at, "```"):
+			hint = ". Remove the Markdown fence"
 		case strings.Contains(at, "${") || strings.Contains(at, "getBy") || strings.Contains(at, " *"):
 			hint = `. Put a locator, a glob or a ${variable} in double quotes`
 		}
