@@ -15,10 +15,10 @@ import (
 )
 
 type suiteFlags struct {
-	Skills       string        `group:"Testing" placeholder:"DIR" help:"Offer each NAME/SKILL.md or NAME.md in this folder as a prompt, and through read_skill."`
-	Skill        string        `group:"Testing" placeholder:"NAME" help:"Enforce the origins and tools that this skill allows."`
-	TestsDir     string        `group:"Testing" placeholder:"DIR" help:"Offer list_test_files, run_scenario and run_pytest for the tests in this folder."`
-	TestsTimeout time.Duration `group:"Testing" default:"5m" placeholder:"TIME" help:"When one run of those is stopped. Default: ${default}."`
+	Skills       string `group:"Testing" placeholder:"DIR" help:"Offer each NAME/SKILL.md or NAME.md in this folder as a prompt, and through read_skill."`
+	Skill        string `group:"Testing" placeholder:"NAME" help:"Enforce the origins and tools that this skill allows."`
+	TestsDir     string `group:"Testing" placeholder:"DIR" help:"Offer list_test_files, run_scenario and run_pytest for the tests in this folder."`
+	TestsTimeout span   `group:"Testing" default:"5m" placeholder:"TIME" help:"When one run of those is stopped. Default: ${default}."`
 
 	// enforced is the skill that --skill names.
 	enforced skill.Skill
@@ -43,7 +43,7 @@ func (f *suiteFlags) configure(s *setup) (err error) {
 		if f.TestsTimeout <= 0 {
 			return errors.New("--tests-timeout must be more than 0, such as 5m")
 		}
-		offer.Timeout, offer.Capabilities, offer.Replay = f.TestsTimeout, runner.Capabilities, replayIn(offer.Tests)
+		offer.Timeout, offer.Capabilities, offer.Replay = time.Duration(f.TestsTimeout), runner.Capabilities, replayIn(offer.Tests)
 	}
 	if f.Skill != "" {
 		if err := f.enforce(s); err != nil {
