@@ -35,7 +35,6 @@ type Config struct {
 
 	ActionTimeout     time.Duration // default 5 s
 	NavigationTimeout time.Duration // default 60 s
-	ExpectTimeout     time.Duration // how long a verification retries; default ActionTimeout
 	// SettleLimit is the longest timer that an action waits for; 0 waits for none.
 	SettleLimit time.Duration
 
@@ -60,9 +59,6 @@ type Config struct {
 func (c Config) withDefaults() Config {
 	if c.ActionTimeout <= 0 {
 		c.ActionTimeout = 5 * time.Second
-	}
-	if c.ExpectTimeout <= 0 {
-		c.ExpectTimeout = c.ActionTimeout
 	}
 	if c.NavigationTimeout <= 0 {
 		c.NavigationTimeout = time.Minute
