@@ -53,7 +53,7 @@ func newMCP(cfg Config, executor *tools.Executor, local bool) *mcpHandler {
 	if !local {
 		guide += remoteInstructions
 	}
-	s := mcpserver.NewMCPServer("axwright", cfg.Version, mcpserver.WithToolCapabilities(false), mcpserver.WithLogging(),
+	s := mcpserver.NewMCPServer("axwright", cfg.Version, mcpserver.WithToolCapabilities(false), mcpserver.WithPromptCapabilities(false), mcpserver.WithLogging(),
 		mcpserver.WithInstructions(guide), mcpserver.WithHooks(hooks), mcpserver.WithRecovery())
 	m := &mcpHandler{server: s, executor: executor}
 	if local {

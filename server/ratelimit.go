@@ -41,17 +41,24 @@ func (l *limiter) take(caller string, now time.Time) time.Duration {
 	return wait
 }
 
-// limitRate tells callers apart by token or, with none, by address.
-func (s *service) limitRate(next http.Handler) http.Handler {
+// withinRate counts a request. It tells callers apart by token or, with none,
+// by address. If it returns false, it has answered.
+func (s *service) withinRate(w http.ResponseWriter, r *http.Request) bool {
 	if s.limiter.perMinute == 0 {
-		return next
+		return true
 	}
+	wait := s.limiter.take(cmp.Or(callerOf(r), hostname(r.RemoteAddr)), time.Now())
+	if wait > 0 {
+		exchangeOf(r.Context()).retryAfter.Store(seconds(wait))
+		refuse(w, http.StatusTooManyRequests, fmt.Sprintf("Over the limit of %d requests a minute. Try again in %d s.", s.limiter.perMinute, seconds(wait)))
+	}
+	return wait == 0
+}
+
+func (s *service) limitRate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if wait := s.limiter.take(cmp.Or(callerOf(r), hostname(r.RemoteAddr)), time.Now()); wait > 0 {
-			exchangeOf(r.Context()).retryAfter.Store(seconds(wait))
-			refuse(w, http.StatusTooManyRequests, fmt.Sprintf("Over the limit of %d requests a minute. Try again in %d s.", s.limiter.perMinute, seconds(wait)))
-			return
+		if s.withinRate(w, r) {
+			next.ServeHTTP(w, r)
 		}
-		next.ServeHTTP(w, r)
 	})
 }

@@ -72,19 +72,20 @@ func (s *service) routes() http.Handler {
 
 	// From here on, callerOf names the caller.
 	callers := r.With(s.checkHost, s.authenticate)
+	// Messages are counted once they have been read, and giving a session back never is.
 	api := callers.With(s.limitRate)
-	api.Post("/mcp", s.postMCP)
+	callers.Post("/mcp", s.postMCP)
 	api.Get("/mcp", s.withTransportSession(s.streamable.ServeHTTP))
-	// Giving a session back is never refused for haste.
 	callers.Delete("/mcp", s.withTransportSession(s.deleteMCP))
 	api.Get("/sse", s.getSSE)
-	api.Post("/sse", s.postSSE)
+	callers.Post("/sse", s.postSSE)
 	api.Post("/v1/execute", s.execute)
 	callers.Delete("/v1/session", s.endSession)
 	api.Get(filesPath, s.listFiles)
 	api.Get(filesPath+"/*", s.getFile)
 	api.Put(filesPath+"/*", s.putFile)
 	api.Delete(filesPath+"/*", s.deleteFile)
+	s.mountLiveView(callers)
 	return r
 }
 

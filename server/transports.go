@@ -37,16 +37,27 @@ func (s *service) newTransports() {
 		mcpserver.WithSessionIDGenerator(func(_ context.Context, r *http.Request) (string, error) { return s.ids.generate(callerOf(r)), nil }))
 }
 
-func (s *service) postMCP(w http.ResponseWriter, r *http.Request) {
+// envelope is what the service needs to know of a JSON-RPC message.
+type envelope struct {
+	Method mcp.MCPMethod
+	Params struct{ Arguments json.RawMessage }
+	Result json.RawMessage
+}
+
+// readMessage applies the limits on size and rate. If it fails, it has answered.
+func (s *service) readMessage(w http.ResponseWriter, r *http.Request) (message envelope, ok bool) {
 	body, ok := s.readBody(w, r)
+	_ = json.Unmarshal(body, &message) // mcp-go says what is wrong with it
+	// A caller is not charged for answering our pings, or for giving work up.
+	free := message.Method == "" && message.Result != nil || message.Method == mcp.MethodNotificationCancelled
+	return message, ok && (free || s.withinRate(w, r))
+}
+
+func (s *service) postMCP(w http.ResponseWriter, r *http.Request) {
+	message, ok := s.readMessage(w, r)
 	if !ok {
 		return
 	}
-	var message struct {
-		Method mcp.MCPMethod
-		Params struct{ Arguments json.RawMessage }
-	}
-	_ = json.Unmarshal(body, &message) // mcp-go says what is wrong with it
 	sessionless := mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion))
 	if sessionless && message.Method == mcp.MethodNotificationCancelled {
 		// With no session, all callers share mcp-go's request IDs. This version
@@ -124,7 +135,7 @@ func (s *service) postSSE(w http.ResponseWriter, r *http.Request) {
 	case !s.ids.live(callerOf(r), id):
 		refuse(w, http.StatusNotFound, unknownSession)
 	default:
-		if _, ok := s.readBody(w, r); ok {
+		if _, ok := s.readMessage(w, r); ok {
 			s.sse.MessageHandler().ServeHTTP(w, r)
 		}
 	}

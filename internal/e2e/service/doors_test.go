@@ -27,7 +27,7 @@ func TestDoors(t *testing.T) {
 	s := start(t, append(noBrowser, "--auth-token-file", tokens, "--auth-token", "single", "--cors-origins", "https://App.example/",
 		"--max-body-bytes", "1000", "--max-upload-bytes", "10", "--require-metadata", "test_case_id, step_number")...)
 
-	for _, request := range []string{"POST /mcp", "GET /mcp", "DELETE /mcp", "GET /sse", "POST /sse", "POST /v1/execute", "GET /v1/files", "PUT /v1/files/a", "DELETE /v1/session"} {
+	for _, request := range []string{"POST /mcp", "GET /mcp", "DELETE /mcp", "GET /sse", "POST /sse", "POST /v1/execute", "GET /v1/files", "PUT /v1/files/a", "DELETE /v1/session", "GET /ui"} {
 		s.do(t, request, "").is(401).has("WWW-Authenticate", "Bearer .*")
 		s.do(t, request, "", "Authorization: Bearer ada").is(401, "not valid")
 		s.do(t, request, "", ada, "Host: rebound.example").is(403, "--allowed-hosts")
@@ -78,6 +78,8 @@ func TestRateLimit(t *testing.T) {
 	s := start(t, append(noBrowser, "--auth-token-file", tokens, "--rate-limit", "1")...)
 	id := s.handshake(t, ada)
 	s.do(t, "POST /v1/execute", "", ada).is(429).has("Retry-After", `[1-9]\d?`)
+	s.do(t, "POST /mcp", toolCall("close", nil), ada, id).is(429)
+	s.do(t, "POST /mcp", `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`, ada, id).is(202)
 	s.do(t, "DELETE /mcp", "", ada, id).is(200)
 	s.do(t, "GET /health", "", ada).is(200)
 	s.handshake(t, bob)

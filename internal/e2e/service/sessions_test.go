@@ -133,3 +133,14 @@ func TestBusy(t *testing.T) {
 	s.do(t, "DELETE /v1/session?session=holder", "").is(204)
 	s.do(t, "GET /health", "").is(200)
 }
+
+func TestTransportSessionOutlivesItsBrowserSession(t *testing.T) {
+	t.Parallel()
+	s := start(t, "--session-timeout", "100ms")
+	a := s.agent(t, browsertest.NewSite(t), mcpclient.Remote{})
+	a.Open("<h1>Soon gone</h1>")
+	browsertest.Eventually(t, "the session has expired", func() bool {
+		return strings.Contains(s.do(t, "GET /metrics", "").body, "\nmcp_sessions_expired_total 1")
+	})
+	a.Fail("snapshot", nil, "session has ended").Has("without a call")
+}
