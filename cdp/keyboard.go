@@ -51,16 +51,7 @@ func (p *Page) release(in *sequence, modifiers []keys.Key) {
 const shiftBit = 8
 
 func (a *action) strike(ctx context.Context, chord keys.Chord) error {
-	p := a.page
-	var in sequence
-	bits := p.hold(&in, chord.Modifiers)
-	if chord.Key.Shifted {
-		bits |= shiftBit
-	}
-	p.key(&in, true, chord.Key, bits|chord.Key.Modifier, chord.Commands)
-	p.key(&in, false, chord.Key, bits, nil)
-	p.release(&in, chord.Modifiers)
-	return a.wait(ctx, in)
+	return a.wait(ctx, a.page.chord(chord))
 }
 
 func (a *action) press(ctx context.Context, name string) error {
