@@ -1,8 +1,5 @@
 version: "2"
 
-run:
-  build-tags: [widgets]
-
 formatters:
   enable: [gofmt]
 

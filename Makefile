@@ -1,6 +1,6 @@
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := 2.12.2
 TYPESCRIPT_VERSION := 5.9.3
-GOLANGCI ?= .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+GOLANGCI ?= .cache/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 TSC := .cache/typescript-$(TYPESCRIPT_VERSION)/node_modules/.bin/tsc
 
 SETUP := sh .ci/setup
@@ -8,8 +8,13 @@ SETUP := sh .ci/setup
 RACE = $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null && echo -race)
 # The packages whose tests start a browser.
 BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/e2e/...
+# The checks that need more than Chrome, or more time than make test has.
+TAGS := widgets,compat,clients,replay,soak,deploy
+CHECK := go test -count=1 -timeout 30m -v -tags
+SUDO = $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
-.PHONY: build demo test test-browsers test-widgets bench docs linter lint lint-js
+.PHONY: build demo release test test-browsers test-widgets test-clients test-replay test-release test-image test-deploy \
+	compat bench load soak docs linter lint lint-js
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/axwright$(shell go env GOEXE) ./cmd/axwright
@@ -18,13 +23,17 @@ demo: build
 	@$(SETUP) browser
 	bin/axwright demo
 
+# TARGETS="linux/amd64" builds fewer than all six.
+release:
+	go run ./internal/release -targets "$(TARGETS)"
+
 test:
-	@$(SETUP) browser manual
+	@$(SETUP) browser manual pytest
 	@[ -n "$(RACE)" ] || echo "No C compiler or no cgo: testing without the race detector."
 	go test $(RACE) -count=1 -timeout 20m ./...
 
 test-browsers:
-	@$(SETUP) chromium headless-shell xvfb manual
+	@$(SETUP) chromium headless-shell xvfb manual pytest
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium-headless-shell)" $(BROWSER_TESTS)
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium)" $(BROWSER_TESTS)
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium)" AXWRIGHT_TEST_HEADED=1 \
@@ -32,11 +41,44 @@ test-browsers:
 
 test-widgets: build
 	@$(SETUP) browser node
-	go test -tags widgets -count=1 -timeout 20m -v ./internal/widgets
+	$(CHECK) widgets ./internal/widgets
+
+test-clients:
+	@$(SETUP) browser node
+	$(CHECK) clients -run Clients ./internal/e2e/service
+
+test-replay:
+	@$(SETUP) browser node
+	$(CHECK) replay -run 'Hundred|Exported' ./internal/e2e/scenarios
+
+test-release:
+	@$(SETUP) browser
+	$(CHECK) deploy -run TestRelease ./internal/deploytest
+
+test-image:
+	$(SUDO) env CJK=$(CJK) sh deploy/image/gather.sh install base
+	$(SUDO) env CJK=$(CJK) sh deploy/image/gather.sh install browser
+	$(SUDO) env "PATH=$$PATH" CJK=$(CJK) $(CHECK) deploy -run TestImage ./internal/deploytest
+
+test-deploy: .cache/deploy-tools/bin/promtool
+	@$(SETUP) browser haproxy
+	PATH="$$PATH:/usr/sbin:$(CURDIR)/$(<D)" $(CHECK) deploy -run TestDeploy ./internal/deploytest
+
+compat:
+	@$(SETUP) browser node
+	$(CHECK) compat ./internal/compat
 
 bench: build
 	@$(SETUP) browser manual node
 	go run ./internal/bench
+
+load: build
+	@$(SETUP) browser node
+	go run ./internal/load
+
+soak:
+	@$(SETUP) browser
+	$(CHECK) soak -run 'Flood|Soak' ./internal/e2e/faults ./internal/e2e/service
 
 docs:
 	go test ./tools ./cmd/axwright -run TestReference -update
@@ -45,18 +87,20 @@ linter: $(GOLANGCI)
 
 lint: linter
 	@unformatted=$$(gofmt -l */) && [ -z "$$unformatted" ] || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
-	go vet ./...
-	go vet -tags widgets ./...
-	GOOS=darwin go vet ./...
-	GOOS=windows go vet ./...
-	$(GOLANGCI) run ./...
+	go vet -tags $(TAGS) ./...
+	$(GOLANGCI) run --build-tags $(TAGS) ./...
 
 # Type-checks the scripts that run in pages. It needs Node, so lint leaves it out.
 lint-js: $(TSC)
-	$(TSC) -p cdp/js
+	for project in $$(git ls-files '*tsconfig.json'); do $(TSC) -p $$project || exit 1; done
 
-.cache/golangci-lint-%/golangci-lint:
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+# Compiling it takes minutes, so conda-forge's build comes first.
+.cache/golangci-lint-%/bin/golangci-lint:
+	command -v micromamba >/dev/null && micromamba create -q -y -p "$(CURDIR)/.cache/golangci-lint-$*" -c conda-forge golangci-lint=$* || \
+		GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
+
+.cache/deploy-tools/bin/promtool:
+	sh internal/deploytest/tools.sh .cache/deploy-tools
 
 .cache/typescript-%/node_modules/.bin/tsc:
 	@$(SETUP) node

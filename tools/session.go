@@ -74,6 +74,9 @@ func (c *call) checkTurn(s step) error {
 	case s.tool.effect == changes || s.tool.pageless:
 	case c.madeUp:
 		return withKind(KindInvalid, errors.New("this call names no session, so it has no page. Pass the session that browser_navigate gave you, or call that first"))
+	case c.session.Running() == nil && !news.Restorable && news.Ended == "" && c.req.Remote && c.name != "":
+		// Its first call may have gone to a server that has since been replaced.
+		c.events = append(c.events, "- The session is new to this server. If it had a page before, that is gone.")
 	case news.Expired():
 		return withKind(KindTransient, errors.New("the session has ended, so nothing was done. Use browser_navigate to start again"))
 	}
