@@ -220,7 +220,8 @@ func (g *gate) await(t *testing.T) {
 func TestService(t *testing.T) {
 	t.Parallel()
 	tokens := write(t, filepath.Join(t.TempDir(), "tokens"), "ada: ada-token\nbob: bob-token\n")
-	s := start(t, "--auth-token-file", tokens, "--replica", "one", "--allow-unrestricted-file-access", "--deny-tools", "browser_resize")
+	s := start(t, "--auth-token-file", tokens, "--replica", "one", "--allow-unrestricted-file-access", "--deny-tools", "browser_resize",
+		"--timeout-navigation", "3600000")
 	for name, test := range map[string]func(*testing.T, *service){
 		"transports": testTransports, "naming": testNaming, "made-up names": testMadeUpNames, "ends": testEnds,
 		"cancellation stays with its caller": testForeignCancellation, "replicas": testReplicas, "files": testFiles,

@@ -16,7 +16,7 @@ import (
 func testTransports(t *testing.T, s *service) {
 	t.Run("stdio", func(t *testing.T) {
 		t.Parallel()
-		suite(t, browsertest.Start(t), "")
+		suite(t, browsertest.Start(t, "--timeout-navigation", "3600000"), "")
 	})
 	remotes := map[string]mcpclient.Remote{"sse": {URL: "/sse", Protocol: "2024-11-05"}}
 	for _, version := range mcp.ValidProtocolVersions {
@@ -58,7 +58,7 @@ func suite(t *testing.T, a *browsertest.Agent, name string) {
 		}
 	})
 	var hang mcp.CallToolRequest
-	hang.Params = mcp.CallToolParams{Name: "browser_wait_for", Arguments: args{"time": 30}, Meta: &mcp.Meta{ProgressToken: "slow"}}
+	hang.Params = mcp.CallToolParams{Name: "browser_evaluate", Arguments: args{"function": "() => new Promise(() => {})"}, Meta: &mcp.Meta{ProgressToken: "slow"}}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	ended := make(chan error, 1)
@@ -76,7 +76,7 @@ func suite(t *testing.T, a *browsertest.Agent, name string) {
 	if cancel(); <-ended == nil {
 		t.Fatal("the other session had to wait for the hanging call")
 	}
-	a.Expect("document.cookie", "done=1")
+	a.Expect("document.cookie", "done=1") // which gets no turn unless the cancellation worked
 	if name != "" && name != "sse" {
 		return
 	}
