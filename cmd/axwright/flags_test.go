@@ -115,7 +115,7 @@ func TestBadConfiguration(t *testing.T) {
 		at + "geolocation.latitude: must be a number from -90 to 90": options(`"geolocation": {"latitude": 91, "longitude": 0}`),
 		at + "extraHTTPHeaders.A: not a valid header":                options(`"extraHTTPHeaders": {"A": "b\r\nC: d"}`),
 		at + "httpCredentials[0].pass: no such key":                  options(`"httpCredentials": [{"username": "a", "pass": "b"}]`),
-		at + "recordHar|browser_network_requests":                    options(`"recordHar": {"path": "a.har"}`),
+		at + "recordHar|browser_stop_tracing":                        options(`"recordHar": {"path": "a.har"}`),
 		"no permission \"mind\"|" + at + "permissions":               options(`"permissions": ["mind"]`),
 		"PLAYWRIGHT_MCP_HEADLESS: must be true or false":             {env: "PLAYWRIGHT_MCP_HEADLESS=maybe"},
 		"AXWRIGHT_IDLE_TIMEOUT: must be milliseconds":                {env: "AXWRIGHT_IDLE_TIMEOUT=soon"},

@@ -75,7 +75,7 @@ func keys() []key {
 		{contextOptions + "offline", "", boolean(func(f *File) *bool { return &f.Emulation.Offline })},
 		{contextOptions + "permissions", "grant-permissions", nil},
 		{contextOptions + "proxy", "", (*reader).proxy},
-		{contextOptions + "recordHar", "", refuse("axwright writes no HAR files. Use browser_network_requests with a filename")},
+		{contextOptions + "recordHar", "", refuse("axwright does not record from the start. With --caps devtools, browser_start_tracing and browser_stop_tracing write a HAR file")},
 		{contextOptions + "recordVideo", "", refuse("axwright does not record from the start. Use browser_start_video, with --caps devtools")},
 		{contextOptions + "reducedMotion", "", choice(func(f *File) *string { return &f.Emulation.Media.ReducedMotion }, "reduce", "no-preference")},
 		{contextOptions + "screen", "", (*reader).screen},

@@ -22,7 +22,7 @@ func TestContextOptions(t *testing.T) {
 	a := start(t, dir, fmt.Sprintf(`{
 		"browser": {
 			"initScript": ["first.js", "second.js"],
-			"launchOptions": {"args": ["--js-flags=--expose-gc"]},
+			"launchOptions": {"args": ["--js-flags=--expose-gc", "--disable-blink-features=AutomationControlled"]},
 			"contextOptions": {
 				"baseURL": %q, "locale": "de-DE", "timezoneId": "Asia/Tokyo", "colorScheme": "dark", "reducedMotion": "reduce",
 				"viewport": {"width": 300, "height": 200}, "screen": {"width": 1000, "height": 900}, "deviceScaleFactor": 2, "userAgent": "File",
@@ -55,7 +55,7 @@ func TestContextOptions(t *testing.T) {
 
 	check := func() {
 		t.Helper()
-		a.Expect("[order, typeof gc]", []any{[]string{"first", "second", "page"}, "function"})
+		a.Expect("[order, typeof gc, navigator.webdriver]", []any{[]string{"first", "second", "page"}, "function", false})
 		a.Expect("[innerWidth, innerHeight, screen.width, devicePixelRatio]", []int{500, 400, 1000, 2})
 		a.Expect(facts, wanted)
 		a.Expect("matchMedia('(prefers-color-scheme: dark) and (prefers-reduced-motion)').matches", true)
