@@ -223,7 +223,7 @@ func (d *testDialect) step(t *savedTest, i int) (code string, ok bool) {
 }
 
 // shortfall finds a line by which a tool says that its code falls short.
-var shortfall = regexp.MustCompile(`(?m)^// No|// then arrow keys`)
+var shortfall = regexp.MustCompile(`^//|\n// No locator|// then arrow keys`)
 
 func (d *testDialect) tabs(a exported, address string) (code string, ok bool) {
 	switch {

@@ -76,10 +76,12 @@ func LoadMacros(cfg Config, dir string) (Macros, error) {
 	return macros, fmt.Errorf("no scenario in %s declares parameters. Write parameters: [] in one that needs none", dir)
 }
 
+// Model APIs refuse a whole tool list for one name that is longer, or has other characters.
+const maxToolName = 64
+
 var (
 	notInToolName = regexp.MustCompile(`[^a-z0-9]+`)
-	// Model APIs refuse a whole tool list for one other name.
-	argumentName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+	argumentName  = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
 )
 
 func slug(text string) string {
@@ -88,10 +90,10 @@ func slug(text string) string {
 
 func (e *Executor) defineMacro(s *scenario.Scenario, policy Policy) (*tool, error) {
 	name := slug(s.Name)
-	if name == "" || len(name) > 64 || strings.ContainsFunc(s.Name, func(r rune) bool { return r > '~' }) {
+	if name == "" || len(name) > maxToolName || strings.ContainsFunc(s.Name, func(r rune) bool { return r > '~' }) {
 		name = slug(strings.TrimSuffix(filepath.Base(s.File), filepath.Ext(s.File)))
 	}
-	if taken, _ := e.find(name, object{}); taken != nil || !argumentName.MatchString(name) || strings.HasPrefix(name, "browser_") {
+	if taken, _ := e.find(name, object{}); taken != nil || name == "" || len(name) > maxToolName || strings.HasPrefix(name, "browser_") {
 		return nil, fmt.Errorf("%s: %q is taken, or cannot name a new tool. Give the scenario another name, in up to 64 Latin letters and digits", s.File, name)
 	}
 	plan, err := s.Bind(e.Checker(), scenario.Inputs{Unbound: true})
@@ -107,7 +109,7 @@ func (e *Executor) defineMacro(s *scenario.Scenario, policy Policy) (*tool, erro
 		}
 	}
 	for _, p := range s.Parameters {
-		if strings.EqualFold(p.Name, sessionParam.name) || !argumentName.MatchString(p.Name) {
+		if strings.EqualFold(p.Name, sessionParam.name) || !argumentName.MatchString(p.Name) || len(p.Name) > maxToolName {
 			return nil, fmt.Errorf("%s:%d: a tool cannot have an argument %s. Rename the parameter, in Latin letters", s.File, p.Line, p.Name)
 		}
 		declared := param{name: p.Name, help: p.Description, required: p.Default == nil, typ: reflect.TypeFor[string]()}

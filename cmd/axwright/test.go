@@ -92,6 +92,9 @@ func (c *testCommand) Run(ctx context.Context, s *setup) error {
 	s.pool.Browser.Launch.Headless = !c.Headed
 	s.tools.SharedSession, s.tools.SnapshotMode = false, "diff"
 	executor, _ := s.start()
+	if options.OnFailure, err = c.hook(s, executor, c.ReportDir); err != nil {
+		return usageError{err}
+	}
 	options.Progress = &runner.Progress{Out: os.Stdout, Total: len(plans)}
 	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && os.Getenv("TERM") != "dumb" {
 		options.Progress.Width, options.Progress.Color = width, os.Getenv("NO_COLOR") == ""

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -131,19 +132,21 @@ func (a *attempt) drain(ctx context.Context) {
 type recording struct {
 	title, tool, extension string
 	namedAtStart           bool
-	name                   string
+	// companion is the extension of a second file that the tool writes.
+	companion string
+	name      string // without an extension
 }
 
 func (a *attempt) startRecording(ctx context.Context, failures int) (started []recording) {
 	var wanted []recording
 	if a.Trace {
-		wanted = append(wanted, recording{title: "Trace", tool: "tracing", extension: "html"})
+		wanted = append(wanted, recording{title: "Trace", tool: "tracing", extension: ".html", companion: ".har"})
 	}
 	if a.Video {
-		wanted = append(wanted, recording{title: "Video", tool: "video", extension: "mp4", namedAtStart: true})
+		wanted = append(wanted, recording{title: "Video", tool: "video", extension: ".mp4", namedAtStart: true})
 	}
 	for _, r := range wanted {
-		r.name = fmt.Sprintf("%s-%d-%d.%s", strings.ToLower(r.title), a.index+1, failures+1, r.extension)
+		r.name = fmt.Sprintf("%s-%d-%d", strings.ToLower(r.title), a.index+1, failures+1)
 		if a.control(ctx, "start", r, r.namedAtStart) {
 			started = append(started, r)
 		}
@@ -156,9 +159,11 @@ func (a *attempt) stopRecording(ctx context.Context, recordings []recording) {
 		switch {
 		case !a.control(ctx, "stop", r, !r.namedAtStart):
 		case a.test.Status == report.Failed:
-			a.test.Files = append(a.test.Files, report.File{Title: r.title, Path: r.name})
+			a.test.Files = append(a.test.Files, report.File{Title: r.title, Path: r.name + r.extension})
 		default:
-			_ = os.Remove(filepath.Join(a.ReportDir, r.name)) // at worst, one file too many
+			for _, extension := range []string{r.extension, cmp.Or(r.companion, r.extension)} {
+				_ = os.Remove(filepath.Join(a.ReportDir, r.name+extension)) // at worst, one file too many
+			}
 		}
 	}
 }
@@ -167,7 +172,7 @@ func (a *attempt) stopRecording(ctx context.Context, recordings []recording) {
 func (a *attempt) control(ctx context.Context, verb string, r recording, named bool) bool {
 	var arguments json.RawMessage
 	if named {
-		arguments, _ = json.Marshal(map[string]string{"filename": absolute(filepath.Join(a.ReportDir, r.name))}) // strings
+		arguments, _ = json.Marshal(map[string]string{"filename": absolute(filepath.Join(a.ReportDir, r.name+r.extension))}) // strings
 	}
 	req := a.session
 	req.Tool, req.Arguments = "browser_"+verb+"_"+r.tool, arguments

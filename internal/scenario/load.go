@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/axwright/axwright/internal/textfile"
 )
@@ -143,10 +144,10 @@ func (f *form) scalars(n *node, what string) []*node {
 	return items
 }
 
-var identifier = regexp.MustCompile(`^[\pL_][\pL\pN_-]{0,63}$`)
+var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_][\pL\pN_-]*$`) })
 
 func (f *form) name(name string, line int) string {
-	if !identifier.MatchString(name) {
+	if !identifier().MatchString(name) {
 		f.wrong(line, "%s cannot be a name. Use letters, digits and _", show(name))
 	}
 	return name

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/goccy/go-yaml/token"
 )
@@ -81,11 +82,13 @@ func flow(d *json.Decoder) (string, error) {
 	}
 }
 
-var plain = regexp.MustCompile(`^[\pL\pN_/][\pL\pN_/.@-]*( [\pL\pN][\pL\pN_/.@-]*)*$`)
+var plain = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL\pN_/][\pL\pN_/.@-]*( [\pL\pN][\pL\pN_/.@-]*)*$`)
+})
 
 // Scalar writes a text for any place in a YAML file, in quotes only if need be.
 func Scalar(s string) string {
-	if plain.MatchString(s) && !token.IsNeedQuoted(s) {
+	if plain().MatchString(s) && !token.IsNeedQuoted(s) {
 		return s
 	}
 	return strconv.Quote(strings.ToValidUTF8(s, "\uFFFD")) // YAML has all of Go's escapes
