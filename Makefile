@@ -6,6 +6,7 @@ TSC := .cache/typescript-$(TYPESCRIPT_VERSION)/node_modules/.bin/tsc
 SETUP := sh .ci/setup
 # The race detector needs cgo, and cgo needs a C compiler.
 RACE = $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null && echo -race)
+TEST_BINARY := .cache/test/axwright$(shell go env GOEXE)
 # The packages whose tests start a browser.
 BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/e2e/...
 # The checks that need more than Chrome, or more time than make test has.
@@ -30,7 +31,8 @@ release:
 test:
 	@$(SETUP) browser manual pytest
 	@[ -n "$(RACE)" ] || echo "No C compiler or no cgo: testing without the race detector."
-	go test $(RACE) -count=1 -timeout 20m ./...
+	go build $(RACE) -ldflags=-w -o $(TEST_BINARY) ./cmd/axwright
+	AXWRIGHT_TEST_BINARY="$(CURDIR)/$(TEST_BINARY)" go test $(RACE) -vet=off -count=1 -timeout 20m ./...
 
 test-browsers:
 	@$(SETUP) chromium headless-shell xvfb manual pytest

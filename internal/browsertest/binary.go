@@ -19,8 +19,12 @@ var binary string
 func Binary() string { return binary }
 
 // Main builds the program, with the race detector if the tests have it, and
-// runs the tests. Call it from TestMain.
+// runs the tests. Call it from TestMain. AXWRIGHT_TEST_BINARY names a program to
+// use instead, which saves linking one for each package.
 func Main(m *testing.M) int {
+	if binary = os.Getenv("AXWRIGHT_TEST_BINARY"); binary != "" {
+		return m.Run()
+	}
 	dir, err := os.MkdirTemp("", "axwright-test-")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -30,7 +34,7 @@ func Main(m *testing.M) int {
 	if binary = filepath.Join(dir, "axwright"); runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	args := []string{"build", "-o", binary}
+	args := []string{"build", "-ldflags=-w", "-o", binary}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")
 	}
