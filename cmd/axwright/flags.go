@@ -21,7 +21,7 @@ import (
 
 // flags keep Playwright MCP's names wherever it has the same setting.
 type flags struct {
-	Browser           string   `group:"Browser" placeholder:"NAME" help:"chrome, chromium, msedge, one of their channels, or headless-shell. Default: the first found."`
+	Browser           string   `group:"Browser" placeholder:"NAME" help:"chrome, chromium, msedge, one of their channels, chrome-for-testing or headless-shell. Default: the first found."`
 	ExecutablePath    string   `group:"Browser" placeholder:"PATH" env:"AXWRIGHT_EXECUTABLE_PATH,CHROME_EXECUTABLE_PATH" help:"The browser program to start."`
 	Headless          bool     `group:"Browser" help:"Show no window. Implied when there is no display."`
 	UserDataDir       string   `group:"Browser" placeholder:"DIR" xor:"profile" help:"The profile folder. Default: a persistent one in the user's cache folder."`
