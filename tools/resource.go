@@ -97,6 +97,9 @@ func (c *call) readResource(ctx context.Context, r Resource) error {
 	if err := c.checkTurn(s); err != nil {
 		return err
 	}
+	if TakenOver(c.session) {
+		return errTakenOver
+	}
 	p := c.current()
 	if p == nil {
 		return errNoPage
