@@ -46,8 +46,10 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 			if p.closed || p.crashed && p.crashedAt > since {
 				failure = p.blocked()
 			}
-			// A new tab's own blank page may commit late.
-			arrived := p.main.committed > since && (p.main.loader == reply.LoaderID || p.main.url != "about:blank")
+			// What commits first may be a new tab's own blank page, or an earlier error page.
+			f := p.main
+			overtaken := f.url != "about:blank" && f.navigation.loader != reply.LoaderID
+			arrived := f.committed > since && (f.loader == reply.LoaderID || overtaken)
 			return arrived || failure != nil
 		})
 		return errors.Join(err, failure)
