@@ -94,7 +94,7 @@ func command(o Options) *exec.Cmd {
 
 // Call runs a tool. args is nil or anything that marshals to a JSON object. A
 // tool's own failure is a Reply with IsError set, not an error. Cancelling ctx
-// sends notifications/cancelled.
+// cancels the call on the server too, except over legacy SSE.
 func (c *Client) Call(ctx context.Context, tool string, args any) (Reply, error) {
 	raw, err := json.Marshal(args)
 	switch {

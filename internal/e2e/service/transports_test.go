@@ -2,11 +2,13 @@ package service_test
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/axwright/axwright/internal/browsertest"
@@ -63,6 +65,10 @@ func suite(t *testing.T, a *browsertest.Agent, name string) {
 	defer cancel()
 	ended := make(chan error, 1)
 	go func() {
+		if name == "sse" {
+			ended <- callAndCancel(ctx, a.Client.MCP().GetTransport(), hang)
+			return
+		}
 		_, err := a.Client.MCP().CallTool(ctx, hang)
 		ended <- err
 	}()
@@ -73,8 +79,8 @@ func suite(t *testing.T, a *browsertest.Agent, name string) {
 		a.Do("evaluate", args{"function": "() => `[${document.cookie}]`", "session": other}).In("Result").Has("[]")
 		a.Do("close", args{"session": other})
 	}
-	if cancel(); <-ended == nil {
-		t.Fatal("the other session had to wait for the hanging call")
+	if cancel(); !errors.Is(<-ended, context.Canceled) {
+		t.Fatal("the hanging call ended before it was cancelled")
 	}
 	a.Expect("document.cookie", "done=1") // which gets no turn unless the cancellation worked
 	if name != "" && name != "sse" {
@@ -83,4 +89,12 @@ func suite(t *testing.T, a *browsertest.Agent, name string) {
 	if shot := a.Do("take_screenshot", nil); len(shot.Images) != 1 || !strings.HasPrefix(string(shot.Images[0].Data), "\x89PNG") {
 		t.Errorf("no picture came with:\n%s", shot.Text)
 	}
+}
+
+// callAndCancel sends the cancellation that mcp-go's client leaves out on SSE.
+func callAndCancel(ctx context.Context, wire transport.Interface, call mcp.CallToolRequest) error {
+	_, err := wire.SendRequest(ctx, transport.JSONRPCRequest{JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId("hang"), Method: "tools/call", Params: call.Params})
+	n := mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION}
+	n.Method, n.Params.AdditionalFields = "notifications/cancelled", args{"requestId": "hang"}
+	return errors.Join(err, wire.SendNotification(context.WithoutCancel(ctx), n))
 }
