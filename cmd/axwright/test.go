@@ -54,8 +54,8 @@ type testCommand struct {
 	Trace     bool              `help:"Keep a trace of each failed attempt."`
 	Video     bool              `help:"Keep a video of each failed attempt."`
 	Headed    bool              `help:"Show the browser."`
-	List      bool              `help:"Check the scenarios and list them, without a browser."`
-	Schema    bool              `help:"Print the JSON Schema of scenario files."`
+	List      bool              `env:"-" help:"Check the scenarios and list them, without a browser."`
+	Schema    bool              `env:"-" help:"Print the JSON Schema of scenario files."`
 	healFlags
 }
 

@@ -31,7 +31,8 @@ func Run(ctx context.Context, out io.Writer, command string, args []string) erro
 
 	var log bytes.Buffer
 	began := time.Now()
-	client, err := mcpclient.Start(ctx, mcpclient.Options{Command: command, Args: args, Stderr: &log})
+	stdio := []string{"AXWRIGHT_PORT=", "PLAYWRIGHT_MCP_PORT="} // a container image sets a port
+	client, err := mcpclient.Start(ctx, mcpclient.Options{Command: command, Args: args, Env: stdio, Stderr: &log})
 	if err == nil {
 		fmt.Fprintf(out, "Connected to the MCP server in %s.\n\n", since(began))
 		a := agent{client: client, out: out}

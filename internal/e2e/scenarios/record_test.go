@@ -98,6 +98,8 @@ func TestRecordingReplays(t *testing.T) {
 		t.Errorf("the reply has\n%s\nand the file\n%s", shown, yaml)
 	}
 	a.Fail("save_scenario", nil, "Nothing has been recorded")
+	a.Do("run_code_unsafe", args{"code": "async (page) => page.title()"})
+	a.Do("save_scenario", args{"format": "pytest"}).Has("raise NotImplementedError", "Write step 1", "It verifies nothing")
 
 	has(t, replay(t, a.Dir, 2, "in.yaml"), `the secret "PASSWORD" has no value`)
 	must(t, os.WriteFile(filepath.Join(a.Dir, "env"), []byte(secrets), 0o600))

@@ -46,6 +46,8 @@ func TestExportedExampleUnderPlaywright(t *testing.T) {
 	a.Do("type", args{"target": field, "text": "Milk", "submit": true})
 	a.Do("verify_text_visible", args{"text": "Task saved"})
 	a.Do("verify_request", args{"url": "**/api/tasks", "method": "POST", "status": 201, "json": args{"title": "Milk"}})
+	a.Do("run_code_unsafe", args{"code": "async (page) => { await page.getByRole('checkbox').check(); }"})
+	a.Do("verify_text_visible", args{"text": "0 items left"})
 	a.Do("save_scenario", args{"filename": "add-task.spec.ts"})
 	has(t, execute(t, playwright(t, a.Dir), 0), "1 passed")
 	app.Broken.Store(true)
