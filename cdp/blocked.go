@@ -97,7 +97,7 @@ func (c *Context) noteBlocked(address, reason string) {
 		return e.Kind == Notice && e.URL == address || e.Kind == RequestFailed && addressOf(e.Request.URL) == address
 	})
 	switch {
-	case told:
+	case told, c.storage.scratch != nil && slices.Contains(c.guard.stoodIn, address): // Chrome connects ahead of a navigation
 	case len(c.events) >= maxEvents:
 		c.dropped++
 	default:
@@ -156,16 +156,19 @@ func denied(address string, refusal egress.Refusal) error {
 
 // checkAddress refuses a navigation before the tab has left its page.
 func (c *Context) checkAddress(address string) error {
-	if to, known := origin.Of(address); known {
-		// The scratch tab asks no server, and a storage state may hold any origin.
-		if strings.HasSuffix(address, scratchPath) {
-			return nil
-		}
-		if reason := c.b.cfg.Guard.Origins.Refusal(to); reason != "" {
-			return denied(to.String(), egress.Refusal(reason))
-		}
+	to, known := origin.Of(address)
+	reason := c.b.cfg.Guard.Origins.Refusal(to)
+	if !known || reason == "" {
+		return nil
 	}
-	return nil
+	c.b.mu.Lock()
+	defer c.b.mu.Unlock()
+	// The scratch tab asks no server, and a storage state may hold any origin.
+	if c.storage.scratch != nil && strings.HasSuffix(address, scratchPath) {
+		c.guard.stoodIn = append(c.guard.stoodIn[max(len(c.guard.stoodIn)-maxEvents, 0):], to.Address())
+		return nil
+	}
+	return denied(to.String(), egress.Refusal(reason))
 }
 
 // explainFailure returns the real error of a navigation that the guard failed,

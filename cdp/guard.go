@@ -40,7 +40,9 @@ type (
 		owner atomic.Pointer[Context] // of the default context
 	}
 	contextGuard struct {
-		proxy *egress.Proxy // guarded by b.mu
+		// Guarded by b.mu.
+		proxy   *egress.Proxy
+		stoodIn []string // the latest blocked addresses that the scratch tab was in
 	}
 )
 
