@@ -16,6 +16,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/axwright/axwright/internal/mcpclient"
 )
 
 // containerVariable tells the test binary to turn into a container's first process.
@@ -80,6 +82,12 @@ func (c container) run(t *testing.T, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// commandLine is run for a client that starts its server itself.
+func (c container) commandLine(t *testing.T) mcpclient.Options {
+	cmd := c.run(t)
+	return mcpclient.Options{Command: "unshare", Args: append([]string{"--mount", "--pid", "--ipc", "--kill-child"}, cmd.Args...), Env: cmd.Env}
+}
+
 func (c container) healthcheck(t *testing.T) *exec.Cmd {
 	c.Entrypoint = c.Healthcheck
 	return c.run(t)
@@ -96,6 +104,9 @@ func enterContainer(spec string) {
 }
 
 func (c container) enter() error {
+	if os.Getpid() != 1 {
+		return errors.New("this is not a new namespace")
+	}
 	runtime.LockOSThread()
 	// From here on, no mount is seen outside.
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {

@@ -123,7 +123,8 @@ func TestDeployCIExamples(t *testing.T) {
 	}
 }
 
-const scenario = `name: Home
+const scenario = `version: 1
+name: Home
 steps:
   - navigate: { url: / }
   - verify_text_visible: { text: Welcome }

@@ -29,11 +29,15 @@ func gather(t *testing.T, target string, parts ...string) container {
 	for _, part := range parts {
 		output(t, command(nil, "sh", "deploy/image/gather.sh", part, root))
 	}
+	measure := func(what string) {
+		var size, packed float64
+		must(fmt.Sscan(output(t, command(nil, "sh", "-c", `du -sb "$0" | cut -f1; tar -C "$0" -cz . | wc -c`, root)), &size, &packed))(t)
+		t.Logf("%s, %s: %.1f MB, %.1f MB gzipped", target, what, size/1e6, packed/1e6)
+	}
+	measure("gathered")
 	output(t, command([]string{"CGO_ENABLED=0"}, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags", "-s -w", "-o", filepath.Join(root, "usr/bin/axwright"), "./cmd/axwright"))
+	measure("with axwright")
 	check(t, os.Chmod(root, 0o755))
-	var size, packed float64
-	must(fmt.Sscan(output(t, command(nil, "sh", "-c", `du -sb "$0" | cut -f1; tar -C "$0" -cz . | wc -c`, root)), &size, &packed))(t)
-	t.Logf("%s: %.0f MB, %.0f MB gzipped", target, size/1e6, packed/1e6)
 
 	for _, program := range must(filepath.Glob(filepath.Join(root, "*/*bin/*")))(t) {
 		if name := filepath.Base(program); name != "axwright" && name != "chromium-headless-shell" {
@@ -90,6 +94,12 @@ func TestImage(t *testing.T) {
 		cmd := image.with("AXWRIGHT_NO_SANDBOX=false").run(t, "doctor")
 		out, _ := cmd.CombinedOutput()
 		wantParts(t, fmt.Sprint(string(out), cmd.ProcessState), "FAIL  sandbox", "user namespaces", "exit status 1")
+	})
+
+	t.Run("stdio", func(t *testing.T) {
+		c := must(mcpclient.Start(t.Context(), image.with("AXWRIGHT_PORT=").commandLine(t)))(t)
+		defer c.Close()
+		wantParts(t, call(t, c, "navigate", browsertest.Args{"url": browsertest.NewSite(t).Page("/", "<h1>Inside</h1>")}).Text, `heading "Inside"`)
 	})
 
 	t.Run("service", func(t *testing.T) {

@@ -100,7 +100,7 @@ func fonts(missing []string) finding {
 	for _, script := range missing {
 		packages = append(packages, debian[script])
 	}
-	f := finding{warning, "none for " + strings.Join(missing, " or ") + ", so screenshots show boxes for such text",
+	f := finding{warning, "none for " + strings.Join(missing, ", ") + ", so screenshots show boxes for such text",
 		"install them where the browser runs (Debian: sudo apt-get install " + strings.Join(packages, " ") + ")"}
 	if slices.Contains(missing, "Latin") {
 		f.level = failure
