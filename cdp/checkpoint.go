@@ -25,7 +25,7 @@ type Checkpoint struct {
 }
 
 type savedTab struct {
-	url      string
+	url      string // "" for a current tab that comes back blank
 	viewport Size
 	media    Media
 }
@@ -75,16 +75,17 @@ func (c *Context) BeginCheckpoint() func(context.Context) *Checkpoint {
 		defer c.b.mu.Unlock()
 		point := &Checkpoint{cookies: saved.Cookies, routes: c.routes, offline: c.storage.offline, credentials: maps.Clone(c.credentials)}
 		for _, p := range c.pages {
+			tab := savedTab{p.main.url, p.viewport, p.media}
 			// A tab of an isolated context must not come back among the others' cookies.
-			if !strings.HasPrefix(p.main.url, "http") || p.crashed || slices.Contains(named, c.homes[p]) {
-				continue
+			if !strings.HasPrefix(tab.url, "http") || p.crashed || slices.Contains(named, c.homes[p]) {
+				tab.url = ""
 			}
 			if p == c.current {
 				point.current = len(point.tabs)
-			} else if len(point.tabs) >= maxRestoredTabs {
+			} else if tab.url == "" || len(point.tabs) >= maxRestoredTabs {
 				continue
 			}
-			point.tabs = append(point.tabs, savedTab{p.main.url, p.viewport, p.media})
+			point.tabs = append(point.tabs, tab)
 		}
 		return point
 	}
@@ -128,10 +129,10 @@ func (c *Context) Restore(ctx context.Context, point *Checkpoint, loadCurrent bo
 		if i == point.current {
 			current = p
 		}
-		switch {
-		case p.restore(loading, tab, loadCurrent || p != current) != nil:
+		switch load := tab.url != "" && (loadCurrent || p != current); {
+		case p.restore(loading, tab, load) != nil:
 			done.FailedTabs++
-		case loadCurrent || p != current:
+		case load:
 			done.Tabs++
 		}
 	}

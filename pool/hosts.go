@@ -172,10 +172,9 @@ func (p *Pool) place() (*host, error) {
 	if p.ctx.Err() != nil {
 		return nil, ErrClosed
 	}
-	share := (p.cfg.MaxSessions + p.cfg.MaxBrowsers - 1) / p.cfg.MaxBrowsers
 	open := p.openHosts()
 	var h *host
-	if i := slices.IndexFunc(open, func(h *host) bool { return h.live < share }); i >= 0 {
+	if i := slices.IndexFunc(open, (*host).hasRoom); i >= 0 {
 		h = open[i]
 	} else if len(open) < p.cfg.MaxBrowsers {
 		h = p.launch()
@@ -189,6 +188,11 @@ func (p *Pool) place() (*host, error) {
 // openHosts returns those that take new sessions. It needs mu.
 func (p *Pool) openHosts() []*host {
 	return slices.DeleteFunc(slices.Clone(p.hosts), func(h *host) bool { return h.draining || h.started() && h.browser.Lost() })
+}
+
+// hasRoom reports whether h is below its share of the sessions. It needs mu.
+func (h *host) hasRoom() bool {
+	return h.live*h.pool.cfg.MaxBrowsers < h.pool.cfg.MaxSessions
 }
 
 func (h *host) started() bool {

@@ -68,7 +68,8 @@ func (p *Pool) warm(now time.Time) {
 	for range p.cfg.MinBrowsers - len(p.openHosts()) {
 		p.launch()
 	}
-	if p.spare != nil || p.filling || !slices.ContainsFunc(p.openHosts(), (*host).started) {
+	// The spare is no reason to start a browser, which would then be closed as idle.
+	if p.spare != nil || p.filling || !slices.ContainsFunc(p.openHosts(), func(h *host) bool { return h.started() && h.hasRoom() }) {
 		return
 	}
 	p.filling = true

@@ -44,7 +44,7 @@ func (p *Pool) leave(s *Session) {
 func (p *Pool) evict() bool {
 	var oldest *Session
 	for _, s := range p.sessions {
-		if s.users == 0 && s.Running() == nil && (oldest == nil || s.lastUsed.Before(oldest.lastUsed)) {
+		if s.users == 0 && s.Running() == nil && s.point == nil && (oldest == nil || s.lastUsed.Before(oldest.lastUsed)) {
 			oldest = s
 		}
 	}
@@ -151,10 +151,13 @@ func (p *Pool) expire(now time.Time) {
 		switch {
 		case lifetime > 0 && now.Sub(s.began) > lifetime:
 			p.end(s, fmt.Sprintf("ended at its time limit of %v", lifetime), fmt.Errorf("%w: it reached its time limit of %v", ErrEnded, lifetime))
-		case idle > 0 && s.users == 0 && now.Sub(s.lastUsed) > idle:
-			p.end(s, fmt.Sprintf("ended after %v without a call", idle), ErrEnded)
-		default:
+		case idle == 0 || s.users > 0 || now.Sub(s.lastUsed) <= idle:
 			continue
+		case s.farewell == closedByCaller: // only its files were left
+			p.end(s, closedByCaller, ErrEnded)
+			continue
+		default:
+			p.end(s, fmt.Sprintf("ended after %v without a call", idle), ErrEnded)
 		}
 		p.counts.Expired++
 	}

@@ -68,15 +68,15 @@ func (s *Session) Done() <-chan struct{} { return s.done }
 
 // Info describes a session to an onlooker.
 type Info struct {
-	Began, LastUsed time.Time
-	Busy            bool
+	LastUsed time.Time
+	Busy     bool
 }
 
 // Info returns the session's state now.
 func (s *Session) Info() Info {
 	s.pool.mu.Lock()
 	defer s.pool.mu.Unlock()
-	return Info{Began: s.began, LastUsed: s.lastUsed, Busy: len(s.gate) > 0}
+	return Info{LastUsed: s.lastUsed, Busy: len(s.gate) > 0}
 }
 
 // Redact replaces the secrets that the session knows of.

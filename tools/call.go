@@ -15,17 +15,18 @@ import (
 // call is the state of one request, which all the steps of a batch share.
 type call struct {
 	reply
-	executor *Executor
-	cfg      Config
-	req      Request
-	start    time.Time
-	session  *pool.Session
-	name     string // of the session
-	madeUp   bool   // the caller named no session, and has been given one
-	told     func() // runs once the reply is complete
-	look     look
-	taken    taken
-	kept     callDetail
+	executor  *Executor
+	cfg       Config
+	req       Request
+	start     time.Time
+	session   *pool.Session
+	name      string // of the session
+	madeUp    bool   // the caller named no session, and has been given one
+	navigated bool   // it has a page of its own choosing, whatever was restored
+	told      func() // runs once the reply is complete
+	look      look
+	taken     taken
+	kept      callDetail
 
 	tool *tool // of the running step
 	// codeBytes is how much code the steps have generated.
@@ -83,11 +84,11 @@ func (c *call) page(ctx context.Context) (*cdp.Page, error) {
 
 // context returns the session's tabs, starting the browser if need be.
 func (c *call) context(ctx context.Context) (*cdp.Context, error) {
-	before := c.session.News().Restored
-	tabs, err := c.session.Context(ctx, c.tool.name == navigateName)
-	if err == nil && c.session.News().Restored != before && c.tool.effect == inputs {
-		c.show(lookPage)
-		return nil, errRestored
+	navigating := c.tool.name == navigateName
+	tabs, err := c.session.Context(ctx, navigating)
+	c.navigated = c.navigated || navigating
+	if err == nil && c.tool.effect != reads && c.tool.name != tabsName {
+		err = c.checkRestored()
 	}
 	return tabs, err
 }

@@ -23,6 +23,9 @@ func (c *call) reportEvents(ctx context.Context, tabs *cdp.Context) (tabsChanged
 	perKind := map[cdp.EventKind]int{}
 	for _, e := range events {
 		tabsChanged = tabsChanged || e.Kind == cdp.TabOpened || e.Kind == cdp.TabClosed
+		if e.Kind == cdp.TabOpened {
+			c.traceTab(e.Page)
+		}
 		line := c.describeEvent(ctx, tabs, e)
 		switch {
 		case repeats[line] > 0:

@@ -202,6 +202,9 @@ func (c *call) serve(ctx context.Context) Result {
 	} else if c.err != nil && ctx.Err() != nil {
 		c.err = context.Cause(ctx)
 	}
+	if c.madeUp && ctx.Err() != nil { // nobody has heard the session's name
+		c.session.CloseBrowser()
+	}
 	if c.told != nil {
 		c.told()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/axwright/axwright/cdp"
@@ -107,7 +108,23 @@ func (v *Viewer) Steer(ctx context.Context, in cdp.Input) error {
 	case tabs == nil:
 		return errors.New("the session has no tab")
 	}
+	if in.Kind == "down" || in.Kind == "key" && (strings.HasSuffix(in.Text, "Enter") || in.Text == " ") {
+		v.notePasswords(ctx)
+	}
 	return tabs.Steer(ctx, in)
+}
+
+// notePasswords has what a person typed masked later, as an agent's typing is.
+// It runs before any input that may send a form.
+func (v *Viewer) notePasswords(ctx context.Context) {
+	ctx, s, release, err := v.pool.Acquire(ctx, v.Session.Key())
+	if err != nil {
+		return // the input fails too
+	}
+	defer release()
+	if tabs := s.Running(); tabs != nil && tabs.Current() != nil {
+		tabs.Current().NotePasswords(ctx)
+	}
 }
 
 // TakenOver reports whether a person has the session.

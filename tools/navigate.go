@@ -39,7 +39,9 @@ func (c *call) navigate(ctx context.Context, address string) error {
 	}
 	// A GET is safe to repeat, and a browser's death can become known only with the next call to it.
 	transient := func(err error) bool {
-		return errors.Is(err, cdp.ErrCutOff) || errors.Is(err, cdp.ErrLost) && !errors.Is(err, pool.ErrNoBrowser)
+		// Another tool meant the tab that it had, which is gone.
+		lost := errors.Is(err, cdp.ErrLost) && !errors.Is(err, pool.ErrNoBrowser) && c.tool.name == navigateName
+		return lost || errors.Is(err, cdp.ErrCutOff)
 	}
 	return pool.Retry(ctx, transient, func() error {
 		return c.move(ctx, "goto("+js(withoutLogin(address))+")", func(p *cdp.Page) error { return p.Navigate(ctx, address) })

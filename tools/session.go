@@ -86,6 +86,14 @@ func (c *call) checkTurn(s step) error {
 // errRestored stops input that was meant for the page as it was before a crash.
 var errRestored = withKind(KindTransient, errors.New("the browser crashed, and the page has been loaded again, so the action was not done. Check the page, and repeat what is missing"))
 
+func (c *call) checkRestored() error {
+	if c.session.News().Restored == nil || c.navigated {
+		return nil
+	}
+	c.show(lookPage)
+	return errRestored
+}
+
 // reportNews says what befell the session since its last reply.
 func (c *call) reportNews() {
 	news := c.session.TakeNews()

@@ -8,6 +8,8 @@ import (
 	"github.com/axwright/axwright/cdp"
 )
 
+const tabsName = "browser_tabs"
+
 const noTabs = "No open tabs. Use browser_navigate to open one."
 
 type tabsArgs struct {
@@ -28,7 +30,7 @@ func (a *tabsArgs) check(e *Executor) (err error) {
 }
 
 var tabsTool = define(spec{
-	name: "browser_tabs", title: "Tabs", effect: changes,
+	name: tabsName, title: "Tabs", effect: changes,
 	description: "List, open, close or select tabs.",
 }, func(ctx context.Context, c *call, a *tabsArgs) error {
 	tabs, err := c.context(ctx)
@@ -55,6 +57,9 @@ var tabsTool = define(spec{
 })
 
 func (c *call) switchTabs(ctx context.Context, tabs *cdp.Context, a *tabsArgs) error {
+	if err := c.checkRestored(); err != nil { // the tabs' numbers may have changed
+		return err
+	}
 	p := tabs.Current()
 	if p == nil {
 		return errors.New("no tab is open. Use browser_navigate to open one")

@@ -3,6 +3,7 @@ package tools
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -21,7 +22,7 @@ import (
 const (
 	maxTraceSteps    = 2000
 	maxTraceRequests = 20_000
-	maxTraceBytes    = 64 << 20 // of pictures and bodies
+	maxTraceBytes    = 64 << 20 // of pictures, bodies and text
 	maxTraceBody     = 512 << 10
 	// tracePause is how long a call waits for its picture and bodies.
 	tracePause = 15 * time.Second
@@ -32,6 +33,7 @@ type trace struct {
 	began     time.Time // zero while none runs
 	steps     []report.Step
 	exchanges []har.Exchange
+	pages     []*cdp.Page // those that have opened or been read since the last reading; they may have closed
 	seen      map[tracedRequest]*tracedState
 	bytes     int
 	notes     []string
@@ -92,7 +94,7 @@ var stopTraceTool = define(spec{
 		return err
 	}
 	t.noteRequests(ctx, c)
-	timeline := report.Timeline{Title: "Trace", Started: t.began, Duration: report.Since(t.began), Notes: t.notes, Steps: t.steps}
+	timeline := report.Timeline{Title: "Trace", Started: t.began, Duration: report.Since(t.began), Notes: t.notes, Steps: t.redactedSteps(c.redact)}
 	var page, log bytes.Buffer
 	if err := errors.Join(timeline.WriteHTML(&page), har.Write(&log, t.redacted(c.redact))); err != nil {
 		return err
@@ -135,9 +137,14 @@ func (c *call) traceCall(ctx context.Context, s step, result Result) {
 		t.note(fmt.Sprintf("Only the first %d calls were kept.", maxTraceSteps))
 		return
 	}
-	if p := c.current(); p != nil && p.Blocked() == nil && t.hasRoom() {
+	if !t.hasRoom() {
+		step = report.Step{Tool: step.Tool, Status: step.Status, Error: inline(step.Error, 300), Duration: step.Duration}
+	} else if p := c.current(); p != nil && p.Blocked() == nil {
 		step.Screenshot, _ = p.Glance(ctx) // a step without its picture is still a step
-		t.bytes += len(step.Screenshot)
+	}
+	t.bytes += len(step.Screenshot) + len(step.Arguments)
+	for _, text := range texts(&step) {
+		t.bytes += len(*text)
 	}
 	t.steps = append(t.steps, step)
 }
@@ -150,18 +157,20 @@ func (t *trace) note(text string) {
 
 func (t *trace) hasRoom() bool {
 	if t.bytes >= maxTraceBytes {
-		t.note(fmt.Sprintf("Screenshots and bodies beyond %d MB were left out.", maxTraceBytes>>20))
+		t.note(fmt.Sprintf("Screenshots, bodies and details beyond %d MB were left out.", maxTraceBytes>>20))
 	}
 	return t.bytes < maxTraceBytes
 }
 
 // noteRequests copies the tabs' logs, which forget, and the bodies, which go with their page.
 func (t *trace) noteRequests(ctx context.Context, c *call) {
-	tabs := c.session.Running()
-	if tabs == nil {
-		return
+	var open []*cdp.Page
+	if tabs := c.session.Running(); tabs != nil {
+		open = tabs.Tabs()
 	}
-	for _, p := range tabs.Tabs() {
+	closed := slices.DeleteFunc(t.pages, func(p *cdp.Page) bool { return slices.Contains(open, p) })
+	t.pages = open
+	for _, p := range slices.Concat(closed, open) {
 		requests, lost := p.Requests(true)
 		if lost && len(requests) > 0 && requests[0].Began.After(t.began) && t.seen[tracedRequest{p, requests[0].Index - 1}] == nil {
 			t.note("A page made more requests during one call than its log holds, so the HAR may lack some.")
@@ -207,6 +216,37 @@ func (t *trace) noteRequest(ctx context.Context, p *cdp.Page, r cdp.Request) {
 		Status: r.Status, StatusText: r.StatusText, MIME: r.MIME, Failure: r.Failure,
 		Headers: r.Headers, ResponseHeaders: r.ResponseHeaders, Sent: sent, Received: body(true),
 	}
+}
+
+// traceTab keeps a popup for the next reading, by when it may have closed.
+func (c *call) traceTab(p *cdp.Page) {
+	if t := c.runningTrace(); t != nil {
+		t.pages = append(t.pages, p)
+	}
+}
+
+// texts returns the strings of a step that come from a page or a caller.
+func texts(s *report.Step) []*string {
+	all := []*string{&s.Error, &s.Result, &s.URL, &s.Diff}
+	for i := range s.Requests {
+		all = append(all, &s.Requests[i].URL)
+	}
+	for i := range s.Console {
+		all = append(all, &s.Console[i].Text, &s.Console[i].Source)
+	}
+	return all
+}
+
+// redactedSteps also masks the passwords that were not known for such at the time.
+func (t *trace) redactedSteps(redact func(string) string) []report.Step {
+	for i := range t.steps {
+		step := &t.steps[i]
+		step.Arguments = json.RawMessage(redact(string(step.Arguments)))
+		for _, text := range texts(step) {
+			*text = redact(*text)
+		}
+	}
+	return t.steps
 }
 
 // redacted runs last, when the session knows of the most passwords.

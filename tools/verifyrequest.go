@@ -22,7 +22,7 @@ type lastAction struct{ began time.Time }
 
 // noteAction runs before each step. A batch is no action itself, but its steps may be.
 func (c *call) noteAction(t *tool) {
-	if t.effect != reads && t.name != batchName {
+	if t.effect != reads && t.name != batchName && slices.Contains(c.cfg.Capabilities, capTesting) {
 		pool.State[lastAction](c.session).began = time.Now()
 	}
 }

@@ -53,6 +53,7 @@ function disconnect(notice) {
 
 /** @param {string} name */
 function watch(name) {
+  if (name === view.name && view.stream) return;
   disconnect('');
   if (name !== view.name) {
     $('calls').replaceChildren();

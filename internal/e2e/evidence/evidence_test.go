@@ -44,10 +44,11 @@ func TestTrace(t *testing.T) {
 			console.warn('<b>refused</b>');
 			document.querySelector('p').textContent = 'Status ' + reply.status;
 		};</script>`)
+	a.Fail("type", args{"target": "e999", "text": "correct-horse-9"})
 	a.Do("type", args{"target": "input", "text": "correct-horse-9"})
 	a.Click("button")
 	a.Fail("batch", args{"steps": []args{{"tool": "stop_tracing"}}}, "Call it alone")
-	a.Do("stop_tracing", args{"filename": "run.html"}).Has("Trace of 5 calls](run.html)", "HAR of 2 requests](run.har)")
+	a.Do("stop_tracing", args{"filename": "run.html"}).Has("Trace of 6 calls](run.html)", "HAR of 2 requests](run.har)")
 
 	page, log := read(a, "run.html"), read(a, "run.har")
 	if all := string(page) + string(log); strings.Contains(all, "correct-horse-9") || strings.Contains(all, "before the trace") {
@@ -77,7 +78,7 @@ func TestTrace(t *testing.T) {
 	}
 
 	a.Do("navigate", args{"url": a.Serve("/trace", "text/html", string(page))})
-	a.Expect("document.images.length", 5)
+	a.Expect("document.images.length", 6)
 	a.Expect("Promise.all([...document.images].map((i) => (i.loading = 'eager', i.decode()))).then(() => performance.getEntriesByType('resource').length)", 0)
 	a.Do("evaluate", args{"function": "() => document.body.innerText"}).Has("Status 503", "/login?via=form", "refused</b>", "already running")
 }

@@ -64,7 +64,8 @@ func TestCrashRestoresTheCheckpoint(t *testing.T) {
 	browsertest.Kill(browsertest.Browsers(temp)...)
 	browsertest.Eventually(t, "the browsers have gone", func() bool { return len(browsertest.Processes(temp)) == 0 })
 	for _, s := range all {
-		r := s.fail("click", args{"target": "button"}, "crashed", "was not done")
+		steps := []args{{"tool": "wait_for", "arguments": args{"text": "Order"}}, {"tool": "click", "arguments": args{"target": "button"}}}
+		r := s.fail("batch", args{"steps": steps}, "crashed", "was not done")
 		r.In("Events").Has("The browser exited", "1 cookie and 2 tabs")
 		s.do("snapshot", nil).Has(`"Cookies: id=user-`+s.name+`"`, "0: [Help]", "1: (current)").Lacks("Restored")
 		s.eval("fetch('/mocked').then((r) => r.text())").Has(`"Mock of ` + s.name + `"`)
