@@ -8,8 +8,6 @@ import (
 	"github.com/axwright/axwright/cdp"
 )
 
-const tabsName = "browser_tabs"
-
 const noTabs = "No open tabs. Use browser_navigate to open one."
 
 type tabsArgs struct {
