@@ -107,7 +107,9 @@ func (c *Context) Restore(ctx context.Context, point *Checkpoint, loadCurrent bo
 		}
 	}
 	err := c.changeInterception(ctx, func() {
-		c.routes = point.routes
+		if c.routes = slices.DeleteFunc(slices.Clone(point.routes), Route.Scripted); len(c.routes) < len(point.routes) {
+			c.emit(Event{Kind: Notice, Text: "The routes that scripts had set ended with the old browser. Run those scripts again."})
+		}
 		maps.Copy(c.credentials, point.credentials)
 	})
 	if err == nil && point.offline {

@@ -145,7 +145,8 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	restore := p.hush(ctx)
 	// A document that loads before the set-up is done would go unobserved.
 	patience := p.b.cfg.ActionTimeout
-	if read(p.b, func() bool { return p.opener == nil && p.main.url == "about:blank" }) {
+	fresh := read(p.b, func() bool { return p.opener == nil && p.main.url == "about:blank" && !p.stuck })
+	if fresh {
 		patience = max(patience, p.b.cfg.NavigationTimeout) // no script holds it up, only a slow machine
 	}
 	if err := p.b.waitUntil(ctx, time.Now().Add(patience), func() bool { return p.session.ready }); err != nil {
@@ -160,10 +161,12 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	timeout := classify(ErrTimeout, "the server did not answer within %v, so the navigation was stopped. Try again, or raise --timeout-navigation", p.b.cfg.NavigationTimeout)
 	limited, cancel := context.WithTimeoutCause(ctx, p.b.cfg.NavigationTimeout, timeout)
 	defer cancel()
-	// A page that hangs unnoticed would hold a same-site navigation for ever.
-	unstick := time.AfterFunc(frameGrace*3, func() { p.unstick(limited, since) })
+	stopWatching := func() bool { return false }
+	if !fresh {
+		stopWatching = p.unstick(limited, since)
+	}
 	err := navigate(limited, since)
-	unstick.Stop()
+	stopWatching()
 	p.b.update(func() { p.leaving = false })
 	restore()
 	if limited.Err() != nil {
@@ -185,8 +188,21 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	return err
 }
 
-func (p *Page) unstick(ctx context.Context, since int64) {
-	if ctx.Err() == nil && read(p.b, func() bool { return p.main.committed < since }) {
-		rpc.Send(p.session.Session, runtime.TerminateExecution, proto.Empty{})
-	}
+// unstick ends a script that hangs unnoticed, which would hold a same-site
+// navigation for ever. A slow server must not set it off: the termination could
+// then hit the new page's first script.
+func (p *Page) unstick(ctx context.Context, since int64) (stop func() bool) {
+	ping := rpc.Send(p.session.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	return time.AfterFunc(frameGrace*3, func() {
+		brief, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
+		defer cancel()
+		silent := errors.Is(ping.Err(brief), context.DeadlineExceeded)
+		p.b.update(func() {
+			asked := slices.ContainsFunc(p.requests.since(since), func(r *request) bool { return r.Type == "document" && r.frame == p.main.id })
+			// A page that answered and has sent no request hangs in beforeunload.
+			if ctx.Err() == nil && p.main.committed < since && (silent || !asked) {
+				rpc.Send(p.session.Session, runtime.TerminateExecution, proto.Empty{})
+			}
+		})
+	}).Stop
 }

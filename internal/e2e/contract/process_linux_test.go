@@ -32,7 +32,7 @@ func TestNoBrowserOutlivesTheServer(t *testing.T) {
 			site, temp, begun := browsertest.NewSite(t), browsertest.ShortTempDir(t), make(chan struct{}, 1)
 			site.HandleFunc("/begun", func(http.ResponseWriter, *http.Request) { begun <- struct{}{} })
 			env := []string{"TMPDIR=" + temp}
-			w := startWire(t, env, "--executable-path", wrapper, "--timeout-navigation", "3600000")
+			w := startWire(t, env, "--executable-path", wrapper, "--timeout-navigation", "3600000", "--shutdown-timeout", "100ms")
 			w.call(1, "navigate", args{"url": site.Page("/", "<script>onbeforeunload = (e) => e.preventDefault()</script>")})
 			w.call(2, "evaluate", args{"function": "() => new Promise(() => fetch('/begun'))"})
 			browsertest.Eventually(t, "a call is running", func() bool { return len(begun) > 0 })
