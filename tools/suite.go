@@ -25,6 +25,18 @@ type Suite struct {
 	Capabilities []string
 	// Replay runs the scenarios at a path. The runner is above this package.
 	Replay func(ctx context.Context, e *Executor, caller, path string, in scenario.Inputs) (*report.Run, error)
+
+	// replaying is set for the scenarios of run_scenario, which get none of the above.
+	replaying bool
+}
+
+// permitOutput keeps a caller from writing code for run_pytest to run. A saved
+// recording is axwright's own code, and a batch's steps are asked one by one.
+func (s Suite) permitOutput(t *tool, name string) error {
+	if s.Tests == nil && !s.replaying || t.name == saveScenarioName || t.name == batchName || !suite.Loads(name) {
+		return nil
+	}
+	return withKind(KindDenied, fmt.Errorf("cannot write %s: pytest could run it, as axwright has --tests-dir. Choose another extension", quote(name, 100)))
 }
 
 // Skills returns the skills that are on offer.
@@ -136,7 +148,7 @@ func scenarioTool(turn chan struct{}) *tool {
 		}
 		cfg, tests := c.executor.cfg, c.cfg.Suite.Tests
 		cfg.Capabilities = slices.Concat(cfg.Capabilities, cfg.Suite.Capabilities)
-		cfg.SharedSession, cfg.Suite = false, Suite{}
+		cfg.SharedSession, cfg.Suite = false, Suite{replaying: true}
 		return c.runTests(ctx, turn, func(ctx context.Context) (o suite.Outcome, err error) {
 			run, err := c.cfg.Suite.Replay(ctx, New(cfg, c.executor.pool), c.req.Caller, a.path, scenario.Inputs{BaseURL: a.BaseURL, Values: a.Variables})
 			if err != nil {

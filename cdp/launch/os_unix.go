@@ -10,29 +10,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"syscall"
+
+	"github.com/axwright/axwright/internal/procgroup"
 )
 
-// group is the ID of the browser's process group.
-type group int
-
-// startGroup starts cmd in a process group of its own, which also keeps a
-// terminal's Ctrl-C from reaching the browser before we have closed it.
-func startGroup(cmd *exec.Cmd, commands, replies *os.File) (group, error) {
+func startGroup(cmd *exec.Cmd, commands, replies *os.File) (procgroup.Group, error) {
 	cmd.ExtraFiles = []*os.File{commands, replies} // Descriptors 3 and 4.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err := cmd.Start(); err != nil {
-		return 0, err
-	}
-	return group(cmd.Process.Pid), nil
-}
-
-func (g group) kill() error {
-	err := syscall.Kill(-int(g), syscall.SIGKILL)
-	// macOS answers EPERM for a group that holds only zombies.
-	if errors.Is(err, syscall.ESRCH) || errors.Is(err, syscall.EPERM) {
-		return nil
-	}
-	return err
+	return procgroup.Start(cmd)
 }
 
 // tryLock locks the file at path until it is closed, or returns errInUse.

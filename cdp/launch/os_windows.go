@@ -9,15 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/axwright/axwright/internal/procgroup"
 )
 
-// group is a job object, whose processes end when its last handle closes.
-type group windows.Handle
-
-func startGroup(cmd *exec.Cmd, commands, replies *os.File) (group, error) {
+func startGroup(cmd *exec.Cmd, commands, replies *os.File) (procgroup.Group, error) {
 	in, out := syscall.Handle(commands.Fd()), syscall.Handle(replies.Fd())
 	for _, h := range []syscall.Handle{in, out} {
 		if err := syscall.SetHandleInformation(h, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {
@@ -25,46 +23,9 @@ func startGroup(cmd *exec.Cmd, commands, replies *os.File) (group, error) {
 		}
 	}
 	cmd.Args = slices.Insert(cmd.Args, 1, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", in, out))
-	cmd.SysProcAttr = &syscall.SysProcAttr{
-		AdditionalInheritedHandles: []syscall.Handle{in, out},
-		CreationFlags:              windows.CREATE_NEW_PROCESS_GROUP,
-	}
-
-	job, err := newJob()
-	if err != nil {
-		return 0, err
-	}
-	if err := cmd.Start(); err != nil {
-		return 0, errors.Join(err, windows.CloseHandle(job))
-	}
-	var assignErr error
-	err = cmd.Process.WithHandle(func(h uintptr) {
-		assignErr = windows.AssignProcessToJobObject(job, windows.Handle(h))
-	})
-	if err = errors.Join(err, assignErr); err != nil {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-		return 0, errors.Join(err, windows.CloseHandle(job))
-	}
-	return group(job), nil
+	cmd.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: []syscall.Handle{in, out}}
+	return procgroup.Start(cmd)
 }
-
-func newJob() (windows.Handle, error) {
-	job, err := windows.CreateJobObject(nil, nil)
-	if err != nil {
-		return 0, err
-	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	if err != nil {
-		return 0, errors.Join(err, windows.CloseHandle(job))
-	}
-	return job, nil
-}
-
-func (g group) kill() error { return windows.CloseHandle(windows.Handle(g)) }
 
 // tryLock locks the file at path until it is closed, or returns errInUse.
 func tryLock(path string) (*os.File, error) { return openAlone(path, windows.OPEN_ALWAYS) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/cdp/pipe"
+	"github.com/axwright/axwright/internal/procgroup"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 type process struct {
 	cmd    *exec.Cmd
 	conn   *pipe.Conn
-	group  group
+	group  procgroup.Group
 	output *tail
 	// exited is closed when cmd has been waited for.
 	exited chan struct{}
@@ -95,7 +96,7 @@ func (p *process) wait(d time.Duration) bool {
 
 // kill ends every process of the browser and releases the pipes.
 func (p *process) kill() error {
-	err := p.group.kill()
+	err := p.group.Kill()
 	_ = p.conn.Close() // The transport's user may have closed it already.
 	if !p.wait(killTimeout) {
 		err = errors.Join(err, fmt.Errorf("browser process %d did not exit", p.cmd.Process.Pid))

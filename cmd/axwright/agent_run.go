@@ -25,6 +25,7 @@ import (
 type agentRunCommand struct {
 	Steps []string `arg:"" optional:"" name:"step" help:"Each in quotes."`
 	File  string   `short:"f" placeholder:"FILE" help:"One step a line, numbered or not; - for standard input."`
+	List  bool     `help:"List the steps, each as an action or a check, and run nothing."`
 }
 
 func (r *agentRunCommand) Run(ctx context.Context, s *setup) error {
@@ -33,6 +34,16 @@ func (r *agentRunCommand) Run(ctx context.Context, s *setup) error {
 		return usageError{err}
 	}
 	c := &s.cli.Agent
+	if r.List {
+		for i, step := range steps {
+			kind := "action"
+			if c.VerifyEveryStep || !agent.IsAction(step.Text) {
+				kind = "check"
+			}
+			fmt.Printf("%d. %s: %s\n", i+1, kind, step.Text)
+		}
+		return nil
+	}
 	c.ReportDir = cmp.Or(c.ReportDir, "axwright-report")
 	if r.File == "-" {
 		r.File = ""

@@ -40,6 +40,9 @@ func (f *suiteFlags) configure(s *setup) (err error) {
 		if offer.Tests, err = suite.Open(f.TestsDir); err != nil {
 			return fmt.Errorf("--tests-dir: %w", err)
 		}
+		if offer.Tests.Collects(s.tools.OutputDir) {
+			return errors.New("--output-dir is in --tests-dir, where pytest would run what pages download. Move it out")
+		}
 		if f.TestsTimeout <= 0 {
 			return errors.New("--tests-timeout must be more than 0, such as 5m")
 		}

@@ -101,7 +101,7 @@ func newDriver(cfg Config, all []model.Tool, call func(context.Context, string, 
 	return &driver{cfg: cfg, tools: offered, call: call, budget: contextBudget}
 }
 
-func (a *Agent) isCheck(step Step) bool { return a.cfg.VerifyAll || !isAction(step.Text) }
+func (a *Agent) isCheck(step Step) bool { return a.cfg.VerifyAll || !IsAction(step.Text) }
 
 // Do carries out one step.
 func (a *Agent) Do(ctx context.Context, step Step) StepResult {

@@ -60,7 +60,7 @@ func TestOnlyPlainActionsGoUnverified(t *testing.T) {
 		"Open http://localhost:3000/todo?a=1.", "Go to example.test", `Type "Milk, and check it" into "New task" and press Enter`, "Click Save, then reload the page",
 		"Press Control+A", "Fill the email field with a.b@example.test", "Klicke auf „Prüfen“", "Cliquez sur « Vérifier »", "Нажмите «Сохранить»", "打开 /todo，然后点击“确认”",
 	} {
-		if !isAction(step) {
+		if !IsAction(step) {
 			t.Errorf("%q is an action", step)
 		}
 	}
@@ -69,7 +69,7 @@ func TestOnlyPlainActionsGoUnverified(t *testing.T) {
 		"Click Save (green toast)", "Open tasks are listed", "Enter submits the form", "Click Save to see a toast", "Open /a. The title reads Hello", "Open tasks: 3", "Open tasks = 3",
 		"Click Save, the user's list isn't empty", "Klicke auf Speichern und prüfe die Liste", "点击保存后页面提示完成", "输入框显示牛奶", "Tarkista, että maito näkyy", "ミルクが表示される", "Avaa sivu", `"Open"`, "",
 	} {
-		if isAction(step) {
+		if IsAction(step) {
 			t.Errorf("%q must be verified", step)
 		}
 	}
@@ -85,7 +85,7 @@ func TestAnyTextGivesStepsOrAnError(t *testing.T) {
 		}
 		steps, _ := ParseSteps("", text)
 		for _, s := range steps {
-			if s.Text == "" || !strings.HasSuffix(trim(strings.Split(text, "\n")[s.Line-1]), s.Text) || isAction(s.Text+" and verify it") {
+			if s.Text == "" || !strings.HasSuffix(trim(strings.Split(text, "\n")[s.Line-1]), s.Text) || IsAction(s.Text+" and verify it") {
 				t.Fatalf("%q: %+v", text, s)
 			}
 		}

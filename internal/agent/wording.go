@@ -42,11 +42,11 @@ func quoted(step string) (texts []string) {
 	return texts
 }
 
-// isAction reports whether a step is plainly nothing but actions: outside
+// IsAction reports whether a step is plainly nothing but actions: outside
 // quotes, each clause starts with a known verb, and no word asks or states
 // anything. Every other step is a check, in whatever language. The model has no
 // say in this, or it could get round a check by calling it an action.
-func isAction(step string) bool {
+func IsAction(step string) bool {
 	kinds := words()
 	atStart, verbs := true, 0
 	for _, word := range tokens(step) {

@@ -18,6 +18,14 @@ import (
 	"github.com/axwright/axwright/internal/procgroup"
 )
 
+// Loads reports whether Python or pytest might take code or settings from a file of that name.
+func Loads(name string) bool {
+	// Windows drops dots and spaces from the end of a name.
+	name = strings.ToLower(strings.TrimRight(filepath.Base(name), ". "))
+	doctest, _ := filepath.Match("test*.txt", name)
+	return doctest || slices.Contains([]string{".py", ".pyw", ".pyc", ".pyd", ".pth", ".so", ".ini", ".cfg", ".toml"}, filepath.Ext(name))
+}
+
 // Selection is a checked choice of pytest tests.
 type Selection struct {
 	folder *Folder
@@ -33,6 +41,10 @@ func (f *Folder) Select(target, keyword string) (Selection, error) {
 	}
 	if len(node+keyword) > 2000 || strings.ContainsFunc(node+keyword, unicode.IsControl) {
 		return Selection{}, errors.New("a test's name and keyword must be one short line")
+	}
+	// Downloads go to a hidden folder, which may be in this one.
+	if f.hides(path) {
+		return Selection{}, fmt.Errorf("target %.200q is hidden. Give a path from list_test_files", file)
 	}
 	found, err := f.List(path)
 	if err != nil {

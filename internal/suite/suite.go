@@ -61,6 +61,25 @@ func (f *Folder) holds(path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
+// Collects reports whether tests are taken from dir, which need not exist yet.
+func (f *Folder) Collects(dir string) bool {
+	path, err := filepath.Abs(dir)
+	if dir == "" || err != nil || f.hides(path) {
+		return false
+	}
+	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return f.holds(resolved)
+		}
+	}
+	return false
+}
+
+// hides reports whether a path in f passes through a name that starts with a dot.
+func (f *Folder) hides(path string) bool {
+	return f.holds(path) && strings.Contains(filepath.ToSlash(strings.TrimPrefix(path, f.path)), "/.")
+}
+
 // Relative removes the folder's own path from text, which callers need not know.
 func (f *Folder) Relative(text string) string {
 	return strings.ReplaceAll(text, f.path+string(filepath.Separator), "")

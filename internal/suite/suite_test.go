@@ -51,7 +51,7 @@ func TestConfinement(t *testing.T) {
 	}
 	for _, target := range []string{
 		"..", "../outside/test_outside.py", filepath.Join(f.Path(), "../outside"), "linked", "linked/test_outside.py", "test_link.py",
-		"--version", "-p", "@test_a.py", "test_a.py --version", "test_a.py; true", "test_a.py\n", "test_a.py::a\x00", "wipe.py",
+		"--version", "-p", "@test_a.py", "test_a.py --version", "test_a.py; true", "test_a.py\n", "test_a.py::a\x00", "wipe.py", ".venv", ".venv/test_x.py",
 	} {
 		if _, err := f.Select(target, ""); err == nil {
 			t.Errorf("%q was accepted", target)
