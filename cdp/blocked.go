@@ -173,20 +173,18 @@ func (c *Context) checkAddress(address string) error {
 
 // explainFailure returns the real error of a navigation that the guard failed,
 // perhaps after a redirect, or nil.
-func (c *Context) explainFailure(address, errorText string) error {
-	hop, latest := address, int64(0)
-	err := read(c.b, func() error {
-		for _, p := range c.pages {
-			for _, e := range p.requests.entries {
-				if r := e.value; r.Type == "document" && r.frame == p.main.id && r.began > latest {
-					hop, latest = r.URL, r.began
-				}
+func (p *Page) explainFailure(address, errorText string) error {
+	if _, known := origin.Of(address); !known {
+		return nil
+	}
+	hop := address
+	err := read(p.b, func() error {
+		for _, e := range p.requests.entries {
+			if r := e.value; r.Type == "document" && r.frame == p.main.id {
+				hop = r.URL
 			}
 		}
-		if _, known := origin.Of(address); !known {
-			return nil
-		}
-		return c.cause(hop, errorText)
+		return p.c.cause(hop, errorText)
 	})
 	if refusal, ok := errors.AsType[egress.Refusal](err); ok {
 		return denied(hop, refusal)
@@ -195,7 +193,7 @@ func (c *Context) explainFailure(address, errorText string) error {
 		return errors.New("the proxy asks for a login (407). Check the user and password in --proxy-server")
 	}
 	if err != nil {
-		return c.loadError(address, egress.NetError(err))
+		return p.loadError(address, egress.NetError(err))
 	}
 	return nil
 }

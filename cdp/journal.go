@@ -52,7 +52,7 @@ type bookmark struct {
 
 // unreachable reports whether a failure is the server's and not the page's doing.
 func unreachable(failure string) bool {
-	return slices.ContainsFunc([]string{"CONNECTION_", "EMPTY_RESPONSE", "NAME_NOT_RESOLVED", "TIMED_OUT", "ADDRESS_UNREACHABLE"},
+	return strings.HasSuffix(failure, corsFailure) || slices.ContainsFunc([]string{"CONNECTION_", "EMPTY_RESPONSE", "NAME_NOT_RESOLVED", "TIMED_OUT", "ADDRESS_UNREACHABLE"},
 		func(kind string) bool { return strings.HasPrefix(failure, "net::ERR_"+kind) })
 }
 

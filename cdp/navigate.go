@@ -37,7 +37,7 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 		case reply.ErrorText != "" && reply.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 			// Let the error page commit, or it would interrupt the next call.
 			_ = p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.main.committed > since })
-			return p.c.loadError(address, reply.ErrorText)
+			return p.loadError(address, reply.ErrorText)
 		case reply.LoaderID == "": // only the fragment changed
 			return p.b.wait(ctx, func() bool { return !p.main.navigating() })
 		}
@@ -65,8 +65,8 @@ var cutOff = []string{
 	"net::ERR_NETWORK_CHANGED", "net::ERR_SOCKET_NOT_CONNECTED",
 }
 
-func (c *Context) loadError(address, failure string) error {
-	if err := c.explainFailure(address, failure); err != nil {
+func (p *Page) loadError(address, failure string) error {
+	if err := p.explainFailure(address, failure); err != nil {
 		return err
 	}
 	err := fmt.Errorf("could not load %s: %s. %s", axtree.Inline(axtree.Clip(address, 200)), failure, advice(failure))

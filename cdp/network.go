@@ -61,7 +61,12 @@ type networkEvent struct {
 	ErrorText string    `json:"errorText"`
 	Canceled  bool      `json:"canceled"`
 	Blocked   string    `json:"blockedReason"`
+	CORS      *struct{} `json:"corsErrorStatus"`
 }
+
+// corsFailure marks an answer that the page may not read. A gateway's error page
+// is usually one, and its status is then not reported.
+const corsFailure = " (CORS)"
 
 type response struct {
 	Status     int               `json:"status"`
@@ -154,6 +159,8 @@ func (s *session) onRequestEnded(e *networkEvent) {
 	reported := r.Failed()
 	if r.Failure = e.ErrorText; e.Blocked != "" {
 		r.Failure = "blocked: " + e.Blocked
+	} else if e.CORS != nil {
+		r.Failure += corsFailure
 	}
 	if p.explainRequest(&r.Request); !reported && !e.Canceled {
 		p.c.emit(Event{Kind: RequestFailed, Page: p, Request: r.Request})

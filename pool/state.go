@@ -34,6 +34,13 @@ func Existing[T any](s *Session) *T {
 	return state
 }
 
+// Forget drops the session's value of type T, without closing it.
+func Forget[T any](s *Session) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.states, stateKey[T]{})
+}
+
 type sessionDir struct {
 	path   string
 	remove func() error

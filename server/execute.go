@@ -52,7 +52,7 @@ func (s *service) execute(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	x := exchangeOf(r.Context())
-	sc, err := s.checkScript(body)
+	sc, err := s.checkScript(body, tools.Request{Remote: true, ID: x.id, Caller: x.caller, Session: x.session})
 	name := cmp.Or(sc.session, x.session)
 	// Test clients make a request for each test, and would soon use up the pool.
 	passing := name == "" && !sc.keep && !s.cfg.SharedSession
@@ -88,7 +88,7 @@ func (s *service) execute(w http.ResponseWriter, r *http.Request) {
 }
 
 // checkScript refuses whatever can be known to be wrong before anything runs.
-func (s *service) checkScript(body []byte) (script, error) {
+func (s *service) checkScript(body []byte, req tools.Request) (script, error) {
 	// PowerShell sends a byte order mark, and files saved by it are UTF-16.
 	if !json.Valid(body) {
 		if text, err := textfile.Decode(body); err == nil {
@@ -101,7 +101,11 @@ func (s *service) checkScript(body []byte) (script, error) {
 	}
 	for i, a := range sc.actions {
 		err := s.executor.Check(a.tool, a.arguments.encode())
-		if err != nil && strings.HasPrefix(err.Error(), "there is no tool") {
+		if err != nil {
+			req.Tool, req.Arguments, req.Session = a.tool, a.arguments.encode(), cmp.Or(sc.session, req.Session)
+			s.executor.Refused(req, err)
+		}
+		if errors.Is(err, tools.ErrNoTool) {
 			err = fmt.Errorf("there is no such action. Use %s, or a tool's name", strings.Join(slices.Sorted(maps.Keys(verbs)), ", "))
 		}
 		if err != nil {
@@ -163,6 +167,8 @@ func (s *service) runAction(ctx context.Context, a action, req tools.Request, ke
 		exchangeOf(ctx).retryAfter.Store(seconds(r.RetryAfter))
 	case picture != "":
 		out.Value, out.Error = s.takePicture(key, picture)
+	case strings.TrimPrefix(a.tool, "browser_") == "evaluate" && !a.arguments.has("filename"):
+		out.Value, out.Error = evaluated(r)
 	default:
 		out.Value = valueOf(a.tool, r)
 	}
@@ -170,12 +176,29 @@ func (s *service) runAction(ctx context.Context, a action, req tools.Request, ke
 	return out
 }
 
+const maxEvaluated = 1 << 20
+
+// evaluated returns a script's whole result, where the reply's text may be cut.
+func evaluated(r tools.Result) (json.RawMessage, *failure) {
+	failed := &failure{Kind: tools.KindFailed, Class: tools.KindFailed.Class(), Message: r.Value}
+	switch {
+	case r.JSON == "":
+		return nil, failed
+	case len(r.JSON) > maxEvaluated:
+		failed.Message = "The script ran, but its result is over 1 MiB. Return less, or give filename."
+		return nil, failed
+	case r.JSON == "undefined":
+		return nil, nil
+	case !json.Valid([]byte(r.JSON)): // a secret number has been masked
+		return encode(r.JSON), nil
+	}
+	return json.RawMessage(r.JSON), nil
+}
+
 func valueOf(tool string, r tools.Result) json.RawMessage {
 	switch tool = strings.TrimPrefix(tool, "browser_"); {
-	case (tool == "get_text" || tool == "evaluate") && json.Valid([]byte(r.Value)):
+	case tool == "get_text" && json.Valid([]byte(r.Value)):
 		return json.RawMessage(r.Value)
-	case tool == "evaluate" && r.Value == "undefined":
-		return nil
 	case tool == "snapshot" && r.Snapshot != "":
 		return encode(r.Snapshot)
 	case r.Value == "":

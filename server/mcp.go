@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -98,7 +99,9 @@ func (m *mcpHandler) call(ctx context.Context, call mcp.CallToolRequest) (_ *mcp
 		return nil, err
 	}
 	ctx, end, err := m.work.begin(ctx, transportSession(ctx))
-	if err != nil {
+	if errors.Is(err, errTooMany) {
+		return toMCP(tools.Result{Text: "### Error\n" + sentence(err), IsError: true, Kind: tools.KindBusy}), nil
+	} else if err != nil {
 		return toMCP(tools.Result{Text: "### Error\n" + stopping, IsError: true, Kind: tools.KindTransient}), nil
 	}
 	defer end()

@@ -23,6 +23,7 @@ type reloading[T any] struct {
 	mu      sync.Mutex
 	value   T
 	stamp   string
+	failed  string // the stamp that was last warned of
 	checked time.Time
 }
 
@@ -44,12 +45,13 @@ func (r *reloading[T]) get() T {
 	if stamp == r.stamp {
 		return r.value
 	}
-	r.stamp = stamp
-	if value, err := r.load(); err != nil {
-		r.log.Warn().Err(err).Strs("files", r.paths).Msg("could not reload; keeping what was read before")
-	} else {
-		r.value = value
+	// A failure is tried again, since a new owner or mode does not show in the stamp.
+	if value, err := r.load(); err == nil {
+		r.value, r.stamp = value, stamp
 		r.log.Info().Strs("files", r.paths).Msg("reloaded")
+	} else if stamp != r.failed {
+		r.failed = stamp
+		r.log.Warn().Err(err).Strs("files", r.paths).Msg("could not reload; keeping what was read before")
 	}
 	return r.value
 }

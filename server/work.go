@@ -13,6 +13,8 @@ const stopping = "The server is shutting down, so nothing was done. Connect agai
 
 var errCutShort = fmt.Errorf("%w, and could not wait for the call. It may or may not have had its effect", pool.ErrClosed)
 
+var errTooMany = fmt.Errorf("%d calls are waiting already, so this one was not run. Wait for their replies", maxQueued)
+
 // work is the calls that are running, so that they can be waited for or cancelled.
 type work struct {
 	mu       sync.Mutex
@@ -32,6 +34,16 @@ func (w *work) begin(ctx context.Context, transport string) (_ context.Context, 
 	defer w.mu.Unlock()
 	if w.stopping {
 		return nil, nil, pool.ErrClosed
+	}
+	// On legacy SSE a waiting call holds no connection, so nothing else bounds them.
+	waiting := 0
+	for j := range w.running {
+		if transport != "" && j.transport == transport {
+			waiting++
+		}
+	}
+	if waiting >= maxQueued {
+		return nil, nil, errTooMany
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	j := &job{transport, cancel}

@@ -53,6 +53,7 @@ var evaluateTool = define(spec{
 		c.resultf("The script has no result: a dialog, a navigation or the tab's closing interrupted it.")
 		return nil
 	}
+	c.json = string(result.JSON)
 	return c.deliver(ctx, "Result", a.Filename, prettyJSON(result.JSON), nil)
 })
 

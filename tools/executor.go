@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -95,6 +96,8 @@ type Result struct {
 
 	// The bodies of Text's sections of those names; Value is "Result".
 	Error, Value, Snapshot, Events string
+	// JSON is the whole result of browser_evaluate, or "undefined"; "" if it has none.
+	JSON string
 
 	Kind Kind
 	// Err is for errors.As. Its text has not been redacted.
@@ -135,12 +138,15 @@ func (e *Executor) find(name string, args object) (*tool, object) {
 	return nil, args
 }
 
+// ErrNoTool is a call to a name that no tool has.
+var ErrNoTool = errors.New("there is no tool")
+
 // prepare resolves aliases and checks the arguments. It starts nothing.
 func (e *Executor) prepare(name string, args object) (step, error) {
 	t, args := e.find(name, args)
 	switch {
 	case t == nil:
-		return step{}, withKind(KindInvalid, fmt.Errorf("there is no tool %s. Use a name from the tool list", axtree.Quote(axtree.Clip(name, 60))))
+		return step{}, withKind(KindInvalid, fmt.Errorf("%w %s. Use a name from the tool list", ErrNoTool, axtree.Quote(axtree.Clip(name, 60))))
 	case !e.offers(t):
 		return step{}, withKind(KindDenied, fmt.Errorf("%s is off. Start axwright with --caps %s", t.name, t.capability))
 	}
@@ -258,7 +264,7 @@ func (c *call) result() Result {
 	}
 	r := Result{
 		Images: c.images, IsError: c.err != nil, Kind: KindOf(c.err), Err: c.err, Session: c.name,
-		Value: body(c.results...), Snapshot: body(c.snapshot...), Events: body(c.events...),
+		Value: body(c.results...), Snapshot: body(c.snapshot...), Events: body(c.events...), JSON: body(c.json),
 	}
 	if c.err != nil {
 		r.Error = body(sentence(c.err))

@@ -61,13 +61,16 @@ func (c *call) save(ctx context.Context, title, name, extension string, data []b
 	if name != "" {
 		path, err = policy.Write(name, data)
 	} else {
-		stamp := strings.ReplaceAll(time.Now().UTC().Format("2006-01-02T15-04-05.000Z"), ".", "-")
-		path, err = store(policy, "page-"+stamp+"."+extension, bytes.NewReader(data))
+		path, err = store(policy, "page-"+fileStamp(time.Now())+"."+extension, bytes.NewReader(data))
 	}
 	if err != nil {
 		return "", err
 	}
 	return "- [" + title + "](" + axtree.Inline(policy.Display(path)) + ")", nil
+}
+
+func fileStamp(t time.Time) string {
+	return strings.ReplaceAll(t.UTC().Format("2006-01-02T15-04-05.000Z"), ".", "-")
 }
 
 // store writes a new file in the output folder.

@@ -21,6 +21,12 @@ type Record struct {
 	Key *pool.Key
 }
 
+// Refused tells the observers of a call that Check has kept from being made.
+func (e *Executor) Refused(req Request, err error) {
+	c := &call{executor: e, cfg: e.cfg, req: req, name: inline(req.Session, maxSessionName), reply: reply{err: err}}
+	e.observe(c, time.Now(), c.result())
+}
+
 func (e *Executor) observe(c *call, start time.Time, result Result) {
 	audience := c.audience()
 	if len(e.cfg.Observers) == 0 && audience == nil {
@@ -30,7 +36,9 @@ func (e *Executor) observe(c *call, start time.Time, result Result) {
 		ID: c.req.ID, Caller: c.req.Caller, Session: c.name, Arguments: c.redactedArguments(),
 		Start: start, Duration: time.Since(start), Result: result,
 	}
-	if t, _ := e.find(c.req.Tool, nil); t != nil {
+	if _, alias := toolAliases[c.req.Tool]; alias { // the name holds an argument
+		record.Tool = c.req.Tool
+	} else if t, _ := e.find(c.req.Tool, nil); t != nil {
 		record.Tool = t.name
 	}
 	if c.session != nil {

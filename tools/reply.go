@@ -14,6 +14,7 @@ type reply struct {
 	err                                       error
 	results, code, tabs, about, modal, events []string
 	snapshot                                  []string
+	json                                      string
 	images                                    []Image
 }
 

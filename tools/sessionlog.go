@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -28,8 +29,14 @@ func (c *call) logSession(ctx context.Context, result *Result) string {
 	if !c.req.Remote {
 		policy = c.files(ctx)
 	}
-	if err := log.add(policy, now, entry); err != nil && !log.failed {
-		log.failed = true
+	err := log.add(policy, now, entry)
+	if c.req.Remote && c.cfg.OutputMaxSize > 0 {
+		policy.Trim(c.cfg.OutputMaxSize, func(name string) bool { return name == filepath.Base(log.path) })
+	}
+	if err != nil && !log.failed {
+		if log.failed = true; c.req.Remote {
+			err = errors.New("ask the server's operator to check --output-dir")
+		}
 		line := "- The session log could not be written: " + inline(err.Error(), 300)
 		if result.Events == "" {
 			result.Text += "\n### Events"
@@ -42,8 +49,7 @@ func (c *call) logSession(ctx context.Context, result *Result) string {
 func (l *sessionLog) add(policy files.Policy, now time.Time, entry string) error {
 	f, err := os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil { // there is none yet, or it has been removed
-		stamp := strings.ReplaceAll(now.Format("2006-01-02T15-04-05.000Z"), ".", "-")
-		if f, err = policy.Create("session-" + stamp + ".md"); err != nil {
+		if f, err = policy.Create("session-" + fileStamp(now) + ".md"); err != nil {
 			return err
 		}
 		l.path = f.Name()

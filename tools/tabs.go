@@ -6,7 +6,10 @@ import (
 	"fmt"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/pool"
 )
+
+const closeName = "browser_close"
 
 const noTabs = "No open tabs. Use browser_navigate to open one."
 
@@ -81,7 +84,7 @@ func (c *call) switchTabs(ctx context.Context, tabs *cdp.Context, a *tabsArgs) e
 }
 
 var closeTool = define(spec{
-	name: "browser_close", title: "Close", effect: changes,
+	name: closeName, title: "Close", effect: changes,
 	description: "Close the browser. The next call starts a new one.",
 }, func(ctx context.Context, c *call, _ *noArgs) error {
 	result := noTabs
@@ -92,6 +95,7 @@ var closeTool = define(spec{
 			result = "Disconnected. The browser is still running with its tabs, as axwright did not start it."
 		}
 	}
+	pool.Forget[lastAction](c.session) // it alone would keep the session from ending
 	c.told = c.session.CloseBrowser()
 	c.results = append(c.results, result)
 	c.ran("await browser.close();")

@@ -22,7 +22,7 @@ type lastAction struct{ began time.Time }
 
 // noteAction runs before each step. A batch is no action itself, but its steps may be.
 func (c *call) noteAction(t *tool) {
-	if t.effect != reads && t.name != batchName && slices.Contains(c.cfg.Capabilities, capTesting) {
+	if t.effect != reads && t.name != batchName && t.name != closeName {
 		pool.State[lastAction](c.session).began = time.Now()
 	}
 }
@@ -30,7 +30,7 @@ func (c *call) noteAction(t *tool) {
 type verifyRequestArgs struct {
 	URL    string `arg:"url,required" help:"Glob, such as **/api/todos or /api/*; with fetch, an address"`
 	Method string `arg:"method" doc:"Default: any; with fetch, GET"`
-	Status int    `arg:"status" min:"100" max:"599" doc:"Default: any; with fetch, 200 to 299"`
+	Status int    `arg:"status" min:"100" max:"599" doc:"Default: any below 400; with fetch, 200 to 299"`
 	JSON   object `arg:"json" help:"A subset of the response body; if that is a list, of one item"`
 	Fetch  bool   `arg:"fetch" help:"Ask the server now, with the session's cookies"`
 
@@ -83,12 +83,14 @@ func (a *verifyRequestArgs) fault(ctx context.Context, e cdp.Exchange) string {
 		return "no response"
 	case a.Status != 0 && e.Status != a.Status, a.Fetch && a.Status == 0 && e.Status/100 != 2:
 		return "another status"
+	case a.Status == 0 && e.Status == 0:
+		return cmp.Or(e.Failure, "no response yet")
+	case a.Status == 0 && e.Status >= 400:
+		return "an error status; give status to expect one"
 	case a.subset == nil && e.FinalURL != "" && !samePlace(e.URL, e.FinalURL):
 		return "another address answered, as a login page would" // and with 200
 	case a.subset == nil:
 		return ""
-	case e.Status == 0:
-		return "no response yet"
 	}
 	body, err := e.Body(ctx)
 	switch {

@@ -74,6 +74,7 @@ func (c *testCommand) Run(ctx context.Context, s *setup) error {
 		}
 		return err
 	}
+	c.BaseURL = cmp.Or(c.BaseURL, s.tools.BaseURL)
 	plans, err := c.plans(checker, options)
 	if err != nil {
 		return usageError{err}
@@ -89,7 +90,7 @@ func (c *testCommand) Run(ctx context.Context, s *setup) error {
 	}
 
 	s.pool.Service, s.pool.MinBrowsers, s.pool.MaxSessions = true, 0, max(s.pool.MaxSessions, options.Workers)
-	s.pool.Browser.Launch.Headless = !c.Headed
+	s.pool.Browser.Launch.Headless, s.pool.Browser.Locators = !c.Headed, true
 	s.tools.SharedSession, s.tools.SnapshotMode = false, "diff"
 	executor, _ := s.start()
 	if options.OnFailure, err = c.hook(s, executor, c.ReportDir); err != nil {

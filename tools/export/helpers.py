@@ -38,10 +38,8 @@ def expect_request(page, requests, url, want):
         forms = [request.url, request.url.split("?")[0], parts.path + "?" + parts.query, parts.path]
         if not any(re.search(url, form) for form in forms) or request.method != want.get("method", request.method):
             return False
-        if "status" not in want and "json" not in want:
-            return True
         response = request.response()
-        return response and response.status == want.get("status", response.status) and ("json" not in want or body_holds(response, want["json"]))
+        return response and (response.status == want["status"] if "status" in want else response.status < 400) and ("json" not in want or body_holds(response, want["json"]))
 
     eventually(page, lambda: any(map(fits, requests)), f"no request to {url} like {want}")
 
@@ -49,7 +47,10 @@ def expect_request(page, requests, url, want):
 def expect_answer(page, url, want):
     """Ask the server itself, with the page's cookies."""
     def fits():
-        response = page.request.fetch(urljoin(page.url, url), method=want.get("method"))
+        asked = urljoin(page.url, url)
+        response = page.request.fetch(asked, method=want.get("method"), max_redirects=0 if want.get("status", 0) // 100 == 3 else 20)
+        if "json" not in want and urlsplit(response.url).path.rstrip("/") != urlsplit(asked).path.rstrip("/"):
+            return False  # as a login page would answer
         status = response.status == want["status"] if "status" in want else response.ok
         return status and ("json" not in want or body_holds(response, want["json"]))
 

@@ -25,9 +25,8 @@ async function expectRequest(requests: Request[], url: string, want: { method?: 
     const { href, origin, pathname, search } = new URL(request.url());
     if (![href, origin + pathname, pathname + search, pathname].some(form => new RegExp(url).test(form))) return false;
     if (want.method && request.method() !== want.method) return false;
-    if (!want.status && !want.json) return true;
     const response = await request.response();
-    return !!response && (!want.status || response.status() === want.status) && (!want.json || await bodyHolds(response, want.json));
+    return !!response && (want.status ? response.status() === want.status : response.status() < 400) && (!want.json || await bodyHolds(response, want.json));
   }
   const found = () => Promise.any(requests.map(async request => await fits(request) || Promise.reject())).catch(() => false);
   await expect.poll(found, { message: `a request to ${url} like ${JSON.stringify(want)}` }).toBe(true);
@@ -36,7 +35,10 @@ async function expectRequest(requests: Request[], url: string, want: { method?: 
 // expectAnswer asks the server itself, with the page's cookies.
 async function expectAnswer(page: Page, url: string, want: { method?: string, status?: number, json?: object }) {
   await expect.poll(async () => {
-    const response = await page.request.fetch(new URL(url, page.url()).href, { method: want.method });
+    const asked = new URL(url, page.url());
+    const response = await page.request.fetch(asked.href, { method: want.method, maxRedirects: /^3/.test(`${want.status}`) ? 0 : 20 });
+    const place = (address: URL) => address.pathname.replace(/\/$/, '');
+    if (!want.json && place(new URL(response.url())) !== place(asked)) return false; // as a login page would answer
     return (want.status ? response.status() === want.status : response.ok()) && (!want.json || await bodyHolds(response, want.json));
   }, { message: `an answer from ${url} like ${JSON.stringify(want)}` }).toBe(true);
 }

@@ -37,6 +37,7 @@ func TestNoFalsePasses(t *testing.T) {
 	site.Page("/", `<h1>Shop</h1>
 		<button onclick="fetch('/status/503')">Own</button>
 		<button onclick="fetch('{{cross}}/status/500', {mode: 'no-cors'})">Foreign</button>
+		<button onclick="fetch('{{cross}}/status/502').catch(() => {})">Gateway</button>
 		<button onclick="fetch('/cut', {method: 'POST'}).catch(() => {})">Cut</button>
 		<button onclick="fetch('/status/404'); console.error('Uncaught, but only in words')">Harmless</button>
 		<button onclick="null.price">Throw</button>
@@ -65,6 +66,7 @@ func TestNoFalsePasses(t *testing.T) {
 		"other-allowed":   {"allow: {serverErrors: /other, pageErrors: true}\n" + press("Own"), "503"},
 		"foreign":         {press("Foreign"), passes},
 		"foreign-api":     {"api: [127.0.0.1]\n" + press("Foreign"), "500"},
+		"gateway":         {"api: [127.0.0.1]\n" + press("Gateway"), "CORS"},
 		"cut":             {press("Cut"), "net::ERR_"},
 		"harmless":        {press("Harmless"), passes},
 		"throw":           {press("Throw"), `The page threw "Uncaught TypeError`},
