@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -105,7 +106,7 @@ func (p *Page) Progress() Progress {
 		// A tab that was there before we came has no load event to wait for.
 		old := p.main.committed <= p.opened
 		now := Progress{
-			URL: p.main.url, Navigating: p.main.navigating(), Parsed: old || !p.main.parsed.IsZero(), Loaded: old || p.main.loaded,
+			URL: cmp.Or(p.main.url, "about:blank"), Navigating: p.main.navigating(), Parsed: old || !p.main.parsed.IsZero(), Loaded: old || p.main.loaded,
 			Closed: p.closed, Requests: p.requests.total, Width: p.viewport.Width, Height: p.viewport.Height,
 		}
 		for _, r := range p.inflight {

@@ -96,6 +96,17 @@ func contextOperations() map[string]operation {
 			}
 			return state, err
 		}),
+		"setStorageState": onContext("set_storage_state", func(a *asking, args fileArgs) (any, error) {
+			paths, err := a.rules.Readable(a.ctx, []string{args.Path})
+			if err != nil {
+				return nil, err
+			}
+			state, err := cdp.ReadStorageState(paths[0])
+			if err != nil {
+				return nil, err
+			}
+			return nil, a.tabs.SetStorageState(a.ctx, state)
+		}),
 		"offline": onContext("network_state_set", func(a *asking, args switchArgs) (any, error) { return nil, a.tabs.SetOffline(a.ctx, args.On) }),
 	}
 	for area, tool := range map[string]string{"localStorage": "localstorage", "sessionStorage": "sessionstorage"} {

@@ -39,6 +39,9 @@ func TestLocatorsActionsAndReads(t *testing.T) {
 			await page.locator('nav').count(), await page.$('nav'), await page.isChecked('#agree'), (await page.locator('#pad').boundingBox()).width,
 			(await page.locator('ul').ariaSnapshot()).includes('Eggs'), (await page.content()).includes('<title>Form')];`,
 		`["Ada",["Eggs Remove"],false,"7",0,null,true,100,true,true]`)
+	a.gives(`const nav = page.locator('nav'), inputs = page.locator('input');
+		return [await nav.or(page.locator('#pad')).or(inputs).first().getAttribute('id'), await inputs.or(page.locator('#who')).count(),
+			await inputs.and(page.getByRole('checkbox')).getAttribute('id'), await inputs.and(nav).count()]`, `["who",3,"agree",0]`)
 	a.gives(`async page => [await page.evaluate(({ a, b }) => a + b.getTime(), { a: 1, b: new Date(2) }), await page.evaluate('1 + 1'),
 		await page.$$eval('option', (all, end) => all.map((o) => o.value + end), '!'), await page.$$eval('nav', (all) => all.length),
 		await page.locator('#who').evaluate((el, other) => el.id + other.id, await page.$('#pad'))]`, `[3,2,["s!","l!"],0,"whopad"]`)
@@ -75,6 +78,9 @@ func TestLocatorsActionsAndReads(t *testing.T) {
 		return [(await page.context().cookies()).map((c) => c.name), page.viewportSize().width, u.href, u.searchParams.get('q'), atob(btoa('é'))];
 	}`, `[["b"],500,"http://h/a/x%20y?q=a+b#h","a b","é"]`)
 	a.Expect(`[document.cookie, localStorage.k, innerWidth, matchMedia('(prefers-color-scheme: dark)').matches]`, []any{"b=2", "v", 500, true})
+	a.run(`const context = page.context();
+		await context.storageState({ path: 'state.json' }); await context.clearCookies(); await context.setStorageState('state.json');
+		return [(await context.cookies()).length, (1234.5).toLocaleString(), structuredClone({ a: [1] })]`).Has(`[1,"1,234.5",{"a":[1]}]`)
 	a.gives(`await page.setContent('<button onclick="this.append(1)">New</button>'); await page.getByRole('button').click(); return page.innerText('button')`, `"New1"`)
 
 	a.fails("async (page) => {\n  await page.title();\n  await page.locator('nav').click({ timeout: 50 });\n}", "line 3", "locator.click", "Timeout 50ms")

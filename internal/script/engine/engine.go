@@ -49,7 +49,6 @@ func init() {
 		return
 	}
 	debug.SetMaxStack(MaxMemory / 2)
-	debug.SetMemoryLimit(MaxMemory)
 	if err := serve(os.Stdin, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(exitBroken)

@@ -164,5 +164,5 @@ func syntaxError(err error, lines int) error {
 	if !errors.As(err, &list) || len(list) == 0 {
 		return err
 	}
-	return fmt.Errorf("line %d: SyntaxError: %s. Write plain JavaScript, without types, imports or for await", min(list[0].File.Position(list[0].Offset).Line, lines), list[0].Message)
+	return fmt.Errorf("line %d: SyntaxError: %s. Write plain JavaScript, without types or imports", min(list[0].File.Position(list[0].Offset).Line, lines), list[0].Message)
 }

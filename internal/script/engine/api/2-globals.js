@@ -86,6 +86,15 @@ class URL {
   toJSON() { return this.href; }
 }
 
+// goja has no Intl, and would take the locale for a radix.
+Object.defineProperty(Number.prototype, 'toLocaleString', {
+  /** @this {number} */
+  value(locale = 'en', options = undefined) {
+    if (!/^en(-US|-GB)?$/.test(locale) || options) unsupported('toLocaleString with a locale or options', 'Format it inside page.evaluate');
+    return `${Number(this.toFixed(3))}`.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+  },
+});
+
 const NO_NETWORK = 'Scripts have no network of their own: call fetch inside page.evaluate';
 
 /** @param {string} prefix @returns {Callback} */
@@ -101,6 +110,7 @@ Object.assign(globalThis, {
   clearInterval: cancel,
   /** @param {Callback} callback */
   queueMicrotask: (callback) => void Promise.resolve().then(callback),
+  structuredClone: (/** @type {unknown} */ value) => (0, eval)(`(${source(value, () => unsupported('cloning a locator'))})`),
   performance: { now: ((start) => () => Date.now() - start)(Date.now()) },
   URL,
   URLSearchParams,

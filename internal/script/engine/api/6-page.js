@@ -299,7 +299,7 @@ class Page extends Document {
   /** @param {Options} [options] */
   async pdf(options) {
     refuse(options, 'landscape', 'pageRanges', 'scale', 'width', 'height', 'displayHeaderFooter');
-    if (options?.format || options?.margin) log('page.pdf: format and margin are not applied.');
+    if (options?.format || options?.margin || options?.printBackground) log('page.pdf: format, margin and printBackground are not applied. Set them in CSS.');
     return received(await this._ask('pdf', { path: options?.path }));
   }
   ariaSnapshot() { return this._ask('snapshot'); }
@@ -363,6 +363,8 @@ class BrowserContext {
   }
   /** @param {Options} [options] */
   storageState(options) { return ask('storageState', { path: options?.path }); }
+  /** @param {string} path */
+  async setStorageState(path) { await ask('setStorageState', { path }); }
   /** @param {boolean} on */
   async setOffline(on) { await ask('offline', { on }); }
 }
