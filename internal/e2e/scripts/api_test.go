@@ -83,6 +83,18 @@ func TestLocatorsActionsAndReads(t *testing.T) {
 		return [(await context.cookies()).length, (1234.5).toLocaleString(), structuredClone({ a: [1] })]`).Has(`[1,"1,234.5",{"a":[1]}]`)
 	a.gives(`await page.setContent('<button onclick="this.append(1)">New</button>'); await page.getByRole('button').click(); return page.innerText('button')`, `"New1"`)
 
+	a.gives(`await page.evaluate(() => {
+			document.body.insertAdjacentHTML('beforeend', '<p id=from draggable=true>From</p><p id=to ondragover="return false">To</p>');
+			window.seen = [];
+			for (const type of ['dblclick', 'drop', 'contextmenu', 'wheel']) addEventListener(type, (e) => seen.push(type + ' ' + e.target.id));
+		});
+		await page.dragAndDrop('#from', '#to');
+		await page.locator('#to').dblclick();
+		const { x, y } = await page.locator('#from').boundingBox();
+		await page.mouse.move(x + 5, y + 5); await page.mouse.down({ button: 'right' }); await page.mouse.up({ button: 'right' });
+		await page.mouse.wheel(0, 10);
+		return (await page.waitForFunction(() => seen.length > 3 && seen)).jsonValue()`, `["drop to","dblclick to","contextmenu from","wheel from"]`)
+
 	a.fails("async (page) => {\n  await page.title();\n  await page.locator('nav').click({ timeout: 50 });\n}", "line 3", "locator.click", "Timeout 50ms")
 	a.fails(`await expect(page.locator('button')).toHaveText('Old', { timeout: 50 })`, `expected "Old"`, `has "New1"`)
 	a.fails(`await page.locator('*').textContent()`, "locator.textContent", "matches")
