@@ -58,6 +58,17 @@ func (w *Watcher) Route(number int, only *Page, pattern string, match *regexp.Re
 	}}
 }
 
+const maxRoutes = 200
+
+// AddRoute adds a route, which comes before all that are there.
+func (c *Context) AddRoute(ctx context.Context, r Route) error {
+	routes := c.Routes()
+	if len(routes) >= maxRoutes {
+		return fmt.Errorf("there are %d routes already, which is the limit. Remove some with browser_unroute", maxRoutes)
+	}
+	return c.SetRoutes(ctx, append(routes, r))
+}
+
 // Scripted reports whether a script's handler decides what the route does.
 func (r Route) Scripted() bool { return r.hold != nil }
 

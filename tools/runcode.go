@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/internal/files"
 	"github.com/axwright/axwright/internal/script"
 	"github.com/axwright/axwright/internal/textfile"
 	"github.com/axwright/axwright/pool"
@@ -88,7 +90,7 @@ var runCodeTool = define(spec{
 		}
 	}
 	c.show(lookIfChanged)
-	rules := &scriptRules{call: c}
+	rules := &scriptRules{call: c, files: c.files(ctx)}
 	result, err := state.engine.Run(ctx, p, code, rules)
 	c.reportScript(result, rules.saved)
 	if failure, ok := errors.AsType[*script.Failure](err); ok {
@@ -128,28 +130,34 @@ func scriptCode(function, code string) string {
 
 // scriptRules holds a script to the rules of the call that runs it.
 type scriptRules struct {
-	call  *call
+	call *call
+	// files is resolved while the client can be asked for its roots: handlers read files later too.
+	files files.Policy
 	saved []string // links
 }
 
 func (r *scriptRules) Permit(name string) error {
-	t, _ := r.call.executor.find(name, nil)
+	t, args := r.call.executor.find(name, nil)
 	if t == nil {
 		return fmt.Errorf("there is no tool %s to judge this by", name)
 	}
-	return withKind(KindDenied, r.call.cfg.Policy.permit(t, nil))
+	return withKind(KindDenied, r.call.cfg.Policy.permit(t, args))
 }
 
 func (r *scriptRules) URL(address string) (string, error) {
-	address, err := normalizeURL(address, r.call.cfg.UnrestrictedFiles)
+	address, err := normalizeURL(r.call.cfg.fromBase(address), r.call.cfg.UnrestrictedFiles)
 	if err != nil {
 		return "", err
 	}
 	return address, r.call.checkReach(address)
 }
 
-func (r *scriptRules) Readable(ctx context.Context, paths []string) ([]string, error) {
-	return r.call.readable(ctx, paths)
+func (r *scriptRules) Readable(paths []string) (resolved []string, err error) {
+	resolved = slices.Clone(paths)
+	for i := 0; i < len(paths) && err == nil; i++ {
+		resolved[i], err = r.files.Readable(paths[i])
+	}
+	return resolved, err
 }
 
 func (r *scriptRules) Redact(text string) string { return r.call.redact(text) }

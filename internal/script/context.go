@@ -1,6 +1,7 @@
 package script
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 )
 
@@ -41,15 +44,15 @@ func contextOperations() map[string]operation {
 			}
 			return ids, nil
 		})),
-		"newPage": onContext("tabs", func(a *asking, _ none) (any, error) {
+		"newPage": onContext("tab_new", func(a *asking, _ none) (any, error) {
 			if current := a.tabs.Current(); current != nil {
 				defer a.tabs.Select(current) // only bringToFront changes the tab that tools act on
 			}
 			p, err := a.tabs.NewTab(a.ctx, "")
 			return a.pageID(p), err
 		}),
-		"front": onPage("tabs", func(a *asking, _ none) (any, error) { a.tabs.Select(a.tab); return nil, nil }),
-		"close": onPage("tabs", func(a *asking, _ none) (any, error) { return nil, a.tabs.CloseTab(a.ctx, a.tab) }),
+		"front": onPage("tab_select", func(a *asking, _ none) (any, error) { a.tabs.Select(a.tab); return nil, nil }),
+		"close": onPage("tab_close", func(a *asking, _ none) (any, error) { return nil, a.tabs.CloseTab(a.ctx, a.tab) }),
 
 		"listen": anyTime(onContext("", func(a *asking, args textArgs) (any, error) {
 			if tool := eventTool(args.Text); tool != "" {
@@ -90,14 +93,10 @@ func contextOperations() map[string]operation {
 			if err != nil || args.Path == "" {
 				return state, err
 			}
-			data, err := json.MarshalIndent(state, "", "  ")
-			if err == nil {
-				_, err = a.rules.Save(a.ctx, args.Path, "", data)
-			}
-			return state, err
+			return state, saveState(a, state, args.Path)
 		}),
 		"setStorageState": onContext("set_storage_state", func(a *asking, args fileArgs) (any, error) {
-			paths, err := a.rules.Readable(a.ctx, []string{args.Path})
+			paths, err := a.rules.Readable([]string{args.Path})
 			if err != nil {
 				return nil, err
 			}
@@ -122,6 +121,23 @@ func contextOperations() map[string]operation {
 		})
 	}
 	return table
+}
+
+// saveState writes a state with its secrets masked, as browser_storage_state does.
+func saveState(a *asking, state cdp.StorageState, path string) error {
+	_, lost := a.tabs.MaskState(state)
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(state) // plain data
+	if _, err := a.rules.Save(a.ctx, path, "", data.Bytes()); err != nil {
+		return err
+	}
+	if a.note(state.Notes...); len(lost) > 0 {
+		a.note("These values held a secret and are masked, so loading the file will not restore them: " + axtree.Inline(axtree.Clip(strings.Join(lost, ", "), 300)))
+	}
+	return nil
 }
 
 // maxDownload is the largest download that a script may copy. Larger ones still reach the output folder.

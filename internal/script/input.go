@@ -56,7 +56,7 @@ func inputOperations() map[string]operation {
 		}),
 		"mayUpload": onPage("file_upload", func(*asking, none) (any, error) { return nil, nil }),
 		"files": action("file_upload", func(a *asking, in inputArgs) (cdp.Outcome, error) {
-			paths, err := a.rules.Readable(a.ctx, in.Values)
+			paths, err := a.rules.Readable(in.Values)
 			switch {
 			case err != nil:
 				return cdp.Outcome{}, err

@@ -77,18 +77,17 @@ func networkOperations() map[string]operation {
 }
 
 func addRoute(a *asking, args routeArgs) (any, error) {
-	routes := a.tabs.Routes()
-	if len(routes) >= maxRoutes {
-		return nil, fmt.Errorf("there are %d routes already, which is the limit. Remove some with unroute", maxRoutes)
-	}
 	match, err := regexp.Compile(args.Source)
 	if err != nil {
 		return nil, errors.New("the URL pattern is not valid")
 	}
+	if err := a.tabs.AddRoute(a.ctx, a.watcher.Route(args.ID, a.tab, args.Pattern, match)); err != nil {
+		return nil, err
+	}
 	a.mu.Lock()
+	defer a.mu.Unlock()
 	a.things.routes[args.ID] = match
-	a.mu.Unlock()
-	return nil, a.tabs.SetRoutes(a.ctx, append(routes, a.watcher.Route(args.ID, a.tab, args.Pattern, match)))
+	return nil, nil
 }
 
 func fulfil(a *asking, h *cdp.HeldRequest, args heldArgs) (any, error) {
@@ -97,7 +96,7 @@ func fulfil(a *asking, h *cdp.HeldRequest, args heldArgs) (any, error) {
 		return nil, errors.New("status must be from 200 to 599")
 	}
 	if args.Path != "" {
-		paths, err := a.rules.Readable(a.ctx, []string{args.Path})
+		paths, err := a.rules.Readable([]string{args.Path})
 		if err == nil {
 			answer.Body, err = readFile(paths[0], maxFile)
 		}

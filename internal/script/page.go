@@ -63,7 +63,7 @@ func pageOperations() map[string]operation {
 		"frames":   anyTime(onPage("", func(a *asking, _ none) (any, error) { return a.tab.Frames(a.ctx), nil })),
 		"frame":    onPage("", func(a *asking, args textArgs) (any, error) { return a.tab.FrameLocator(a.ctx, args.Text) }),
 		"title":    onPage("", func(a *asking, _ none) (any, error) { return a.tab.Title(a.ctx) }),
-		"content":  onPage("snapshot", func(a *asking, _ none) (any, error) { return a.tab.HTML(a.ctx) }),
+		"content":  onPage("snapshot read", func(a *asking, _ none) (any, error) { return a.tab.HTML(a.ctx) }),
 		"inspect": onPage("snapshot", func(a *asking, q cdp.Inspection) (any, error) {
 			if q.Property == "value" {
 				defer a.tab.NotePasswords(a.ctx)

@@ -32,7 +32,7 @@ type Rules interface {
 	// URL checks and completes an address to navigate to.
 	URL(address string) (string, error)
 	// Readable returns the absolute paths of files that the caller may use.
-	Readable(ctx context.Context, paths []string) ([]string, error)
+	Readable(paths []string) ([]string, error)
 	// Redact hides secrets in text, before it is cut.
 	Redact(text string) string
 	// Save writes a file, in the output folder if it has no name, and returns its path.
@@ -42,7 +42,6 @@ type Rules interface {
 const (
 	maxInFlight = 2000
 	maxLogBytes = 16_000
-	maxRoutes   = 200
 	// maxFile is the most that a script may read or receive at once.
 	maxFile = 32 << 20
 )

@@ -165,6 +165,8 @@ func TestEventsAndRoutes(t *testing.T) {
 	a.Expect(`said`, "Later")
 	a.run(`await page.unroute('**/api'); await page.route('**/api', (route) => route.continue({ postData: 'x' }))`)
 	a.Expect(`load()`, `{"sent":"x","mark":""}`)
+	a.run(`await page.route('**/api', (route) => route.fulfill({ path: 'a.txt' }))`)
+	a.Expect(`load()`, "abc")
 	a.run(`await page.route('**/api', () => { throw new Error('oops'); })`)
 	a.Do("evaluate", args{"function": "load()"}).Has("failed", "handler failed", "oops")
 	a.run(`await page.unrouteAll(); await page.context().unrouteAll(); page.removeAllListeners()`)

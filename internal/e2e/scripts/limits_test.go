@@ -67,7 +67,7 @@ func TestGuardRailsHoldInScripts(t *testing.T) {
 	if err := os.WriteFile(secrets, []byte("TOKEN=hunter2-hunter2\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	a := start(t, "--deny-tools", "browser_click", "--secrets", secrets, "--codegen", "python")
+	a := start(t, "--deny-tools", "browser_click,browser_read,browser_tab_close", "--secrets", secrets, "--codegen", "python")
 	a.Open(`<input id=a><input id=b><input id=c type=checkbox>`)
 	for _, code := range []string{`page.click('#c')`, `page.check('#c')`, `page.mouse.click(1, 1)`, `page._ask('mouseDown')`} {
 		a.fails(code, "browser_click is not allowed")
@@ -75,6 +75,13 @@ func TestGuardRailsHoldInScripts(t *testing.T) {
 	a.run(`await page.fill('#a', process.env['TOKEN']); await page.focus('#b'); await page.keyboard.type('TOKEN');
 		const value = await page.inputValue('#a'); console.log(value); return [value, btoa(value)]`).Lacks("hunter2", "aHVudGVy").Has("# Not translated")
 	a.Expect(`[a.value === b.value, a.value.length, c.checked]`, []any{true, 15, false})
+	a.fails(`page.content()`, "browser_read is not allowed")
+	a.fails(`const other = await page.context().newPage();
+		await other.close()`, "line 2", "browser_tabs is not allowed")
+	a.run(`await page.evaluate(() => { localStorage.token = a.value; }); await page.context().storageState({ path: 'state.json' })`)
+	if state := a.saved("state.json"); strings.Contains(state, "hunter2") || !strings.Contains(state, `"token"`) {
+		t.Errorf("the state should hold the item, masked:\n%s", state)
+	}
 	a.Do("type", args{"target": "#a", "text": "TOKEN"}).Has("```python\npage.locator(\"#a\").fill(os.environ[\"TOKEN\"])\n```")
 }
 
