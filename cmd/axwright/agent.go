@@ -100,6 +100,9 @@ type agentCommand struct {
 	Step        agentStepCommand        `cmd:"" help:"Carry out one step."`
 	Interactive agentInteractiveCommand `cmd:"" help:"Carry out steps as they are typed."`
 	Check       agentCheckCommand       `cmd:"" help:"Say whether the browser and the model can be reached."`
+
+	// mustVerify is set by run, which is a test; the others may only act.
+	mustVerify bool
 }
 
 func (c *agentCommand) validate(s *setup) error {
@@ -127,6 +130,7 @@ func (c *agentCommand) browser(ctx context.Context, s *setup, headed bool) (_ ag
 		launch := &s.pool.Browser.Launch
 		launch.Headless, launch.Isolated = !headed, launch.UserDataDir == ""
 		s.pool.Service, s.tools.SnapshotMode = false, "diff"
+		s.pool.Browser.Locators = true
 		s.tools.Capabilities, s.tools.Codegen = append(s.tools.Capabilities, "testing"), "typescript"
 		executor, sessions := s.start()
 		return agent.Local{Executor: executor}, func(text string) string {
@@ -169,6 +173,7 @@ func (c *agentCommand) start(ctx context.Context, s *setup, headed bool) (*agent
 	known := cfg.Redact
 	cfg.Redact = func(text string) string { return passwords(known(text)) }
 	cfg.VerifyAll, cfg.API, cfg.Skill = c.VerifyEveryStep, c.API, s.cli.suiteFlags.enforced.Body
+	cfg.MustVerify = c.mustVerify
 	cfg.BaseURL = cmp.Or(c.BaseURL, s.tools.Settings.BaseURL)
 	cfg.Allow = scenario.Allowances{ServerErrors: c.AllowServerErrors, PageErrors: c.AllowPageErrors}
 	if c.Verbose {

@@ -44,7 +44,7 @@ func (r *agentRunCommand) Run(ctx context.Context, s *setup) error {
 		}
 		return nil
 	}
-	c.ReportDir = cmp.Or(c.ReportDir, "axwright-report")
+	c.ReportDir, c.mustVerify = cmp.Or(c.ReportDir, "axwright-report"), true
 	if r.File == "-" {
 		r.File = ""
 	}

@@ -26,7 +26,9 @@ type Config struct {
 	MaxTurns    int // replies of the model in one step
 	// VerifyAll treats every step as a check.
 	VerifyAll bool
-	BaseURL   string
+	// MustVerify fails a run in which nothing was verified.
+	MustVerify bool
+	BaseURL    string
 	// API and Allow are as in a scenario.
 	API   []string
 	Allow scenario.Allowances

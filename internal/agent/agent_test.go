@@ -23,7 +23,7 @@ type pretendBrowser struct {
 }
 
 func (*pretendBrowser) Tools() (list []model.Tool) {
-	for _, name := range []string{"navigate", "click", "hover", "snapshot", "evaluate", "route", "verify_text_visible", "verify_request"} {
+	for _, name := range []string{"navigate", "click", "hover", "wait_for", "snapshot", "evaluate", "route", "verify_text_visible", "verify_request"} {
 		list = append(list, model.Tool{Name: "browser_" + name, Schema: json.RawMessage(`{"type":"object"}`)})
 	}
 	return list
@@ -79,6 +79,13 @@ func TestVerdicts(t *testing.T) {
 		{"an action", "Click Add", script{do(click, somewhere, finish, passed)}, "click", "needs no verification", ""},
 		{"an action not done", "Click Add", script{pass, pass, pass}, "", "not been carried out", "got no further"},
 		{"an action that failed", "Click Add", script{do(click, `{"target":"missing"}`), pass, giveUp}, "click", "not been carried out", "I give up"},
+		{"a wait for an action", "Click Add", script{do("wait_for", "{}", finish, passed), giveUp}, "wait_for", "not been carried out", "I give up"},
+		{"a failed action covered up", "Click Add", script{do(click, `{"target":"missing"}`), do("hover", somewhere, verify, milk, finish, passed), giveUp}, "click hover verify_text_visible", "not been carried out", "I give up"},
+		{"a failed action made good", "Click Add", script{do(click, `{"target":"missing"}`), do(click, somewhere, finish, passed)}, "click click", "Not there", ""},
+		{"half a check", `Both "Milk" and "Eggs" are listed`, script{do("wait_for", `{"textGone":"Eggs"}`, verify, milk, finish, passed), giveUp}, "wait_for verify_text_visible", `quotes "Eggs"`, "I give up"},
+		{"another request", "It is stored", script{do("verify_request", `{"url":"missing","status":200}`), do("verify_request", `{"url":"/","status":200}`, finish, passed)}, "verify_request verify_request", "Not there", "said that the step passed"},
+		{"a weaker request", "It is stored", script{do("verify_request", `{"url":"missing","fetch":true,"json":{"a":1}}`), do("verify_request", `{"url":"/","json":{"a":1}}`, finish, passed)}, "verify_request verify_request", "Not there", "said that the step passed"},
+		{"absent from elsewhere", "Milk is gone", script{do(verify, `{"text":"Milk","target":"missing","absent":true}`), do(verify, `{"text":"Milk","target":"h1","absent":true}`, finish, passed)}, "verify_text_visible verify_text_visible", "Not there", "said that the step passed"},
 		{"a check", `Verify "milk" is listed`, script{do(verify, milk, finish, passed)}, "verify_text_visible", "only on a browser_verify", ""},
 		{"a check on its word", "Milk is listed", script{pass, pass, pass}, "", "needs a browser_verify", "needs a browser_verify"},
 		{"a check done as an action", "Tarkista, että maito näkyy", script{do(click, somewhere, finish, passed), pass, pass, pass}, "click", "needs a browser_verify", "got no further"},

@@ -136,5 +136,9 @@ func (r *Remote) Screenshot(ctx context.Context) []byte {
 
 // Drain implements Browser. It cannot wait for answers that are still to come.
 func (r *Remote) Drain(ctx context.Context, _ func(string) bool) *tools.Detail {
-	return r.Call(ctx, "browser_console_messages", json.RawMessage("{}"), true).Detail
+	result := r.Call(ctx, "browser_console_messages", json.RawMessage("{}"), true)
+	if result.Detail == nil && result.Kind.Class() != "" && result.Kind.Class() != "caller" {
+		return &tools.Detail{Gap: "the MCP server gave no last answer"}
+	}
+	return result.Detail
 }

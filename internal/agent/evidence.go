@@ -21,6 +21,8 @@ type evidence struct {
 	// acted is set when the last action worked, and verified when a verification
 	// has passed since the last action.
 	acted, verified bool
+	// undone is the effect of an action that failed, until one as strong has worked.
+	undone effect
 	// unmet are the verifications that failed and have not passed since.
 	unmet []ToolCall
 	// used and proved are the texts in the actions and the verifications that worked.
@@ -39,11 +41,17 @@ func (e *evidence) permit(tool string) error {
 }
 
 func (e *evidence) note(call ToolCall) {
-	effect, kind := effectOf(call.Tool), call.Result.Kind
-	switch {
-	case effect == reads:
+	var given struct{ Action string }
+	_ = json.Unmarshal(call.Arguments, &given) // only browser_tabs has one
+	switch effect, kind := effectOf(call.Tool), call.Result.Kind; {
+	case effect == reads, call.Tool == "browser_wait_for", call.Tool == "browser_tabs" && strings.EqualFold(strings.TrimSpace(given.Action), "list"):
+	case effect != verifies && !call.OK:
+		e.acted, e.verified, e.undone = false, false, max(e.undone, effect)
 	case effect != verifies:
-		if e.acted, e.verified = call.OK, false; call.OK {
+		if e.acted, e.verified = true, false; effect >= e.undone {
+			e.undone = 0
+		}
+		if effect == inputs || call.Tool == "browser_navigate" {
 			e.used += mentions(call)
 		}
 	case call.OK:
@@ -57,16 +65,17 @@ func (e *evidence) note(call ToolCall) {
 // supportsPass says what is missing for a verdict of pass.
 func (e *evidence) supportsPass() error {
 	switch {
-	case !e.check && (e.acted || e.verified):
-		return nil
-	case !e.check:
+	case e.undone != 0 || !e.check && !e.acted && !e.verified:
 		return errors.New("the step's action has not been carried out")
+	case !e.check:
+		return nil
 	case !e.verified:
 		return errors.New("the step needs a browser_verify call that passes after its last action")
 	}
-	expected := slices.DeleteFunc(quoted(e.step), func(text string) bool { return strings.Contains(e.used, fold(text)) })
-	if len(expected) > 0 && !slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(e.proved, fold(text)) }) {
-		return fmt.Errorf("the step quotes %q, and no verification that passed was about that", expected[0])
+	for _, text := range quoted(e.step) {
+		if !strings.Contains(e.used+e.proved, fold(text)) {
+			return fmt.Errorf("the step quotes %q, and no verification that passed was about that", text)
+		}
 	}
 	return nil
 }
@@ -82,12 +91,24 @@ func mentions(call ToolCall) string {
 	return fold(strings.Join(values(call.Arguments, "element"), " | ")+" | "+strings.ReplaceAll(code, `\`, "")) + " | "
 }
 
-// expectation is what a verification asks for, apart from where it looks.
+// expectation is what a verification asks for. Where it looks is left out if
+// there is a text or a body to look for; else that is all that it asks.
 func expectation(call ToolCall) []string {
-	list := values(call.Arguments, "element", "target", "ref", "role", "type", "url", "method", "fetch", "timeout")
-	if len(list) == 0 {
-		list = values(call.Arguments, "element", "timeout")
+	var sought struct {
+		Text, AccessibleName, Value any
+		Items                       []any
+		JSON                        map[string]any
+		Absent                      any
 	}
+	_ = json.Unmarshal(call.Arguments, &sought) // what does not fit counts as not given
+	without := []string{"element", "timeout", "type"}
+	named := sought.Text != nil || sought.AccessibleName != nil || len(sought.Items)+len(sought.JSON) > 0 ||
+		sought.Value != nil && !slices.Contains([]string{"true", "false", ""}, fmt.Sprint(sought.Value))
+	// Anything is absent from somewhere.
+	if named && (sought.Absent == nil || sought.Absent == false) {
+		without = append(without, "target", "ref", "role", "url")
+	}
+	list := values(call.Arguments, without...)
 	slices.Sort(list)
 	return list
 }

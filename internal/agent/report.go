@@ -59,12 +59,18 @@ func (a *Agent) Report(ctx context.Context, name, file string, rest []Step) *Rep
 			reasons = append(reasons, "After the last step: "+fault)
 		}
 	}
+	if len(reasons) == 0 && !verified {
+		const nothing = "Nothing was verified. Add a step that checks the outcome."
+		if a.cfg.MustVerify {
+			reasons = append(reasons, nothing)
+		} else {
+			test.Notes = append(test.Notes, nothing)
+		}
+	}
 	a.judge.Verdict(&test)
 	test.Status, test.Error = report.Passed, a.cfg.Redact(allowances.Replace(strings.Join(reasons, "\n")))
 	if len(reasons) > 0 {
 		test.Status = report.Failed
-	} else if !verified {
-		test.Notes = append(test.Notes, "Nothing was verified. Add a step that checks the outcome.")
 	}
 	if a.unwatched {
 		test.Notes = append(test.Notes, "This MCP server does not tell of server errors and page errors, so they were not judged.")
@@ -91,7 +97,18 @@ func (a *Agent) reportStep(s StepResult, file string) report.Step {
 	for _, c := range s.Calls {
 		call := c.Result.Step(c.Tool, milliseconds(c.DurationMS))
 		if call.Arguments == nil {
-			call.Arguments = secret.RedactJSON(c.Arguments, a.cfg.Redact)
+			call.Arguments = c.Arguments
+		}
+		call.Arguments = secret.RedactJSON(call.Arguments, a.cfg.Redact)
+		texts := []*string{&call.Error, &call.Result, &call.Diff, &call.URL}
+		for i := range call.Requests {
+			texts = append(texts, &call.Requests[i].URL)
+		}
+		for i := range call.Console {
+			texts = append(texts, &call.Console[i].Text)
+		}
+		for _, text := range texts {
+			*text = a.cfg.Redact(*text)
 		}
 		step.Steps = append(step.Steps, call)
 	}

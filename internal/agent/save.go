@@ -33,9 +33,12 @@ func (a *Agent) Scenario(ctx context.Context, name string) (string, error) {
 		return "", errors.New(strings.TrimSuffix(result.Error, "."))
 	}
 	var b strings.Builder
-	b.WriteString("# Recorded from these steps:\n")
-	for _, s := range a.done {
-		fmt.Fprintf(&b, "# %d. %s\n", s.Number, Line(a.cfg.Redact(s.Text), 300))
+	// A step may spell out a password, which only a server has seen to be one.
+	if !strings.Contains(result.Value, "\nsecrets:") {
+		b.WriteString("# Recorded from these steps:\n")
+		for _, s := range a.done {
+			fmt.Fprintf(&b, "# %d. %s\n", s.Number, Line(a.cfg.Redact(s.Text), 300))
+		}
 	}
 	b.WriteString(result.Value + "\n")
 	list := func(key string, items []string) {
