@@ -97,12 +97,17 @@ var browsing = []string{"navigate", "navigate_back", "navigate_forward", "reload
 
 // permit says why a call is refused, or returns nil. args may be nil.
 func (p Policy) permit(t *tool, args object) error {
+	if t.name != tabsName {
+		return p.permitAction(t, "")
+	}
+	// As the decoder reads them. What it cannot read, it refuses.
+	args, _ = canonical(t.params, args, "")
 	var action string
-	_ = json.Unmarshal(args["action"], &action) // a bad one is refused when it is decoded
+	_ = json.Unmarshal(args["action"], &action)
 	if err := p.permitAction(t, strings.ToLower(strings.TrimSpace(action))); err != nil {
 		return err
 	}
-	if t.name == tabsName && !isNull(args["url"]) {
+	if url := args["url"]; !isNull(url) && string(url) != `""` {
 		return p.permitAction(&tool{spec: spec{name: navigateName}}, "")
 	}
 	return nil
@@ -120,8 +125,7 @@ func (p Policy) permitAction(t *tool, action string) error {
 			return refuse("it is not in " + r.name)
 		}
 	}
-	macro := !strings.HasPrefix(t.name, "browser_")
-	if p.ReadOnly && t.effect != reads && !macro && !slices.Contains(browsing, shortName(t.name)) {
+	if p.ReadOnly && t.effect != reads && !t.composite && !slices.Contains(browsing, shortName(t.name)) {
 		return refuse("axwright runs with --read-only")
 	}
 	return nil

@@ -66,7 +66,7 @@ func TestToolPolicyAndAuditLog(t *testing.T) {
 		}
 	}
 	if want := "navigate:ok click:denied batch:denied press:denied run_code_unsafe:ok run_code_unsafe:denied run_code_unsafe:denied " +
-		"network_requests:denied tabs:denied tabs:denied snapshot:invalid tabs:ok snapshot:ok"; strings.Join(got, " ") != want {
+		"network_requests:denied tab_close:denied tabs:denied snapshot:invalid tabs:ok snapshot:ok"; strings.Join(got, " ") != want {
 		t.Errorf("the log has %v", got)
 	}
 	if info, err := os.Stat(audit); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
