@@ -20,6 +20,11 @@ type scope struct {
 
 // query runs the steps of a selector from a scope.
 func (p *Page) query(ctx context.Context, top *document, at scope, steps []selector.Step) (scope, error) {
+	for i, step := range slices.Backward(steps) {
+		if step.Kind == selector.Or || step.Kind == selector.And {
+			return p.combine(ctx, top, at, steps[:i], step, steps[i+1:])
+		}
+	}
 	start := at
 	for _, step := range steps {
 		var err error
@@ -53,6 +58,31 @@ func (p *Page) query(ctx context.Context, top *document, at scope, steps []selec
 		at.ids = []localID{at.doc.local(at.doc.tree.doc.Body)}
 	}
 	return at, nil
+}
+
+// combine joins what two selectors find from one scope, and runs the rest of the steps on that.
+func (p *Page) combine(ctx context.Context, top *document, from scope, first []selector.Step, join selector.Step, rest []selector.Step) (scope, error) {
+	a, err := p.query(ctx, top, from, first)
+	if err != nil {
+		return scope{}, err
+	}
+	b, err := p.query(ctx, top, from, join.Inner)
+	switch {
+	case err != nil:
+	case join.Kind == selector.And:
+		a.ids = slices.DeleteFunc(a.ids, func(id localID) bool { return a.doc != b.doc || !slices.Contains(b.ids, id) })
+	case len(a.ids) == 0:
+		a = b
+	case len(b.ids) == 0:
+	case a.doc != b.doc:
+		err = errors.New("both sides of or() match, in different frames. Use one of them")
+	default:
+		err = a.doc.call(ctx, &a.ids, "union", slices.Concat(a.ids, b.ids))
+	}
+	if err != nil || len(a.ids) == 0 {
+		return scope{}, err
+	}
+	return p.query(ctx, top, a, rest)
 }
 
 // beside keeps the candidates that lie as the step says to an element that it

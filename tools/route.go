@@ -11,8 +11,6 @@ import (
 	"github.com/axwright/axwright/cdp"
 )
 
-const maxRoutes = 200
-
 type routeArgs struct {
 	Pattern       string   `arg:"pattern,required" help:"URL glob, such as **/api/* or **/*.{png,jpg}"`
 	Status        int      `arg:"status" min:"200" max:"599" help:"Answer with this status"`
@@ -82,10 +80,7 @@ var routeTool = define(spec{
 	if err != nil {
 		return err
 	}
-	if len(tabs.Routes()) >= maxRoutes {
-		return fmt.Errorf("there are %d routes already, which is the limit. Remove some with browser_unroute", maxRoutes)
-	}
-	if err := tabs.SetRoutes(ctx, append(tabs.Routes(), a.route)); err != nil {
+	if err := tabs.AddRoute(ctx, a.route); err != nil {
 		return err
 	}
 	c.resultf("Added a route for %s.", quote(a.Pattern, 200))
@@ -100,7 +95,9 @@ var routeListTool = define(spec{
 	if tabs := c.session.Running(); tabs != nil {
 		for i, r := range tabs.Routes() {
 			does := "changes request headers"
-			if r.Status != 0 {
+			if r.Scripted() {
+				does = "is handled by a script"
+			} else if r.Status != 0 {
 				does = fmt.Sprintf("answers %d with %d bytes", r.Status, len(r.Body))
 			}
 			lines = append(lines, fmt.Sprintf("%d. %s %s", i+1, quote(r.Pattern, 100), does))

@@ -33,6 +33,8 @@ func (s Step) code() string {
 		return call("getByRole", Quote(s.Value), s.roleOptions()...)
 	case Filter:
 		return call("filter", "", s.filterOptions()...)
+	case Or, And:
+		return call(s.Kind, "page."+Code(s.Inner))
 	case Frame:
 		return "contentFrame()"
 	case Nth:

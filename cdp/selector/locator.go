@@ -63,6 +63,11 @@ func callSteps(method string, args []value, options []option) ([]Step, error) {
 			return nil, errors.New("give options, as in filter({ hasText: 'Milk' })")
 		}
 		return filterSteps(options)
+	case Or, And:
+		if !takes(locatorValue) || !plain {
+			return nil, errors.New("give one locator")
+		}
+		return []Step{{Kind: method, Inner: args[0].steps}}, nil
 	case "nth":
 		if !takes(wordValue) || !plain {
 			return nil, errors.New("give a position counted from 0")
@@ -82,7 +87,7 @@ func callSteps(method string, args []value, options []option) ([]Step, error) {
 		return one(textStep(kind, args[0], options))
 	}
 	return nil, errors.New("a target only finds elements; use locator, getByRole, getByText, getByLabel, getByPlaceholder, " +
-		"getByAltText, getByTitle, getByTestId, filter, first, last, nth, contentFrame or frameLocator")
+		"getByAltText, getByTitle, getByTestId, filter, or, and, first, last, nth, contentFrame or frameLocator")
 }
 
 var bareMethods = map[string]Step{

@@ -32,6 +32,9 @@ const (
 	// Beside, which occurs only in a Layout, keeps the matches that lie in the
 	// relation Value to what Inner finds, at most Index pixels away (-1 for any).
 	Beside = "beside"
+	// Or adds what Inner finds to the matches so far, and And keeps what it finds too.
+	Or  = "or"
+	And = "and"
 )
 
 const (
@@ -103,7 +106,7 @@ func check(steps []Step, depth int) error {
 		return errTooDeep
 	}
 	for i, step := range steps {
-		narrows := step.Kind == Nth || step.Kind == Filter || step.Kind == Frame
+		narrows := step.Kind == Or || step.Kind == And || step.Kind == Nth || step.Kind == Filter || step.Kind == Frame
 		switch {
 		case narrows && (i == 0 || steps[i-1].Kind == Frame):
 			return fmt.Errorf("a %s step needs a selector before it", step.Kind)
@@ -116,6 +119,11 @@ func check(steps []Step, depth int) error {
 		}
 		if err := checkLayout(step, depth); err != nil {
 			return err
+		}
+		if step.Kind == Or || step.Kind == And {
+			if err := check(step.Inner, depth); err != nil {
+				return err
+			}
 		}
 		for _, inner := range [][]Step{step.Has, step.HasNot} {
 			if len(inner) == 0 {

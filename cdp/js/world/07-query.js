@@ -157,6 +157,9 @@ function inOrder(elements) {
 /** @param {Step} step @param {number[] | null} scopes null for the document */
 api.query = (step, scopes) => inOrder((scopes?.map(elementOf) ?? [document]).flatMap((scope) => runStep(scope, step))).map(idOf);
 
+/** @param {number[]} ids */
+api.union = (ids) => inOrder([...new Set(ids)].map(elementOf)).map(idOf);
+
 /** The candidates that are inside one of the scopes. @param {number[]} candidates @param {number[]} scopes */
 api.within = (candidates, scopes) => {
   const outer = new Set(scopes.map(nodeOf));

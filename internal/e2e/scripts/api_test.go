@@ -39,6 +39,9 @@ func TestLocatorsActionsAndReads(t *testing.T) {
 			await page.locator('nav').count(), await page.$('nav'), await page.isChecked('#agree'), (await page.locator('#pad').boundingBox()).width,
 			(await page.locator('ul').ariaSnapshot()).includes('Eggs'), (await page.content()).includes('<title>Form')];`,
 		`["Ada",["Eggs Remove"],false,"7",0,null,true,100,true,true]`)
+	a.gives(`const nav = page.locator('nav'), inputs = page.locator('input');
+		return [await nav.or(page.locator('#pad')).or(inputs).first().getAttribute('id'), await inputs.or(page.locator('#who')).count(),
+			await inputs.and(page.getByRole('checkbox')).getAttribute('id'), await inputs.and(nav).count()]`, `["who",3,"agree",0]`)
 	a.gives(`async page => [await page.evaluate(({ a, b }) => a + b.getTime(), { a: 1, b: new Date(2) }), await page.evaluate('1 + 1'),
 		await page.$$eval('option', (all, end) => all.map((o) => o.value + end), '!'), await page.$$eval('nav', (all) => all.length),
 		await page.locator('#who').evaluate((el, other) => el.id + other.id, await page.$('#pad'))]`, `[3,2,["s!","l!"],0,"whopad"]`)
