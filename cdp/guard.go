@@ -141,6 +141,3 @@ func (c *Context) closeGuard() {
 		proxy.Close()
 	}
 }
-
-// setUpGuard runs under b.mu for each paused tab, frame and worker.
-func (s *session) setUpGuard() {}

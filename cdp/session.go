@@ -57,7 +57,6 @@ func (p *Page) attach(e *target.EventAttachedToTarget) *session {
 	})
 	s.setUpEmulation()
 	s.setUpStorage()
-	s.setUpGuard()
 	rpc.Send(s.Session, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	if !s.worker {
 		go func() {

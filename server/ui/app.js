@@ -204,14 +204,14 @@ function mouse(kind, e, more) {
 }
 
 // With the pointer captured, a drag that ends outside the picture still ends.
-picture.onpointerdown = (e) => view.driving && picture.setPointerCapture(e.pointerId);
-picture.onmousedown = (e) => (mouse('down', e), keys.focus());
-picture.onmouseup = (e) => mouse('up', e);
-picture.onmousemove = (e) => mouse('move', e);
-picture.oncontextmenu = (e) => view.driving && e.preventDefault();
+picture.addEventListener('pointerdown', (e) => view.driving && picture.setPointerCapture(e.pointerId));
+picture.addEventListener('mousedown', (e) => (mouse('down', e), keys.focus()));
+picture.addEventListener('mouseup', (e) => mouse('up', e));
+picture.addEventListener('mousemove', (e) => mouse('move', e));
+picture.addEventListener('contextmenu', (e) => view.driving && e.preventDefault());
 picture.addEventListener('wheel', (e) => mouse('wheel', e, { deltaX: e.deltaX, deltaY: e.deltaY }), { passive: false });
 
-keys.onkeydown = (e) => {
+keys.addEventListener('keydown', (e) => {
   const command = (e.ctrlKey || e.metaKey) && !e.getModifierState('AltGraph');
   // Pasted and composed text comes as input.
   if (e.isComposing || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/.test(e.key) || (command && e.key.toLowerCase() === 'v')) return;
@@ -219,14 +219,14 @@ keys.onkeydown = (e) => {
   const named = [...e.key].length > 1;
   const held = [command && 'ControlOrMeta', e.altKey && (named || command) && 'Alt', e.shiftKey && (named || command) && 'Shift'];
   steer({ kind: 'key', text: [...held.filter(Boolean), e.key].join('+') });
-};
+});
 
 function sendText() {
   if (keys.value) steer({ kind: 'text', text: keys.value });
   keys.value = '';
 }
 keys.addEventListener('compositionend', sendText);
-keys.oninput = (e) => (e instanceof InputEvent && e.isComposing) || sendText();
+keys.addEventListener('input', (e) => (e instanceof InputEvent && e.isComposing) || sendText());
 
 for (const kind of ['accept', 'dismiss']) {
   $(kind).onclick = () => {
