@@ -37,7 +37,8 @@ func trim(text string) string {
 
 // ParseStep returns the instruction on a line, or "" if there is none.
 func ParseStep(line string) (string, error) {
-	line = trim(line)
+	// Word processors leave these in place of spaces.
+	line = trim(strings.NewReplacer("\u00a0", " ", "\u202f", " ").Replace(line))
 	if comment.MatchString(line) {
 		return "", nil
 	}

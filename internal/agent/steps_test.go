@@ -26,7 +26,7 @@ func TestStepsHoweverTheyAreSaved(t *testing.T) {
 	for _, text := range []string{
 		list("", "", ""), crlf, "\uFEFF" + crlf, string(wide), "# Title\n\n" + list("  ", "\n \n\t", "---\n// why\n\u00a0") + "4.\n-\n",
 		list("1) ", "(2) ", "3、"), list("Step 1: ", "Schritt 2: ", "步骤3："), list("- ", "* [x] ", "• "), list("1 ", "2 ", "3 "),
-		list("1.", "2\t", "３．"), list("1.1. ", "2 - ", "③"),
+		strings.ReplaceAll(crlf, " ", "\u00a0"), list("1.", "2\t", "３．"), list("1.1. ", "2 - ", "③"),
 	} {
 		path := filepath.Join(t.TempDir(), "steps.txt")
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {

@@ -1,6 +1,8 @@
 // Package model talks to language models that can call tools. It is the only
 // package that imports the providers' SDKs, and it builds one service of each
-// and not their whole clients, which would double the size of the binary.
+// and not their whole clients. The SDKs' versions decide the binary's size: those
+// that register their types in init keep them all, and with openai-go 3.105 and
+// anthropic-sdk-go 2.19 the binary was over 20 MB larger.
 package model
 
 import (

@@ -54,4 +54,3 @@ func newJob() (windows.Handle, error) {
 
 // Kill ends every process of the group. Call it once.
 func (g Group) Kill() error { return windows.CloseHandle(windows.Handle(g)) }
-
