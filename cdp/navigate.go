@@ -145,7 +145,7 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	restore := p.hush(ctx)
 	// A document that loads before the set-up is done would go unobserved.
 	patience := p.b.cfg.ActionTimeout
-	fresh := read(p.b, func() bool { return p.opener == nil && p.main.url == "about:blank" && !p.stuck })
+	fresh := read(p.b, func() bool { return p.opener == nil && (p.main.url == "" || p.main.url == "about:blank") && !p.stuck })
 	if fresh {
 		patience = max(patience, p.b.cfg.NavigationTimeout) // no script holds it up, only a slow machine
 	}
