@@ -313,7 +313,8 @@ func (p *Page) VerifyValue(ctx context.Context, target, want string) (Assertion,
 
 // compareWith returns "" if the field holds want, and else what it does hold.
 func (f field) compareWith(ctx context.Context, want string, as *Assertion) (string, error) {
-	same, holds := false, f.holds()
+	var same bool
+	holds := f.holds()
 	as.Matcher, as.Arguments = "toHaveValue", []string{f.Value}
 	text := selector.Text{Value: want, Exact: true}
 	switch f.Kind {

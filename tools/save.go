@@ -82,7 +82,8 @@ func (c *call) saveRecording(ctx context.Context, r *recording, a *saveArgs) err
 	if len(test.steps) == 0 {
 		return errors.New("nothing has been recorded in this session. Navigate, act and verify first")
 	}
-	text, comment := "", "# "
+	var text string
+	comment := "# "
 	switch a.Format {
 	case formatTypeScript:
 		text, comment = test.export(typescriptTest), "// "

@@ -79,7 +79,7 @@ func parse(c *cli, args []string) (*kong.Context, error) {
 	parser := newParser(c)
 	parsed, err := parser.Parse(config.Spread(parser.Model, args))
 	if err == nil {
-		err = c.flags.check()
+		err = c.check()
 	}
 	return parsed, c.sources.Explain(err)
 }
@@ -186,7 +186,7 @@ func (f *flags) browserConfig() (cfg cdp.Config, err error) {
 	if cfg.Proxy, err = cdp.ParseProxy(f.ProxyServer, f.ProxyBypass); err != nil {
 		return cfg, fmt.Errorf("--proxy-server: %w", err)
 	}
-	return cfg, f.pageFlags.apply(&cfg, &f.sources)
+	return cfg, f.apply(&cfg, &f.sources)
 }
 
 func parseHeaders(lines []string) (http.Header, error) {

@@ -102,7 +102,8 @@ func (s server) schemas() map[string]schema {
 func (d differences) compare(path string, their, our schema) {
 	their, our = their.plain(), our.plain()
 	// Playwright MCP declares every count and index as a number.
-	sameType := string(their.Type) == string(our.Type) || strings.Contains(`"number" "integer" "number"`, string(their.Type)+" "+string(our.Type))
+	numeric := strings.NewReplacer("integer", "number").Replace
+	sameType := numeric(string(their.Type)) == numeric(string(our.Type))
 	fewerChoices := our.Enum != nil && (their.Enum == nil || slices.ContainsFunc(their.Enum, func(v any) bool { return !slices.Contains(our.Enum, v) }))
 	if !sameType && our.Type != nil || fewerChoices {
 		d.add(changedArguments, path)

@@ -36,7 +36,7 @@ var checker = Checker{
 // bind writes main.yaml and further files, given as name and content.
 func bind(t *testing.T, in Inputs, main string, more ...string) (*Plan, error) {
 	t.Helper()
-	files := append(more, "main.yaml", main)
+	files := append([]string{"main.yaml", main}, more...)
 	for i := 0; i < len(files); i += 2 {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(files[i]), 0o700), os.WriteFile(files[i], []byte(files[i+1]), 0o600)); err != nil {
 			t.Fatal(err)
