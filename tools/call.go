@@ -51,6 +51,9 @@ func (c *call) run(ctx context.Context, s step) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	if err := c.cfg.Suite.permitOutputs(s); err != nil {
+		return err
+	}
 	if err := c.checkOutputs(ctx, s); err != nil {
 		return err
 	}

@@ -30,13 +30,14 @@ type Suite struct {
 	replaying bool
 }
 
-// permitOutput keeps a caller from writing code for run_pytest to run. A saved
+// permitOutputs keeps a caller from writing code for run_pytest to run. A saved
 // recording is axwright's own code, and a batch's steps are asked one by one.
-func (s Suite) permitOutput(t *tool, name string) error {
-	if s.Tests == nil && !s.replaying || t.name == saveScenarioName || t.name == batchName || !suite.Loads(name) {
+func (s Suite) permitOutputs(st step) error {
+	i := slices.IndexFunc(st.outputs, suite.Loads)
+	if i < 0 || s.Tests == nil && !s.replaying || st.tool.name == saveScenarioName || st.tool.name == batchName {
 		return nil
 	}
-	return withKind(KindDenied, fmt.Errorf("cannot write %s: pytest could run it, as axwright has --tests-dir. Choose another extension", quote(name, 100)))
+	return withKind(KindDenied, fmt.Errorf("cannot write %s: pytest could run it, as axwright has --tests-dir. Choose another extension", quote(st.outputs[i], 100)))
 }
 
 // Skills returns the skills that are on offer.

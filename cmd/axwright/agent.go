@@ -109,7 +109,7 @@ func (c *agentCommand) validate(s *setup) error {
 	if err := scenario.CheckBaseURL(c.BaseURL); err != nil && c.BaseURL != "" {
 		return fmt.Errorf("--base-url: %w", err)
 	}
-	g, k := s.cli.guardFlags, s.cli.suiteFlags.enforced
+	g, k := s.cli.guardFlags, s.cli.enforced
 	limits := len(g.AllowedOrigins) + len(g.BlockedOrigins) + len(g.AllowTools) + len(g.DenyTools) +
 		len(k.AllowedOrigins) + len(k.BlockedOrigins) + len(k.AllowedTools) + len(k.DeniedTools)
 	switch {
@@ -172,9 +172,9 @@ func (c *agentCommand) start(ctx context.Context, s *setup, headed bool) (*agent
 	}
 	known := cfg.Redact
 	cfg.Redact = func(text string) string { return passwords(known(text)) }
-	cfg.VerifyAll, cfg.API, cfg.Skill = c.VerifyEveryStep, c.API, s.cli.suiteFlags.enforced.Body
+	cfg.VerifyAll, cfg.API, cfg.Skill = c.VerifyEveryStep, c.API, s.cli.enforced.Body
 	cfg.MustVerify = c.mustVerify
-	cfg.BaseURL = cmp.Or(c.BaseURL, s.tools.Settings.BaseURL)
+	cfg.BaseURL = cmp.Or(c.BaseURL, s.tools.BaseURL)
 	cfg.Allow = scenario.Allowances{ServerErrors: c.AllowServerErrors, PageErrors: c.AllowPageErrors}
 	if c.Verbose {
 		cfg.Trace = os.Stdout

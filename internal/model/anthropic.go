@@ -28,7 +28,7 @@ func newAnthropic(c Config) Model {
 
 func (m *claude) Complete(ctx context.Context, req Request) (Reply, error) {
 	params := anthropic.MessageNewParams{
-		Model: anthropic.Model(m.Name), MaxTokens: int64(req.MaxTokens),
+		Model: m.Name, MaxTokens: int64(req.MaxTokens),
 		// The tools and this text are the same in every request of a run.
 		System: []anthropic.TextBlockParam{{Text: req.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
 	}
