@@ -9,6 +9,7 @@ issues:
 
 linters:
   default: standard
+  disable: [govet] # make lint runs go vet itself
   enable:
     - bodyclose
     - copyloopvar

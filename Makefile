@@ -6,6 +6,9 @@ TSC := .cache/typescript-$(TYPESCRIPT_VERSION)/node_modules/.bin/tsc
 SETUP := sh .ci/setup
 # The race detector needs cgo, and cgo needs a C compiler.
 RACE = $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null && echo -race)
+# Tests and lint share one set of flags, and so compile everything once. Unoptimised,
+# the model SDKs compile minutes sooner.
+SHARED = GOFLAGS="$(RACE) '-gcflags=github.com/anthropics/...=-N -l' '-gcflags=github.com/openai/...=-N -l'"
 TEST_BINARY := .cache/test/axwright$(shell go env GOEXE)
 # The packages whose tests start a browser.
 BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/e2e/...
@@ -14,7 +17,7 @@ TAGS := widgets,compat,clients,replay,soak,deploy
 CHECK := go test -count=1 -timeout 30m -v -tags
 SUDO = $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
-.PHONY: build demo release test test-browsers test-widgets test-clients test-replay test-release test-image test-deploy \
+.PHONY: build demo release test-binary test test-browsers test-widgets test-clients test-replay test-release test-image test-deploy \
 	compat bench load soak docs linter lint lint-js
 
 build:
@@ -28,11 +31,13 @@ demo: build
 release:
 	go run ./internal/release -targets "$(TARGETS)"
 
-test:
+test-binary:
+	$(SHARED) go build -ldflags=-w -o $(TEST_BINARY) ./cmd/axwright
+
+test: test-binary
 	@$(SETUP) browser manual pytest
 	@[ -n "$(RACE)" ] || echo "No C compiler or no cgo: testing without the race detector."
-	go build $(RACE) -ldflags=-w -o $(TEST_BINARY) ./cmd/axwright
-	AXWRIGHT_TEST_BINARY="$(CURDIR)/$(TEST_BINARY)" go test $(RACE) -vet=off -count=1 -timeout 20m ./...
+	AXWRIGHT_TEST_BINARY="$(CURDIR)/$(TEST_BINARY)" $(SHARED) go test -vet=off -count=1 -timeout 20m ./...
 
 test-browsers:
 	@$(SETUP) chromium headless-shell xvfb manual pytest
@@ -89,8 +94,8 @@ linter: $(GOLANGCI)
 
 lint: linter
 	@unformatted=$$(gofmt -l */) && [ -z "$$unformatted" ] || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
-	go vet -tags $(TAGS) ./...
-	$(GOLANGCI) run --build-tags $(TAGS) ./...
+	$(SHARED) go vet -tags $(TAGS) ./...
+	$(SHARED) $(GOLANGCI) run --build-tags $(TAGS) ./...
 
 # Type-checks the scripts that run in pages. It needs Node, so lint leaves it out.
 lint-js: $(TSC)

@@ -64,7 +64,7 @@ func TestBadFlags(t *testing.T) {
 	help, _ := run(t, 0, "--help")
 	contains(t, help, "--cdp-endpoint", "demo", "snapshot <url>", "$AXWRIGHT_HEADLESS")
 	version, _ := run(t, 0, "--version")
-	capture(t, version, `^(\d+\.\d+\.\d+)\n$`)
+	capture(t, version, `^(\d+\.\d+\.\d+)\S*\n$`)
 	_, warning := run(t, 0, "--caps", "network,telepathy")
 	contains(t, warning, "telepathy", "no such capability")
 }

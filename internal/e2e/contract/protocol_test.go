@@ -222,7 +222,8 @@ func (s *schema) check(t *testing.T, path string) {
 
 // playwrightArguments are those that Playwright MCP 0.0.86 lists for each tool.
 var playwrightArguments = map[string]string{
-	"navigate": "url", "navigate_back": "", "close": "",
+	"run_code_unsafe": "code filename",
+	"navigate":        "url", "navigate_back": "", "close": "",
 	"snapshot": "target filename depth boxes", "find": "text regex maxResults filename",
 	"click": "element target doubleClick button modifiers", "hover": "element target",
 	"drag": "startElement startTarget endElement endTarget", "drop": "element target paths data",

@@ -62,11 +62,11 @@ func TestCrashRestoresTheCheckpoint(t *testing.T) {
 		s.do("tabs", args{"action": "new", "url": a.URL + "/account"})
 	}
 	browsertest.Kill(browsertest.Browsers(temp)...)
-	browsertest.Eventually(t, "the browsers have gone", func() bool { return len(browsertest.Processes(temp)) == 0 })
 	for _, s := range all {
+		browsertest.Eventually(t, "the session is told", func() bool { return s.do("route_list", nil).Contains("Events", "The next call restores") })
 		steps := []args{{"tool": "wait_for", "arguments": args{"text": "Order"}}, {"tool": "click", "arguments": args{"target": "button"}}}
 		r := s.fail("batch", args{"steps": steps}, "crashed", "was not done")
-		r.In("Events").Has("The browser exited", "1 cookie and 2 tabs")
+		r.In("Events").Has("Restored", "1 cookie and 2 tabs")
 		s.do("snapshot", nil).Has(`"Cookies: id=user-`+s.name+`"`, "0: [Help]", "1: (current)").Lacks("Restored")
 		s.eval("fetch('/mocked').then((r) => r.text())").Has(`"Mock of ` + s.name + `"`)
 	}
