@@ -21,7 +21,7 @@ SUDO = $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 	compat bench load soak docs linter lint lint-js
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/axwright$(shell go env GOEXE) ./cmd/axwright
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/axwright$(shell go env GOEXE) ./cmd/axwright
 
 demo: build
 	@$(SETUP) browser

@@ -24,6 +24,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
+      - run: make build
 
   vulnerabilities:
     runs-on: ubuntu-24.04
