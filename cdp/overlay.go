@@ -18,26 +18,34 @@ type label struct {
 	Height int    `json:"height"`
 }
 
-// Label draws the refs of the interactive elements over the page, until remove is
-// called: those in only, or with nil all. It returns how many there was no room for.
-func (v *View) Label(ctx context.Context, only map[axtree.Key]bool) (omitted int, remove func(), err error) {
+// Label draws the refs of the interactive elements over the viewport or the
+// full page, until remove is called. It returns how many there was no room for.
+func (v *View) Label(ctx context.Context, fullPage bool) (omitted int, remove func(), err error) {
 	chosen := &axtree.Node{}
 	for n := range v.Root.All() {
-		switch {
-		case n.Ref == 0 || !n.Interactive() || only != nil && !only[n.Key]:
-		case len(chosen.Children) == maxLabels:
-			omitted++
-		default:
+		if n.Ref != 0 && n.Interactive() {
 			chosen.Children = append(chosen.Children, &axtree.Node{Key: n.Key, Ref: n.Ref})
 		}
 	}
+	var metrics struct {
+		View rect `json:"view"`
+	}
 	boxes, err := v.Boxes(ctx, chosen)
+	if err == nil {
+		err = v.p.operate(ctx, func(ctx context.Context) error { return v.top.call(ctx, &metrics, "pageMetrics") })
+	}
 	if err != nil {
 		return 0, nil, err
 	}
 	labels := []label{}
 	for _, n := range chosen.Children {
-		if box := boxes[n.Key]; box.Width > 0 && box.Height > 0 {
+		box := boxes[n.Key]
+		onScreen := box.X+box.Width > 0 && box.Y+box.Height > 0 && box.X < int(metrics.View.Width) && box.Y < int(metrics.View.Height)
+		switch {
+		case box.Width == 0 || box.Height == 0 || !onScreen && !fullPage:
+		case len(labels) == maxLabels:
+			omitted++
+		default:
 			labels = append(labels, label{n.Ref.String(), box.X, box.Y, box.Width, box.Height})
 		}
 	}

@@ -104,7 +104,7 @@ func (c *call) annotate(ctx context.Context, p *cdp.Page, fullPage bool) (remove
 	if err != nil {
 		return nil, err
 	}
-	omitted, remove, err := view.Label(ctx, o.Viewport)
+	omitted, remove, err := view.Label(ctx, fullPage)
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,9 @@ func brief(arguments json.RawMessage) string {
 		name, _ := key.(string)
 		text := string(value)
 		_ = json.Unmarshal(value, &text) // only a string loses its quotes
-		parts = append(parts, name+": "+text)
+		if name != "session" { // the same in every step
+			parts = append(parts, name+": "+text)
+		}
 	}
 	return axtree.Inline(axtree.Clip(strings.Join(parts, ", "), 160))
 }

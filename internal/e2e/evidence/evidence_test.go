@@ -120,7 +120,7 @@ func TestAnnotatedScreenshot(t *testing.T) {
 	t.Parallel()
 	a := browsertest.Start(t)
 	a.Open(`<style>button { all: unset; position: absolute; left: 100px; width: 80px; height: 40px }</style>
-		<button style="top: 100px" aria-label=Near></button><button style="top: 1500px" aria-label=Far></button>`)
+		<main style="height: 300px"><button style="top: 100px" aria-label=Near></button></main><button style="top: 1500px" aria-label=Far></button>`)
 	// A label stands on its element's top left corner.
 	labelled := func(options args, top int) bool {
 		options["filename"] = "shot.png"
