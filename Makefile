@@ -9,6 +9,8 @@ RACE = $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/de
 # Tests and lint share one set of flags, and so compile everything once. Unoptimised,
 # the model SDKs compile minutes sooner.
 SHARED = GOFLAGS="$(RACE) '-gcflags=github.com/anthropics/...=-N -l' '-gcflags=github.com/openai/...=-N -l'"
+# The compiler and the linters spend much of their time collecting garbage otherwise.
+ROOMY := GOGC=400 GOMEMLIMIT=3GiB
 TEST_BINARY := .cache/test/axwright$(shell go env GOEXE)
 # The packages whose tests start a browser.
 BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/e2e/...
@@ -32,7 +34,7 @@ release:
 	go run ./internal/release -targets "$(TARGETS)"
 
 test-binary:
-	$(SHARED) go build -ldflags=-w -o $(TEST_BINARY) ./cmd/axwright
+	$(ROOMY) $(SHARED) go build -ldflags=-w -o $(TEST_BINARY) ./cmd/axwright
 
 test: test-binary
 	@$(SETUP) browser manual pytest
@@ -94,8 +96,8 @@ linter: $(GOLANGCI)
 
 lint: linter
 	@unformatted=$$(gofmt -l */) && [ -z "$$unformatted" ] || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
-	$(SHARED) go vet -tags $(TAGS) ./...
-	$(SHARED) $(GOLANGCI) run --build-tags $(TAGS) ./...
+	$(ROOMY) $(SHARED) go vet -tags $(TAGS) ./...
+	$(ROOMY) $(SHARED) $(GOLANGCI) run --build-tags $(TAGS) ./...
 
 # Type-checks the scripts that run in pages. It needs Node, so lint leaves it out.
 lint-js: $(TSC)

@@ -91,7 +91,7 @@ func brief(arguments json.RawMessage) string {
 		name, _ := key.(string)
 		text := string(value)
 		_ = json.Unmarshal(value, &text) // only a string loses its quotes
-		if name != "session" { // the same in every step
+		if name != "session" {           // the same in every step
 			parts = append(parts, name+": "+text)
 		}
 	}
