@@ -144,9 +144,6 @@ func (n *Node) OpenModal() *Node {
 	return last
 }
 
-// Partial reports whether some of the page below n has not been read.
-func (n *Node) Partial() bool { return n.has(func(c *Node) bool { return c.unread }) }
-
 // StandardRole reports whether other tools would give n the same ARIA role.
 func (n *Node) StandardRole() bool {
 	return !n.synthetic && n.Role != roleGeneric && n.Role != roleText && n.Role == ariaRole(n.raw.Role)

@@ -263,7 +263,7 @@ func (c *call) result() Result {
 		return strings.ToValidUTF8(c.redact(strings.Join(lines, "\n")), "\uFFFD")
 	}
 	r := Result{
-		Images: c.images, IsError: c.err != nil, Kind: KindOf(c.err), Err: c.err, Session: c.name,
+		Images: c.images, IsError: c.err != nil, Kind: kindOf(c.err), Err: c.err, Session: c.name,
 		Value: body(c.results...), Snapshot: body(c.snapshot...), Events: body(c.events...), JSON: body(c.json),
 	}
 	if c.err != nil {

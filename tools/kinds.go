@@ -66,8 +66,8 @@ var kinds = []struct {
 	{KindCancelled, []error{context.Canceled, pool.ErrEnded}},
 }
 
-// KindOf returns the kind of an error from this package, or "" for nil.
-func KindOf(err error) Kind {
+// kindOf returns the kind of an error from this package, or "" for nil.
+func kindOf(err error) Kind {
 	if err == nil {
 		return ""
 	}

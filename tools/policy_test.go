@@ -13,7 +13,7 @@ func TestPolicyReadsArgumentsAsTheDecoderDoes(t *testing.T) {
 		`{"Action": "list"}`:                           "",
 		`{"action": "new", "url": ""}`:                 "",
 	} {
-		if err := e.Check("browser_tabs", json.RawMessage(arguments)); KindOf(err) != want {
+		if err := e.Check("browser_tabs", json.RawMessage(arguments)); kindOf(err) != want {
 			t.Errorf("%s: %v", arguments, err)
 		}
 	}

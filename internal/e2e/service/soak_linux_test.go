@@ -10,6 +10,7 @@ import (
 	"os"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -51,20 +52,22 @@ func (s *service) footprint(t *testing.T, temp string) footprint {
 		files, _ := os.ReadDir(temp)
 		least = footprint{
 			min(least.goroutines, s.gauge(t, "go_goroutines")), min(least.descriptors, len(descriptors)),
-			min(least.browsers, len(browsertest.Browsers(temp))), min(least.processes, descendants(s.cmd.Process.Pid)),
+			min(least.browsers, len(browsertest.Browsers(temp))), min(least.processes, s.processes()),
 			min(least.files, len(files)), min(least.residentMB, browsertest.Memory(t, s.cmd.Process.Pid, "VmRSS")),
 		}
 	}
 	return least
 }
 
-func descendants(pid int) (count int) {
-	tasks, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
-	for _, task := range tasks {
-		children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/children", pid, task.Name()))
-		for _, child := range regexp.MustCompile(`\d+`).FindAllString(string(children), -1) {
-			id, _ := strconv.Atoi(child)
-			count += 1 + descendants(id)
+// processes counts the server's children, zombies too, and whatever has
+// inherited its working folder, orphans too.
+func (s *service) processes() (count int) {
+	all, _ := os.ReadDir("/proc")
+	for _, e := range all {
+		folder, _ := os.Readlink("/proc/" + e.Name() + "/cwd")
+		status, _ := os.ReadFile("/proc/" + e.Name() + "/status")
+		if folder == s.dir || strings.Contains(string(status), fmt.Sprintf("\nPPid:\t%d\n", s.cmd.Process.Pid)) {
+			count++
 		}
 	}
 	return count
@@ -133,6 +136,9 @@ func TestSoak(t *testing.T) {
 	const warmUp = 200
 	run(warmUp)
 	before, began := s.footprint(t, temp), time.Now()
+	if before.processes < 3 || before.descriptors == 0 || before.files == 0 {
+		t.Fatalf("the server and its browser were not found, so no growth could be: %+v", before)
+	}
 	kills.Store(0)
 	interrupted.Store(0)
 	run(warmUp + int64(*soakSessions))
