@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/axwright/axwright/cdp"
 )
 
 const (
@@ -77,9 +79,11 @@ func (p *Pool) warm(now time.Time) {
 		l, err := p.newLease(p.ctx, p.cfg.Browser.NewLedger())
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if p.spare, p.filling = l, false; err != nil {
+		switch p.spare, p.filling = l, false; {
+		case errors.Is(err, cdp.ErrLost): // one browser's crash says nothing of the others
+		case err != nil:
 			p.noteProbe(err)
-		} else if !slices.Contains(p.openHosts(), l.host) {
+		case !slices.Contains(p.openHosts(), l.host):
 			p.dropSpare()
 		}
 	})

@@ -97,7 +97,8 @@ func TestSoak(t *testing.T) {
 			return true
 		}
 		last := reply.Results[len(reply.Results)-1]
-		if last.Error.Kind == "transient" {
+		// A read of a restored page works, and says what the page has lost.
+		if last.Error.Kind == "transient" || last.Value == "" && strings.Contains(answer.body, "Restored") {
 			return false
 		}
 		if !reply.OK || last.Value != name+"=1" {
