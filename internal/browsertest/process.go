@@ -65,11 +65,14 @@ func Processes(dir string) map[int]string {
 	return found
 }
 
-// Browsers returns the ids of the main processes among those of Processes.
+// Browsers returns the ids of the main processes among those of Processes,
+// without the shell scripts that start them.
 func Browsers(dir string) []int {
 	var ids []int
 	for pid, line := range Processes(dir) {
-		if strings.Contains(line, "--remote-debugging-pipe") && !strings.Contains(line, "--type=") {
+		program, _, _ := strings.Cut(line, "\x00")
+		wrapper := filepath.Base(program) == "sh" || filepath.Base(program) == "bash"
+		if strings.Contains(line, "--remote-debugging-pipe") && !strings.Contains(line, "--type=") && !wrapper {
 			ids = append(ids, pid)
 		}
 	}
