@@ -48,7 +48,21 @@ func (a *action) note(format string, args ...any) {
 
 // perform runs an action and decides whether it succeeded.
 func (p *Page) perform(ctx context.Context, do func(context.Context, *action) error) (Outcome, error) {
-	a := &action{page: p}
+	return (&action{page: p}).run(ctx, do)
+}
+
+// sent is an action whose input went out at since. A dialog or a closed tab may
+// have come of it already, so that run does not even begin its work.
+func (p *Page) sent(since int64) *action { return &action{page: p, since: since, delivered: true} }
+
+// await waits for what an action that has been sent leads to.
+func (a *action) await(ctx context.Context) error {
+	_, err := a.run(ctx, func(ctx context.Context, a *action) error { return a.settle(ctx) })
+	return err
+}
+
+func (a *action) run(ctx context.Context, do func(context.Context, *action) error) (Outcome, error) {
+	p := a.page
 	err := p.operate(ctx, func(ctx context.Context) error { return do(ctx, a) })
 	switch {
 	case err == nil:
@@ -78,11 +92,7 @@ func (a *action) settleOpener(ctx context.Context) error {
 	if opener == nil || opener != opener.c.Current() {
 		return nil
 	}
-	_, err := opener.perform(ctx, func(ctx context.Context, next *action) error {
-		next.since, next.delivered = a.since, true
-		return next.settle(ctx)
-	})
-	return err
+	return opener.sent(a.since).await(ctx)
 }
 
 // sequence is input events that are sent together. Presses and releases

@@ -141,9 +141,8 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Out
 		text = new(p.c.reveal(*text))
 	}
 	answer := rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: *text})
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		// The script that the dialog held goes on under its old cause.
-		a.since, a.delivered = since, true
+	// The script that the dialog held goes on under its old cause.
+	return p.sent(since).run(ctx, func(ctx context.Context, a *action) error {
 		if err := answer.Err(ctx); err != nil {
 			return fmt.Errorf("answering the dialog: %w", err)
 		}

@@ -181,11 +181,7 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	if err != nil {
 		return err
 	}
-	_, err = p.perform(ctx, func(ctx context.Context, a *action) error {
-		a.since, a.delivered = since, true
-		return a.settle(ctx)
-	})
-	return err
+	return p.sent(since).await(ctx)
 }
 
 // unstick ends a script that hangs unnoticed, which would hold a same-site

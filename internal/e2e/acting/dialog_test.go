@@ -105,3 +105,13 @@ func TestEndlessAlertsCanBeLeft(t *testing.T) {
 	a.Do("close", nil)
 	a.goTo(next).Has(`heading "Next"`)
 }
+
+// The next dialog can open before the answer to the last has been confirmed.
+func TestAnAnswerThatOpensTheNextDialogSucceeds(t *testing.T) {
+	a := start(t)
+	a.Open(`<script>answers = 0; while (answers < 100 && confirm('Round ' + answers)) answers++</script>`).In("Modal state").Has("Round 0")
+	for range 100 {
+		a.Do("handle_dialog", args{"accept": true})
+	}
+	a.Expect("answers", 100)
+}
