@@ -93,7 +93,8 @@ type Browser struct {
 	changed  chan struct{} // closed and replaced whenever guarded state changes
 	sessions map[target.SessionID]*session
 	contexts map[proto.BrowserContextID]*Context
-	clock    int64 // orders events against actions
+	clock    int64     // orders events against actions
+	answered time.Time // when a new tab's renderer last did
 }
 
 // Start launches or connects to a browser. ctx bounds only the start; the

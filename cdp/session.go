@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"context"
+	"time"
 
 	"github.com/chromedp/cdproto/accessibility"
 	proto "github.com/chromedp/cdproto/cdp"
@@ -65,6 +66,7 @@ func (p *Page) attach(e *target.EventAttachedToTarget) *session {
 			p.b.update(func() {
 				if s.ready = true; err == nil {
 					p.adoptFrames(s, tree.FrameTree)
+					p.b.answered = time.Now()
 				}
 			})
 		}()

@@ -153,8 +153,12 @@ func (b *Browser) Ping(ctx context.Context) error {
 	return rpc.Send(b.root, browser.GetVersion, proto.Empty{}).Err(ctx)
 }
 
-// Probe shows that the browser can still serve a session: it has a new page work out a sum.
-func (b *Browser) Probe(ctx context.Context) error {
+// Probe shows that the browser can still serve a session: it has a new page work
+// out a sum, unless a caller's new page has answered since then.
+func (b *Browser) Probe(ctx context.Context, since time.Time) error {
+	if read(b, func() bool { return b.answered.After(since) }) {
+		return nil
+	}
 	c, err := b.NewContext(ctx, &Ledger{})
 	if err != nil {
 		return err

@@ -94,7 +94,7 @@ func (p *Pool) probeDue(now time.Time) {
 	for _, h := range p.hosts {
 		if p.cfg.Service && h.started() && !h.probing && now.Sub(h.probed) > p.cfg.ProbeInterval {
 			h.probing = true
-			p.work.Go(func() { p.probe(h) })
+			p.work.Go(func() { p.probe(h, now.Add(-p.cfg.ProbeInterval)) })
 		}
 	}
 }
@@ -102,13 +102,13 @@ func (p *Pool) probeDue(now time.Time) {
 var errHung = fmt.Errorf("a browser did not answer for %v", hungAfter)
 
 // probe takes the path of a new session: a context, a page, and a script in it.
-func (p *Pool) probe(h *host) {
+func (p *Pool) probe(h *host, since time.Time) {
 	ctx, cancel := context.WithTimeoutCause(p.ctx, hungAfter, errHung)
 	defer cancel()
 	err := h.browser.Ping(ctx)
 	hung := errors.Is(err, errHung)
 	if err == nil {
-		err = h.browser.Probe(ctx)
+		err = h.browser.Probe(ctx, since)
 	}
 	memory := groupMemory(h.browser.PID())
 	p.mu.Lock()

@@ -75,6 +75,7 @@ type Pool struct {
 	wake   chan struct{}
 	slots  chan struct{} // one element for each session that has a context
 	ledger *cdp.Ledger   // knows the configured secrets
+	pacer  *pacer
 
 	mu       sync.Mutex
 	sessions map[Key]*Session
@@ -93,7 +94,7 @@ func New(cfg Config) *Pool {
 	cfg = cfg.withDefaults()
 	p := &Pool{
 		cfg: cfg, wake: make(chan struct{}, 1), slots: make(chan struct{}, cfg.MaxSessions),
-		sessions: map[Key]*Session{}, ledger: cfg.Browser.NewLedger(),
+		sessions: map[Key]*Session{}, ledger: cfg.Browser.NewLedger(), pacer: newPacer(),
 	}
 	p.ctx, p.stop = context.WithCancelCause(context.Background())
 	p.work.Go(launch.Sweep)

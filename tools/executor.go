@@ -190,6 +190,7 @@ func (c *call) serve(ctx context.Context) Result {
 		return c.result()
 	}
 	defer release()
+	defer c.executor.pool.Pace(ctx)()
 	c.audience().tell(CallEvent{Tool: s.tool.name})
 	if TakenOver(c.session) {
 		c.err = errTakenOver

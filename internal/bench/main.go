@@ -11,13 +11,9 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
-	"os/signal"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/axwright/axwright/internal/peers"
 )
@@ -25,27 +21,16 @@ import (
 const maxRounds = 100
 
 type config struct {
+	peers.Setup
 	servers    []server
 	scenarios  []scenario
 	rounds     int
 	largePeers bool
 	verbose    bool
-	binary     string
-	binaryArgs []string
-	browser    string
 	manualDir  string
-	cache      string
 }
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx)
-	stop()
-	if err != nil {
-		progress("bench: %v", err)
-		os.Exit(1)
-	}
-}
+func main() { peers.Main("bench", run) }
 
 func run(ctx context.Context) error {
 	c, err := parseFlags()
@@ -54,10 +39,6 @@ func run(ctx context.Context) error {
 	}
 	if err := c.prepare(ctx); err != nil {
 		return err
-	}
-	browser, err := exec.CommandContext(ctx, c.browser, "--version").Output()
-	if err != nil {
-		return fmt.Errorf("run %s --version: %w", c.browser, err)
 	}
 	peers.ClearSettings()
 	pages := newSite(c.manualDir)
@@ -73,8 +54,8 @@ func run(ctx context.Context) error {
 		r.outcomes[srv.name] = result
 		failed += len(result.failures)
 	}
-	fmt.Printf("%s on %s/%s, %d cores, -n %d. Pinned peers: %s, %s, %s.\n",
-		strings.TrimSpace(string(browser)), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), c.rounds,
+	fmt.Printf("%s, -n %d. Pinned peers: %s, %s, %s.\n",
+		c.Machine, c.rounds,
 		peers.Playwright, devtoolsPackage, agentBrowserPackage)
 	r.write(os.Stdout)
 	if failed > 0 {
@@ -92,12 +73,8 @@ func parseFlags() (*config, error) {
 	flag.IntVar(&c.rounds, "n", 5, "repeats of each launch, open and snapshot; clicks get twice as many")
 	flag.BoolVar(&c.largePeers, "large-peers", false, "run scale and huge on the peers too (slow)")
 	flag.BoolVar(&c.verbose, "v", false, "print every sample")
-	flag.StringVar(&c.binary, "axwright", "bin/axwright", "the axwright binary; arguments after -- go to it")
-	flag.StringVar(&c.browser, "browser", "chromium-headless-shell", "the browser that every server uses")
 	flag.StringVar(&c.manualDir, "manual", "/usr/share/doc/python3.11/html", "the Python manual as HTML")
-	flag.StringVar(&c.cache, "cache", ".cache/bench", "folder for the peers and the servers' logs")
-	flag.Parse()
-	c.binaryArgs = flag.Args()
+	c.ParseFlags()
 
 	if c.rounds < 1 || c.rounds > maxRounds {
 		return nil, fmt.Errorf("-n is %d; give 1 to %d", c.rounds, maxRounds)
@@ -127,31 +104,18 @@ func choose[T any](kind, list string, all []T, name func(T) string) ([]T, error)
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !slices.Contains(wanted, name(item)) }), nil
 }
 
-// prepare finds or installs what the run needs. Paths become absolute, because
-// each server runs in a folder of its own.
+// prepare finds or installs what the run needs.
 func (c *config) prepare(ctx context.Context) error {
-	var err error
-	if c.browser, err = peers.FindProgram(c.browser); err != nil {
-		return fmt.Errorf("%w; install chromium-headless-shell or pass -browser", err)
-	}
-	if slices.ContainsFunc(c.servers, func(s server) bool { return s.name == axwright }) {
-		if c.binary, err = peers.FindProgram(c.binary); err != nil {
-			return fmt.Errorf("%w; run make bench, which builds it, or pass -axwright", err)
-		}
+	if err := c.Prepare(ctx); err != nil {
+		return err
 	}
 	if slices.ContainsFunc(c.scenarios, func(s scenario) bool { return s.name == "manual" }) {
 		if _, err := os.Stat(filepath.Join(c.manualDir, manualFile)); err != nil {
 			return fmt.Errorf("%w; install python3.11-doc, pass -manual, or leave manual out of -scenarios", err)
 		}
 	}
-	if c.cache, err = filepath.Abs(c.cache); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(c.cache, 0o750); err != nil {
-		return err
-	}
 	if slices.ContainsFunc(c.servers, func(s server) bool { return s.name != axwright }) {
-		return installPeers(ctx, c.cache)
+		return installPeers(ctx, c.Cache)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ type failure struct {
 // runServer runs the chosen scenarios on one server. One that fails leaves no
 // samples, and the others still run.
 func runServer(ctx context.Context, c *config, pages *site, srv server) (outcome, error) {
-	log, err := os.Create(filepath.Join(c.cache, srv.name+".log"))
+	log, err := os.Create(filepath.Join(c.Cache, srv.name+".log"))
 	if err != nil {
 		return outcome{}, err
 	}

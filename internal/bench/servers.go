@@ -33,20 +33,20 @@ var servers = []server{
 
 func axwrightOptions(c *config, _ string) mcpclient.Options {
 	return mcpclient.Options{
-		Command: c.binary,
-		Args:    append([]string{"--headless", "--isolated", "--executable-path", c.browser}, c.binaryArgs...),
+		Command: c.Binary,
+		Args:    append([]string{"--headless", "--isolated", "--executable-path", c.Browser}, c.BinaryArgs...),
 	}
 }
 
 func playwrightOptions(extra ...string) func(*config, string) mcpclient.Options {
 	return func(c *config, _ string) mcpclient.Options {
-		return mcpclient.Options{Command: "node", Args: append(peers.PlaywrightArgs(c.cache, c.browser), extra...)}
+		return mcpclient.Options{Command: "node", Args: append(peers.PlaywrightArgs(c.Cache, c.Browser), extra...)}
 	}
 }
 
 func devtoolsOptions(c *config, _ string) mcpclient.Options {
-	script := filepath.Join(devtoolsPackage.Dir(c.cache), "out/Default/gen/src/bin/chrome-devtools-mcp.js")
-	args := []string{script, "--headless", "--isolated", "--executablePath", c.browser,
+	script := filepath.Join(devtoolsPackage.Dir(c.Cache), "out/Default/gen/src/bin/chrome-devtools-mcp.js")
+	args := []string{script, "--headless", "--isolated", "--executablePath", c.Browser,
 		"--no-page-id-routing", "--no-usage-statistics", "--no-performance-crux"}
 	return mcpclient.Options{
 		Command: "node",
@@ -57,14 +57,14 @@ func devtoolsOptions(c *config, _ string) mcpclient.Options {
 
 func agentBrowserOptions(c *config, dir string) mcpclient.Options {
 	env := []string{
-		"AGENT_BROWSER_EXECUTABLE_PATH=" + c.browser,
+		"AGENT_BROWSER_EXECUTABLE_PATH=" + c.Browser,
 		"AGENT_BROWSER_NO_VERSION_CHECK=1",
 		"AGENT_BROWSER_SOCKET_DIR=" + dir,
 		// Its daemon is not our child. This ends it if the benchmark is killed.
 		"AGENT_BROWSER_IDLE_TIMEOUT_MS=180000",
 	}
 	return mcpclient.Options{
-		Command: agentBrowserBinary(c.cache),
+		Command: agentBrowserBinary(c.Cache),
 		Args:    []string{"mcp"},
 		Env:     append(env, peers.AsRoot("AGENT_BROWSER_ARGS=--no-sandbox")...),
 	}

@@ -12,14 +12,9 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
-	"os/exec"
-	"os/signal"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/axwright/axwright/internal/demo"
 	"github.com/axwright/axwright/internal/peers"
@@ -31,25 +26,14 @@ const (
 )
 
 type config struct {
-	levels     []int
-	rounds     int
-	minFlows   int
-	alone      bool
-	binary     string
-	binaryArgs []string
-	browser    string
-	cache      string
+	peers.Setup
+	levels   []int
+	rounds   int
+	minFlows int
+	alone    bool
 }
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "load:", err)
-		os.Exit(1)
-	}
-}
+func main() { peers.Main("load", run) }
 
 func run(ctx context.Context) error {
 	c, err := parseFlags()
@@ -58,10 +42,6 @@ func run(ctx context.Context) error {
 	}
 	if err := c.prepare(ctx); err != nil {
 		return err
-	}
-	browser, err := exec.CommandContext(ctx, c.browser, "--version").Output()
-	if err != nil {
-		return fmt.Errorf("run %s --version: %w", c.browser, err)
 	}
 	peers.ClearSettings()
 	site := httptest.NewServer(demo.NewApp())
@@ -80,8 +60,8 @@ func run(ctx context.Context) error {
 		}
 		rows = append(rows, r)
 	}
-	fmt.Printf("%s on %s/%s, %d cores, -n %d. Pinned peer: %s.\n\n",
-		strings.TrimSpace(string(browser)), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), c.rounds, peers.Playwright)
+	fmt.Printf("%s, -n %d. Pinned peer: %s.\n\n",
+		c.Machine, c.rounds, peers.Playwright)
 	return report(os.Stdout, rows)
 }
 
@@ -91,11 +71,7 @@ func parseFlags() (*config, error) {
 	flag.IntVar(&c.rounds, "n", 3, "flows for each of those sessions")
 	flag.IntVar(&c.minFlows, "min-flows", 10, "the least number of flows at each level")
 	flag.BoolVar(&c.alone, "alone", false, "leave out Playwright MCP, and the targets that need it")
-	flag.StringVar(&c.binary, "axwright", "bin/axwright", "the axwright binary; arguments after -- go to it")
-	flag.StringVar(&c.browser, "browser", "chromium-headless-shell", "the browser that both servers use")
-	flag.StringVar(&c.cache, "cache", ".cache/bench", "folder for the peer and the servers' logs")
-	flag.Parse()
-	c.binaryArgs = flag.Args()
+	c.ParseFlags()
 	if c.rounds < 1 || c.rounds > maxRounds || c.minFlows > maxRounds {
 		return nil, fmt.Errorf("give -n and -min-flows from 1 to %d", maxRounds)
 	}
@@ -110,18 +86,9 @@ func parseFlags() (*config, error) {
 	return c, nil
 }
 
-func (c *config) prepare(ctx context.Context) (err error) {
-	if c.browser, err = peers.FindProgram(c.browser); err != nil {
-		return fmt.Errorf("%w; install chromium-headless-shell or pass -browser", err)
-	}
-	if c.binary, err = peers.FindProgram(c.binary); err != nil {
-		return fmt.Errorf("%w; run make load, which builds it, or pass -axwright", err)
-	}
-	if c.cache, err = filepath.Abs(c.cache); err != nil {
+func (c *config) prepare(ctx context.Context) error {
+	if err := c.Prepare(ctx); err != nil || c.alone {
 		return err
 	}
-	if err := os.MkdirAll(c.cache, 0o750); err != nil || c.alone {
-		return err
-	}
-	return peers.Install(ctx, c.cache, peers.Playwright)
+	return peers.Install(ctx, c.Cache, peers.Playwright)
 }

@@ -29,11 +29,11 @@ type server struct {
 func (c *config) axwright() server {
 	// Every session must get in: one that waits in the queue costs no memory.
 	room := strconv.Itoa(slices.Max(c.levels))
-	return server{"axwright", append([]string{c.binary, "--headless", "--executable-path", c.browser, "--max-sessions", room}, c.binaryArgs...)}
+	return server{"axwright", append([]string{c.Binary, "--headless", "--executable-path", c.Browser, "--max-sessions", room}, c.BinaryArgs...)}
 }
 
 func (c *config) playwright() server {
-	return server{"playwright", append([]string{"node"}, peers.PlaywrightArgs(c.cache, c.browser)...)}
+	return server{"playwright", append([]string{"node"}, peers.PlaywrightArgs(c.Cache, c.Browser)...)}
 }
 
 // outcome is one server at one number of sessions.
@@ -60,7 +60,7 @@ func (o *outcome) leaks() (n int) {
 func (c *config) measure(ctx context.Context, s server, site string, sessions int) (*outcome, error) {
 	flows := max(sessions*c.rounds, c.minFlows)
 	fmt.Fprintf(os.Stderr, "%s: %d flows, %d at once\n", s.name, flows, sessions)
-	logPath := filepath.Join(c.cache, fmt.Sprintf("load-%s-%d.log", s.name, sessions))
+	logPath := filepath.Join(c.Cache, fmt.Sprintf("load-%s-%d.log", s.name, sessions))
 	endpoint, pid, stop, err := s.start(ctx, logPath)
 	if err == nil {
 		defer stop()

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -67,29 +66,14 @@ func AsRoot(setting string) []string {
 	return nil
 }
 
-// ClearSettings keeps the caller's proxies and server settings out of the figures.
-func ClearSettings() {
-	prefixes := []string{"AXWRIGHT_", "PLAYWRIGHT_MCP_", "CHROME_DEVTOOLS_MCP_", "AGENT_BROWSER_", "BROWSER_POOL_",
-		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "PROXY_SERVER"}
-	for _, entry := range os.Environ() {
-		key, _, _ := strings.Cut(entry, "=")
-		if slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(strings.ToUpper(key), p) }) {
-			_ = os.Unsetenv(key)
-		}
-	}
-}
-
-// FindProgram returns a program's absolute path, which works from any folder.
-func FindProgram(name string) (string, error) {
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.Abs(path)
-}
-
 // Memory returns a process's resident bytes.
 func Memory(ctx context.Context, pid int) (int, error) {
+	// Starting ps twice a second would take 1% of the machine from what is measured.
+	var size, resident int
+	statm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
+	if _, err := fmt.Sscan(string(statm), &size, &resident); err == nil {
+		return resident * os.Getpagesize(), nil
+	}
 	out, psErr := exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
 	kb, parseErr := strconv.Atoi(strings.TrimSpace(string(out)))
 	if err := errors.Join(psErr, parseErr); err != nil {
