@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 	"unicode/utf16"
 
 	"github.com/axwright/axwright/axtree"
@@ -80,8 +81,9 @@ func (a *action) readyField(ctx context.Context, target string) (f field, err er
 
 // Typing describes how text is entered.
 type Typing struct {
-	Slowly bool // key by key at the caret, instead of replacing the content
-	Submit bool // press Enter afterwards
+	Slowly bool          // key by key at the caret, instead of replacing the content
+	Submit bool          // press Enter afterwards
+	Delay  time.Duration // between the keys of Slowly
 }
 
 // Type enters text into the target and checks that it is there.
@@ -91,6 +93,7 @@ func (p *Page) Type(ctx context.Context, target, text string, how Typing) (Outco
 		if err != nil {
 			return err
 		}
+		a.keyDelay = how.Delay
 		if err := a.enter(ctx, f, a.reveal(text), how.Slowly, !how.Submit); err != nil || !how.Submit {
 			return err
 		}

@@ -70,6 +70,9 @@ func (a *action) insert(ctx context.Context, text string) error {
 func (a *action) typeKeys(ctx context.Context, d *document, text string, last bool) error {
 	characters := []rune(text)
 	for i, r := range characters {
+		if i > 0 && a.keyDelay > 0 {
+			_ = sleep(ctx, a.keyDelay) // it fails only as ctx does
+		}
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}

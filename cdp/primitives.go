@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -83,12 +84,13 @@ func (p *Page) atFocus(ctx context.Context, send func(context.Context, *action, 
 }
 
 // TypeAtFocus types text key by key, or with insert as one edit without keys.
-func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool) (Outcome, error) {
+func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool, delay time.Duration) (Outcome, error) {
 	return p.atFocus(ctx, func(ctx context.Context, a *action, top *document) error {
 		if text = a.reveal(text); insert {
 			a.delivered = true
 			return a.insert(ctx, text)
 		}
+		a.keyDelay = delay
 		return a.typeKeys(ctx, top, text, true)
 	})
 }

@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/chromedp/cdproto/page"
@@ -14,10 +15,25 @@ import (
 type Shot struct {
 	Target   string // an element; "" for the viewport or the page
 	FullPage bool
+	Clip     *Clip  // a part of what the above give
 	Format   string // png, jpeg or webp
+	Quality  *int   // from 0 to 100, but not for png
 	Device   bool   // in device pixels, not CSS pixels
 	// Preview asks for a second image whose longer side is at most this.
 	Preview int
+}
+
+// Clip is a rectangle in CSS pixels.
+type Clip struct{ X, Y, Width, Height float64 }
+
+// cut returns the part of area that c names.
+func (c Clip) cut(area rect) (rect, error) {
+	x, y := max(c.X, 0), max(c.Y, 0)
+	width, height := min(c.X+c.Width, area.Width)-x, min(c.Y+c.Height, area.Height)-y
+	if width < 1 || height < 1 {
+		return area, fmt.Errorf("the clip is empty, or outside the image of %.0f×%.0f", area.Width, area.Height)
+	}
+	return rect{point{area.X + x, area.Y + y}, width, height}, nil
 }
 
 // Screenshot is the result of Page.Screenshot.
@@ -41,6 +57,9 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (Screenshot, error) {
 			p.c.Select(p)
 		}
 		area, beyond, ratio, err := a.area(ctx, shot)
+		if err == nil && shot.Clip != nil {
+			area, err = shot.Clip.cut(area)
+		}
 		if err != nil {
 			return err
 		}
@@ -49,7 +68,9 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (Screenshot, error) {
 				Format: page.CaptureScreenshotFormat(shot.Format), CaptureBeyondViewport: &beyond,
 				Clip: &page.Viewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: scale / ratio},
 			}
-			if shot.Format == "jpeg" {
+			if shot.Quality != nil {
+				params.Quality = new(int64(*shot.Quality))
+			} else if shot.Format == "jpeg" {
 				params.Quality = new(int64(90))
 			}
 			ctx, cancel := p.patiently(ctx)

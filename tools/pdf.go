@@ -3,6 +3,8 @@ package tools
 import (
 	"cmp"
 	"context"
+
+	"github.com/axwright/axwright/cdp"
 )
 
 var pdfTool = define(spec{
@@ -13,7 +15,7 @@ var pdfTool = define(spec{
 	if err != nil {
 		return err
 	}
-	data, err := p.PDF(ctx)
+	data, err := p.PDF(ctx, cdp.Printing{CSSPaper: true})
 	if err != nil {
 		return err
 	}

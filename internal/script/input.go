@@ -21,6 +21,10 @@ type inputArgs struct {
 	Delay     float64  `json:"delay"`
 }
 
+func (in inputArgs) delay() time.Duration {
+	return time.Duration(min(max(in.Delay, 0), 30_000) * float64(time.Millisecond))
+}
+
 const maxMouseSteps = 1000
 
 // withButton checks the button before an action that takes one.
@@ -49,7 +53,7 @@ func inputOperations() map[string]operation {
 		"nudge": action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Nudge(a.ctx, in.Target, in.Text) }),
 		"drag":  action("drag", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Drag(a.ctx, in.Target, in.To) }),
 		"fill": action("type", func(a *asking, in inputArgs) (cdp.Outcome, error) {
-			return a.tab.Type(a.ctx, in.Target, in.Text, cdp.Typing{Slowly: in.On})
+			return a.tab.Type(a.ctx, in.Target, in.Text, cdp.Typing{Slowly: in.On, Delay: in.delay()})
 		}),
 		"select": action("select_option", func(a *asking, in inputArgs) (cdp.Outcome, error) {
 			return a.tab.Select(a.ctx, in.Target, in.Values)
@@ -86,13 +90,12 @@ func inputOperations() map[string]operation {
 		}),
 		"type": action("type", func(a *asking, in inputArgs) (cdp.Outcome, error) {
 			defer a.tab.NotePasswords(a.ctx)
-			return a.tab.TypeAtFocus(a.ctx, in.Text, in.On)
+			return a.tab.TypeAtFocus(a.ctx, in.Text, in.On, in.delay())
 		}),
 
 		// A rule against clicking holds for the raw mouse too.
 		"mouseClick": action("click mouse_click_xy", withButton(func(a *asking, in inputArgs) (cdp.Outcome, error) {
-			delay := time.Duration(min(max(in.Delay, 0), 30_000) * float64(time.Millisecond))
-			return a.tab.MouseClick(a.ctx, in.X, in.Y, cdp.MouseClick{Button: in.Button, Count: min(max(in.Count, 1), 10), Delay: delay})
+			return a.tab.MouseClick(a.ctx, in.X, in.Y, cdp.MouseClick{Button: in.Button, Count: min(max(in.Count, 1), 10), Delay: in.delay()})
 		})),
 		"mouseDown": action("click mouse_down", withButton(func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.MouseDown(a.ctx, in.Button) })),
 		"mouseUp":   action("click mouse_up", withButton(func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.MouseUp(a.ctx, in.Button) })),

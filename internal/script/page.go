@@ -21,10 +21,17 @@ type textArgs struct {
 
 type shotArgs struct {
 	subject
-	Path     string `json:"path"`
-	Type     string `json:"type"`
-	FullPage bool   `json:"fullPage"`
-	Scale    string `json:"scale"`
+	Path     string    `json:"path"`
+	Type     string    `json:"type"`
+	FullPage bool      `json:"fullPage"`
+	Scale    string    `json:"scale"`
+	Quality  *int      `json:"quality"`
+	Clip     *cdp.Clip `json:"clip"`
+}
+
+type pdfArgs struct {
+	cdp.Printing
+	Path string `json:"path"`
 }
 
 const maxSide = 16384
@@ -77,8 +84,8 @@ func pageOperations() map[string]operation {
 		}),
 
 		"screenshot": onPage("take_screenshot", screenshot),
-		"pdf": onPage("pdf_save", func(a *asking, args shotArgs) (any, error) {
-			data, err := a.tab.PDF(a.ctx)
+		"pdf": onPage("pdf_save", func(a *asking, args pdfArgs) (any, error) {
+			data, err := a.tab.PDF(a.ctx, args.Printing)
 			if err != nil {
 				return nil, err
 			}
@@ -135,10 +142,15 @@ func screenshot(a *asking, args shotArgs) (any, error) {
 	if err := oneOf("type", format, "png", "jpeg", "webp"); err != nil {
 		return nil, err
 	}
+	if q := args.Quality; q != nil && (format == "png" || *q < 0 || *q > 100) {
+		return nil, errors.New("quality must be from 0 to 100, and the type jpeg or webp")
+	}
 	if current := a.tabs.Current(); current != a.tab {
 		defer a.tabs.Select(current) // the tab comes to the front to be drawn
 	}
-	shot, err := a.tab.Screenshot(a.ctx, cdp.Shot{Target: args.Target, FullPage: args.FullPage, Format: format, Device: args.Scale != "css"})
+	shot, err := a.tab.Screenshot(a.ctx, cdp.Shot{
+		Target: args.Target, FullPage: args.FullPage, Clip: args.Clip, Format: format, Quality: args.Quality, Device: args.Scale != "css",
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -282,11 +282,15 @@ class Locator extends Scope {
   /** @param {Options} [options] */
   clear(options) { return this.fill('', options); }
   /** @param {string} text @param {Options} [options] */
-  async pressSequentially(text, options) { return this._act('fill', { text: textOf(text, 'the text'), on: true }, options); }
+  async pressSequentially(text, options) { return this._act('fill', { text: textOf(text, 'the text'), on: true, delay: options?.delay }, options); }
   /** @param {string} text @param {Options} [options] */
   type(text, options) { return this.pressSequentially(text, options); }
   /** @param {string} key @param {Options} [options] */
-  press(key, options) { return this._act('press', { text: this._page.keyboard._chord(key) }, options, ['exists']); }
+  async press(key, options) {
+    if (!options?.delay) return this._act('press', { text: this._page.keyboard._chord(key) }, options, ['exists']);
+    await this.focus(options);
+    await this._page.keyboard.press(key, options);
+  }
   /** @param {Options} [options] */
   focus(options) { return this._act('nudge', { text: 'focus' }, options, ['exists']); }
   /** @param {Options} [options] */

@@ -8,11 +8,13 @@ class Keyboard {
   constructor(page) { this.#page = page; }
   /** @param {string} key */
   _chord(key) { return [...this._held, key].join('+'); }
-  /** @param {string} key */
-  async press(key) {
-    if (!this._held.size) return void await this.#page._act('press', { text: key });
-    await this.down(key);
-    await this.up(key);
+  /** @param {string} key @param {Options} [options] */
+  async press(key, options) {
+    if (!this._held.size && !options?.delay) return void await this.#page._act('press', { text: key });
+    const keys = key.split(/\+(?=.)/);
+    for (const each of keys) await this.down(each);
+    if (options?.delay) await sleep(options.delay);
+    for (const each of keys.reverse()) await this.up(each);
   }
   /** @param {string} key */
   async down(key) {
@@ -24,8 +26,8 @@ class Keyboard {
     this._held.delete(key);
     await this.#page._act('key', { text: key, modifiers: [...this._held] });
   }
-  /** @param {string} text */
-  async type(text) { await this.#page._act('type', { text: textOf(text, 'the text') }); }
+  /** @param {string} text @param {Options} [options] */
+  async type(text, options) { await this.#page._act('type', { text: textOf(text, 'the text'), delay: options?.delay }); }
   /** @param {string} text */
   async insertText(text) { await this.#page._act('type', { text: textOf(text, 'the text'), on: true }); }
 }
@@ -159,6 +161,19 @@ class Frame extends Document {
   toJSON() { return `<Frame ${this.url()}>`; }
 }
 
+const PAPERS = new Map([
+  ['letter', ['8.5in', '11in']], ['legal', ['8.5in', '14in']], ['tabloid', ['11in', '17in']], ['ledger', ['17in', '11in']],
+  ['a0', ['841mm', '1189mm']], ['a1', ['594mm', '841mm']], ['a2', ['420mm', '594mm']], ['a3', ['297mm', '420mm']],
+  ['a4', ['210mm', '297mm']], ['a5', ['148mm', '210mm']], ['a6', ['105mm', '148mm']],
+]);
+
+/** @param {string | number} [length] in pixels, or with a unit */
+function inches(length = 0) {
+  const [, amount, unit = 'px'] = /^(\d*\.?\d+)(px|in|cm|mm)?$/.exec(`${length}`.trim().toLowerCase()) ?? [];
+  if (!amount) throw new Error(`${show(length)} is no length. Give pixels, or a number with px, in, cm or mm`);
+  return Number(amount) / Reflect.get({ px: 96, in: 1, cm: 2.54, mm: 25.4 }, unit);
+}
+
 /** How long a wait for an event or a navigation may take, unless the script says. It is Playwright's. */
 const PATIENCE = 30_000;
 
@@ -290,17 +305,23 @@ class Page extends Document {
 
   /** @param {string} target @param {Options} [options] */
   async _screenshot(target, options = {}) {
-    refuse(options, 'clip', 'mask', 'omitBackground', 'style');
-    const { path, type, fullPage, scale } = options;
-    return received(await this._ask('screenshot', { target, path, type, fullPage, scale }));
+    refuse(options, 'mask', 'omitBackground', 'style');
+    const { path, type, fullPage, scale, quality, clip } = options;
+    return received(await this._ask('screenshot', { target, path, type, fullPage, scale, quality, clip }));
   }
   /** @param {Options} [options] */
   screenshot(options) { return this._screenshot('', options); }
   /** @param {Options} [options] */
-  async pdf(options) {
-    refuse(options, 'landscape', 'pageRanges', 'scale', 'width', 'height', 'displayHeaderFooter');
-    if (options?.format || options?.margin || options?.printBackground) log('page.pdf: format, margin and printBackground are not applied. Set them in CSS.');
-    return received(await this._ask('pdf', { path: options?.path }));
+  async pdf(options = {}) {
+    refuse(options, 'displayHeaderFooter', 'outline');
+    const { path, format, margin, landscape, printBackground, scale, pageRanges, preferCSSPageSize } = options;
+    const paper = format ? PAPERS.get(`${format}`.toLowerCase()) : [options.width, options.height];
+    if (!paper) throw new Error(`format must be one of ${[...PAPERS.keys()].join(', ')}`);
+    const [paperWidth, paperHeight] = paper.map(inches);
+    const [marginTop, marginRight, marginBottom, marginLeft] = ['top', 'right', 'bottom', 'left'].map((side) => inches(margin?.[side]));
+    return received(await this._ask('pdf', {
+      path, paperWidth, paperHeight, marginTop, marginRight, marginBottom, marginLeft, landscape, printBackground, scale, pageRanges, preferCSSPageSize,
+    }));
   }
   ariaSnapshot() { return this._ask('snapshot'); }
   /** @param {{width: number, height: number}} size */
