@@ -15,6 +15,7 @@ import (
 
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/cdp/launch"
+	"github.com/axwright/axwright/internal/recent"
 )
 
 // The reasons for which a call gets no session, or loses it.
@@ -79,7 +80,7 @@ type Pool struct {
 
 	mu       sync.Mutex
 	sessions map[Key]*Session
-	gone     obituaries
+	gone     recent.Map[Key, string] // why sessions ended
 	hosts    []*host
 	spare    *lease
 	filling  bool // a spare is being made
@@ -95,6 +96,7 @@ func New(cfg Config) *Pool {
 	p := &Pool{
 		cfg: cfg, wake: make(chan struct{}, 1), slots: make(chan struct{}, cfg.MaxSessions),
 		sessions: map[Key]*Session{}, ledger: cfg.Browser.NewLedger(), pacer: newPacer(),
+		gone: recent.Map[Key, string]{Size: maxEnded},
 	}
 	p.ctx, p.stop = context.WithCancelCause(context.Background())
 	p.work.Go(launch.Sweep)

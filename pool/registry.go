@@ -11,6 +11,9 @@ import (
 // maxDormant is how many sessions may keep files or state without a browser.
 const maxDormant = 1000
 
+// maxEnded is how many ended sessions are remembered for their next caller, at least.
+const maxEnded = 5000
+
 // Open returns the session of that name, made if need be, and keeps it from
 // expiring until done is called. It starts no browser and waits for no call.
 func (p *Pool) Open(key Key) (s *Session, done func(), err error) {
@@ -77,7 +80,7 @@ func (p *Pool) Acquire(ctx context.Context, key Key) (_ context.Context, _ *Sess
 		p.mu.Lock()
 		ended := s.ended
 		if s.cancel = cancel; !ended {
-			s.farewell = cmp.Or(p.gone.take(key), s.farewell)
+			s.farewell = cmp.Or(p.gone.Take(key), s.farewell)
 		}
 		p.mu.Unlock()
 		if !ended {
@@ -131,7 +134,7 @@ func (p *Pool) end(s *Session, why string, cause error) {
 	s.ended = true
 	delete(p.sessions, s.key)
 	if why != "" {
-		p.gone.put(s.key, why)
+		p.gone.Put(s.key, why)
 	}
 	if s.cancel != nil {
 		s.cancel(cause)
@@ -161,23 +164,4 @@ func (p *Pool) expire(now time.Time) {
 		}
 		p.counts.Expired++
 	}
-}
-
-// obituaries remember why the latest sessions ended, in two generations.
-type obituaries struct{ young, old map[Key]string }
-
-const generation = 5000
-
-func (o *obituaries) put(key Key, why string) {
-	if o.young == nil || len(o.young) >= generation {
-		o.young, o.old = map[Key]string{}, o.young
-	}
-	o.young[key] = why
-}
-
-func (o *obituaries) take(key Key) string {
-	why := cmp.Or(o.young[key], o.old[key])
-	delete(o.young, key)
-	delete(o.old, key)
-	return why
 }

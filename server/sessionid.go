@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"github.com/axwright/axwright/internal/recent"
 )
 
 const (
@@ -29,12 +31,12 @@ type sessionIDs struct {
 	prefix string
 	key    []byte
 
-	mu            sync.Mutex
-	ended, before map[string]bool
+	mu    sync.Mutex
+	ended recent.Map[string, bool]
 }
 
 func newSessionIDs(prefix string) *sessionIDs {
-	return &sessionIDs{prefix: prefix, key: []byte(rand.Text()), ended: map[string]bool{}}
+	return &sessionIDs{prefix: prefix, key: []byte(rand.Text()), ended: recent.Map[string, bool]{Size: maxEnded}}
 }
 
 func (s *sessionIDs) sign(caller, stem string) string {
@@ -54,16 +56,13 @@ func (s *sessionIDs) live(caller, id string) bool {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return !s.ended[id] && !s.before[id]
+	return !s.ended.Get(id)
 }
 
 func (s *sessionIDs) end(id string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.ended) >= maxEnded {
-		s.before, s.ended = s.ended, map[string]bool{}
-	}
-	s.ended[id] = true
+	s.ended.Put(id, true)
 }
 
 // ResolveSessionIdManager is called by mcp-go, with nil when it sweeps.

@@ -48,7 +48,7 @@ func (c *call) beginDetail() {
 }
 
 // detail runs last, while the call still has its turn.
-func (c *call) detail(context.Context) *Detail {
+func (c *call) detail() *Detail {
 	if !c.kept.wanted {
 		return nil
 	}
@@ -136,7 +136,7 @@ func (e *Executor) Drain(ctx context.Context, req Request, matters func(url stri
 			})
 			unanswered = c.reported(left)
 		}
-		d = c.detail(ctx)
+		d = c.detail()
 		return err
 	})
 	return d, unanswered, err

@@ -217,7 +217,7 @@ func (c *call) serve(ctx context.Context) Result {
 	}
 	result := c.result()
 	c.shape(ctx, &result)
-	result.Detail = c.detail(ctx)
+	result.Detail = c.detail()
 	c.traceCall(ctx, s, result)
 	return result
 }
