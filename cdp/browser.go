@@ -46,6 +46,9 @@ type Config struct {
 	// Locators makes actions work out a durable locator for their target.
 	Locators bool
 
+	// DownloadLimit is the bytes that a context of NewContext may download; 0 for any number.
+	DownloadLimit int64
+
 	Emulation Emulation
 	Guard     Guard
 	Storage   Storage

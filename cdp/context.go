@@ -27,18 +27,19 @@ type Context struct {
 	named       map[string]proto.BrowserContextID
 
 	// Guarded by b.mu.
-	pages       []*Page
-	current     *Page
-	homes       map[*Page]proto.BrowserContextID
-	documents   map[axtree.DocID]*document
-	retired     []retirement
-	events      []Event
-	journal     journal
-	dropped     int
-	downloads   map[string]*download
-	routes      []Route
-	offerDialog func(*Page)           // set while a script may answer dialogs
-	credentials map[string]credential // by origin
+	pages           []*Page
+	current         *Page
+	homes           map[*Page]proto.BrowserContextID
+	documents       map[axtree.DocID]*document
+	retired         []retirement
+	events          []Event
+	journal         journal
+	dropped         int
+	downloads       map[string]*download
+	downloadedBytes int64
+	routes          []Route
+	offerDialog     func(*Page)           // set while a script may answer dialogs
+	credentials     map[string]credential // by origin
 }
 
 const maxNamedContexts = 50

@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"crypto/rand"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -14,6 +15,8 @@ import (
 type download struct {
 	name  string // as the server suggested it: untrusted
 	began int64  // by b.clock
+	home  proto.BrowserContextID
+	size  int64 // so far
 }
 
 // newDownloadDir names a folder that Chrome creates with the first download.
@@ -51,18 +54,30 @@ func (c *Context) onDownloadBegan(e *browser.EventDownloadWillBegin) {
 	for _, p := range c.pages {
 		if f := p.frames[e.FrameID]; f != nil {
 			f.navigation, p.activity, p.downloaded = navigation{}, c.b.clock, c.b.clock
+			c.downloads[e.GUID].home = c.homes[p]
 		}
 	}
 }
 
 func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
 	d := c.downloads[e.GUID]
-	switch {
-	case d == nil:
+	if d == nil {
 		return
+	}
+	path := filepath.Join(c.downloadDir, filepath.Base(e.GUID))
+	c.downloadedBytes, d.size = c.downloadedBytes-d.size+int64(e.ReceivedBytes), int64(e.ReceivedBytes)
+	// The default context's files are its user's own. The others share a disk.
+	switch limit := c.b.cfg.DownloadLimit; {
+	case c.id != "" && limit > 0 && c.downloadedBytes > limit:
+		rpc.Send(c.b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: d.home})
+		_ = os.Remove(path) // it is there only if it was complete
+		c.downloadedBytes -= d.size
+		c.emit(Event{Kind: DownloadFailed, Text: d.name})
+		c.emit(Event{Kind: Notice, Text: fmt.Sprintf("A session may download %d MB in all. Start a new one, or raise --session-max-downloads.", limit>>20)})
 	case e.State == "completed":
-		c.emit(Event{Kind: DownloadFinished, Text: d.name, Path: filepath.Join(c.downloadDir, filepath.Base(e.GUID))})
+		c.emit(Event{Kind: DownloadFinished, Text: d.name, Path: path})
 	case e.State == "canceled":
+		c.downloadedBytes -= d.size
 		c.emit(Event{Kind: DownloadFailed, Text: d.name})
 	default:
 		return

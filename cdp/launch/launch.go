@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -71,7 +72,8 @@ type Browser struct {
 func Start(ctx context.Context, o Options) (*Browser, error) {
 	if o.Endpoint != "" {
 		b, err := connect(ctx, o.Endpoint, o.Headers)
-		if _, broken := errors.AsType[*net.OpError](err); broken && ctx.Err() == nil {
+		// A mapped port accepts and hangs up while the browser behind it starts.
+		if _, broken := errors.AsType[*net.OpError](err); (broken || errors.Is(err, io.EOF)) && ctx.Err() == nil {
 			err = transientError{err}
 		}
 		return b, err

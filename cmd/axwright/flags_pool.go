@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -28,13 +29,14 @@ func (s *span) UnmarshalText(text []byte) error {
 }
 
 type poolFlags struct {
-	TimeoutTool     *span `group:"Sessions and pool" placeholder:"TIME" env:"AXWRIGHT_TIMEOUT_TOOL,GLOBAL_OPERATION_TIMEOUT_MS" help:"The longest that one call may run; 0 for no limit. Default: twice --timeout-navigation, and at least 2m."`
-	SessionTimeout  span  `group:"Sessions and pool" default:"15m" placeholder:"TIME" env:"AXWRIGHT_SESSION_TIMEOUT,SESSION_TIMEOUT_MS" help:"End a named or remote session after this long without a call; 0 for never. Default: ${default}."`
-	SessionLifetime span  `group:"Sessions and pool" placeholder:"TIME" help:"End any session this long after its first call. Default: never."`
-	IdleTimeout     *span `group:"Sessions and pool" placeholder:"TIME" help:"Close the default session's browser after this long without a call; 0 for never. Default: 1h with --headless, else never."`
-	MaxSessions     int   `group:"Sessions and pool" default:"100" placeholder:"N" help:"Sessions that may have tabs at once. Default: ${default}."`
-	MaxQueue        int   `group:"Sessions and pool" default:"100" placeholder:"N" help:"New sessions that may wait for room. Default: ${default}."`
-	QueueTimeout    span  `group:"Sessions and pool" default:"30s" placeholder:"TIME" help:"How long they wait before the answer is busy. Default: ${default}."`
+	TimeoutTool         *span `group:"Sessions and pool" placeholder:"TIME" env:"AXWRIGHT_TIMEOUT_TOOL,GLOBAL_OPERATION_TIMEOUT_MS" help:"The longest that one call may run; 0 for no limit. Default: twice --timeout-navigation, and at least 2m."`
+	SessionTimeout      span  `group:"Sessions and pool" default:"15m" placeholder:"TIME" env:"AXWRIGHT_SESSION_TIMEOUT,SESSION_TIMEOUT_MS" help:"End a named or remote session after this long without a call; 0 for never. Default: ${default}."`
+	SessionLifetime     span  `group:"Sessions and pool" placeholder:"TIME" help:"End any session this long after its first call. Default: never."`
+	SessionMaxDownloads int   `group:"Sessions and pool" default:"1024" placeholder:"MB" help:"What a named or remote session may download in all; 0 for no limit. Default: ${default}."`
+	IdleTimeout         *span `group:"Sessions and pool" placeholder:"TIME" help:"Close the default session's browser after this long without a call; 0 for never. Default: 1h with --headless, else never."`
+	MaxSessions         int   `group:"Sessions and pool" default:"100" placeholder:"N" help:"Sessions that may have tabs at once. Default: ${default}."`
+	MaxQueue            int   `group:"Sessions and pool" default:"100" placeholder:"N" help:"New sessions that may wait for room. Default: ${default}."`
+	QueueTimeout        span  `group:"Sessions and pool" default:"30s" placeholder:"TIME" help:"How long they wait before the answer is busy. Default: ${default}."`
 
 	MinBrowsers        int  `group:"Sessions and pool" default:"1" placeholder:"N" env:"AXWRIGHT_MIN_BROWSERS,BROWSER_POOL_MIN_SIZE" help:"Browsers kept warm with --port. Default: ${default}."`
 	MaxBrowsers        int  `group:"Sessions and pool" placeholder:"N" env:"AXWRIGHT_MAX_BROWSERS,BROWSER_POOL_MAX_SIZE" help:"Browsers that take new sessions; each gets an equal share of --max-sessions. Default: 4."`
@@ -48,7 +50,7 @@ const maxPoolSize = 100_000
 
 func (f *poolFlags) configure(s *setup) error {
 	switch {
-	case f.MaxSessions < 1 || min(f.MaxQueue, f.MinBrowsers, f.MaxBrowsers, f.BrowserMaxSessions, f.BrowserMaxMemory) < 0:
+	case f.MaxSessions < 1 || min(f.MaxQueue, f.MinBrowsers, f.MaxBrowsers, f.BrowserMaxSessions, f.BrowserMaxMemory, f.SessionMaxDownloads) < 0:
 		return errors.New("--max-sessions must be 1 or more, and the pool's other sizes 0 or more")
 	case max(f.MaxSessions, f.MaxQueue) > maxPoolSize || max(f.MinBrowsers, f.MaxBrowsers) > 1000:
 		return fmt.Errorf("one server takes at most %d sessions and 1000 browsers. Run more replicas instead", maxPoolSize)
@@ -61,6 +63,7 @@ func (f *poolFlags) configure(s *setup) error {
 	p.BrowserIdleTimeout, p.ProbeInterval = max(time.Duration(f.BrowserIdleTimeout), 1), time.Duration(f.ProbeInterval)
 	p.QueueTimeout = max(time.Duration(f.QueueTimeout), 1)
 	p.RetireAfter, p.RetireMemory = f.BrowserMaxSessions, int64(f.BrowserMaxMemory)<<20
+	p.Browser.DownloadLimit = int64(min(f.SessionMaxDownloads, math.MaxInt32)) << 20
 	if f.IdleTimeout != nil {
 		p.OwnIdleTimeout = time.Duration(*f.IdleTimeout)
 	} else if p.Browser.Launch.Headless {

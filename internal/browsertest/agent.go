@@ -75,6 +75,9 @@ type Reply struct {
 	t *testing.T
 }
 
+// Text gives any text a reply's assertions.
+func Text(t *testing.T, text string) Reply { return Reply{mcpclient.Reply{Text: text}, t} }
+
 // Try calls browser_<tool> and returns whatever it replies.
 func (a *Agent) Try(tool string, args Args) Reply {
 	a.T.Helper()

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -35,6 +36,21 @@ func BrowserPath(t testing.TB) string {
 	}
 	path, err := launch.Find("", options.Headless)
 	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// Wrapper writes a bash script to stand in for the browser, and returns its
+// path. In it, $browser is the real one and $here a folder of its own.
+func Wrapper(t testing.TB, script string) string {
+	t.Helper()
+	here := t.TempDir()
+	path := filepath.Join(here, "browser")
+	text := fmt.Appendf(nil, "#!/usr/bin/env bash\nbrowser=%q here=%q\n%s\n", BrowserPath(t), here, script)
+	syscall.ForkLock.RLock() // a fork in another test would make the open file "busy"
+	defer syscall.ForkLock.RUnlock()
+	if err := os.WriteFile(path, text, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	return path

@@ -23,10 +23,10 @@ func TestFromPlainLanguageToAReplay(t *testing.T) {
 		modeltest.Do("browser_verify_request", `{"url":"/api/tasks","fetch":true,"json":{"title":"Milk"}}`, finish, passed),
 	)
 	u.run(0, "agent", "run", "-v", "-f", example(t, "add-task.txt"), "--base-url", u.url, "--save", "add-task.yaml", "--report-file", "run.json").
-		has("429: Slow down", "refused finish_step", "Passed. Steps: 4 passed", "Tokens: 500 in, 35 out", "axwright test add-task.yaml")
+		Has("429: Slow down", "refused finish_step", "Passed. Steps: 4 passed", "Tokens: 500 in, 35 out", "axwright test add-task.yaml")
 	first := model.Requests()[0]
-	text{t, strings.Join(first.Tools, " ")}.has("browser_verify_request").lacks("evaluate", "run_code", "route", "batch")
-	text{t, first.Body}.lacks(`"session"`)
+	browsertest.Text(t, strings.Join(first.Tools, " ")).Has("browser_verify_request").Lacks("evaluate", "run_code", "route", "batch")
+	browsertest.Text(t, first.Body).Lacks(`"session"`)
 
 	var report struct {
 		OK    bool
@@ -37,21 +37,21 @@ func TestFromPlainLanguageToAReplay(t *testing.T) {
 			Calls     []struct{ Tool, Reply string } `json:"tool_calls"`
 		}
 	}
-	if err := json.Unmarshal([]byte(u.read("run.json").lacks(modeltest.Key).s), &report); err != nil {
+	if err := json.Unmarshal([]byte(u.read("run.json").Lacks(modeltest.Key).Text), &report); err != nil {
 		t.Fatal(err)
 	}
 	if s := report.Steps; !report.OK || report.Tests[0].Layers["backend"] != "passed" || len(s[0].Exchanges) != 2 || s[0].Exchanges[0].Error == "" ||
 		s[1].Check || !strings.Contains(s[1].Calls[0].Reply, "Milk") || !s[2].Check || len(s[3].Exchanges) != 2 {
 		t.Errorf("%+v", report)
 	}
-	u.read("axwright-report/junit.xml").has(`name="add-task"`, `failures="0"`)
-	u.read("axwright-report/report.html").has("Open /todo", "/api/tasks")
+	u.read("axwright-report/junit.xml").Has(`name="add-task"`, `failures="0"`)
+	u.read("axwright-report/report.html").Has("Open /todo", "/api/tasks")
 
 	u.env = nil // no model from here on
-	u.read("add-task.yaml").has("# 1. Open /todo", "navigate: {url: /todo}", "New task", "verify_request")
-	u.run(0, "test", "add-task.yaml").has("1 passed")
+	u.read("add-task.yaml").Has("# 1. Open /todo", "navigate: {url: /todo}", "New task", "verify_request")
+	u.run(0, "test", "add-task.yaml").Has("1 passed")
 	u.app.Broken.Store(true)
-	u.run(1, "test", "add-task.yaml", "--timeout-action", "2000").has("/api/tasks => 500")
+	u.run(1, "test", "add-task.yaml", "--timeout-action", "2000").Has("/api/tasks => 500")
 }
 
 func TestABrokenAPIBehindAToastFailsTheRun(t *testing.T) {
@@ -59,10 +59,10 @@ func TestABrokenAPIBehindAToastFailsTheRun(t *testing.T) {
 	u.app.Broken.Store(true)
 	u.model(openApp, addMilk)
 	u.run(1, "agent", "run", "Open /todo", "Add Milk", "Milk is listed", "--base-url", u.url, "--save", "a.yaml", "--llm-model", "claude-scripted").
-		has("FAIL", "/api/tasks => 500", "--allow-server-errors", "1 passed, 1 failed, 1 not run", "Not saved")
+		Has("FAIL", "/api/tasks => 500", "--allow-server-errors", "1 passed, 1 failed, 1 not run", "Not saved")
 	u.lacksFile("a.yaml")
-	u.read("axwright-report/junit.xml").has(`failures="1"`)
-	u.read("axwright-report/report.html").has("data:image/")
+	u.read("axwright-report/junit.xml").Has(`failures="1"`)
+	u.read("axwright-report/report.html").Has("data:image/")
 }
 
 func TestInteractiveKeepsSecretsAndGoesOnAfterAFailure(t *testing.T) {
@@ -80,12 +80,12 @@ func TestInteractiveKeepsSecretsAndGoesOnAfterAFailure(t *testing.T) {
 	)
 	u.stdin = "\uFEFFOpen the login page\r\n\r\nType " + secret + " as the token\nType " + typed + " as the password\nページに挨拶が表示される\nThe token is echoed\nexit\nNever run\n"
 	u.run(1, "agent", "interactive", "--secrets", "secrets.env", "--report-dir", "out", "--timeout-action", "2000").
-		has("The model said that the step passed, but browser_verify_text_visible failed", "4 passed, 1 failed").lacks(secret, modeltest.Key, "Never run")
+		Has("The model said that the step passed, but browser_verify_text_visible failed", "4 passed, 1 failed").Lacks(secret, modeltest.Key, "Never run")
 	for _, name := range []string{"junit.xml", "report.json", "report.html"} {
-		u.read("out/"+name).has("as the token").lacks(secret, typed, modeltest.Key)
+		u.read("out/"+name).Has("as the token").Lacks(secret, typed, modeltest.Key)
 	}
 	for _, r := range model.Requests() {
-		text{t, r.Body}.has("TOKEN").lacks(secret)
+		browsertest.Text(t, r.Body).Has("TOKEN").Lacks(secret)
 	}
 }
 
@@ -106,22 +106,22 @@ func TestOnAServer(t *testing.T) {
 	})
 	var address string
 	browsertest.Eventually(t, "the server's address", func() bool {
-		address = regexp.MustCompile(`http://(localhost|127\.0\.0\.1):\d+`).FindString(u.read("server.log").s)
+		address = regexp.MustCompile(`http://(localhost|127\.0\.0\.1):\d+`).FindString(u.read("server.log").Text)
 		return address != ""
 	})
-	agent := func(code int, args ...string) text {
+	agent := func(code int, args ...string) browsertest.Reply {
 		t.Helper()
 		return u.run(code, append([]string{"agent", "--mcp-server-url", address + "/mcp", "--base-url", u.url}, args...)...)
 	}
 	u.model(modeltest.Say(modeltest.Reply{Text: "Ready!"}), modeltest.Do("ready", "{}"), openApp, addMilk, seeMilk, openApp, addMilk)
-	agent(1, "check").has("FAIL browser", "AXWRIGHT_AUTH_TOKEN", "FAIL model", "called no tool")
+	agent(1, "check").Has("FAIL browser", "AXWRIGHT_AUTH_TOKEN", "FAIL model", "called no tool")
 	u.env = append(u.env, token)
-	agent(0, "check").has("ok   browser", "ok   model")
-	agent(1, "run", "--session", "mine", "Open /todo", "Add Milk").has("Nothing was verified")
-	agent(0, "step", "--session", "mine", "--save", "milk.yaml", "Milk", "is", "listed").lacks("not judged")
-	u.read("milk.yaml").has("navigate", "text: Milk, submit: true", "verify_text_visible")
+	agent(0, "check").Has("ok   browser", "ok   model")
+	agent(1, "run", "--session", "mine", "Open /todo", "Add Milk").Has("Nothing was verified")
+	agent(0, "step", "--session", "mine", "--save", "milk.yaml", "Milk", "is", "listed").Lacks("not judged")
+	u.read("milk.yaml").Has("navigate", "text: Milk, submit: true", "verify_text_visible")
 	u.app.Broken.Store(true)
-	agent(1, "run", "Open /todo", "Add Milk").has("/api/tasks => 500")
+	agent(1, "run", "Open /todo", "Add Milk").Has("/api/tasks => 500")
 }
 
 func TestHealProposesAndChangesNothing(t *testing.T) {
@@ -138,25 +138,25 @@ steps:
 		onRef(`textbox "New task"`, "propose_target", `{"ref":"REF","reason":"It is the only field."}`),
 	)
 	u.run(1, "test", "tests", "--heal", "--base-url", u.url, "--timeout-action", "2000").
-		has("0 passed, 2 failed", "heal-1.patch", "It is the only field", "those are never changed")
-	text{t, model.Requests()[1].News[0]}.has("there is no tool")
-	if u.lacksFile("axwright-report/heal-2.patch"); u.read("tests/a moved.yaml").s != moved {
+		Has("0 passed, 2 failed", "heal-1.patch", "It is the only field", "those are never changed")
+	browsertest.Text(t, model.Requests()[1].News[0]).Has("there is no tool")
+	if u.lacksFile("axwright-report/heal-2.patch"); u.read("tests/a moved.yaml").Text != moved {
 		t.Fatal("the scenario was edited")
 	}
 	apply := exec.Command("git", "apply", "axwright-report/heal-1.patch")
 	apply.Dir, apply.Env = u.dir, append(os.Environ(), "GIT_CEILING_DIRECTORIES="+filepath.Dir(u.dir))
 	if out, err := apply.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s\n%s", err, out, u.read("axwright-report/heal-1.patch").s)
+		t.Fatalf("%v: %s\n%s", err, out, u.read("axwright-report/heal-1.patch").Text)
 	}
-	u.read("tests/a moved.yaml").has("New task", "# renamed since\r\n")
+	u.read("tests/a moved.yaml").Has("New task", "# renamed since\r\n")
 	u.run(0, "test", "tests/a moved.yaml", "--base-url", u.url)
 }
 
 func TestBadUsageAsksNoModel(t *testing.T) {
 	u := newUser(t)
 	u.write("steps.txt", "Open /\nClick Add\n")
-	u.run(0, "agent", "run", "--list", "-f", example(t, "add-task.txt")).has("2. action: Type", "4. check: Check")
-	u.run(2, "agent", "run", "Open /").has("no model is set up")
+	u.run(0, "agent", "run", "--list", "-f", example(t, "add-task.txt")).Has("2. action: Type", "4. check: Check")
+	u.run(2, "agent", "run", "Open /").Has("no model is set up")
 	u.model()
 	for want, args := range map[string][]string{
 		"give either steps":    {"run"},
@@ -170,6 +170,6 @@ func TestBadUsageAsksNoModel(t *testing.T) {
 		"Give those flags":     {"step", "Open /", "--read-only", "--mcp-server-url", u.url},
 		"Add --mcp-server-url": {"step", "Open /", "--session", "a"},
 	} {
-		u.run(2, append([]string{"agent"}, args...)...).has(want)
+		u.run(2, append([]string{"agent"}, args...)...).Has(want)
 	}
 }

@@ -60,7 +60,7 @@ func (u *user) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (u *user) run(code int, args ...string) text {
+func (u *user) run(code int, args ...string) browsertest.Reply {
 	u.t.Helper()
 	cmd := u.command(args...)
 	out, err := cmd.CombinedOutput()
@@ -70,7 +70,7 @@ func (u *user) run(code int, args ...string) text {
 	if os.Getenv("AXWRIGHT_TEST_TRACE") != "" {
 		u.t.Logf("%q\n%s", args, out)
 	}
-	return text{u.t, string(out)}
+	return browsertest.Text(u.t, string(out))
 }
 
 func (u *user) write(name, content string) {
@@ -81,13 +81,13 @@ func (u *user) write(name, content string) {
 	}
 }
 
-func (u *user) read(name string) text {
+func (u *user) read(name string) browsertest.Reply {
 	u.t.Helper()
 	data, err := os.ReadFile(filepath.Join(u.dir, name))
 	if err != nil {
 		u.t.Fatal(err)
 	}
-	return text{u.t, string(data)}
+	return browsertest.Text(u.t, string(data))
 }
 
 func (u *user) lacksFile(name string) {
@@ -95,31 +95,6 @@ func (u *user) lacksFile(name string) {
 	if _, err := os.Stat(filepath.Join(u.dir, name)); err == nil {
 		u.t.Errorf("%s was written", name)
 	}
-}
-
-type text struct {
-	t *testing.T
-	s string
-}
-
-func (x text) has(parts ...string) text {
-	x.t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(x.s, part) {
-			x.t.Fatalf("%q is missing from:\n%.4000s", part, x.s)
-		}
-	}
-	return x
-}
-
-func (x text) lacks(parts ...string) text {
-	x.t.Helper()
-	for _, part := range parts {
-		if at := strings.Index(x.s, part); at >= 0 {
-			x.t.Fatalf("%q is in: %.400s", part, x.s[max(0, at-200):])
-		}
-	}
-	return x
 }
 
 func example(t *testing.T, name string) string {

@@ -13,13 +13,13 @@ import (
 )
 
 // call calls a tool whose name does not start with browser_.
-func call(a *browsertest.Agent, works bool, tool string, args browsertest.Args) text {
+func call(a *browsertest.Agent, works bool, tool string, args browsertest.Args) browsertest.Reply {
 	a.T.Helper()
 	reply, err := a.Client.Call(a.T.Context(), tool, args)
 	if err != nil || reply.IsError == works {
 		a.T.Fatalf("%s %v: %v\n%s", tool, args, err, reply.Text)
 	}
-	return text{a.T, reply.Text}
+	return browsertest.Text(a.T, reply.Text)
 }
 
 func TestTheShippedSkill(t *testing.T) {
@@ -33,17 +33,17 @@ func TestTheShippedSkill(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text{t, mcp.GetTextFromContent(prompt.Messages[0].Content)}.has("A toast is not proof", "The task: Add a task").lacks("allowed-origins")
-	call(a, true, "read_skill", nil).has("- web-testing: Test a flow")
-	call(a, false, "read_skill", browsertest.Args{"name": "../add-task.txt"}).has("Use one of: web-testing")
-	body := call(a, true, "read_skill", browsertest.Args{"name": "web-testing"}).s
+	browsertest.Text(t, mcp.GetTextFromContent(prompt.Messages[0].Content)).Has("A toast is not proof", "The task: Add a task").Lacks("allowed-origins")
+	call(a, true, "read_skill", nil).Has("- web-testing: Test a flow")
+	call(a, false, "read_skill", browsertest.Args{"name": "../add-task.txt"}).Has("Use one of: web-testing")
+	body := call(a, true, "read_skill", browsertest.Args{"name": "web-testing"}).Text
 	tools, err := a.Client.ToolsJSON(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	for word := range strings.SplitSeq(body, "`") {
 		if strings.HasPrefix(word, "browser_") {
-			text{t, string(tools)}.has(`"` + word + `"`)
+			browsertest.Text(t, string(tools)).Has(`"` + word + `"`)
 		}
 	}
 	a.Fail("evaluate", browsertest.Args{"function": "() => 1"}, "the skill web-testing")
@@ -68,25 +68,25 @@ func TestASkillsLimitsAndTheTestsFolder(t *testing.T) {
 	a.Fail("navigate", browsertest.Args{"url": other.URL}, "the skill narrow")
 	a.Fail("batch", browsertest.Args{"steps": []browsertest.Args{{"tool": "click", "arguments": browsertest.Args{"target": "button"}}}}, "the skill narrow")
 
-	call(a, true, "list_test_files", nil).has("- add.yaml", "- more/leave.yaml", "For run_pytest:\n- test_sum.py")
-	scenario := func(works bool, target string) text {
+	call(a, true, "list_test_files", nil).Has("- add.yaml", "- more/leave.yaml", "For run_pytest:\n- test_sum.py")
+	scenario := func(works bool, target string) browsertest.Reply {
 		t.Helper()
-		return call(a, works, "run_scenario", browsertest.Args{"target": target, "baseUrl": u.url}).lacks(in("tests/add"), in("tests/more"))
+		return call(a, works, "run_scenario", browsertest.Args{"target": target, "baseUrl": u.url}).Lacks(in("tests/add"), in("tests/more"))
 	}
-	scenario(true, "add.yaml").has(`"ok":true,"passed":1`)
-	scenario(false, "more/leave.yaml").has(`"test":"more/leave.yaml"`, "the skill narrow")
-	scenario(false, "more/include.yaml").has("more/include.yaml:3")
-	scenario(false, "../outside.yaml").has("in the tests folder")
+	scenario(true, "add.yaml").Has(`"ok":true,"passed":1`)
+	scenario(false, "more/leave.yaml").Has(`"test":"more/leave.yaml"`, "the skill narrow")
+	scenario(false, "more/include.yaml").Has("more/include.yaml:3")
+	scenario(false, "../outside.yaml").Has("in the tests folder")
 	if reached.Load() {
 		t.Error("the browser left the skill's origin")
 	}
-	call(a, false, "run_pytest", nil).has("1 test failed", `"passed":1`, `"test":"test_sum.py::test_sum"`, "KEY").lacks("hush-hush-1234")
-	call(a, false, "run_pytest", browsertest.Args{"target": "--version"}).has("options cannot be passed")
+	call(a, false, "run_pytest", nil).Has("1 test failed", `"passed":1`, `"test":"test_sum.py::test_sum"`, "KEY").Lacks("hush-hush-1234")
+	call(a, false, "run_pytest", browsertest.Args{"target": "--version"}).Has("options cannot be passed")
 
 	u.write("slow/test_slow.py", "import threading\ndef test_slow(): threading.Event().wait()\n")
 	a = browsertest.Start(t, "--tests-dir", in("slow"), "--tests-timeout", "300ms")
-	call(a, false, "run_pytest", nil).has(`"ok":false`, "raise --tests-timeout")
+	call(a, false, "run_pytest", nil).Has(`"ok":false`, "raise --tests-timeout")
 	a.Fail("evaluate", browsertest.Args{"function": "() => 1", "filename": "conftest.py"}, "pytest could run it")
-	u.run(2, "--tests-dir", "slow", "--output-dir", "slow/new/out").has("Move it out")
-	u.run(2, "--skills", "skills", "--skill", "wide").has("Use one of: narrow")
+	u.run(2, "--tests-dir", "slow", "--output-dir", "slow/new/out").Has("Move it out")
+	u.run(2, "--skills", "skills", "--skill", "wide").Has("Use one of: narrow")
 }

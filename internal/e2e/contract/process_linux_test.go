@@ -14,18 +14,10 @@ import (
 	"github.com/axwright/axwright/internal/mcpclient"
 )
 
-func script(t *testing.T, body string) string {
-	t.Helper()
-	// A fork in another test would inherit the open file, and make it "busy".
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	return write(t, t.TempDir(), "browser", "#!/bin/sh\n"+body+"\n")
-}
-
 func TestNoBrowserOutlivesTheServer(t *testing.T) {
 	t.Parallel()
 	// The wrapper stays between the server and the browser: it does not exec.
-	wrapper := script(t, fmt.Sprintf("%q \"$@\"\nexit $?", browsertest.BrowserPath(t)))
+	wrapper := browsertest.Wrapper(t, `"$browser" "$@"; exit $?`)
 	for name, signal := range map[string]syscall.Signal{"stdin closes": 0, "SIGTERM": syscall.SIGTERM, "SIGKILL": syscall.SIGKILL} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -125,7 +117,7 @@ func TestProfiles(t *testing.T) {
 func TestLaunchComesLastAndMayFail(t *testing.T) {
 	t.Parallel()
 	started := filepath.Join(t.TempDir(), "started")
-	broken := script(t, fmt.Sprintf("echo >> %q\necho 'chrome: error while loading shared libraries: libnss3.so' >&2\nexit 127", started))
+	broken := browsertest.Wrapper(t, fmt.Sprintf("echo >> %q\necho 'chrome: error while loading shared libraries: libnss3.so' >&2\nexit 127", started))
 	a := browsertest.Start(t, "--executable-path", broken)
 	if _, err := a.Client.Tools(context.Background()); err != nil {
 		t.Fatal(err)

@@ -103,13 +103,22 @@ func TestOtherSessionsCarryOn(t *testing.T) {
 
 func TestLaunchIsRetried(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
-	flaky := filepath.Join(dir, "browser")
-	syscall.ForkLock.RLock() // a fork in another test would make the open file "busy"
-	err := os.WriteFile(flaky, fmt.Appendf(nil, "#!/bin/sh\nmkdir %q && exit 9\nexec %q \"$@\"\n", filepath.Join(dir, "tried"), browsertest.BrowserPath(t)), 0o700)
-	syscall.ForkLock.RUnlock()
-	if err != nil {
-		t.Fatal(err)
-	}
+	flaky := browsertest.Wrapper(t, `mkdir "$here/tried" && exit 9; exec "$browser" "$@"`)
 	browsertest.Start(t, "--executable-path", flaky).Open("<h1>Up</h1>").Has(`heading "Up"`)
+}
+
+func TestABrokenConnectionIsTriedAgain(t *testing.T) {
+	t.Parallel()
+	site := browsertest.NewSite(t)
+	var tries atomic.Int32
+	site.HandleFunc("/json/version", func(w http.ResponseWriter, _ *http.Request) {
+		if tries.Add(1) == 1 {
+			panic(http.ErrAbortHandler)
+		}
+		w.WriteHeader(http.StatusUnauthorized)
+	})
+	browsertest.StartWith(t, mcpclient.Options{Args: []string{"--cdp-endpoint", site.CrossURL}}).Fail("snapshot", nil, "401")
+	if n := tries.Load(); n != 2 {
+		t.Errorf("it asked %d times; want once more after the break, and not after the refusal", n)
+	}
 }

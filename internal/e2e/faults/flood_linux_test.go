@@ -33,3 +33,10 @@ func TestFloodsGrowTheServerLittle(t *testing.T) {
 		})
 	}
 }
+
+func TestPopupFloodEndsAtTheTabLimit(t *testing.T) {
+	a := browsertest.Start(t, "--timeout-navigation", "110000")
+	a.Open("<h1>Flood</h1>")
+	a.Do("evaluate", args{"function": "() => { popups = Array.from({ length: 205 }, () => window.open()) }"})
+	browsertest.Eventually(t, "the surplus is closed", func() bool { return a.Eval("popups.filter((w) => w && !w.closed).length") == "199" })
+}

@@ -100,3 +100,26 @@ func TestOnlyWhatIsSafeIsRepeated(t *testing.T) {
 		t.Errorf("the input had its effect %d times", posts.Load())
 	}
 }
+
+func TestDownloadsHaveALimit(t *testing.T) {
+	t.Parallel()
+	a := browsertest.Start(t, "--session-max-downloads", "1", "--timeout-action", "60000")
+	var cancelled atomic.Bool
+	a.HandleFunc("/{name}", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Disposition", "attachment")
+		_, _ = w.Write(make([]byte, 700<<10))
+		if r.PathValue("name") == "endless" {
+			_, _ = w.Write(make([]byte, 700<<10))
+			<-r.Context().Done()
+			cancelled.Store(true)
+		}
+	})
+	page := a.Page("/", `<a href=/endless>endless</a> <a href=/first>first</a> <a href=/second>second</a>`)
+	s := session{a, "greedy"}
+	s.do("navigate", args{"url": page})
+	s.do("click", args{"target": "text=endless"}).Has("Download failed: endless", "--session-max-downloads")
+	browsertest.Eventually(t, "the download is cancelled", cancelled.Load)
+	s.do("click", args{"target": "text=first"}).Has("Downloaded file first")
+	s.do("click", args{"target": "text=second"}).Has("Download failed: second", "1 MB")
+	browsertest.Text(t, listing(t, a.Dir)).Has("first").Lacks("second", "endless")
+}

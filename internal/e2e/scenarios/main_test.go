@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/axwright/axwright/internal/browsertest"
@@ -89,18 +88,10 @@ func results(t *testing.T, dir string) map[string]report.Test {
 
 func has(t *testing.T, text string, parts ...string) {
 	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("no %q in:\n%.6000s", part, text)
-		}
-	}
+	browsertest.Text(t, text).Has(parts...)
 }
 
 func lacks(t *testing.T, text string, parts ...string) {
 	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q in:\n%.6000s", part, text)
-		}
-	}
+	browsertest.Text(t, text).Lacks(parts...)
 }

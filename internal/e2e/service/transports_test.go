@@ -51,6 +51,10 @@ func suite(t *testing.T, a *browsertest.Agent, name string) {
 	page := a.Open(`<button onclick="this.textContent = document.cookie = 'done=1'">Go</button>`)
 	a.Click(page.Ref(`button "Go"`)).Has("done=1")
 	a.Fail("click", nil, "target")
+	resource, err := a.Client.MCP().ReadResource(t.Context(), mcp.ReadResourceRequest{Params: mcp.ReadResourceParams{URI: "browser://page/snapshot"}})
+	if err != nil || !strings.Contains(encode(resource.Contents), "done=1") {
+		t.Errorf("the page as a resource: %v, %s", err, encode(resource))
+	}
 
 	// While a call hangs it reports progress, and another session goes on.
 	var progress atomic.Int32
