@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,8 @@ type evidence struct {
 	unmet []ToolCall
 	// used and proved are the texts in the actions and the verifications that worked.
 	used, proved string
+	// absent and seen stand in for proved with an absence, and with a text's presence.
+	absent, seen string
 }
 
 // permit keeps the model from making a check come true.
@@ -41,8 +44,11 @@ func (e *evidence) permit(tool string) error {
 }
 
 func (e *evidence) note(call ToolCall) {
-	var given struct{ Action string }
-	_ = json.Unmarshal(call.Arguments, &given) // only browser_tabs has one
+	var given struct {
+		Action string
+		Absent any
+	}
+	_ = json.Unmarshal(call.Arguments, &given) // most tools have neither
 	switch effect, kind := effectOf(call.Tool), call.Result.Kind; {
 	case effect == reads, call.Tool == "browser_wait_for", call.Tool == "browser_tabs" && strings.EqualFold(strings.TrimSpace(given.Action), "list"):
 	case effect != verifies && !call.OK:
@@ -55,7 +61,14 @@ func (e *evidence) note(call ToolCall) {
 			e.used += mentions(call)
 		}
 	case call.OK:
-		e.verified, e.proved = true, e.proved+mentions(call)
+		switch e.verified = true; {
+		case strings.EqualFold(fmt.Sprint(given.Absent), "true"):
+			e.absent += mentions(call)
+		case call.Tool == "browser_verify_text_visible":
+			e.seen += mentions(call)
+		default:
+			e.proved += mentions(call)
+		}
 		e.unmet = slices.DeleteFunc(e.unmet, func(failed ToolCall) bool { return slices.Equal(expectation(failed), expectation(call)) })
 	case kind != tools.KindInvalid && kind != tools.KindDenied: // else it never looked at the page
 		e.unmet = append(e.unmet, call)
@@ -65,17 +78,41 @@ func (e *evidence) note(call ToolCall) {
 // supportsPass says what is missing for a verdict of pass.
 func (e *evidence) supportsPass() error {
 	switch {
-	case e.undone != 0 || !e.check && !e.acted && !e.verified:
+	case e.undone != 0 || !e.acted && IsAction(e.step):
 		return errors.New("the step's action has not been carried out")
 	case !e.check:
 		return nil
 	case !e.verified:
 		return errors.New("the step needs a browser_verify call that passes after its last action")
 	}
-	for _, text := range quoted(e.step) {
-		if !strings.Contains(e.used+e.proved, fold(text)) {
+	return e.coversQuotes()
+}
+
+// denial matches the tokens of an English step which says that its quotation is not there.
+var denial = regexp.MustCompile(`_( \w+){0,3} (gone|hidden|absent|disappear\w*|(not|t|no longer) (be )?(shown|visible|displayed|listed|present|appear\w*))\b|` +
+	`\b(not|t|no longer) (show|display|list|contain|see)s?( \w+){0,2} _`)
+
+// literal matches a string in generated code.
+var literal = regexp.MustCompile(`'(?:[^'\\]|\\.)*'`)
+
+// coversQuotes requires each quoted text to have been checked, the right way round.
+func (e *evidence) coversQuotes() error {
+	negates, known := polarity(e.step)
+	texts, onlySeen := quoted(e.step), e.absent == "" && e.proved == ""
+	for _, text := range texts {
+		in := func(evidence string) bool { return strings.Contains(evidence, fold(text)) }
+		// A step that only looks has a use for nothing but an address.
+		used := in(e.used) && (!onlyLooks(e.step) || address.MatchString(text))
+		switch onlySeen = onlySeen && !used; {
+		case used || in(e.seen) || in(e.proved) || in(e.absent) && (negates || !known):
+		case in(e.absent):
+			return fmt.Errorf("the step does not say that %q is absent, and only that was verified", text)
+		default:
 			return fmt.Errorf("the step quotes %q, and no verification that passed was about that", text)
 		}
+	}
+	if onlySeen && len(texts) == 1 && denial.MatchString(strings.Join(tokens(e.step), " ")) {
+		return fmt.Errorf("the step says that %q is not there, and only its presence was verified", texts[0])
 	}
 	return nil
 }
@@ -87,7 +124,7 @@ func fold(text string) string {
 // mentions returns a call's values and the locators that it came to. The
 // "element" argument is left out, as it is only the model's word.
 func mentions(call ToolCall) string {
-	code := mcpclient.Reply{Text: call.Reply}.Section("Ran Playwright code")
+	code := strings.Join(literal.FindAllString(mcpclient.Reply{Text: call.Reply}.Section("Ran Playwright code"), -1), " | ")
 	return fold(strings.Join(values(call.Arguments, "element"), " | ")+" | "+strings.ReplaceAll(code, `\`, "")) + " | "
 }
 

@@ -26,17 +26,9 @@ type Healer struct {
 	patches atomic.Int64
 }
 
-// NewHealer returns a healer that writes patches into dir, and removes the old ones.
-func NewHealer(cfg Config, executor *tools.Executor, dir string) (*Healer, error) {
-	entries, _ := os.ReadDir(dir) // it may not exist yet
-	for _, entry := range entries {
-		if old, _ := filepath.Match("heal-[0-9]*.patch", entry.Name()); old {
-			if err := os.Remove(filepath.Join(dir, entry.Name())); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return &Healer{cfg: cfg, tools: Local{executor}.Tools(), dir: dir}, nil
+// NewHealer returns a healer that writes patches into dir.
+func NewHealer(cfg Config, executor *tools.Executor, dir string) *Healer {
+	return &Healer{cfg: cfg, tools: Local{executor}.Tools(), dir: dir}
 }
 
 // Advise is a runner.Options.OnFailure. The model can only look at the page.

@@ -58,6 +58,7 @@ func TestBadSteps(t *testing.T) {
 func TestOnlyPlainActionsGoUnverified(t *testing.T) {
 	for _, step := range []string{
 		"Open http://localhost:3000/todo?a=1.", "Go to example.test", `Type "Milk, and check it" into "New task" and press Enter`, "Click Save, then reload the page",
+		"Search for eggs", "Delete all tasks", `Add "Eggs" to the tasks`, "Sign in", "Add Milk and press Enter",
 		"Press Control+A", "Fill the email field with a.b@example.test", "Klicke auf „Prüfen“", "Cliquez sur « Vérifier »", "Нажмите «Сохранить»", "打开 /todo，然后点击“确认”",
 	} {
 		if !IsAction(step) {
@@ -66,6 +67,7 @@ func TestOnlyPlainActionsGoUnverified(t *testing.T) {
 	}
 	for _, step := range []string{
 		"Verify that Milk is listed", "Check the box", "Milk appears", "Click Save and check the toast", "Click Save; a toast comes up", "Click Save -> success page",
+		`Search results include "Eggs"`, "Delete button exists", "Upload completed", "Sign in link looks fine", "Search finds it",
 		"Click Save (green toast)", "Open tasks are listed", "Enter submits the form", "Click Save to see a toast", "Open /a. The title reads Hello", "Open tasks: 3", "Open tasks = 3",
 		"Click Save, the user's list isn't empty", "Klicke auf Speichern und prüfe die Liste", "点击保存后页面提示完成", "输入框显示牛奶", "Tarkista, että maito näkyy", "ミルクが表示される", "Avaa sivu", `"Open"`, "",
 	} {

@@ -14,7 +14,7 @@ import (
 //go:embed words.txt
 var wordList string
 
-// words maps verb, joint, check and looks to their words.
+// words maps the first word of each line of words.txt to the rest.
 var words = sync.OnceValue(func() map[string][]string {
 	kinds := map[string][]string{}
 	for line := range strings.Lines(wordList) {
@@ -49,19 +49,48 @@ func quoted(step string) (texts []string) {
 func IsAction(step string) bool {
 	kinds := words()
 	atStart, verbs := true, 0
-	for _, word := range tokens(step) {
+	list := tokens(step)
+	for i, word := range list {
 		switch {
 		case slices.Contains(kinds["check"], word) || strings.ContainsAny(word, "?？¿="):
 			return false
 		case slices.Contains(kinds["joint"], word) || isStop(word):
 			atStart = true
-		case atStart && !slices.Contains(kinds["verb"], word):
+		case atStart && (!slices.Contains(kinds["verb"], word) || states(list[i:])):
 			return false
 		case atStart:
 			atStart, verbs = false, verbs+1
 		}
 	}
 	return verbs > 0
+}
+
+// states reports whether a clause that starts with a verb may use it as a noun:
+// no article or quotation follows, and a later word is inflected.
+func states(clause []string) bool {
+	kinds := words()
+	if !slices.Contains(kinds["noun"], clause[0]) {
+		return false
+	}
+	for _, word := range clause[1:] {
+		if slices.Contains(kinds["lead"], word) || slices.Contains(kinds["joint"], word) || isStop(word) {
+			break
+		}
+		if strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ed") {
+			return true
+		}
+	}
+	return false
+}
+
+// polarity reports whether a step says that something is not so, and whether
+// its language is known well enough to tell.
+func polarity(step string) (negates, known bool) {
+	list := tokens(step)
+	has := func(kind string) bool {
+		return slices.ContainsFunc(list, func(word string) bool { return slices.Contains(words()[kind], word) })
+	}
+	return has("negation"), has("check")
 }
 
 // onlyLooks reports whether a step is plainly nothing but a check, so that input
@@ -83,7 +112,7 @@ func tokens(step string) []string {
 	text = address.ReplaceAllString(strings.ToLower(text), " _ ")
 	// Chinese has no spaces, so its words are cut out first.
 	var cuts []string
-	for _, word := range slices.Concat(words()["verb"], words()["joint"], words()["check"]) {
+	for _, word := range slices.Concat(words()["verb"], words()["joint"], words()["check"], words()["negation"]) {
 		if unicode.Is(unicode.Han, []rune(word)[0]) {
 			cuts = append(cuts, word, " "+word+" ")
 		}
