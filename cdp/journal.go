@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -42,6 +43,15 @@ type journal struct {
 	faults Faults
 	// tabs is nil until the first reading, so that closed tabs are not kept for nobody.
 	tabs map[*Page]*bookmark
+	// abandoned are the writes whose page was left before their answer came.
+	abandoned []Request
+}
+
+// abandon notes a request of which Chrome will say no more.
+func (j *journal) abandon(r *request) {
+	if j.tabs != nil && !r.answered() && r.Method != http.MethodGet && r.Type != "document" && len(j.abandoned) < maxUnanswered {
+		j.abandoned = append(j.abandoned, r.Request)
+	}
 }
 
 // bookmark is how far a tab's logs have been read.
@@ -50,10 +60,13 @@ type bookmark struct {
 	unanswered         []*request
 }
 
+var serverFailures = []string{
+	"CONNECTION_", "EMPTY_RESPONSE", "NAME_NOT_RESOLVED", "TIMED_OUT", "ADDRESS_UNREACHABLE", "CONTENT_LENGTH_MISMATCH", "INCOMPLETE_CHUNKED_ENCODING",
+}
+
 // unreachable reports whether a failure is the server's and not the page's doing.
 func unreachable(failure string) bool {
-	return strings.HasSuffix(failure, corsFailure) || slices.ContainsFunc([]string{"CONNECTION_", "EMPTY_RESPONSE", "NAME_NOT_RESOLVED", "TIMED_OUT", "ADDRESS_UNREACHABLE"},
-		func(kind string) bool { return strings.HasPrefix(failure, "net::ERR_"+kind) })
+	return strings.HasSuffix(failure, corsFailure) || slices.ContainsFunc(serverFailures, func(kind string) bool { return strings.HasPrefix(failure, "net::ERR_"+kind) })
 }
 
 // note sees every event, also those of tabs in the background.
@@ -143,6 +156,10 @@ func (c *Context) AwaitAnswers(ctx context.Context, matters func(Request) bool) 
 			}
 		}
 		return len(unanswered) == 0
+	})
+	c.b.update(func() {
+		unanswered = append(unanswered, slices.DeleteFunc(c.journal.abandoned, func(r Request) bool { return !matters(r) })...)
+		c.journal.abandoned = nil
 	})
 	slices.SortFunc(unanswered, func(a, b Request) int { return a.Index - b.Index })
 	return unanswered, err

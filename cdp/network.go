@@ -177,6 +177,7 @@ func (p *Page) beginLogs(loader proto.LoaderID) {
 	}
 	for id, r := range p.inflight {
 		if r.loader != loader {
+			p.c.journal.abandon(r)
 			delete(p.inflight, id)
 		}
 	}

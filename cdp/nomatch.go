@@ -38,7 +38,7 @@ func (e *NoMatchError) Error() string {
 	if len(e.Nearest) == 0 {
 		return text + " Take a browser_snapshot to see what is there"
 	}
-	return text + " Use a ref; the nearest are:\n- " + strings.Join(e.Nearest, "\n- ")
+	return text + " The nearest are:\n- " + strings.Join(e.Nearest, "\n- ")
 }
 
 func (e *NoMatchError) Unwrap() error {

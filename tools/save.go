@@ -38,8 +38,10 @@ type saveArgs struct {
 
 func (a *saveArgs) check(*Executor) error {
 	extension := filepath.Ext(a.Filename)
-	byExtension := map[string]string{".ts": formatTypeScript, ".py": formatPytest}
-	a.Format = cmp.Or(a.Format, byExtension[strings.ToLower(extension)], formatYAML)
+	byExtension := map[string]string{".ts": formatTypeScript, ".py": formatPytest, ".yaml": formatYAML, ".yml": formatYAML, "": formatYAML}
+	if a.Format = cmp.Or(a.Format, byExtension[strings.ToLower(extension)]); a.Format == "" {
+		return fmt.Errorf("no format is written as %s. End the filename in .yaml, .ts or .py, or give format", quote(extension, 20))
+	}
 	if a.Name = strings.Join(strings.Fields(a.Name), " "); a.Name == "" && a.Filename != "" {
 		a.Name = strings.TrimSuffix(strings.TrimSuffix(filepath.Base(a.Filename), extension), ".spec")
 	}

@@ -73,11 +73,7 @@ func (f *healFlags) hook(s *setup, executor *tools.Executor, reportDir string) (
 	if err != nil {
 		return nil, fmt.Errorf("--heal: %w", err)
 	}
-	h, err := agent.NewHealer(cfg, executor, reportDir)
-	if err != nil {
-		return nil, fmt.Errorf("--heal: %w", err)
-	}
-	return h.Advise, nil
+	return agent.NewHealer(cfg, executor, reportDir).Advise, nil
 }
 
 type agentCommand struct {
@@ -139,6 +135,9 @@ func (c *agentCommand) browser(ctx context.Context, s *setup, headed bool) (_ ag
 			}
 			return text
 		}, nil
+	}
+	if unused := s.cli.sources.OnCommandLine("Browser", "Pages", "Waiting"); len(unused) > 0 {
+		fmt.Fprintln(os.Stderr, "The browser is the server's, so these have no effect here:", strings.Join(unused, ", "))
 	}
 	address := mcpclient.Remote{URL: c.MCPServerURL, Token: strings.TrimSpace(os.Getenv("AXWRIGHT_AUTH_TOKEN"))}
 	if c.Session != "" {

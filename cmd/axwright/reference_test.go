@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,7 +35,7 @@ func reference(model *kong.Application) []byte {
 	for _, command := range model.Children {
 		fmt.Fprintf(&b, "| `axwright %s` | %s |\n", strings.TrimSuffix(command.Summary(), " [flags]"), command.Help)
 	}
-	fmt.Fprintf(&b, "\nEvery command takes every flag. A flag wins over its environment variable, and that over the [config file](configuration.md). "+
+	fmt.Fprintf(&b, "\nEvery command takes the flags down to [Other](#other); those after it belong to one command. A flag wins over its environment variable, and that over the [config file](configuration.md). "+
 		"The exit status is %d for a bad command line and %d for any other failure.\n", exitUsage, exitFailure)
 
 	const other = "Other"
@@ -44,22 +45,39 @@ func reference(model *kong.Application) []byte {
 		if f.Hidden {
 			continue
 		}
-		title, usage, env := other, "--"+f.Name, ""
+		title := other
 		if f.Group != nil {
 			if title = f.Group.Title; rows[title] == "" {
 				titles = append(titles, title)
 			}
 		}
-		if !f.IsBool() {
-			usage += " " + f.PlaceHolder
-		}
-		if len(f.Envs) > 0 && f.Envs[0] != "-" {
-			env = "`" + strings.Join(f.Envs, "`, `") + "`"
-		}
-		rows[title] += fmt.Sprintf("| `%s` | %s | %s |\n", usage, env, f.Help)
+		rows[title] += flagRow(f)
 	}
-	for _, title := range append(titles, other) {
+	titles = append(titles, other)
+	for commands := slices.Clone(model.Children); len(commands) > 0; commands = slices.Concat(commands[0].Children, commands[1:]) {
+		title := "`" + commands[0].FullPath() + "`"
+		for _, f := range commands[0].Flags {
+			if !f.Hidden {
+				rows[title] += flagRow(f)
+			}
+		}
+		if rows[title] != "" {
+			titles = append(titles, title)
+		}
+	}
+	for _, title := range titles {
 		fmt.Fprintf(&b, "\n## %s\n\n| Flag | Environment | Meaning |\n|---|---|---|\n%s", title, rows[title])
 	}
 	return b.Bytes()
+}
+
+func flagRow(f *kong.Flag) string {
+	usage, env := "--"+f.Name, ""
+	if !f.IsBool() {
+		usage += " " + f.PlaceHolder
+	}
+	if len(f.Envs) > 0 && f.Envs[0] != "-" {
+		env = "`" + strings.Join(f.Envs, "`, `") + "`"
+	}
+	return fmt.Sprintf("| `%s` | %s | %s |\n", usage, env, f.Help)
 }

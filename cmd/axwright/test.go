@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -75,6 +74,9 @@ func (c *testCommand) Run(ctx context.Context, s *setup) error {
 		return err
 	}
 	c.BaseURL = cmp.Or(c.BaseURL, s.tools.BaseURL)
+	if err := c.clearReports(); err != nil {
+		return usageError{fmt.Errorf("--report-dir: %w", err)}
+	}
 	plans, err := c.plans(checker, options)
 	if err != nil {
 		return usageError{err}
@@ -85,7 +87,7 @@ func (c *testCommand) Run(ctx context.Context, s *setup) error {
 		}
 		return nil
 	}
-	if err := c.clearReports(); err != nil {
+	if err := checkWritable(filepath.Join(c.ReportDir, report.JSONFile), 0); err != nil {
 		return usageError{fmt.Errorf("--report-dir: %w", err)}
 	}
 
@@ -142,18 +144,20 @@ func (c *testCommand) plans(checker scenario.Checker, o runner.Options) ([]*scen
 	return runner.Shard(plans, i, int(n)), nil
 }
 
-// clearReports finds an unusable folder before the run, and keeps an old green
-// report from outliving a run that is killed.
+// evidenceFile matches what a run leaves beside its reports.
+var evidenceFile = regexp.MustCompile(`^(trace-\d+-\d+\.(html|har)|video-\d+-\d+\.mp4|heal-\d+\.patch)$`)
+
+// clearReports keeps an old green report from outliving a run that is refused or killed.
 func (c *testCommand) clearReports() error {
-	if err := os.MkdirAll(c.ReportDir, 0o755); err != nil {
-		return err
+	if c.List {
+		return nil
 	}
-	if err := os.WriteFile(filepath.Join(c.ReportDir, report.JSONFile), nil, 0o644); err != nil {
-		return err
-	}
-	for _, name := range []string{report.JUnitFile, report.JSONFile, report.HTMLFile} {
-		if err := os.Remove(filepath.Join(c.ReportDir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+	entries, _ := os.ReadDir(c.ReportDir) // it may not exist yet
+	for _, entry := range entries {
+		if name := entry.Name(); evidenceFile.MatchString(name) || slices.Contains([]string{report.JUnitFile, report.JSONFile, report.HTMLFile}, name) {
+			if err := os.Remove(filepath.Join(c.ReportDir, name)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

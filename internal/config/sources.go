@@ -196,6 +196,17 @@ func (s *Sources) warnf(format string, args ...any) {
 	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
 }
 
+// OnCommandLine returns the flags of the given groups that were set there.
+func (s *Sources) OnCommandLine(groups ...string) (names []string) {
+	for name, flag := range s.flags {
+		if flag.Group != nil && slices.Contains(groups, flag.Group.Title) && s.Level(name) == FromCommandLine {
+			names = append(names, "--"+name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 // Level says where a flag got its value.
 func (s *Sources) Level(flag string) Level { return s.settings[flag].level }
 

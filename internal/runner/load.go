@@ -50,7 +50,9 @@ func Load(checker scenario.Checker, sel Selection) (plans []*scenario.Plan, part
 	unused := maps.Clone(sel.Values)
 	for _, s := range all {
 		if file := absolute(s.File); !named[file] && (included[file] || needsValues(s, sel.Values)) {
-			parts = append(parts, s.File)
+			if parts = append(parts, s.File); !included[file] { // else its includer checks it
+				problems = append(problems, s.CheckSteps(checker))
+			}
 			continue
 		}
 		plan, err := s.Bind(checker, sel.Inputs)

@@ -53,6 +53,26 @@ func (s *Scenario) Bind(c Checker, in Inputs) (*Plan, error) {
 	return b.plan, b.err()
 }
 
+// CheckSteps finds the mistakes that no value, secret or base URL would mend.
+func (s *Scenario) CheckSteps(c Checker) error {
+	c.Secrets = s.secretNames(map[*Scenario]bool{})
+	_, err := s.Bind(c, Inputs{BaseURL: "http://" + unbound, Unbound: true})
+	return err
+}
+
+func (s *Scenario) secretNames(seen map[*Scenario]bool) (names []string) {
+	seen[s] = true
+	for _, secret := range s.secrets {
+		names = append(names, secret.text)
+	}
+	for _, w := range s.steps {
+		if w.included != nil && !seen[w.included] {
+			names = append(names, w.included.secretNames(seen)...)
+		}
+	}
+	return names
+}
+
 // CheckBaseURL says what is wrong with a base URL, if anything.
 func CheckBaseURL(base string) error {
 	if u, err := url.Parse(base); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
@@ -165,6 +185,8 @@ func (b *binder) arguments(step *Step, tool string, form shape, raw, filled *nod
 		e.key, seen[name] = name, true
 		if source.kind == null && IsTarget(name) {
 			b.addf(at, "%s is empty. Put a selector that starts with # in quotes", name)
+		} else if source.kind == null && step.Verifies {
+			b.addf(at, "%s is empty, so it would not be checked. Give a value, or leave it out", name)
 		}
 		if IsTarget(name) && e.value.scalar() {
 			if _, isRef := axtree.ParseRef(strings.TrimSpace(e.value.text)); isRef {

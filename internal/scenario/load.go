@@ -297,24 +297,32 @@ func (f *form) include(w *written) {
 	w.included = f.load(path, Position{f.s.File, w.line})
 }
 
-// Find returns the YAML files under dir, in order. It passes over hidden
-// folders and node_modules.
-func Find(dir string) ([]string, error) {
-	var paths []string
-	dir += string(filepath.Separator) // so that a link to a folder is followed
-	err := filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
-		if err != nil || path == dir {
-			return err
-		}
-		hidden := strings.HasPrefix(d.Name(), ".") || d.Name() == "node_modules"
-		if hidden && d.IsDir() {
-			return filepath.SkipDir
-		}
-		if extension := strings.ToLower(filepath.Ext(path)); !hidden && !d.IsDir() && (extension == ".yaml" || extension == ".yml") {
+// Find returns the YAML files under dir, in order. It follows links, and passes
+// over hidden folders and node_modules.
+func Find(dir string) ([]string, error) { return find(dir, map[string]bool{}) }
+
+func find(dir string, seen map[string]bool) (paths []string, err error) {
+	resolved, err := realPath(dir)
+	if err != nil || seen[resolved] {
+		return nil, err
+	}
+	seen[resolved] = true
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		info, broken := os.Stat(path)
+		switch extension := strings.ToLower(filepath.Ext(path)); {
+		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
+		case broken == nil && info.IsDir():
+			below, err := find(path, seen)
+			if err != nil {
+				return nil, err
+			}
+			paths = append(paths, below...)
+		case extension == ".yaml" || extension == ".yml":
 			paths = append(paths, path)
 		}
-		return nil
-	})
+	}
 	return paths, err
 }
 

@@ -114,6 +114,9 @@ func readYAML(file, source string) (*node, error) {
 	if err := r.checkNesting(tokens); err != nil {
 		return nil, err
 	}
+	if err := r.checkComments(tokens); err != nil {
+		return nil, err
+	}
 	parsed, err := parser.Parse(tokens, 0)
 	if err != nil {
 		return nil, r.syntax(err, source)
@@ -150,6 +153,18 @@ func (r *reader) checkNesting(tokens token.Tokens) error {
 		}
 		if flow+onLine > maxNesting {
 			return r.tooDeep(line)
+		}
+	}
+	return nil
+}
+
+// checkComments refuses a text such as Order #12, of which YAML keeps only the start.
+func (r *reader) checkComments(tokens token.Tokens) error {
+	for i := 2; i < len(tokens); i++ {
+		colon, value, comment := tokens[i-2], tokens[i-1], tokens[i]
+		if colon.Type == token.MappingValueType && value.Type == token.StringType && comment.Type == token.CommentType &&
+			comment.Position.Line == value.Position.Line && comment.Value != "" && !strings.ContainsAny(comment.Value[:1], " \t#") {
+			return r.problem(value.Position.Line, "# starts a comment, so the value is only %s. Put the whole text in quotes, or a space after the #", show(value.Value))
 		}
 	}
 	return nil

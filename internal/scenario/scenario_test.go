@@ -121,9 +121,11 @@ func TestMistakes(t *testing.T) {
 	}
 	fifty := func(step string) string { return "steps:\n" + strings.Repeat("  - "+step+"\n", 50) }
 	for source, want := range map[string]string{
-		"":                                     "main.yaml:1: a scenario is a mapping",
-		"name: x\nstep:\n  - reload":           `main.yaml:2: a scenario has no key "step". Did you mean steps?`,
-		"name: x\nsteps: []":                   "main.yaml:2: steps must be a list",
+		"":                                  "main.yaml:1: a scenario is a mapping",
+		"name: x\nstep:\n  - reload":        `main.yaml:2: a scenario has no key "step". Did you mean steps?`,
+		"name: x\nsteps: []":                "main.yaml:2: steps must be a list",
+		"steps:\n  - click: text=Order #12": `main.yaml:2: # starts a comment, so the value is only "text=Order"`,
+		"steps:\n  - verify_request:\n      url: /a\n      json:": "main.yaml:4: json is empty",
 		"version: 2":                           "main.yaml:1: version must be 1",
 		"steps:\n  - clcik: a\n  - navigat: b": "main.yaml:2: there is no tool \"clcik\". Did you mean click?\nmain.yaml:3: there is no tool \"navigat\". Did you mean navigate?",
 		"steps:\n  - type:\n      text: a\n      sumbit: true":   `main.yaml:4: type has no argument "sumbit". Did you mean submit?`,

@@ -19,6 +19,8 @@ var (
 	separators = strings.NewReplacer("-", "", "_", "", " ", "")
 	// likeALimit matches a key that its author will expect to be enforced.
 	likeALimit = regexp.MustCompile(`orig|tool|allow|block|deny|denied`)
+	// limitKey matches a line that sets a limit, wherever it stands.
+	limitKey = regexp.MustCompile(`(?im)^[ \t{]*(allowed|blocked|denied|disallowed)[-_ ]?(tools|origins)[ \t]*:`)
 	// hostPrefix is what some clients put before the name of a server's tool.
 	hostPrefix = regexp.MustCompile(`^mcp__.+?__`)
 )
@@ -58,6 +60,8 @@ func (s *Skill) readFrontMatter(text string) (line int, err error) {
 			err = readList(pair.Value, lists[key])
 		case likeALimit.MatchString(key):
 			err = errors.New("is not a limit that can be enforced. Use allowed-origins, blocked-origins, allowed-tools or denied-tools")
+		case pair.Value.Type() == ast.MappingType && limitKey.MatchString(pair.Value.String()):
+			err = errors.New("holds a limit, which would not be enforced there. Move it to the top level")
 		}
 		if err != nil {
 			return pair.Key.GetToken().Position.Line, fmt.Errorf("%s %w", written, err)

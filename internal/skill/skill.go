@@ -126,6 +126,8 @@ func parse(name, path, text string) (Skill, error) {
 		text = text[len(m[0]):]
 	} else if opening.MatchString(text) {
 		return s, fmt.Errorf("%s:1: the front matter does not end. Add a line with ---", path)
+	} else if at := limitKey.FindStringIndex(text); at != nil {
+		return s, fmt.Errorf("%s:%d: a limit holds only in front matter, which must start the file with a line of ---", path, 1+strings.Count(text[:at[0]], "\n"))
 	}
 	if s.Body = strings.TrimSpace(text); s.Body == "" {
 		return s, errors.New(path + " has no instructions")

@@ -88,6 +88,8 @@ func TestMistakes(t *testing.T) {
 		"---\ntools: a\nallowed-tools: b\n---\nGo":      "a.md:3: allowed-tools is given twice",
 		"---\nallowed-origins: *.example.test\n---\nGo": "starts with *",
 		"---\nallowed-origins: {a: b}\n---\nGo":         "must be a list",
+		"<!-- c -->\n---\nallowed-tools: a\n---\nGo":    "a.md:3: a limit holds only in front matter",
+		"---\nmetadata:\n  allowed-tools: a\n---\nGo":   "a.md:2: metadata holds a limit",
 		"---\nallowed-tools: a\nGo":                     "does not end",
 		"---\ndescription: x\n---\n":                    "no instructions",
 		strings.Repeat("x", maxBytes+1):                 "Split it",

@@ -83,7 +83,7 @@ func TestNoMatch(t *testing.T) {
 	t.Parallel()
 	a := browsertest.Start(t, "--timeout-action", "1500")
 	a.Open(`<a href=#>Home</a><button>Cancel</button><button>Save changes</button>`)
-	r := a.Fail("click", args{"target": "getByRole('button', { name: 'Save chnages' })"}, "Nothing matches", "the nearest are:\n- button \"Save changes\" [ref=")
+	r := a.Fail("click", args{"target": "getByRole('button', { name: 'Save chnages' })"}, "Nothing matches", "The nearest are:\n- button \"Save changes\" [ref=")
 	a.Do("evaluate", args{"target": r.Ref("Save changes"), "function": "(el) => el.textContent"}).In("Result").Has("Save changes")
 }
 

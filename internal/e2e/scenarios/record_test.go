@@ -97,6 +97,7 @@ func TestRecordingReplays(t *testing.T) {
 	if strings.TrimSpace(shown) != strings.TrimSpace(yaml) {
 		t.Errorf("the reply has\n%s\nand the file\n%s", shown, yaml)
 	}
+	a.Fail("save_scenario", args{"filename": "in.spec.js"}, "No format", ".ts")
 	a.Fail("save_scenario", nil, "Nothing has been recorded")
 	a.Do("run_code_unsafe", args{"code": "async (page) => page.title()"})
 	a.Do("save_scenario", args{"format": "pytest"}).Has("raise NotImplementedError", "Write step 1", "It verifies nothing")

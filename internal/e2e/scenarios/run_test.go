@@ -76,6 +76,7 @@ func TestNoFalsePasses(t *testing.T) {
 		"popup":           {steps("click: text=Popup", "tabs: {action: close, index: 1}"), "in a popup"},
 		"closed":          {steps("click: text=Own", "close"), "503"},
 		"late":            {steps(`evaluate: "() => { navigator.sendBeacon('/status/500?delay=700') }"`), "500"},
+		"abandoned":       {steps(`evaluate: "() => { fetch('/hang', { method: 'POST', keepalive: true }); location = '/?next' }"`), passes},
 		"tool":            {steps("click: button", "reload"), "tool.yaml:4: click:"},
 		"writes":          {steps(`evaluate: "() => { if (localStorage.seen || document.cookie) throw 1; localStorage.seen = document.cookie = 'a=b' }"`), passes},
 	}
@@ -93,6 +94,7 @@ func TestNoFalsePasses(t *testing.T) {
 		}
 	}
 	has(t, fmt.Sprint(got["foreign"].Notes), "Another site failed")
+	has(t, fmt.Sprint(got["abandoned"].Notes), "POST "+site.URL+"/hang had no answer")
 	has(t, fmt.Sprint(got["harmless"].Steps[2].Console), "only in words")
 	if test := got["tool"]; test.Layers.Tool != report.Failed || test.Steps[3].Status != report.Skipped {
 		t.Errorf("after a failed action: %+v", test)
@@ -109,6 +111,10 @@ func TestNoFalsePasses(t *testing.T) {
 	has(t, read(t, reports, "video-1-1.mp4")[:16], "ftyp")
 	if files, _ := filepath.Glob(filepath.Join(reports, "*-1-2.*")); files != nil {
 		t.Errorf("a passing attempt left %v", files)
+	}
+	replay(t, dir, 2, "gone.yaml")
+	if files, _ := os.ReadDir(reports); len(files) > 0 {
+		t.Errorf("a refused run left the last one's %v", files)
 	}
 }
 
@@ -129,6 +135,11 @@ func TestSelectionAndBadUsage(t *testing.T) {
 	has(t, list("--filter", "^GAM"), "Gamma")
 	lacks(t, list("--filter", "^GAM"), "Alpha")
 	has(t, list("--var", "who=a;b"), "macro.yaml: macro")
+
+	linked := folder(t, map[string]string{"typo.yaml": "parameters: [who]\nsecrets: [PW]\nsteps: [navigate: /a, clik: '${who}']"})
+	must(t, os.Symlink(linked, filepath.Join(dir, "linked")))
+	lacks(t, browsertest.Text(t, replay(t, dir, 2, "--list", ".")).Has(`typo.yaml:3: there is no tool "clik"`).Text, "secret", "base URL")
+	must(t, os.Remove(filepath.Join(dir, "linked")))
 
 	has(t, replay(t, dir, 2, "a.yaml", "bad.txt"), "bad.txt:2: the path \"/x\" needs a base URL",
 		"bad.txt:3: there is no tool \"verify_text_visble\". Did you mean verify_text_visible?", "bad.txt:4: type has no argument \"txt\". Did you mean text?", "bad.txt:5: press_key:")
