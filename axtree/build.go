@@ -91,6 +91,10 @@ func (b *builder) visit(r *Raw, f *flow, s scope, inList bool) {
 	switch r.Role {
 	case "StaticText":
 		if !ignored && !s.invisible && (r.Backend != 0 || !bullet(r.Name)) {
+			if fact := b.facts[r.Backend]; fact != nil && fact.Apart {
+				f.divider = cmp.Or(f.divider, " ")
+				defer func() { f.divider = " " }()
+			}
 			f.write(b.doc, r)
 		}
 		return
@@ -114,6 +118,11 @@ func (b *builder) visit(r *Raw, f *flow, s scope, inList bool) {
 	phrase := phraseRoles[r.Role] || fact.Inline && displayRole(r.Role) == roleGeneric && r.Name == "" && r.State&Busy == 0 && !b.holdsFrame(r)
 	switch {
 	case special:
+	case r.Role == "superscript":
+		f.divider = "^"
+		b.children(r, f, s)
+		f.divider = " "
+		return
 	case phrase, ignored && fact.Inline:
 		b.children(r, f, s)
 		return

@@ -25,9 +25,9 @@ func Diff(before, after *Node, acted []Key) Output {
 	d := differ{acted: acted}
 	d.compare(before, after)
 	out := d.output()
-	// A caller who sees a row change knows what the controls in it now mean.
+	// A caller who sees a row or dialog change knows what the controls in it now mean.
 	for _, n := range out.Shown {
-		if n.rowLike() {
+		if n.rowLike() || dialogRoles[n.Role] {
 			out.Shown = slices.AppendSeq(out.Shown, n.All())
 		}
 	}

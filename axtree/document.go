@@ -100,6 +100,8 @@ type Traits struct {
 	Glyph      bool `json:"glyph"` // its text is the name of an icon in a font
 
 	Preformatted bool `json:"preformatted"`
+	// Apart is for a text that a margin keeps from its neighbours.
+	Apart bool `json:"apart"`
 
 	InputType   string `json:"type"`
 	Hint        string `json:"hint"`

@@ -8,14 +8,22 @@ type flow struct {
 	preformatted bool
 	open         *Node // the line that text is being added to
 	text         strings.Builder
+	// divider goes before the next piece, if digits would meet there.
+	divider string
 }
 
 func (f *flow) write(doc *Document, r *Raw) {
 	if f.open == nil {
 		f.open = &Node{Key: Key{Doc: doc.ID}, Role: roleText, noRef: true, raw: r, doc: doc}
 	}
+	if so := f.text.String(); f.divider != "" && so != "" && r.Name != "" && isDigit(so[len(so)-1]) && isDigit(r.Name[0]) {
+		f.text.WriteString(f.divider)
+	}
+	f.divider = ""
 	f.text.WriteString(r.Name)
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func (f *flow) space() {
 	if f.open != nil && !f.preformatted {

@@ -29,6 +29,7 @@ type Node struct {
 	placeholder string
 	hint        string // what the page suggests for a control with no name
 	context     string // the first words of the row that the node is in
+	detail      string // more words of that row, where needed, or those of its dialog
 	raw         *Raw
 	doc         *Document
 

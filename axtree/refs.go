@@ -3,6 +3,7 @@ package axtree
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 const (
@@ -36,10 +37,10 @@ type span struct {
 }
 
 // identity is what the caller took an element to be.
-type identity struct{ role, name, context string }
+type identity struct{ role, name, context, detail string }
 
 func (n *Node) identity() identity {
-	id := identity{n.Role, n.Name, n.context}
+	id := identity{n.Role, n.Name, n.context, n.detail}
 	if n.Name == "" && n.Parent != nil && (n.rowLike() || n.Role == roleGeneric && (n.interactive || n.Text != "")) {
 		id.name = n.signature()
 	}
@@ -53,6 +54,9 @@ func (id identity) String() string {
 	s := describe(id.role, id.name)
 	if id.context != "" && id.context != id.name {
 		s += " in " + Quote(Clip(id.context, 60))
+	}
+	if id.detail != "" {
+		s += " (" + Inline(Clip(strings.ReplaceAll(strings.TrimSpace(id.detail), "\n", ", "), 80)) + ")"
 	}
 	return s
 }
@@ -184,7 +188,7 @@ func (r *Refs) Check(n *Node) error {
 	}
 	// Parts that had not been read when they were shown cannot differ.
 	sameName := was.name == now.name || n.Name == "" && (was.name == "" || n.unread)
-	if was.role == now.role && sameName && (was.context == "" || was.context == now.context) {
+	if was.role == now.role && sameName && (was.context == "" || was.context == now.context) && n.holdsClues(was.detail) {
 		return nil
 	}
 	e.shown = n.identity()

@@ -47,6 +47,18 @@ func TestCheckRefusesAReusedElementOnce(t *testing.T) {
 	for name, item := range map[string]func(words string) *el{
 		"its own name": func(s string) *el { return tag(9, "button", s) },
 		"its row":      func(s string) *el { return tag(2, "listitem", "", text(3, s), tag(9, "button", "Delete")) },
+		"a numbered row": func(s string) *el {
+			return tag(2, "row", "", tag(3, "cell", "", text(4, "1")), tag(5, "cell", "", text(6, s)), tag(9, "button", "Delete"))
+		},
+		"a row that starts as others do": func(s string) *el {
+			row := func(id int, name string) *el {
+				return tag(id, "listitem", "", tag(id+1, "paragraph", "", text(id+2, "Pending")), tag(id+3, "paragraph", "", text(id+4, name)), tag(id+5, "button", "Delete"))
+			}
+			return tag(2, "list", "", row(4, s), row(20, "Bob"))
+		},
+		"its dialog": func(s string) *el {
+			return tag(2, "dialog", "Confirm", text(3, "Delete "+s+"?"), tag(9, "button", "OK"))
+		},
 		"a row that starts with a checkbox": func(s string) *el {
 			return tag(2, "listitem", "", tag(3, "checkbox", "Select"), text(4, s), tag(9, "button", "Delete"))
 		},
@@ -64,6 +76,19 @@ func TestCheckRefusesAReusedElementOnce(t *testing.T) {
 				t.Errorf("refused again: %v", err)
 			}
 		})
+	}
+}
+
+func TestCheckAcceptsATickingCell(t *testing.T) {
+	row := func(age string) *el {
+		return tag(2, "row", "", tag(3, "cell", "", text(4, "1")), tag(5, "cell", "", text(6, age)), tag(9, "button", "Delete"))
+	}
+	refs := new(Refs)
+	show(refs, page(row("3 seconds ago")))
+	now := Build(page(row("14 seconds ago")))
+	refs.Assign(now)
+	if err := refs.Check(now.Find(key(9))); err != nil {
+		t.Error(err)
 	}
 }
 

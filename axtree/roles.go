@@ -1,6 +1,9 @@
 package axtree
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func set(words string) map[string]bool {
 	s := map[string]bool{}
@@ -30,6 +33,9 @@ var (
 	groupingRoles = set(`generic rowgroup MenuListPopup`)
 	// emptyRoles are worth a line even with no name and no content.
 	emptyRoles = set(`audio canvas cell columnheader dialog alertdialog gridcell iframe meter progressbar rowheader separator video`)
+	// otherRoles are those of ARIA that no rule above names.
+	otherRoles = set(`alert application caption comment deletion directory document feed figure grid group image img insertion list log
+		marquee math menu menubar none note paragraph presentation radiogroup status suggestion table tablist tabpanel text timer toolbar tree treegrid`)
 )
 
 var chromeRoles = map[string]string{
@@ -74,6 +80,13 @@ func ariaRole(chrome string) string {
 		return displayRole(chrome)
 	}
 	return ""
+}
+
+// IsRole reports whether an element or a line of a snapshot can have the role.
+func IsRole(role string) bool {
+	return strings.HasPrefix(role, "doc-") || strings.HasPrefix(role, "graphics-") || slices.ContainsFunc([]map[string]bool{
+		controlRoles, valueRoles, landmarkRoles, rowRoles, cellRoles, namedByContent, paragraphRoles, phraseRoles, groupingRoles, emptyRoles, otherRoles,
+	}, func(roles map[string]bool) bool { return roles[role] })
 }
 
 // IsControl reports whether Chrome's role is one that people operate.

@@ -1,6 +1,10 @@
 package axtree
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+	"unicode"
+)
 
 // A button called "Delete" means something else in each row. This file tells
 // rows apart by their first words.
@@ -65,14 +69,86 @@ func (n *Node) firstControl() *Node {
 	return nil
 }
 
-// link sets parents, and tells each node which row it is in.
+// maxClues is how many texts of a row, besides its first, may serve to tell it from others.
+const maxClues = 3
+
+// clues returns the first texts of a dialog, or those after a row's first, each
+// with a line end. Digits are left out, since they tick.
+func (n *Node) clues(most int) (clues string) {
+	first := n.rowLike()
+	var walk func(c *Node)
+	walk = func(c *Node) {
+		if most == 0 || c != n && (c.field || c.Role == "button") {
+			return
+		}
+		words := c.Text
+		if c.Name != "" && !c.hideName {
+			words = c.Name
+		}
+		if words != "" && !first && strings.ContainsFunc(words, unicode.IsLetter) {
+			clues, most = clues+strings.Join(strings.FieldsFunc(words, unicode.IsDigit), "#")+"\n", most-1
+		}
+		first = first && words == ""
+		for _, child := range c.Children {
+			walk(child)
+		}
+	}
+	walk(n)
+	return clues
+}
+
+// holdsClues reports whether the row or dialog around n still starts with the clues.
+func (n *Node) holdsClues(clues string) bool {
+	for ; n != nil; n = n.Parent {
+		if n.rowLike() || dialogRoles[n.Role] {
+			return strings.HasPrefix(n.clues(maxClues), clues)
+		}
+	}
+	return true
+}
+
+// tellApart gives clues to the rows that their first words do not identify: a
+// position, a date, or a status that others have too.
+func tellApart(siblings []*Node) {
+	var rows []*Node
+	for _, n := range siblings {
+		if n.rowLike() {
+			rows = append(rows, n)
+		}
+	}
+	for most := 1; most <= maxClues && len(rows) > 0; most++ {
+		names, count := make([]string, len(rows)), make(map[string]int, len(rows))
+		for i, row := range rows {
+			if names[i] = row.signature(); !strings.ContainsFunc(row.lead(), unicode.IsLetter) {
+				names[i] = ""
+			}
+			names[i] += row.detail
+			count[names[i]]++
+		}
+		vague := rows[:0]
+		for i, row := range rows {
+			if names[i] == "" || count[names[i]] > 1 {
+				row.detail, vague = row.clues(most), append(vague, row)
+			}
+		}
+		rows = vague
+	}
+}
+
+// link sets parents, and tells each node which row or dialog it is in.
 func link(n *Node, context string) {
 	if context != "" {
 		n.context, n.weakContext = context, false
 	}
-	if n.rowLike() {
+	switch {
+	case n.rowLike():
 		context = n.signature()
+	case dialogRoles[n.Role]:
+		n.detail = n.clues(2) // its title and its question
+	case n.Parent != nil:
+		n.detail = n.Parent.detail
 	}
+	tellApart(n.Children)
 	for _, c := range n.Children {
 		c.Parent = n
 		link(c, context)

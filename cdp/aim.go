@@ -27,6 +27,8 @@ type needs struct {
 	Hit     bool `json:"hit"`
 	// Align picks a scroll position for the sake of enclosing frames; -1 for none.
 	Align int `json:"align"`
+	// Arm makes a scroll the start of the action, as what it loads is an effect too.
+	Arm bool `json:"arm"`
 }
 
 var (
@@ -195,8 +197,14 @@ func (a *action) reach(ctx context.Context, find finder, want needs, use func(*e
 			if el, err = find(ctx); err != nil {
 				return err
 			}
+			before := read(p.b, func() int64 { return p.b.clock })
+			want.Arm = a.since == 0 && want.Hit
 			if found, err = el.aim(ctx, want); err != nil {
 				return err
+			}
+			if want.Arm && found.Scrolled && found.Problem == "" {
+				a.armBeside(el.doc)
+				a.since = before
 			}
 			if found.Problem != "" || !found.Scrolled {
 				break

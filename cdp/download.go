@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/chromedp/cdproto/browser"
 	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/axwright/axwright/cdp/rpc"
 )
@@ -55,8 +57,19 @@ func (c *Context) onDownloadBegan(e *browser.EventDownloadWillBegin) {
 		if f := p.frames[e.FrameID]; f != nil {
 			f.navigation, p.activity, p.downloaded = navigation{}, c.b.clock, c.b.clock
 			c.downloads[e.GUID].home = c.homes[p]
+			if f == p.main && p.opener != nil && f.committed == 0 {
+				p.closeUnused()
+			}
 		}
 	}
+}
+
+// closeUnused closes a popup that was opened only for a download, as Chrome does
+// and its headless shell does not. It needs b.mu.
+func (p *Page) closeUnused() {
+	p.closing, p.opener.downloaded = true, p.downloaded
+	p.c.events = slices.DeleteFunc(p.c.events, func(e Event) bool { return e.Kind == TabOpened && e.Page == p })
+	rpc.Send(p.b.root, target.CloseTarget, target.CloseTargetParams{TargetID: p.id})
 }
 
 func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {

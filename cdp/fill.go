@@ -126,6 +126,13 @@ func (a *action) enter(ctx context.Context, f field, text string, slowly, last b
 	if a.Secret {
 		a.page.c.ledger.keepSecret(text)
 	}
+	if f.ReadOnly && f.Kind == kindText && !f.Focused && !f.Popup {
+		// Login forms keep autofill off with a field that is read-only until it has the focus.
+		if _, err := a.focus(ctx, f, false); err == nil {
+			now, err := f.el.field(ctx)
+			f.ReadOnly = err != nil || now.ReadOnly
+		}
+	}
 	e := entry{before: f, text: strings.ReplaceAll(text, "\r\n", "\n"), added: slowly && f.Kind != kindPicked}
 	if reason := e.refusal(); reason != "" {
 		return fmt.Errorf("%s %s", a.page.label(ctx, f.el), reason)
@@ -210,6 +217,11 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 	case err != nil:
 	case at.Unknown:
 		err = a.press(ctx, "End")
+	case f.Kind == kindText && !e.added && f.Value != "" && !f.Focused:
+		// A mask may answer the focus a moment later, and undo the selection.
+		if err = a.rendered(ctx, f.el.doc); err == nil {
+			_, err = a.focus(ctx, f, true)
+		}
 	case f.Kind == kindText || e.added:
 	default:
 		// An editor keeps a selection of its own, of more than it has rendered.

@@ -33,11 +33,12 @@ func (p *Page) Set(ctx context.Context, target, value string) (Outcome, error) {
 	})
 }
 
-func checkedWord(checked bool) string {
-	if checked {
-		return "checked"
-	}
-	return "unchecked"
+// mixed is the value of a toggle that is neither checked nor unchecked.
+const mixed = "mixed"
+
+// state says what a toggle's value means.
+func (f field) state() string {
+	return map[string]string{"true": "checked", "false": "unchecked", mixed: mixed}[f.Value]
 }
 
 func (a *action) toggle(ctx context.Context, f field, value string) error {
@@ -60,6 +61,18 @@ func (a *action) toggle(ctx context.Context, f field, value string) error {
 		return fmt.Errorf("%s cannot be unchecked. Check another radio button of its group", a.page.label(ctx, f.el))
 	}
 	a.unread = true
+	if f.Value == mixed {
+		// Pages differ in which state follows, so a second click may be needed.
+		if err := a.click(ctx, f.find, Click{}, false, nil); err != nil {
+			return err
+		}
+		if err := a.settle(ctx); err != nil {
+			return err
+		}
+		if now, ok := a.readBack(ctx, f.el); !ok || now.Value == strconv.FormatBool(want) {
+			return nil
+		}
+	}
 	if err := a.click(ctx, f.find, Click{}, true, nil); err != nil {
 		return err
 	}
@@ -67,7 +80,7 @@ func (a *action) toggle(ctx context.Context, f field, value string) error {
 		return err
 	}
 	if now, ok := a.readBack(ctx, f.el); ok && now.Value != strconv.FormatBool(want) {
-		return fmt.Errorf("%s is still %s after a click: the page refused the change", a.page.label(ctx, now.el), checkedWord(!want))
+		return fmt.Errorf("%s is still %s after a click: the page refused the change", a.page.label(ctx, now.el), now.state())
 	}
 	return nil
 }

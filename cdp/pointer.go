@@ -59,7 +59,7 @@ func (p *Page) Click(ctx context.Context, target string, how Click) (Outcome, er
 			return err
 		}
 		if now, ok := a.readBack(ctx, clicked); ok && now.Value == before.Value {
-			a.note("The click landed, but the %s is still %s.", before.Type, checkedWord(now.Value == "true"))
+			a.note("The click landed, but the %s is still %s.", before.Type, now.state())
 		}
 		return nil
 	})

@@ -35,7 +35,7 @@ func (f field) holds() string {
 	case f.Secret:
 		return "something else"
 	case f.Kind == kindToggle:
-		return "the state " + checkedWord(f.Value == "true")
+		return "the state " + f.state()
 	case f.Kind == kindSelect:
 		labels := make([]string, len(f.Selected))
 		for i, o := range f.Selected {

@@ -37,7 +37,10 @@ func (p *Page) liveDocuments() []*document {
 }
 
 // arm makes what starts from now on count as caused by the action.
-func (a *action) arm() {
+func (a *action) arm() { a.armBeside(nil) }
+
+// armBeside is arm where one document has armed itself.
+func (a *action) armBeside(armed *document) {
 	if a.since != 0 {
 		return
 	}
@@ -48,7 +51,9 @@ func (a *action) arm() {
 		docs = append(docs, read(p.b, opener.liveDocuments)...)
 	}
 	for _, d := range docs {
-		d.send("arm")
+		if d != armed {
+			d.send("arm")
+		}
 	}
 }
 

@@ -91,9 +91,9 @@ func (p *Page) showsText(ctx context.Context, text string) (bool, error) {
 		return false, err
 	}
 	for _, d := range top.shownDocuments() {
-		var found bool
-		if err := d.call(ctx, &found, "showsText", text); err != nil || found {
-			return found, err
+		var holder localID
+		if err := d.call(ctx, &holder, "textHolder", text); err != nil || holder != 0 {
+			return holder != 0, err
 		}
 	}
 	return false, nil

@@ -190,6 +190,7 @@ func (p *Page) VerifyText(ctx context.Context, text string) (Outcome, error) {
 		}
 		if holder != nil {
 			a.locateText(ctx, holder, text)
+			a.noteValue(ctx, holder)
 			return nil
 		}
 		return &notYet{func(ctx context.Context) error {
@@ -200,6 +201,14 @@ func (p *Page) VerifyText(ctx context.Context, text string) (Outcome, error) {
 			return fmt.Errorf("the text %s is not visible after %v.%s", quoted(text), p.targetTimeout(ctx), p.instead(view.Root, "", text))
 		}}
 	})
+}
+
+// noteValue names the matcher for a text that a field shows: Playwright's text matchers cannot see it.
+func (a *action) noteValue(ctx context.Context, el *element) {
+	var field bool
+	if a.page.b.cfg.Locators && el.call(ctx, &field, "showsValue") == nil && field {
+		a.Method = "toHaveValue"
+	}
 }
 
 func (a *action) locateText(ctx context.Context, el *element, text string) {
@@ -240,6 +249,7 @@ func (p *Page) VerifyContent(ctx context.Context, target string, texts []string)
 		}
 		if len(content.Missing) == 0 {
 			a.locate(ctx, el)
+			a.noteValue(ctx, el)
 			return nil
 		}
 		return unmet(func(ctx context.Context) string {

@@ -32,7 +32,12 @@ var dialogTool = define(spec{
 	name: "browser_handle_dialog", title: "Answer a dialog", effect: changes,
 	description: "Accept or dismiss the open alert, confirm or prompt.",
 }, func(ctx context.Context, c *call, a *dialogArgs) error {
-	return c.act(ctx,
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.HandleDialog(ctx, a.Accept, a.PromptText) },
-		func(cdp.Outcome) string { return "" })
+	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
+		d := p.Dialog()
+		outcome, err := p.HandleDialog(ctx, a.Accept, a.PromptText)
+		if d != nil && err == nil { // in a batch, the caller has not seen it
+			c.resultf("Answered the %s dialog %s.", d.Type, quote(d.Message, 300))
+		}
+		return outcome, err
+	}, func(cdp.Outcome) string { return "" })
 })

@@ -116,7 +116,10 @@ func (c *call) captureChanges(ctx context.Context, p *cdp.Page) error {
 	unchanged := comparable && diff.Text == ""
 	budget := usable(c.cfg.SnapshotBudget)
 	switch {
-	case c.look == lookIfChanged && (unchanged || !comparable && c.err != nil):
+	case c.look == lookIfChanged && unchanged:
+		return nil
+	case c.look == lookIfChanged && !comparable && c.err != nil:
+		c.about = describePage(p.Info()) // another page may be why the call failed
 		return nil
 	case c.cfg.SnapshotMode == modeFile:
 		return c.savePage(ctx, view, view.Root, axtree.Options{}, "")

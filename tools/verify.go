@@ -3,10 +3,13 @@ package tools
 import (
 	"context"
 	"errors"
+	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/cdp/selector"
 )
 
 // expecting gives a verification its time.
@@ -59,7 +62,10 @@ func (a presence) code(o cdp.Outcome) string {
 func expectTexts(o cdp.Outcome, texts []string) string {
 	lines := make([]string, len(texts))
 	for i, text := range texts {
-		lines[i] = expect(o, "toContainText", js(text), "{ ignoreCase: true }")
+		if lines[i] = expect(o, "toContainText", js(text), "{ ignoreCase: true }"); o.Method != "" {
+			words := strings.Fields(strings.ReplaceAll(regexp.QuoteMeta(text), "/", `\/`))
+			lines[i] = expect(o, o.Method, "/"+strings.Join(words, `\s+`)+"/i")
+		}
 	}
 	return strings.Join(lines, "\n")
 }
@@ -79,6 +85,12 @@ func (a *verifyElementArgs) check(*Executor) error {
 	}
 	if _, isRef := axtree.ParseRef(string(a.Target)); isRef && a.Absent {
 		return errors.New("a ref ends with its element, so it cannot show an absence. Give role and accessibleName, or a selector")
+	}
+	steps, _ := selector.Parse(string(a.Target)) // what is wrong with it is reported elsewhere
+	for _, step := range append(steps, selector.Step{Kind: selector.Role, Value: strings.ToLower(a.Role)}) {
+		if a.Absent && step.Kind == selector.Role && step.Value != "" && !axtree.IsRole(step.Value) {
+			return fmt.Errorf("%s is no role, and so would always be absent. Spell it as the snapshot does", quote(step.Value, 40))
+		}
 	}
 	return nil
 }
@@ -121,11 +133,15 @@ var verifyTextTool = define(spec{
 	name: "browser_verify_text_visible", title: "Verify text", effect: reads, capability: capTesting, verifies: true,
 	description: "Check that the page, or one element, shows a text.",
 }, func(ctx context.Context, c *call, a *verifyTextArgs) error {
-	held, code := "the text "+quote(a.Text, 200)+a.state(), a.code
+	held := "the text " + quote(a.Text, 200) + a.state()
 	if a.Target != "" {
-		if held += " in " + quote(string(a.Target), 200); !a.Absent {
-			code = func(o cdp.Outcome) string { return expectTexts(o, []string{a.Text}) }
+		held += " in " + quote(string(a.Target), 200)
+	}
+	code := func(o cdp.Outcome) string {
+		if o.Method != "" || a.Target != "" && !a.Absent {
+			return expectTexts(o, []string{a.Text})
 		}
+		return a.code(o)
 	}
 	return c.verify(ctx, held, func(ctx context.Context, p *cdp.Page) (cdp.Outcome, error) {
 		switch {

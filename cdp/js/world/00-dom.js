@@ -104,9 +104,32 @@ function rectsOfContents(node) {
   return [...range.getClientRects()];
 }
 
+/** The image that a part of an image map belongs to. @param {Element} el */
+function imageOf(el) {
+  const map = el instanceof HTMLAreaElement && el.closest('map');
+  return map ? [...document.images].find((img) => img.useMap === `#${map.name || map.id}` && img.checkVisibility({ visibilityProperty: true })) : undefined;
+}
+
+/** @param {HTMLAreaElement} area */
+function boxesOfArea(area) {
+  const image = imageOf(area)?.getBoundingClientRect();
+  let points = area.coords.trim().split(/[\s,;]+/).map(Number);
+  if (!image || points.length < 3) return image ? [image] : [];
+  if (/^circ/i.test(area.shape)) points = [-1, 1].flatMap((side) => [points[0] + side * points[2], points[1] + side * points[2]]);
+  const [xs, ys] = [0, 1].map((axis) => points.filter((_, i) => i % 2 === axis));
+  const left = Math.min(...xs), upper = Math.min(...ys);
+  return [new DOMRect(image.x + left, image.y + upper, Math.max(...xs) - left, Math.max(...ys) - upper)];
+}
+
+/** @param {DOMRect} r */
+const thickened = (r) => (!r.width === !r.height ? r : new DOMRect(r.x - 1, r.y - 1, r.width + 2, r.height + 2));
+
 /** The boxes in which an element is drawn. @param {Element} el @returns {DOMRect[]} */
 function boxesOf(el) {
-  const own = [...el.getClientRects()].filter((r) => r.width > 0 && r.height > 0);
+  if (el instanceof HTMLAreaElement) return boxesOfArea(el);
+  // A level or upright line has a stroke, but no area.
+  const rects = el instanceof SVGGeometryElement ? [...el.getClientRects()].map(thickened) : [...el.getClientRects()];
+  const own = rects.filter((r) => r.width > 0 && r.height > 0);
   if (own.length) return own;
   // A wrapper of floating or positioned content has no box of its own.
   const style = getComputedStyle(el);
@@ -117,7 +140,7 @@ function boxesOf(el) {
 /** @param {Element} el */
 function isShown(el) {
   const style = getComputedStyle(el);
-  return (style.display === 'contents' || el.checkVisibility()) && style.visibility === 'visible' && boxesOf(el).length > 0;
+  return (style.display === 'contents' || el instanceof HTMLAreaElement || el.checkVisibility()) && style.visibility === 'visible' && boxesOf(el).length > 0;
 }
 
 /** @param {string | null | undefined} text */
@@ -126,15 +149,15 @@ const squash = (text) => `${text ?? ''}`.replace(/[\u200b\u00ad\ufeff]/g, '').re
 /** @param {string | null | undefined} text */
 const hasWords = (text) => /[\p{L}\p{N}]/u.test(text ?? '');
 
-/** Rendered text, shadow content included. @param {Node} node @returns {string} */
-function shownText(node) {
+/** Rendered text, shadow content included. @param {Node} node @param {(el: Element) => boolean} [skip] @returns {string} */
+function shownText(node, skip) {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || node instanceof HTMLTextAreaElement) return '';
   if (node instanceof HTMLBRElement) return '\n';
   const { display, visibility } = getComputedStyle(node);
-  if (display === 'none') return '';
+  if (display === 'none' || skip?.(node)) return '';
   let text = '';
-  for (const child of renderedChildren(node)) if (visibility === 'visible' || child instanceof Element) text += shownText(child);
+  for (const child of renderedChildren(node)) if (visibility === 'visible' || child instanceof Element) text += shownText(child, skip);
   return display.startsWith('inline') || display === 'contents' ? text : `\n${text}\n`;
 }
 

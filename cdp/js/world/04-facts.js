@@ -32,6 +32,8 @@ class FactGatherer {
   controls = new Set();
   /** @type {Element[]} */
   ariaHidden = [];
+  /** The children of elements that content-visibility keeps from being rendered yet. @type {Element[]} */
+  deferred = [];
 
   /** @param {Document | ShadowRoot} root */
   enter(root) {
@@ -57,6 +59,11 @@ class FactGatherer {
     let inside = cursor === around.cursor ? around : { ...around, cursor };
     if (tag === 'body' && /** @type {HTMLElement} */ (el).isContentEditable) this.of(el).editor = true;
     if (tag === 'html' || tag === 'body') return inside;
+    if (style.contentVisibility === 'auto' && !around.hidden && el.firstElementChild?.checkVisibility({ contentVisibilityAuto: true }) === false) {
+      for (const child of members(el).children) if (child.checkVisibility()) this.deferred.push(child);
+      inside = { ...inside, hidden: true };
+    }
+    if (display === 'inline') this.number(el);
     const control = this.controls.has(el);
     if (control) {
       inside = { ...inside, control: el, pressable: around.pressable || tag === 'a' || tag === 'button' || tag === 'summary' };
@@ -98,6 +105,14 @@ class FactGatherer {
     this.of(el).clickable = true;
     if (!hasWords(el.textContent)) this.hint(el);
     return { ...inside, delegate: hand ? undefined : this.of(el) };
+  }
+
+  /** Marks digits that a gap keeps from those next to them. @param {Element} el */
+  number(el) {
+    const text = el.firstChild;
+    if (!(text instanceof Text) || text !== el.lastChild || !/^\d|\d$/.test(text.data) || !standsApart(getComputedStyle(el))) return;
+    this.of(el).inline = true;
+    this.of(/** @type {any} */ (text)).apart = true;
   }
 
   /** @param {Element} el */
@@ -173,6 +188,8 @@ class FactGatherer {
       if (behindOverlay(el)) behind.push(el);
       else this.of(el).hidden = describeNode(el, { left: MAX_HIDDEN_NODES });
     }
+    const budget = { left: MAX_DEFERRED_NODES };
+    for (const el of this.deferred) this.of(el).hidden ??= describeDeferred(el, budget);
     const dialog = dialogOver(behind);
     if (dialog) this.of(dialog).modal = true;
     const usable = usableNow(behind);
@@ -199,6 +216,9 @@ function usableNow(behind) {
     return border ? modals.includes(border) : !modals.length;
   };
 }
+
+/** @param {CSSStyleDeclaration} style */
+const standsApart = (style) => [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some((gap) => parseFloat(gap) >= 3);
 
 /** @param {string | null} text */
 const rowCount = (text) => Math.min(Math.max(parseInt(text ?? '', 10) || 0, 0), 2 ** 31 - 1);

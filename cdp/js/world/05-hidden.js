@@ -1,7 +1,9 @@
 // Chrome reports nothing under aria-hidden, though people may see and use it.
-// This describes such content in the shape of axtree.DOMNode.
+// Nor does it report what content-visibility has yet to render. This describes
+// such content in the shape of axtree.DOMNode.
 
 const MAX_HIDDEN_NODES = 1000;
+const MAX_DEFERRED_NODES = 3000;
 const USABLE = CONTROL + ',iframe';
 
 /** @type {Record<string, string>} */
@@ -64,6 +66,14 @@ function decorative(el) {
     return ` ${squash(`${node === up ? '' : node.textContent} ${labels}`).toLowerCase()} `.includes(` ${text} `);
   };
   return repeats(up) || [...flatChildren(up)].some(repeats);
+}
+
+/** Past the budget, a line says where to find the rest. @param {Element} el @param {{left: number}} budget */
+function describeDeferred(el, budget) {
+  const whole = describeNode(el, budget);
+  if (budget.left > 0) return whole;
+  const start = squash(members(el).textContent?.slice(0, 400)).slice(0, 60);
+  return { node: idOf(el), role: 'generic', children: [{ role: 'StaticText', name: `${start}… (not rendered yet: hover to scroll to it)` }] };
 }
 
 /** @param {Node} node @param {{left: number}} budget @returns {object | null} */

@@ -191,14 +191,6 @@ api.beside = (candidates, anchors, relation, most) => {
     .filter(({ apart }) => apart < Infinity).sort((a, b) => a.apart - b.apart).map(({ id }) => id);
 };
 
-/** @param {string} text */
-api.showsText = (text) => {
-  const matches = textMatcher({ value: text });
-  const root = document.body ?? document.documentElement;
-  return !!root && (matches(shownText(root)) || deepQuery(document, 'input,textarea').some((el) =>
-    /** @type {HTMLInputElement} */ (el).type !== 'password' && matches(/** @type {HTMLInputElement} */ (el).value) && isShown(el)));
-};
-
 /** Whether an id was written by hand, and so will be there on the next visit. @param {string} id */
 const durableID = (id) => /^[a-z][\w-]*$/i.test(id) && !/\d{4}|[0-9a-f]{8}|^(mui|radix|react|ember|headlessui|el-id|_r_)/i.test(id);
 

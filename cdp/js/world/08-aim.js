@@ -129,6 +129,8 @@ function obstacle(el, hit) {
   const modal = [...document.querySelectorAll('dialog:modal')].findLast((d) => !encloses(d, el));
   if (modal && !el.closest('dialog:modal')) return { problem: 'covered', culprit: idOf(modal) };
   if (nearest(el, (up) => up.hasAttribute('inert'))) return { problem: 'inert' };
+  const collapsed = (/** @type {Element} */ up) => !up.clientHeight && /hidden|clip/.test(getComputedStyle(up).overflowY) && getComputedStyle(up).display !== 'inline';
+  if (nearest(flatParent(el), (up) => up !== document.body && up !== document.documentElement && collapsed(up))) return { problem: 'hidden' };
   if (encloses(hit, el) && getComputedStyle(el).pointerEvents === 'none') return { problem: 'untouchable' };
   const layers = [...lineage(hit)].filter((up) => !encloses(up, el));
   return { problem: 'covered', culprit: idOf(layers.findLast((up) => /fixed|absolute|sticky/.test(getComputedStyle(up).position)) ?? hit) };
@@ -139,11 +141,11 @@ const ALIGNMENTS = ['center', 'end', 'start'];
 
 /**
  * @param {number} id
- * @param {{enabled: boolean, hit: boolean, align: number}} needs
- * align, when not negative, picks a scroll that the enclosing frames need
+ * @param {{enabled: boolean, hit: boolean, align: number, arm: boolean}} needs
+ * align, when not negative, picks a scroll that the enclosing frames need; with arm, a scroll begins the action
  * @returns {Promise<Aim>}
  */
-api.aim = async (id, { enabled, hit, align }) => {
+api.aim = async (id, { enabled, hit, align, arm }) => {
   watch(document);
   const el = elementOf(id);
   const surface = surfaceOf(el);
@@ -155,7 +157,8 @@ api.aim = async (id, { enabled, hit, align }) => {
   const start = origin();
   /** @param {ScrollLogicalPosition} block */
   const scroll = (block) => {
-    const boxed = getComputedStyle(surface).display === 'contents' ? surface.firstElementChild ?? flatParent(surface) : surface;
+    if (arm) api.arm();
+    const boxed = getComputedStyle(surface).display === 'contents' ? surface.firstElementChild ?? flatParent(surface) : imageOf(surface) ?? surface;
     boxed?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
   };
   if (align >= 0) scroll(ALIGNMENTS[align % ALIGNMENTS.length]);

@@ -29,6 +29,7 @@ function valueOf(el, kind) {
     case 'toggle': {
       // A widget that cancels the click on its hidden input keeps the state in ARIA.
       const native = isToggle(el) && !(el.ariaChecked && isConcealed(el));
+      if (native ? /** @type {HTMLInputElement} */ (el).indeterminate : el.ariaChecked === 'mixed') return 'mixed';
       return `${native ? /** @type {HTMLInputElement} */ (el).checked : el.ariaChecked === 'true'}`;
     }
     case 'text': case 'picked': return /** @type {HTMLInputElement} */ (el).value;
@@ -139,6 +140,8 @@ const describeOption = (o) => ({ label: squash(o.label), value: o.value, disable
 /** @param {number} id @param {number[]} indexes */
 api.choose = (id, indexes) => {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
+  // An open list has a choice of its own, which the next key would bring back.
+  if (CSS.supports('selector(:open)') && select.matches(':open')) select.blur();
   select.focus({ preventScroll: true });
   select.selectedIndex = -1;
   for (const i of indexes) select.options[i].selected = true;

@@ -12,8 +12,12 @@ class MarkdownWriter {
   /** @param {Element} el */
   content(el) {
     let text = '';
+    /** @type {Node} */
+    let before = el;
     for (const child of renderedChildren(el)) {
       const piece = this.node(child);
+      if (/^\d\d$/.test(text.slice(-1) + piece[0])) text += divider(before, child);
+      if (piece) before = child;
       text += /\s$/.test(text.slice(-1)) ? piece.replace(/^ +/, '') : piece;
     }
     return text;
@@ -131,6 +135,12 @@ class MarkdownWriter {
     rows.splice(1, 0, Array(width).fill('---'));
     return rows.map((row) => `| ${row.join(' | ')} |`).join('\n');
   }
+}
+
+/** What keeps the digits of two nodes from reading as one number. @param {Node} before @param {Node} after */
+function divider(before, after) {
+  if (after.nodeName === 'SUP') return '^';
+  return [before, after].some((node) => node instanceof Element && (node.localName === 'sup' || standsApart(getComputedStyle(node)))) ? ' ' : '';
 }
 
 /** @param {string} text @param {RegExp} runs @param {number} least */

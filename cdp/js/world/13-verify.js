@@ -1,8 +1,18 @@
 // Reads what verifications compare.
 
+/** Whether the element is see-through, as a toast is once it has gone. Snapshots leave those out too. @param {Element} el */
+function isFaded(el) {
+  const style = getComputedStyle(el);
+  return style.opacity === '0' && !members(el).matches(CONTROL) && !awaitsReveal(el, /absolute|fixed/.test(style.position));
+}
+
+/** The text that a person can read in an element. @param {Element} el */
+const legibleText = (el) => (nearest(el, isFaded) ? '' : shownText(el, isFaded));
+
 /** @param {number} id */
 api.shown = (id) => {
   const el = elementOf(id);
+  if (nearest(el, isFaded) && !members(el).matches(CONTROL)) return false;
   // A styled checkbox hides its input, and the options of a closed list have no box.
   const standIns = el instanceof HTMLOptionElement ? [el.closest('select')] : isToggle(el) ? [.../** @type {HTMLInputElement} */ (el).labels ?? []] : [];
   return isShown(el) || (getComputedStyle(el).display !== 'none' && standIns.some((other) => other && isShown(other)));
@@ -17,21 +27,24 @@ api.textHolder = (text) => {
   const matches = textMatcher({ value: text });
   const root = document.body ?? document.documentElement;
   if (!root) return 0;
-  const holder = matches(shownText(root)) ? root : textFieldsIn(root).find((field) => matches(field.value));
+  const holder = matches(legibleText(root)) ? root : textFieldsIn(root).find((field) => matches(field.value));
   return holder ? idOf(holder) : 0;
 };
 
 /** The texts that an element does not show, and the lines that it does. @param {number} id @param {string[]} texts */
 api.lacks = (id, texts) => {
   const el = elementOf(id);
-  const shown = [shownText(el), ...textFieldsIn(el).map((field) => field.value)].join('\n');
+  const shown = [legibleText(el), ...textFieldsIn(el).map((field) => field.value)].join('\n');
   const missing = texts.filter((value) => !textMatcher({ value })(shown));
   return { missing, lines: missing.length ? shown.split('\n').map(squash).filter(Boolean).slice(0, 21).map((line) => line.slice(0, 400)) : [] };
 };
 
+/** @param {number} id */
+api.showsValue = (id) => members(elementOf(id)).matches('input,textarea');
+
 /** What an ARIA combobox or listbox shows as its choice. @param {number} id */
 api.chosen = (id) => {
   const el = elementOf(id);
-  const shown = el.role === 'listbox' ? deepQuery(el, '[aria-selected=true]').map(shownText) : shownText(el).split('\n');
+  const shown = el.role === 'listbox' ? deepQuery(el, '[aria-selected=true]').map((option) => shownText(option)) : shownText(el).split('\n');
   return shown.map(squash).filter(Boolean);
 };

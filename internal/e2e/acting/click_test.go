@@ -180,3 +180,29 @@ func TestClickOptions(t *testing.T) {
 	a.Do("click", args{"target": "#t", "button": "middle"})
 	a.logged("shift", "t", "t", "t", "dblclick", "contextmenu", "auxclick")
 }
+
+func TestTargetsWithoutABoxOfTheirOwn(t *testing.T) {
+	a := start(t)
+	page := a.open(`<svg width=200 height=100><line id=edge x1=10 x2=190 y1=50 y2=50 stroke=black stroke-width=12 /></svg>
+		<div style="height: 2000px"></div>
+		<img usemap=#m width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+		<map name=m><area id=west shape=rect coords=0,0,60,100 href=#w alt=West><area id=east shape=circle coords=160,50,20 href=#e alt=East></map>`)
+	a.Click("#edge")
+	a.Click(page.Ref(`link "East"`))
+	a.Click(page.Ref(`link "West"`))
+	a.logged("edge", "east", "west")
+}
+
+func TestACollapsedTargetIsNotCalledCovered(t *testing.T) {
+	a := impatient(t)
+	a.open(`<div style="max-height: 0; overflow: hidden"><button>Inside</button></div><div>Next panel</div>`)
+	a.Fail("click", args{"target": "button"}, "not visible")
+}
+
+func TestWhatTheScrollLoadsIsWaitedFor(t *testing.T) {
+	a := start(t)
+	a.open(`<div style="height: 3000px"></div><p id=end>End</p><script>new IntersectionObserver(async ([seen]) => {
+		if (seen.isIntersecting) { await fetch('/status/200?delay=300'); document.body.append('More rows'); }
+	}).observe(end)</script>`)
+	a.Do("hover", args{"target": "#end"}).Has("More rows")
+}

@@ -115,3 +115,11 @@ func TestAnAnswerThatOpensTheNextDialogSucceeds(t *testing.T) {
 	}
 	a.Expect("answers", 100)
 }
+
+func TestABatchShowsTheDialogThatItAnswers(t *testing.T) {
+	a := start(t)
+	a.open(`<button onclick="alert('Payment failed')">Pay</button>`)
+	a.Do("batch", args{"steps": []args{
+		{"tool": "click", "arguments": args{"target": "button"}}, {"tool": "handle_dialog", "arguments": args{"accept": true}},
+	}}).Has("Payment failed")
+}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/axwright/axwright/internal/browsertest"
 )
 
 func TestUpload(t *testing.T) {
@@ -93,4 +95,12 @@ func TestScreenshotOfAVeryLongPage(t *testing.T) {
 			t.Errorf("the image is %d high, want %d; its foot has red %x and blue %x", got, height, red, blue)
 		}
 	}
+}
+
+func TestADownloadInANewTabLeavesNoTab(t *testing.T) {
+	a := start(t, "--timeout-action", "60000")
+	a.Serve("/report.bin", "application/octet-stream", "totals")
+	a.open(`<a href=/report.bin target=_blank>Report</a>`)
+	a.Click("a").Has("Downloaded file report.bin").Lacks("opened")
+	browsertest.Eventually(t, "one tab is left", func() bool { return !a.Do("tabs", args{"action": "list"}).Contains("Result", "- 1:") })
 }

@@ -8,6 +8,7 @@ import (
 )
 
 const form = `<h1>Order 17</h1><p hidden>Secret plan</p><p role=alert>Card declined</p>
+	<p id=toast style="opacity: 0">Old <b>toast</b></p>
 	<ul id=cart><li>Milk<li>Free <b>eggs</b><li hidden>Bread</ul><p>Bread is sold out</p>
 	<label>Name <input id=name value=Ada></label><input id=pw type=password value=hunter22 aria-label=Password>
 	<label><input id=gift type=checkbox checked> Gift</label>
@@ -38,6 +39,11 @@ func TestVerificationsThatHold(t *testing.T) {
 	a.Do("verify_element_visible", args{"target": "#gone, #never", "absent": true}).Has("not.toBeVisible()")
 	a.Do("verify_element_visible", args{"role": "button", "accessibleName": "Undo", "absent": true})
 	a.Do("verify_text_visible", args{"text": "Secret plan", "absent": true})
+	a.Do("verify_text_visible", args{"text": "Old toast", "absent": true})
+	a.Do("verify_element_visible", args{"target": "#toast b", "absent": true})
+	a.Fail("verify_element_visible", args{"role": "headng", "absent": true}, "no role")
+	a.Fail("verify_element_visible", args{"target": "getByRole('headng')", "absent": true}, "no role")
+	a.Do("verify_text_visible", args{"text": "ada"}).Has("toHaveValue(/ada/i)")
 	a.Do("verify_text_visible", args{"text": "Bread", "target": "#cart", "absent": true})
 
 	// The page changes only once the verification is under way.
