@@ -96,8 +96,9 @@ type Browser struct {
 	changed  chan struct{} // closed and replaced whenever guarded state changes
 	sessions map[target.SessionID]*session
 	contexts map[proto.BrowserContextID]*Context
-	clock    int64     // orders events against actions
-	answered time.Time // when a new tab's renderer last did
+	clock    int64                  // orders events against actions
+	copier   proto.BrowserContextID // the context that wrote to the clipboard last
+	answered time.Time              // when a new tab's renderer last did
 }
 
 // Start launches or connects to a browser. ctx bounds only the start; the

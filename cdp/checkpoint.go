@@ -98,6 +98,12 @@ type Restored struct{ Cookies, Tabs, FailedTabs int }
 // the current tab stays blank, for a caller that is about to navigate it.
 func (c *Context) Restore(ctx context.Context, point *Checkpoint, loadCurrent bool) (Restored, error) {
 	var done Restored
+	// A new context has the cookies of --storage-state, which the session may have cleared.
+	if c.id != "" || c.b.cfg.Launch.Isolated {
+		if _, err := c.DeleteCookies(ctx, func(Cookie) bool { return true }); err != nil {
+			return done, err
+		}
+	}
 	if len(point.cookies) > 0 {
 		_, err := rpc.Call(ctx, c.b.root, restoreJar, savedJar{point.cookies, c.id})
 		if err == nil {

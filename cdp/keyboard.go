@@ -54,8 +54,17 @@ func (a *action) strike(ctx context.Context, chord keys.Chord) error {
 	return a.wait(ctx, a.page.chord(chord))
 }
 
+// parseChord reads a chord that is about to be pressed.
+func (p *Page) parseChord(name string) (keys.Chord, error) {
+	chord, err := keys.Parse(name, p.b.mac)
+	if err == nil {
+		err = p.c.checkPaste(chord)
+	}
+	return chord, err
+}
+
 func (a *action) press(ctx context.Context, name string) error {
-	chord, err := keys.Parse(name, a.page.b.mac)
+	chord, err := a.page.parseChord(name)
 	if err != nil {
 		return err
 	}

@@ -117,7 +117,7 @@ var cssName = regexp.MustCompile(`[#.=]["']?([\w-]+)`)
 // similarSelectors looks in the frame, and at the CSS step, where the search failed.
 func (p *Page) similarSelectors(ctx context.Context, top *document, steps []selector.Step) []string {
 	at := scope{doc: top}
-	for _, step := range steps {
+	for i, step := range steps {
 		next, err := p.query(ctx, top, at, []selector.Step{step})
 		if err != nil {
 			return nil
@@ -131,7 +131,7 @@ func (p *Page) similarSelectors(ctx context.Context, top *document, steps []sele
 			return nil
 		}
 		wanted := cssName.FindAllStringSubmatch(step.Value, 8)
-		return topScoring(present, 3, 0.5, func(s string) (score float64) {
+		similar := topScoring(present, 3, 0.5, func(s string) (score float64) {
 			name := cssName.FindStringSubmatch(s)
 			if name == nil || len(s) > 100 || axtree.Inline(s) != s {
 				return 0
@@ -143,6 +143,10 @@ func (p *Page) similarSelectors(ctx context.Context, top *document, steps []sele
 			}
 			return score
 		})
+		for j := 0; j < len(similar) && at.doc != top; j++ { // alone, it would be looked for in the top frame
+			similar[j] = selector.Code(append(slices.Clone(steps[:i]), selector.Step{Kind: selector.CSS, Value: similar[j]}))
+		}
+		return similar
 	}
 	return nil
 }

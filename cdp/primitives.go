@@ -98,6 +98,9 @@ func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool, delay 
 // MoveKey presses or releases one key, while the modifier keys in held stay down.
 func (p *Page) MoveKey(ctx context.Context, name string, down bool, held []string) (Outcome, error) {
 	chord, err := keys.Parse(strings.Join(append(held[:len(held):len(held)], name), "+"), p.b.mac)
+	if err == nil && down {
+		err = p.c.checkPaste(chord)
+	}
 	if err != nil {
 		return Outcome{}, err
 	}

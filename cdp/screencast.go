@@ -138,7 +138,7 @@ func (c *Context) Steer(ctx context.Context, in Input) error {
 		sent.add(rpc.Send(s, dispatchPersonMouse,
 			personMouse{mouseEvents[in.Kind], in.X, in.Y, in.DeltaX, in.DeltaY, in.Button, in.Buttons, in.Clicks, in.Modifiers}).Err)
 	case "key":
-		chord, err := keys.Parse(in.Text, p.b.mac)
+		chord, err := p.parseChord(in.Text)
 		if err != nil {
 			return err
 		}

@@ -86,6 +86,7 @@ func (s *session) setUpFrames() rpc.Pending[page.GetFrameTreeResult] {
 	rpc.Send(s.Session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: p.b.scripts.hook, RunImmediately: new(true),
 	})
+	s.watchClipboard()
 	rpc.Send(s.Session, log.Enable, proto.Empty{})
 	rpc.Send(s.Session, target.SetAutoAttach, autoAttach("iframe", "worker"))
 	if cfg.IgnoreHTTPSErrors {
@@ -230,6 +231,8 @@ func (s *session) onEvent(method string, params []byte) {
 		on(params, p.onWorldDestroyed)
 	case runtime.ExecutionContextsCleared.Method:
 		p.dropWorlds(s)
+	case runtime.BindingCalled.Method:
+		p.b.copier = p.c.id
 	case runtime.ConsoleAPICalled.Method:
 		on(params, p.onConsole)
 	case runtime.ExceptionThrown.Method:

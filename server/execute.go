@@ -105,7 +105,7 @@ func (s *service) checkScript(body []byte, req tools.Request) (script, error) {
 			req.Tool, req.Arguments, req.Session = a.tool, a.arguments.encode(), cmp.Or(sc.session, req.Session)
 			s.executor.Refused(req, err)
 		}
-		if errors.Is(err, tools.ErrNoTool) {
+		if errors.Is(err, tools.ErrNoTool) && !strings.HasSuffix(a.tool, "batch") {
 			err = fmt.Errorf("there is no such action. Use %s, or a tool's name", strings.Join(slices.Sorted(maps.Keys(verbs)), ", "))
 		}
 		if err != nil {
@@ -165,6 +165,9 @@ func (s *service) runAction(ctx context.Context, a action, req tools.Request, ke
 	case r.IsError:
 		out.Error = s.failureOf(r)
 		exchangeOf(ctx).retryAfter.Store(seconds(r.RetryAfter))
+	case r.Restored:
+		// The actions that follow were written for the page as it was.
+		out.Error = &failure{Kind: tools.KindTransient, Class: tools.KindTransient.Class(), Message: "The browser crashed, and the page has been loaded again without its form input. Start again from goto."}
 	case picture != "":
 		out.Value, out.Error = s.takePicture(key, picture)
 	case strings.TrimPrefix(a.tool, "browser_") == "evaluate" && !a.arguments.has("filename"):

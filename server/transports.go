@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"log/slog"
@@ -47,6 +48,10 @@ type envelope struct {
 // readMessage applies the limits on size and rate. If it fails, it has answered.
 func (s *service) readMessage(w http.ResponseWriter, r *http.Request) (message envelope, ok bool) {
 	body, ok := s.readBody(w, r)
+	if ok && bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
+		writeJSON(w, http.StatusBadRequest, mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, "JSON-RPC batches are not supported. Send one message in each request.", nil))
+		return message, false
+	}
 	_ = json.Unmarshal(body, &message) // mcp-go says what is wrong with it
 	// A caller is not charged for answering our pings, or for giving work up.
 	free := message.Method == "" && message.Result != nil || message.Method == mcp.MethodNotificationCancelled

@@ -22,6 +22,7 @@ type call struct {
 	session   *pool.Session
 	name      string // of the session
 	madeUp    bool   // the caller named no session, and has been given one
+	restored  bool   // its reply tells of a restored page
 	navigated bool   // it has a page of its own choosing, whatever was restored
 	told      func() // runs once the reply is complete
 	look      look

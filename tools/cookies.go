@@ -106,7 +106,7 @@ type cookieSetArgs struct {
 	Value    string  `arg:"value,required"`
 	Domain   string  `arg:"domain" help:"Default: the page's host. A leading dot adds subdomains"`
 	Path     string  `arg:"path" doc:"Default: /"`
-	Expires  float64 `arg:"expires" help:"Seconds since 1970" doc:"Default: the end of the session"`
+	Expires  float64 `arg:"expires" max:"253402300799" help:"Seconds since 1970" doc:"Default: the end of the session"`
 	HTTPOnly bool    `arg:"httpOnly"`
 	Secure   bool    `arg:"secure"`
 	SameSite string  `arg:"sameSite" enum:"Strict,Lax,None"`

@@ -178,12 +178,12 @@ func (p param) decodeScalar(v reflect.Value, raw json.RawMessage, path string) e
 	case reflect.Int, reflect.Float64:
 		n, err := strconv.ParseFloat(word, 64)
 		switch {
-		case err != nil || math.IsNaN(n) || math.Abs(n) > math.MaxInt32:
+		case err != nil || math.IsNaN(n) || math.Abs(n) > math.MaxInt32 && (p.max == nil || n < 0):
 			return wrong("a number")
 		case p.min != nil && n < *p.min:
 			return wrong(fmt.Sprintf("at least %v", *p.min))
 		case p.max != nil && n > *p.max:
-			return wrong(fmt.Sprintf("at most %v", *p.max))
+			return wrong("at most " + strconv.FormatFloat(*p.max, 'f', -1, 64))
 		case v.Kind() == reflect.Float64:
 			v.SetFloat(n)
 		case n != math.Trunc(n):

@@ -104,7 +104,9 @@ type Result struct {
 	Err        error
 	RetryAfter time.Duration // set when Kind is KindBusy
 	Session    string        // the name of the session that ran the call
-	Detail     *Detail
+	// Restored is set when the call met a page that was loaded again after a crash.
+	Restored bool
+	Detail   *Detail
 }
 
 // retryAfter is what a caller is told to wait when the server is busy.
@@ -264,7 +266,7 @@ func (c *call) result() Result {
 		return strings.ToValidUTF8(c.redact(strings.Join(lines, "\n")), "\uFFFD")
 	}
 	r := Result{
-		Images: c.images, IsError: c.err != nil, Kind: kindOf(c.err), Err: c.err, Session: c.name,
+		Images: c.images, IsError: c.err != nil, Kind: kindOf(c.err), Err: c.err, Session: c.name, Restored: c.restored,
 		Value: body(c.results...), Snapshot: body(c.snapshot...), Events: body(c.events...), JSON: body(c.json),
 	}
 	if c.err != nil {

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -29,6 +30,9 @@ func (a *routeArgs) check(*Executor) (err error) {
 	if a.Body != nil {
 		a.route.Status, a.route.Body = cmp.Or(a.Status, 200), *a.Body
 	}
+	if a.ContentType != "" && a.route.Status == 0 {
+		return errors.New("contentType is that of an answer. Give status or body too")
+	}
 	if !headerLine.MatchString("Content-Type: " + a.ContentType) {
 		return fmt.Errorf("contentType must be one line, not %s", quote(a.ContentType, 60))
 	}
@@ -40,7 +44,11 @@ func (a *routeArgs) check(*Executor) (err error) {
 		a.route.Headers = append(a.route.Headers, [2]string{m[1], m[2]})
 	}
 	a.route.Remove = strings.FieldsFunc(a.RemoveHeaders, func(r rune) bool { return r == ',' || r == ' ' })
-	if a.route.Match, err = compileGlob(a.Pattern); err != nil {
+	glob := a.Pattern
+	if strings.HasPrefix(glob, "/") { // a path, on any origin
+		glob = "*://*" + glob
+	}
+	if a.route.Match, err = compileGlob(glob); err != nil {
 		return fmt.Errorf("pattern %s is not a valid glob. Check that its braces match", quote(a.Pattern, 60))
 	}
 	return nil

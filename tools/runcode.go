@@ -160,6 +160,8 @@ func (r *scriptRules) Readable(paths []string) (resolved []string, err error) {
 	return resolved, err
 }
 
+func (r *scriptRules) Secrets() []string { return r.call.cfg.Macros.Secrets }
+
 func (r *scriptRules) Redact(text string) string { return r.call.redact(text) }
 
 func (r *scriptRules) Save(ctx context.Context, name, extension string, data []byte) (string, error) {

@@ -110,6 +110,7 @@ func (c *call) reportNews() {
 		say("The browser exited or the connection to it was lost. Its tabs and refs are gone.")
 	}
 	if r := news.Restored; r != nil {
+		c.restored = !c.navigated
 		say("Restored in a new browser, from the last checkpoint: %s and %s. Refs, form input, history and page storage are gone.",
 			plural(r.Cookies, "cookie"), plural(r.Tabs, "tab"))
 		if r.FailedTabs > 0 {

@@ -267,6 +267,13 @@
     return root;
   });
 
+  for (const name of ['write', 'writeText']) {
+    wrap(Reflect.get(window, 'Clipboard')?.prototype, name, (native, self, args) => {
+      signal('-copied');
+      return apply(native, self, args);
+    });
+  }
+
   on(bus, CHANNEL + '-arm', () => {
     action++;
     pending.clear();

@@ -44,6 +44,14 @@ type Chord struct {
 	Commands []string
 }
 
+// Pastes reports whether the chord is one that reads the clipboard on some system.
+func (c Chord) Pastes() bool {
+	held := func(bits int64) bool {
+		return slices.ContainsFunc(c.Modifiers, func(k Key) bool { return k.Modifier&bits != 0 })
+	}
+	return c.Key.Code == "KeyV" && held(control|meta) || c.Key.Key == "Insert" && held(shift)
+}
+
 // Parse reads a key or a chord, such as "Enter", "ą", "Shift+Tab" or
 // "Control++". Names may be in any case. mac says whether the browser runs on
 // macOS, where ControlOrMeta is Meta.

@@ -67,6 +67,9 @@ var disabledFeatures = []string{
 // mouse makes a headless browser match (hover: hover) and (pointer: fine).
 const mouse = "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
 
+// noMiddlePaste keeps a middle click from pasting what was selected last, in any session.
+const noMiddlePaste = "middleClickPasteAllowed=false,selectionClipboardBufferAvailable=false"
+
 // switches returns the browser's command line.
 func switches(o Options, shell bool, profileDir string) []string {
 	args := slices.Concat(commonSwitches, []string{
@@ -74,7 +77,7 @@ func switches(o Options, shell bool, profileDir string) []string {
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
 	})
 	if o.Headless {
-		args = append(args, "--mute-audio", "--blink-settings="+mouse)
+		args = append(args, "--mute-audio", "--blink-settings="+mouse+","+noMiddlePaste)
 		if !shell {
 			args = append(args, "--headless")
 		}

@@ -98,6 +98,9 @@ func (serveCommand) Run(ctx context.Context, s *setup) error {
 		return server.ServeStdio(ctx, s.server, executor, os.Stdin, os.Stdout)
 	}
 	s.server.Metrics, s.server.SharedSession = server.NewMetrics(), s.cli.SharedBrowserContext
+	if s.cli.UserDataDir != "" && !s.server.SharedSession {
+		s.log.Warn().Msg("--user-data-dir has no effect: with --port each session starts empty. Add --shared-browser-context to use the profile, or give --storage-state")
+	}
 	listener, err := server.NewListener(s.server)
 	if err != nil {
 		return usageError{err}

@@ -51,10 +51,12 @@ func (s *Sources) readEnvironment(selected []*kong.Flag) error {
 	return s.checkUnread(values)
 }
 
-// checkUnread warns of Playwright MCP's variables that stand for no flag.
+// checkUnread warns of the variables, ours and Playwright MCP's, that stand for no flag.
 func (s *Sources) checkUnread(values map[string]string) error {
-	for name := range s.flags {
-		delete(values, PlaywrightVariable(name))
+	for name, flag := range s.flags {
+		for _, variable := range append([]string{PlaywrightVariable(name)}, flag.Envs...) {
+			delete(values, variable)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		switch {
@@ -68,7 +70,7 @@ func (s *Sources) checkUnread(values map[string]string) error {
 			}
 		case strings.HasPrefix(name, playwrightPrefix+"EXTENSION"):
 			s.warnf("%s has no effect: %s", name, NoExtension)
-		case strings.HasPrefix(name, playwrightPrefix):
+		case strings.HasPrefix(name, playwrightPrefix), strings.HasPrefix(name, s.prefix+"_") && !strings.HasPrefix(name, s.prefix+"_TEST_"):
 			s.warnf("%s has no effect: it stands for no flag in axwright --help", name)
 		}
 	}

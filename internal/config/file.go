@@ -154,6 +154,8 @@ func (r *reader) flag(name string, n node) error {
 		var err error
 		if items, err = n.texts(); err != nil {
 			return err
+		} else if len(items) == 0 && name == "allow-tools" {
+			return n.errorf("is empty, which would allow every tool. List some, or remove the key")
 		}
 	default:
 		text, err := n.text()

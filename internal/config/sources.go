@@ -43,6 +43,7 @@ type Sources struct {
 	File     File
 	Warnings []string
 
+	prefix    string
 	flags     map[string]*kong.Flag
 	settings  map[string]setting
 	unflagged []shown
@@ -51,6 +52,7 @@ type Sources struct {
 
 // Parser returns a parser that uses s, with variables named PREFIX_*.
 func (s *Sources) Parser(grammar any, prefix string, options ...kong.Option) *kong.Kong {
+	s.prefix = prefix
 	parser := kong.Must(grammar, append(options, kong.DefaultEnvars(prefix), kong.Resolvers(kong.ResolverFunc(s.resolve)),
 		kong.ValueFormatter(func(v *kong.Value) string {
 			if v.Flag == nil || len(v.Flag.Envs) == 0 {

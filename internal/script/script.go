@@ -33,6 +33,8 @@ type Rules interface {
 	URL(address string) (string, error)
 	// Readable returns the absolute paths of files that the caller may use.
 	Readable(paths []string) ([]string, error)
+	// Secrets returns the names of those that can be entered.
+	Secrets() []string
 	// Redact hides secrets in text, before it is cut.
 	Redact(text string) string
 	// Save writes a file, in the output folder if it has no name, and returns its path.
@@ -97,8 +99,9 @@ type message struct {
 }
 
 type start struct {
-	Code string `json:"code"`
-	Page int    `json:"page"`
+	Code    string   `json:"code"`
+	Page    int      `json:"page"`
+	Secrets []string `json:"secrets"`
 	// The default time-outs, in milliseconds.
 	Action     int64 `json:"action"`
 	Navigation int64 `json:"navigation"`
@@ -217,7 +220,9 @@ func (e *Engine) Run(ctx context.Context, p *cdp.Page, code string, rules Rules)
 	e.rules, e.current = rules, r
 	e.mu.Unlock()
 	action, navigation := e.tabs.Timeouts()
-	e.send(message{Run: &start{Code: code, Page: e.pageID(p), Action: action.Milliseconds(), Navigation: navigation.Milliseconds()}})
+	e.send(message{Run: &start{
+		Code: code, Page: e.pageID(p), Secrets: rules.Secrets(), Action: action.Milliseconds(), Navigation: navigation.Milliseconds(),
+	}})
 
 	end, err := e.serve(r)
 	if err != nil || !end.Keep {

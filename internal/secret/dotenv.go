@@ -3,6 +3,7 @@ package secret
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/joho/godotenv"
@@ -10,18 +11,19 @@ import (
 
 const maxDotenvLines = 5000
 
-// godotenv expands $NAME and drops backslashes, which would silently change a
-// password. It gets private-use characters in their place.
-const dollar, backslash = "\U0010FFF0", "\U0010FFF1"
+// godotenv expands $NAME, and drops backslashes and a last escaped quote, which
+// would silently change a password. It gets private-use characters in their place.
+const dollar, backslash, quote = "\U0010FFF0", "\U0010FFF1", "\U0010FFF2"
+
+var doubleQuoted = regexp.MustCompile(`^[^=:]*[=:]\s*"`)
 
 // ParseDotenv reads NAME=value lines. Its errors quote nothing from the text.
 func ParseDotenv(text string) (map[string]string, error) {
-	text = strings.NewReplacer("$", dollar, `\\`, backslash+backslash, `\n`, `\n`, `\r`, `\r`, `\"`, `\"`, `\`, backslash).Replace(text)
+	text = strings.NewReplacer("$", dollar, `\\`, backslash+backslash, `\n`, `\n`, `\r`, `\r`, `\"`, quote, `\`, backslash).Replace(text)
 	lines := strings.SplitAfter(text+"\n", "\n")
 	if len(lines) > maxDotenvLines {
 		return nil, fmt.Errorf("it has over %d lines", maxDotenvLines)
 	}
-	restore := strings.NewReplacer(dollar, "$", backslash, `\`)
 	values := map[string]string{}
 	// A statement at a time, for the line number. A quoted value may span lines.
 	for from, to := 0, 1; from < len(lines); to++ {
@@ -32,6 +34,11 @@ func ParseDotenv(text string) (map[string]string, error) {
 			}
 			return nil, fmt.Errorf("line %d: the value's quote is never closed", from+1)
 		}
+		escaped := `\"`
+		if doubleQuoted.MatchString(lines[from]) {
+			escaped = `"`
+		}
+		restore := strings.NewReplacer(dollar, "$", backslash, `\`, quote, escaped)
 		for name, value := range parsed {
 			if name == "" || strings.ContainsAny(name, " \t") {
 				err = errors.New("bad name")

@@ -12,6 +12,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 const (
@@ -138,6 +140,12 @@ func spellings(r rune) []string {
 			escaped += fmt.Sprintf(`\u%04`+hex, unit)
 		}
 		all = append(all, escaped, strings.ReplaceAll(escaped, `\`, `\\`), percent, strings.ReplaceAll(percent, "%", "%25"), fmt.Sprintf("&#x%"+hex+";", r))
+	}
+	// A form on a page that is not UTF-8 sends one byte, or else an entity.
+	if b, ok := charmap.Windows1252.EncodeRune(r); ok && r >= utf8.RuneSelf {
+		all = append(all, fmt.Sprintf("%%%02X", b), fmt.Sprintf("%%%02x", b), fmt.Sprintf("%%25%02X", b))
+	} else if !ok {
+		all = append(all, fmt.Sprintf("%%26%%23%d%%3B", r))
 	}
 	for _, other := range otherSpellings[r] {
 		if all = append(all, other); other[0] == '&' { // as Go writes HTML in JSON

@@ -136,3 +136,16 @@ func TestParseDotenv(t *testing.T) {
 		}
 	}
 }
+
+func TestRedactALatin1Form(t *testing.T) {
+	if got := named(t, "PW", "wörd→ok").Redact("/?p=w%F6rd%26%238594%3Bok&q"); strings.Contains(got, "rd") || !strings.HasSuffix(got, "&q") {
+		t.Error(got)
+	}
+}
+
+func TestAnEscapedQuoteCanEndAValue(t *testing.T) {
+	got, err := ParseDotenv(`A="pa\"ss\""` + "\n" + `export B = 'x\"y'` + "\n" + `C=x\"`)
+	if want := map[string]string{"A": `pa"ss"`, "B": `x\"y`, "C": `x\"`}; err != nil || !maps.Equal(got, want) {
+		t.Errorf("%q, %v", got, err)
+	}
+}

@@ -57,11 +57,18 @@ function noteDrag(event) {
   if (event.type === 'mousedown') pressedDraggable = !!nearest(guard?.hit ?? null, (up) => up.matches(`[draggable=true],${FIELD}`))?.matches('[draggable=true]');
 }
 
+/** Tells Go who wrote to the clipboard. The binding is there only in a browser that sessions share. @param {Event} event */
+function noteCopy(event) {
+  if (event.isTrusted || event.target === performance) Reflect.get(globalThis, 'axwrightCopied')?.('');
+}
+performance.addEventListener(CHANNEL + '-copied', noteCopy);
+
 /** Safe to repeat, which document.open() makes necessary. */
 function listen() {
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, checkPointer, true);
   for (const type of ['keydown', 'input', 'pointerup']) addEventListener(type, noteInput, true);
   for (const type of ['mousedown', 'dragstart', 'dragover', 'drop']) addEventListener(type, noteDrag, true);
+  for (const type of ['copy', 'cut']) addEventListener(type, noteCopy, true);
 }
 listen();
 

@@ -58,7 +58,7 @@ func TestCrashRestoresTheCheckpoint(t *testing.T) {
 	for _, s := range all {
 		s.do("navigate", args{"url": help})
 		s.eval("fetch('/login?user-" + s.name + "').then(() => 1)")
-		s.do("route", args{"pattern": "**/mocked", "status": 200, "body": "Mock of " + s.name})
+		s.do("route", args{"pattern": "/mocked", "status": 200, "body": "Mock of " + s.name})
 		s.do("tabs", args{"action": "new", "url": a.URL + "/account"})
 	}
 	browsertest.Kill(browsertest.Browsers(temp)...)

@@ -123,3 +123,27 @@ func TestDownloadsHaveALimit(t *testing.T) {
 	s.do("click", args{"target": "text=second"}).Has("Download failed: second", "1 MB")
 	browsertest.Text(t, listing(t, a.Dir)).Has("first").Lacks("second", "endless")
 }
+
+func TestNoSessionPastesWhatAnotherCopied(t *testing.T) {
+	t.Parallel()
+	a := browsertest.Start(t, "--grant-permissions", "clipboard-write")
+	page := a.Page("/", `<input id=key><input id=sink><button onclick="navigator.clipboard.writeText(key.value)">Copy</button>`)
+	ada, bob := session{a, "ada"}, session{a, "bob"}
+	for _, s := range []session{ada, bob} {
+		s.do("navigate", args{"url": page})
+		s.do("type", args{"target": "#key", "text": "key of " + s.name})
+	}
+	ada.do("press_key", args{"key": "ControlOrMeta+a"})
+	ada.do("press_key", args{"key": "ControlOrMeta+c"})
+	bob.do("click", args{"target": "#sink", "button": "middle"})
+	bob.do("click", args{"target": "#sink"})
+	bob.fail("press_key", args{"key": "ControlOrMeta+v"}, "another one wrote to it")
+	bob.fail("press_key", args{"key": "Shift+Insert"}, "another one wrote to it")
+	bob.eval("sink.value").Has(`""`)
+	ada.do("click", args{"target": "#sink"})
+	ada.do("press_key", args{"key": "ControlOrMeta+v"})
+	ada.eval("sink.value").Has(`"key of ada"`)
+
+	bob.do("click", args{"target": "button"})
+	ada.fail("press_key", args{"key": "ControlOrMeta+v"}, "another one wrote to it")
+}

@@ -37,3 +37,19 @@ func TestOptionsAreApplied(t *testing.T) {
 	a.fails(`page.pdf({ format: 'A9' })`, "a4")
 	a.fails(`page.pdf({ margin: { top: 'wide' } })`, "no length")
 }
+
+func TestAFunctionBesideHelpersIsCalled(t *testing.T) {
+	a := start(t, "--timeout-action", "1500")
+	a.Open(`<input id=who>`)
+	for want, code := range map[string]string{
+		"a": "const name = 'a';\nasync (page) => { await page.fill('#who', name) }",
+		"b": "const run = async (page) => { await page.fill('#who', 'b') };",
+		"c": "async function run(page) { await page.fill('#who', label()) }\nfunction label() { return 'c' } // done",
+		"d": "async function unused(page) { throw 1 }\nawait page.fill('#who', process.env.NO_SUCH ?? 'd')",
+	} {
+		a.run(code)
+		a.Expect("who.value", want)
+	}
+	a.fails("function one(page) {}\nfunction two(page) {}", "calls none of them")
+	a.run("async (page) => { expect(page.locator('#none')).toBeVisible() }").Has("Uncaught", "matches no element")
+}

@@ -43,8 +43,8 @@ func TestPoolGrowsRetiresAndShrinks(t *testing.T) {
 func TestAHungBrowserIsReplaced(t *testing.T) {
 	t.Parallel()
 	browser := browsertest.Wrapper(t, `[ -e "$here/first" ] || echo -n $$ > "$here/first"; exec "$browser" "$@"`)
-	s := start(t, "--executable-path", browser, "--probe-interval", "1s")
-	a := s.agent(t, browsertest.NewSite(t), mcpclient.Remote{})
+	s := start(t, "--executable-path", browser, "--probe-interval", "1s", "--caps", "network")
+	a := s.agent(t, browsertest.NewSite(t), mcpclient.Remote{URL: "/mcp?session=hung"})
 	a.Open("<h1>Before</h1><script>document.cookie ||= 'n=' + Math.random()</script>")
 	cookie := a.Eval("document.cookie")
 	id, _ := os.ReadFile(filepath.Join(filepath.Dir(browser), "first"))
@@ -56,7 +56,10 @@ func TestAHungBrowserIsReplaced(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.awaitMetric(t, "mcp_browser_crashes_total 1")
-	browsertest.Eventually(t, "the session is restored", func() bool { return a.Try("snapshot", nil).Contains("Events", "Restored") })
+	browsertest.Eventually(t, "the session is told", func() bool { return a.Do("route_list", nil).Contains("Events", "The next call restores") })
+	// A read must not swallow the news, and let the click go to an emptied form.
+	s.do(t, "POST /v1/execute", script("hung", args{"action": "get_text", "selector": "h1"}, args{"action": "click", "selector": "h1"})).
+		is(200, `"kind":"transient"`, "Restored")
 	if now := a.Eval("document.cookie"); now != cookie {
 		t.Errorf("the cookie was %s, and is %s", cookie, now)
 	}

@@ -133,7 +133,7 @@ func testRESTFailures(t *testing.T, s *service) {
 	if near := fails(args{"action": "click", "selector": "#submit"}, "not_found", "after 100ms"); len(near) < 2 || near[0] != "#submit-order" || !strings.HasPrefix(near[1], `button "Submit order"`) {
 		t.Errorf("the candidates are %q", near)
 	}
-	if near := fails(args{"action": "get_text", "selector": "iframe:.payment-frame #payy"}, "not_found", ""); !slices.Contains(near, "#pay") {
+	if near := fails(args{"action": "get_text", "selector": "iframe:.payment-frame #payy"}, "not_found", ""); !slices.Contains(near, "locator('.payment-frame').contentFrame().locator('#pay')") {
 		t.Errorf("the candidates in the frame are %q", near)
 	}
 	fails(args{"action": "wait_for_selector", "selector": "#hint"}, "timeout", "not visible")

@@ -110,6 +110,14 @@ func (n native) Compile(code string) (goja.Value, string, error) {
 			}
 			return nil, "", syntaxError(err, strings.Count(code, "\n")+1)
 		}
+		if soleFunction(program) == "" {
+			if code, err = callingMain(program, code); err != nil {
+				return nil, "", err
+			}
+			if program, err = parse("{", code, "}"); err != nil {
+				return nil, "", err
+			}
+		}
 		source = "(async (page) => {\n" + code + "\n})"
 	}
 	if function := soleFunction(program); function != "" {

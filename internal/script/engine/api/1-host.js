@@ -12,12 +12,25 @@ const state = {
   defaults: { action: 0, navigation: 0 },
 };
 
+/** Each secret's name, under that name. @type {Record<string, string>} */
+const secretNames = {};
+
 /** @type {Map<number, {resolve: Callback, reject: Callback}>} */
 const pending = new Map();
 /** What arrived while a synchronous call waited. @type {Message[]} */
 const deferred = [];
 /** @type {Set<Promise<unknown>>} */
 const unfinished = new Set();
+
+/** Keeps the run from ending before the work, even if the script does not await it. @template T @param {Promise<T>} work */
+async function finished(work) {
+  unfinished.add(work);
+  try {
+    return await work;
+  } finally {
+    unfinished.delete(work);
+  }
+}
 
 /** @param {string} op @param {object} args */
 function post(op, args) {
@@ -194,8 +207,9 @@ async function safely(callback, ...args) {
 }
 
 /** @param {NonNullable<Message['run']>} start */
-async function run({ code, page, action, navigation }) {
+async function run({ code, page, action, navigation, secrets }) {
   native.setIdle(false);
+  for (const name of secrets ?? []) secretNames[name] = name;
   Object.assign(state, { running: true, site: '', defaults: { action, navigation } });
   forgetRecent();
   let script, source, json, error;

@@ -120,7 +120,7 @@ Object.assign(globalThis, {
   /** @param {string} text */
   atob: (text) => Array.from(received(text), (code) => String.fromCharCode(code)).join(''),
   // A secret is entered by its name, so generated code runs as it stands.
-  process: { env: new Proxy({}, { get: (_, name) => (typeof name === 'string' && name !== 'then' && name !== 'toJSON' ? name : undefined) }) },
+  process: { env: secretNames },
   fetch: () => unsupported('fetch', NO_NETWORK),
   require: () => unsupported('require', 'Scripts have no modules, files or processes'),
 });

@@ -211,13 +211,7 @@ class Page extends Document {
   async _track(action) {
     state.actions++;
     forgetRecent();
-    const done = action();
-    unfinished.add(done);
-    try {
-      return await done;
-    } finally {
-      unfinished.delete(done);
-    }
+    return finished(action());
   }
   /** @returns {number | undefined} */
   get _timeout() { return this.#timeout ?? context._timeout; }

@@ -124,7 +124,7 @@ function matchers(subject, negated) {
       let got;
       const check = async () => ((got = await read()) !== undefined || !needsElement) && holds(got) !== negated;
       const found = () => (got === undefined ? 'matches no element' : typeof got === 'boolean' ? `is ${negated ? 'so' : 'not'}` : `has ${brief(got)}`);
-      await until(check, subject._page._limit(options), () => `${expected(args.filter((arg) => arg !== options))}${subject._code || 'the page'} ${found()}`);
+      await finished(until(check, subject._page._limit(options), () => `${expected(args.filter((arg) => arg !== options))}${subject._code || 'the page'} ${found()}`));
     });
   }
   return all;

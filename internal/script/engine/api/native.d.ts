@@ -37,7 +37,7 @@ interface Happening {
 /** message, in script.go */
 interface Message {
   id: number; value: any; error?: string; timeout?: boolean; event?: Happening;
-  run?: { code: string; page: number; action: number; navigation: number };
+  run?: { code: string; page: number; action: number; navigation: number; secrets?: string[] };
 }
 
 interface FrameInfo { id: string; parent: string; name: string; url: string }

@@ -1,0 +1,32 @@
+package cdp
+
+import (
+	"errors"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/axwright/axwright/cdp/keys"
+	"github.com/axwright/axwright/cdp/rpc"
+)
+
+// A browser has one clipboard for all its contexts. So pages say when they write
+// to it, and no session may paste what another has copied.
+
+// copiedBinding is the function through which the isolated world says so.
+const copiedBinding = "axwrightCopied"
+
+var errForeignClipboard = errors.New("nothing was pasted: sessions share the browser's clipboard, and another one wrote to it last. Copy again, or enter the text with browser_type")
+
+func (s *session) watchClipboard() {
+	if s.page.c.id != "" {
+		rpc.Send(s.Session, runtime.AddBinding, runtime.AddBindingParams{Name: copiedBinding, ExecutionContextName: s.page.b.scripts.worldName})
+	}
+}
+
+// checkPaste refuses a chord that would paste another session's text.
+func (c *Context) checkPaste(chord keys.Chord) error {
+	if chord.Pastes() && read(c.b, func() bool { return c.b.copier != "" && c.b.copier != c.id }) {
+		return errForeignClipboard
+	}
+	return nil
+}
