@@ -256,12 +256,11 @@ func (d *document) register(first int, nodes []axtree.BackendID) {
 	}
 }
 
-// objectGroup holds the handles that live only until the script has the nodes.
-const objectGroup = "axwright"
-
 // handOver passes nodes to a method of the script, leaving out any that no
 // longer exist.
 func (d *document) handOver(ctx context.Context, method string, nodes []axtree.BackendID) error {
+	// The frames of one process are read at once, and must not release each other's handles.
+	objectGroup := "axwright-" + d.world.unique
 	defer rpc.Send(d.rpc(), runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
 	for len(nodes) > 0 {
 		batch := nodes[:min(len(nodes), 2000)]

@@ -114,3 +114,16 @@ func TestFramesThatComeAndGo(t *testing.T) {
 	}
 	a.Expect("made > 0", true)
 }
+
+func TestManyFramesOfOneProcessAreReadAtOnce(t *testing.T) {
+	t.Parallel()
+	a := start(t)
+	a.Page("/widget", strings.Repeat(`<p><span onclick="0">Press</span>`, 5))
+	for range 3 {
+		a.Open(`<script>loaded = new Promise((done) => { onload = () => done(true) })</script>` + strings.Repeat(`<iframe src=/widget></iframe>`, 8)).Lacks("(removed")
+		a.Expect("loaded", true)
+		if page := a.Snapshot().Text; strings.Count(page, "Press") != 40 {
+			t.Fatalf("want 40 lines to press:\n%s", page)
+		}
+	}
+}
