@@ -1,6 +1,8 @@
 GOLANGCI_VERSION := 2.12.2
 TYPESCRIPT_VERSION := 5.9.3
 GOLANGCI ?= .cache/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+# Its cache holds paths, so one that another checkout has filled gives false findings.
+LINT_CACHE := GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/golangci-lint"
 TSC := .cache/typescript-$(TYPESCRIPT_VERSION)/node_modules/.bin/tsc
 
 SETUP := sh .ci/setup
@@ -97,7 +99,7 @@ linter: $(GOLANGCI)
 lint: linter
 	@unformatted=$$(gofmt -l */) && [ -z "$$unformatted" ] || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
 	$(ROOMY) $(SHARED) go vet -tags $(TAGS) ./...
-	$(ROOMY) $(SHARED) $(GOLANGCI) run --build-tags $(TAGS) ./...
+	$(ROOMY) $(SHARED) $(LINT_CACHE) $(GOLANGCI) run --build-tags $(TAGS) ./...
 
 # Type-checks the scripts that run in pages. It needs Node, so lint leaves it out.
 lint-js: $(TSC)
