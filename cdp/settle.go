@@ -77,7 +77,8 @@ func (a *action) settle(ctx context.Context) error {
 		}
 		b.mu.Lock()
 		again = again || p.activity != activity
-		late := !time.Now().Before(deadline)
+		// A page names pending work only at its deadline, which can be a millisecond before ours.
+		late := len(pending) > 0 || !time.Now().Before(deadline)
 		if late {
 			pending = append(pending, a.pendingInBrowser()...)
 		} else if !again {
