@@ -77,12 +77,15 @@ func switches(o Options, shell bool, profileDir string) []string {
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
 	})
 	if o.Headless {
-		args = append(args, "--mute-audio", "--blink-settings="+mouse+","+noMiddlePaste)
+		args = append(args, "--mute-audio", "--blink-settings="+mouse)
 		if !shell {
 			args = append(args, "--headless")
 		}
 	} else if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
 		args = append(args, "--ozone-platform=wayland")
+	}
+	if o.Headless || o.Isolated { // a person's own browser keeps it
+		args = addSwitch(args, "--blink-settings="+noMiddlePaste)
 	}
 	if runtime.GOOS == "linux" {
 		// One process fewer to start. Other systems sandbox it, so there it stays.
