@@ -154,11 +154,16 @@ func (c *Context) open(ctx context.Context, in proto.BrowserContextID) (*Page, e
 	err = c.b.wait(ctx, func() bool {
 		if p = c.pageByID(made.TargetID); p != nil {
 			c.current = p
-			c.events = slices.DeleteFunc(c.events, func(e Event) bool { return e.Kind == TabOpened && e.Page == p })
+			c.unannounce(p)
 		}
 		return p != nil
 	})
 	return p, err
+}
+
+// unannounce takes back the news that p has opened. It needs b.mu.
+func (c *Context) unannounce(p *Page) {
+	c.events = slices.DeleteFunc(c.events, func(e Event) bool { return e.Kind == TabOpened && e.Page == p })
 }
 
 func (c *Context) pageByID(id target.ID) *Page {

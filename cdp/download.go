@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/chromedp/cdproto/browser"
 	proto "github.com/chromedp/cdproto/cdp"
@@ -68,7 +67,7 @@ func (c *Context) onDownloadBegan(e *browser.EventDownloadWillBegin) {
 // and its headless shell does not. It needs b.mu.
 func (p *Page) closeUnused() {
 	p.closing, p.opener.downloaded = true, p.downloaded
-	p.c.events = slices.DeleteFunc(p.c.events, func(e Event) bool { return e.Kind == TabOpened && e.Page == p })
+	p.c.unannounce(p)
 	rpc.Send(p.b.root, target.CloseTarget, target.CloseTargetParams{TargetID: p.id})
 }
 

@@ -61,28 +61,21 @@ func (a *action) toggle(ctx context.Context, f field, value string) error {
 		return fmt.Errorf("%s cannot be unchecked. Check another radio button of its group", a.page.label(ctx, f.el))
 	}
 	a.unread = true
-	if f.Value == mixed {
-		// Pages differ in which state follows, so a second click may be needed.
-		if err := a.click(ctx, f.find, Click{}, false, nil); err != nil {
+	// Pages differ in which state follows a mixed one, so that may take a second click.
+	for last := f.Value != mixed; ; last = true {
+		if err := a.click(ctx, f.find, Click{}, last, nil); err != nil {
 			return err
 		}
 		if err := a.settle(ctx); err != nil {
 			return err
 		}
-		if now, ok := a.readBack(ctx, f.el); !ok || now.Value == strconv.FormatBool(want) {
+		switch now, ok := a.readBack(ctx, f.el); {
+		case !ok || now.Value == strconv.FormatBool(want):
 			return nil
+		case last:
+			return fmt.Errorf("%s is still %s after a click: the page refused the change", a.page.label(ctx, now.el), now.state())
 		}
 	}
-	if err := a.click(ctx, f.find, Click{}, true, nil); err != nil {
-		return err
-	}
-	if err := a.settle(ctx); err != nil {
-		return err
-	}
-	if now, ok := a.readBack(ctx, f.el); ok && now.Value != strconv.FormatBool(want) {
-		return fmt.Errorf("%s is still %s after a click: the page refused the change", a.page.label(ctx, now.el), now.state())
-	}
-	return nil
 }
 
 // maxSliderSteps bounds the key presses spent on one slider.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -54,7 +53,7 @@ func (s *scratch) open(ctx context.Context) error {
 	var intercepting rpc.Pending[proto.Empty]
 	c.b.update(func() {
 		c.storage.scratch = s.page
-		c.events = slices.DeleteFunc(c.events, func(e Event) bool { return e.Kind == TabOpened && e.Page == s.page })
+		c.unannounce(s.page)
 		rpc.Send(s.page.session.Session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 		intercepting = s.page.session.setInterception(true)
 	})

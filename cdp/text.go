@@ -90,13 +90,8 @@ func (p *Page) showsText(ctx context.Context, text string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	for _, d := range top.shownDocuments() {
-		var holder localID
-		if err := d.call(ctx, &holder, "textHolder", text); err != nil || holder != 0 {
-			return holder != 0, err
-		}
-	}
-	return false, nil
+	holder, err := top.textHolder(ctx, text)
+	return holder != nil && err == nil, err
 }
 
 // Wait lets time pass, and ends early when a dialog opens.

@@ -172,10 +172,15 @@ func (p *Page) textHolder(ctx context.Context, text string) (*element, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, d := range top.shownDocuments() {
+	return top.textHolder(ctx, text)
+}
+
+// textHolder searches d and the frames in it, as they were last captured.
+func (d *document) textHolder(ctx context.Context, text string) (*element, error) {
+	for _, inner := range d.shownDocuments() {
 		var id localID
-		if err := d.call(ctx, &id, "textHolder", text); err != nil || id != 0 {
-			return &element{doc: d, id: id}, err
+		if err := inner.call(ctx, &id, "textHolder", text); err != nil || id != 0 {
+			return &element{doc: inner, id: id}, err
 		}
 	}
 	return nil, nil

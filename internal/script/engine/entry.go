@@ -8,16 +8,22 @@ import (
 	"github.com/dop251/goja/ast"
 )
 
+// scriptBody returns the script itself, from the function that Compile wraps it in.
+func scriptBody(program *ast.Program) ast.Node {
+	if s, ok := program.Body[0].(*ast.ExpressionStatement); ok {
+		if wrapper, ok := s.Expression.(*ast.ArrowFunctionLiteral); ok {
+			return wrapper.Body
+		}
+	}
+	return nil
+}
+
 // callingMain adds the call to statements that only define their function of
 // the page, beside constants and helpers. They would else succeed at nothing.
 func callingMain(program *ast.Program, code string) (string, error) {
 	var statements []ast.Statement
-	if s, ok := program.Body[0].(*ast.ExpressionStatement); ok {
-		if wrapper, ok := s.Expression.(*ast.ArrowFunctionLiteral); ok {
-			if body, ok := wrapper.Body.(*ast.BlockStatement); ok {
-				statements = body.List
-			}
-		}
+	if body, ok := scriptBody(program).(*ast.BlockStatement); ok {
+		statements = body.List
 	}
 	var unused []string
 	define := func(name ast.Node, value ast.Node) {

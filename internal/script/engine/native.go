@@ -139,12 +139,7 @@ func (n native) Compile(code string) (goja.Value, string, error) {
 
 // soleFunction returns the source of the function that is all of a script, or "".
 func soleFunction(program *ast.Program) string {
-	var inner ast.Node
-	if s, ok := program.Body[0].(*ast.ExpressionStatement); ok {
-		if wrapper, ok := s.Expression.(*ast.ArrowFunctionLiteral); ok {
-			inner = wrapper.Body
-		}
-	}
+	inner := scriptBody(program)
 	for {
 		switch node := inner.(type) {
 		case *ast.ArrowFunctionLiteral:
