@@ -15,7 +15,7 @@ SHARED = GOFLAGS="$(RACE) '-gcflags=github.com/anthropics/...=-N -l' '-gcflags=g
 ROOMY := GOGC=400 GOMEMLIMIT=3GiB
 TEST_BINARY := .cache/test/axwright$(shell go env GOEXE)
 # The packages whose tests start a browser.
-BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/e2e/...
+BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/dev/e2e/...
 # The checks that need more than Chrome, or more time than make test has.
 TAGS := widgets,compat,clients,replay,soak,deploy
 CHECK := go test -count=1 -timeout 30m -v -tags
@@ -33,7 +33,7 @@ demo: build
 
 # TARGETS="linux/amd64" builds fewer than all six.
 release:
-	go run ./internal/release -targets "$(TARGETS)"
+	go run ./internal/dev/release -targets "$(TARGETS)"
 
 test-binary:
 	$(ROOMY) $(SHARED) go build -ldflags=-w -o $(TEST_BINARY) ./cmd/axwright
@@ -52,44 +52,44 @@ test-browsers:
 
 test-widgets: build
 	@$(SETUP) browser node
-	$(CHECK) widgets ./internal/widgets
+	$(CHECK) widgets ./internal/dev/widgets
 
 test-clients:
 	@$(SETUP) browser node
-	$(CHECK) clients -run Clients ./internal/e2e/service
+	$(CHECK) clients -run Clients ./internal/dev/e2e/service
 
 test-replay:
 	@$(SETUP) browser node
-	$(CHECK) replay -run 'Hundred|Exported' ./internal/e2e/scenarios
+	$(CHECK) replay -run 'Hundred|Exported' ./internal/dev/e2e/scenarios
 
 test-release:
 	@$(SETUP) browser
-	$(CHECK) deploy -run TestRelease ./internal/deploytest
+	$(CHECK) deploy -run TestRelease ./internal/dev/deploytest
 
 test-image:
 	$(SUDO) env CJK=$(CJK) sh deploy/image/gather.sh install base
 	$(SUDO) env CJK=$(CJK) sh deploy/image/gather.sh install browser
-	$(SUDO) env "PATH=$$PATH" CJK=$(CJK) $(CHECK) deploy -run TestImage ./internal/deploytest
+	$(SUDO) env "PATH=$$PATH" CJK=$(CJK) $(CHECK) deploy -run TestImage ./internal/dev/deploytest
 
 test-deploy: .cache/deploy-tools/bin/promtool
 	@$(SETUP) browser haproxy
-	PATH="$$PATH:/usr/sbin:$(CURDIR)/$(<D)" $(CHECK) deploy -run TestDeploy ./internal/deploytest
+	PATH="$$PATH:/usr/sbin:$(CURDIR)/$(<D)" $(CHECK) deploy -run TestDeploy ./internal/dev/deploytest
 
 compat:
 	@$(SETUP) browser node
-	$(CHECK) compat ./internal/compat
+	$(CHECK) compat ./internal/dev/compat
 
 bench: build
 	@$(SETUP) browser manual node
-	go run ./internal/bench
+	go run ./internal/dev/bench
 
 load: build
 	@$(SETUP) browser node
-	go run ./internal/load
+	go run ./internal/dev/load
 
 soak:
 	@$(SETUP) browser
-	$(CHECK) soak -run 'Flood|Soak' ./internal/e2e/faults ./internal/e2e/service
+	$(CHECK) soak -run 'Flood|Soak' ./internal/dev/e2e/faults ./internal/dev/e2e/service
 
 docs:
 	go test ./tools ./cmd/axwright -run TestReference -update
@@ -111,7 +111,7 @@ lint-js: $(TSC)
 		GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
 
 .cache/deploy-tools/bin/promtool:
-	sh internal/deploytest/tools.sh .cache/deploy-tools
+	sh internal/dev/deploytest/tools.sh .cache/deploy-tools
 
 .cache/typescript-%/node_modules/.bin/tsc:
 	@$(SETUP) node

@@ -18,7 +18,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/rpc"
-	"github.com/axwright/axwright/internal/browsertest"
+	"github.com/axwright/axwright/internal/dev/browsertest"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/axwright/axwright/cdp"
-	"github.com/axwright/axwright/internal/browsertest"
+	"github.com/axwright/axwright/internal/dev/browsertest"
 	"github.com/axwright/axwright/pool"
 )
 

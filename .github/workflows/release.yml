@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
         with: { go-version: "1.26", check-latest: true, cache: false }
-      - run: go run ./internal/release -tag "$GITHUB_REF_NAME"
+      - run: go run ./internal/dev/release -tag "$GITHUB_REF_NAME"
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes bin/release/*
         env:
           GH_TOKEN: ${{ github.token }}

@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/axwright/axwright/internal/agent"
-	"github.com/axwright/axwright/internal/model"
+	"github.com/axwright/axwright/internal/app/agent"
+	"github.com/axwright/axwright/internal/app/model"
 	"github.com/axwright/axwright/internal/report"
 	"github.com/axwright/axwright/internal/textfile"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/cdp/launch"
-	"github.com/axwright/axwright/internal/config"
+	"github.com/axwright/axwright/internal/app/config"
 	"github.com/axwright/axwright/tools"
 )
 

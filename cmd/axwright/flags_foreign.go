@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/axwright/axwright/internal/config"
+	"github.com/axwright/axwright/internal/app/config"
 )
 
 // foreignFlags are Playwright MCP's flags for what axwright does not do. They

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/cdp"
-	"github.com/axwright/axwright/internal/config"
+	"github.com/axwright/axwright/internal/app/config"
 	"github.com/axwright/axwright/internal/textfile"
 )
 

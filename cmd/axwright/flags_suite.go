@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/axwright/axwright/internal/app/runner"
 	"github.com/axwright/axwright/internal/report"
-	"github.com/axwright/axwright/internal/runner"
 	"github.com/axwright/axwright/internal/scenario"
 	"github.com/axwright/axwright/internal/skill"
 	"github.com/axwright/axwright/internal/suite"

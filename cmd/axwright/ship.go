@@ -10,9 +10,9 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/axwright/axwright/internal/app/doctor"
 	"github.com/axwright/axwright/internal/buildinfo"
 	"github.com/axwright/axwright/internal/cft"
-	"github.com/axwright/axwright/internal/doctor"
 )
 
 type shipCommands struct {

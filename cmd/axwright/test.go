@@ -15,8 +15,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/axwright/axwright/internal/app/runner"
 	"github.com/axwright/axwright/internal/report"
-	"github.com/axwright/axwright/internal/runner"
 	"github.com/axwright/axwright/internal/scenario"
 	"github.com/axwright/axwright/tools"
 )

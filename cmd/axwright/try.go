@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/axwright/axwright/internal/demo"
+	"github.com/axwright/axwright/internal/app/demo"
 	"github.com/axwright/axwright/tools"
 )
 

@@ -1,0 +1,60 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/axwright/axwright/internal/app/model"
+	"github.com/axwright/axwright/internal/scenario"
+)
+
+const saveTool = "browser_save_scenario"
+
+// CanSave says why no run in this browser could be saved.
+func (a *Agent) CanSave() error {
+	if !slices.ContainsFunc(a.browser.Tools(), func(t model.Tool) bool { return t.Name == saveTool }) {
+		return errors.New(saveTool + " is not offered. Allow it, on a server that is axwright")
+	}
+	return nil
+}
+
+// Scenario returns the calls so far as YAML that replays without a model.
+func (a *Agent) Scenario(ctx context.Context, name string) (string, error) {
+	if !slices.ContainsFunc(a.done, StepResult.verified) {
+		return "", errors.New("nothing was verified, so a replay would fail. Add a step that checks the outcome")
+	}
+	arguments, _ := json.Marshal(map[string]string{"name": name, "baseUrl": a.cfg.BaseURL}) // strings
+	result := a.call(ctx, saveTool, arguments, false)
+	if result.IsError {
+		return "", errors.New(strings.TrimSuffix(result.Error, "."))
+	}
+	var b strings.Builder
+	// A step may spell out a password, which only a server has seen to be one.
+	if !strings.Contains(result.Value, "\nsecrets:") {
+		b.WriteString("# Recorded from these steps:\n")
+		for _, s := range a.done {
+			fmt.Fprintf(&b, "# %d. %s\n", s.Number, Line(a.cfg.Redact(s.Text), 300))
+		}
+	}
+	b.WriteString(result.Value + "\n")
+	list := func(key string, items []string) {
+		quoted := make([]string, len(items))
+		for i, item := range items {
+			quoted[i] = scenario.Scalar(item)
+		}
+		if len(items) > 0 {
+			fmt.Fprintf(&b, "%s: [%s]\n", key, strings.Join(quoted, ", "))
+		}
+	}
+	list("api", a.cfg.API)
+	if allow := a.cfg.Allow; len(allow.ServerErrors)+len(allow.PageErrors) > 0 {
+		b.WriteString("allow:\n")
+		list("  serverErrors", allow.ServerErrors)
+		list("  pageErrors", allow.PageErrors)
+	}
+	return b.String(), nil
+}
