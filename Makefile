@@ -17,11 +17,11 @@ TEST_BINARY := .cache/test/axwright$(shell go env GOEXE)
 # The packages whose tests start a browser.
 BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/dev/e2e/...
 # The checks that need more than Chrome, or more time than make test has.
-TAGS := widgets,compat,clients,replay,soak,deploy
+TAGS := apps,widgets,compat,clients,replay,soak,deploy
 CHECK := go test -count=1 -timeout 30m -v -tags
 SUDO = $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
-.PHONY: build demo release test-binary test test-browsers test-widgets test-clients test-replay test-release test-image test-deploy \
+.PHONY: build demo release test-binary test test-browsers test-apps test-widgets test-clients test-replay test-release test-image test-deploy \
 	compat bench load soak docs linter lint lint-js
 
 build:
@@ -49,6 +49,10 @@ test-browsers:
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium)" $(BROWSER_TESTS)
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium)" AXWRIGHT_TEST_HEADED=1 \
 		xvfb-run -a -s '-noreset -screen 0 1920x1080x24' $(BROWSER_TESTS)
+
+test-apps: build
+	@$(SETUP) headless-shell node django git micromamba
+	$(CHECK) apps ./internal/dev/apps
 
 test-widgets: build
 	@$(SETUP) browser node

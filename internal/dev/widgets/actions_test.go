@@ -17,7 +17,7 @@ func (a *agent) hover(q query) { a.do("browser_hover", arguments{Target: a.ref(q
 
 func (a *agent) hoverLast(q query) {
 	if found := a.findAll(q); found != nil {
-		a.do("browser_hover", arguments{Target: found[len(found)-1].target()})
+		a.do("browser_hover", arguments{Target: found[len(found)-1].Target()})
 	}
 }
 

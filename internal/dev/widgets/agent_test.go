@@ -8,12 +8,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/axwright/axwright/internal/app/mcpclient"
+	"github.com/axwright/axwright/internal/dev/outline"
+	"github.com/axwright/axwright/internal/dev/peers"
 )
 
 const callTimeout = 30 * time.Second
@@ -26,7 +27,7 @@ type agent struct {
 	dir    string // the server's working folder
 	peer   bool   // may take detours
 
-	memory memory
+	memory outline.Memory
 	unread string // a snapshot file linked by the last action
 	behind bool   // the last action's effect is not in memory
 
@@ -41,29 +42,13 @@ type outcome struct {
 	bytes   int // of snapshots read
 }
 
-// arguments holds those of every tool that the tasks use.
-type arguments struct {
-	URL         string   `json:"url,omitempty"`
-	Target      string   `json:"target,omitempty"`
-	StartTarget string   `json:"startTarget,omitempty"`
-	EndTarget   string   `json:"endTarget,omitempty"`
-	Text        string   `json:"text,omitempty"`
-	Key         string   `json:"key,omitempty"`
-	Function    string   `json:"function,omitempty"`
-	Values      []string `json:"values,omitempty"`
-	Paths       []string `json:"paths,omitempty"`
-	Fields      []field  `json:"fields,omitempty"`
-	Slowly      bool     `json:"slowly,omitempty"`
-	Submit      bool     `json:"submit,omitempty"`
-	DoubleClick bool     `json:"doubleClick,omitempty"`
-}
+type (
+	query     = outline.Query
+	arguments = peers.Arguments
+	field     = peers.Field
+)
 
-type field struct {
-	Name   string `json:"name"`
-	Type   string `json:"type"`
-	Target string `json:"target"`
-	Value  string `json:"value"`
-}
+var role, text, attr, named, holding = outline.Role, outline.Text, outline.Attr, outline.Named, outline.Holding
 
 func (a *agent) trace(format string, args ...any) {
 	if os.Getenv("AXWRIGHT_TEST_TRACE") != "" {
@@ -88,8 +73,6 @@ func (a *agent) call(tool string, args arguments) mcpclient.Reply {
 	return reply
 }
 
-var snapshotLink = regexp.MustCompile(`^- \[Snapshot\]\((.+)\)$`)
-
 // do runs a tool as a step of the task. An inline snapshot is read and counted
 // at once, a linked one only if the task comes to need it.
 func (a *agent) do(tool string, args arguments) {
@@ -99,8 +82,8 @@ func (a *agent) do(tool string, args arguments) {
 	a.calls++
 	snapshot := a.call(tool, args).Section("Snapshot")
 	a.unread, a.behind = "", true
-	if link := snapshotLink.FindStringSubmatch(snapshot); link != nil {
-		a.unread = link[1]
+	if file := peers.LinkedFile(snapshot); file != "" {
+		a.unread = file
 	} else if snapshot != "" {
 		a.read(snapshot)
 	}
@@ -108,7 +91,7 @@ func (a *agent) do(tool string, args arguments) {
 
 func (a *agent) read(snapshot string) {
 	a.bytes += len(snapshot)
-	a.memory.learn(snapshot)
+	a.memory.Learn(snapshot)
 	a.unread, a.behind = "", false
 }
 
@@ -128,16 +111,16 @@ func (a *agent) look() {
 
 // findAll tries the cheapest source first: what has been read, then the last
 // action's snapshot, then a new one. It returns nil only after a failure.
-func (a *agent) findAll(q query) []*node {
+func (a *agent) findAll(q query) []*outline.Node {
 	for _, consult := range []func(){func() {}, a.look, func() { a.do("browser_snapshot", arguments{}) }} {
 		if consult(); a.err != nil {
 			return nil
 		}
-		if found := a.memory.search(q); found != nil {
+		if found := a.memory.Search(q); found != nil {
 			return found
 		}
 	}
-	a.err = fmt.Errorf("the snapshot shows no %s", q.about)
+	a.err = fmt.Errorf("the snapshot shows no %s", q.About)
 	return nil
 }
 
@@ -147,17 +130,16 @@ func (a *agent) ref(q query) string {
 	if found == nil {
 		return ""
 	}
-	ref := found[0].target()
+	ref := found[0].Target()
 	if ref == "" {
-		a.err = fmt.Errorf("the snapshot gives no ref for %s", q.about)
+		a.err = fmt.Errorf("the snapshot gives no ref for %s", q.About)
 	}
 	return ref
 }
 
 // pinned matches the element that q matches now, whatever its line says later.
 func (a *agent) pinned(q query) query {
-	ref := a.ref(q)
-	return query{q.about, func(n *node) bool { return n.ref == ref }}
+	return q.Pinned(a.ref(q))
 }
 
 // see requires a match on the page as it is now.
@@ -172,14 +154,14 @@ func (a *agent) seeNo(q query) {
 		a.do("browser_snapshot", arguments{})
 	}
 	if a.sees(q) && a.err == nil {
-		a.err = fmt.Errorf("the snapshot still shows %s", q.about)
+		a.err = fmt.Errorf("the snapshot still shows %s", q.About)
 	}
 }
 
 // sees reports whether the page as it is now has a match.
 func (a *agent) sees(q query) bool {
 	a.look()
-	return a.memory.search(q) != nil
+	return a.memory.Search(q) != nil
 }
 
 // either takes the direct way. If that fails the peer may take the detour, at
@@ -198,11 +180,11 @@ func (a *agent) either(direct func(), why string, detour func()) {
 // control returns wanted if the snapshot gives it a ref of its own. If not, the
 // peer may aim at substitute, which costs it nothing; axwright may not.
 func (a *agent) control(wanted, substitute query) query {
-	wanted = wanted.and(query{"with a ref", func(n *node) bool { return n.ref != "" }})
-	if !a.peer || a.findAll(wanted.or(substitute)) == nil || a.memory.search(wanted) != nil {
+	wanted = wanted.And(attr("ref="))
+	if !a.peer || a.findAll(wanted.Or(substitute)) == nil || a.memory.Search(wanted) != nil {
 		return wanted
 	}
-	a.detours = append(a.detours, fmt.Sprintf("no %s, so aimed at %s", wanted.about, substitute.about))
+	a.detours = append(a.detours, fmt.Sprintf("no %s, so aimed at %s", wanted.About, substitute.About))
 	return substitute
 }
 

@@ -39,12 +39,12 @@ var tasks = []task{
 }
 
 // label matches the styled label around a hidden input, as Playwright MCP shows it.
-func label(words string) query { return named("generic", words).and(attr("cursor=pointer")) }
+func label(words string) query { return named("generic", words).And(attr("cursor=pointer")) }
 
 func writeReleaseNote(a *agent) {
 	a.fill(a.control(named("textbox", "Old draft"), text("Old draft")), "Version 2")
 	a.press("Enter")
-	editor := a.pinned(role("textbox").or(attr("active")))
+	editor := a.pinned(role("textbox").Or(attr("active")))
 	a.typeKeys(editor, "Now ")
 	a.click(named("button", "bold"))
 	a.typeKeys(editor, "faster")
@@ -114,8 +114,8 @@ func scrollTo(a *agent, row query) {
 func raiseSalary(a *agent) {
 	row := named("row", "Lena Costa")
 	scrollTo(a, row)
-	a.click(role("checkbox").within(row))
-	a.doubleClick(named("gridcell", "88700").within(row))
+	a.click(role("checkbox").Within(row))
+	a.doubleClick(named("gridcell", "88700").Within(row))
 	a.submit(role("spinbutton"), "91000")
 	a.see(named("gridcell", "91000"))
 }
@@ -123,7 +123,7 @@ func raiseSalary(a *agent) {
 func moveToTeam(a *agent) {
 	row := named("row", "Lena Costa")
 	scrollTo(a, row)
-	a.click(named("gridcell", "Support").within(row))
+	a.click(named("gridcell", "Support").Within(row))
 	a.submit(role("textbox"), "Legal")
 	a.typeKeys(role("searchbox"), "Costa")
 	a.click(named("columnheader", "Salary"))
@@ -158,22 +158,22 @@ func assignTicket(a *agent) {
 	owner := a.pinned(named("combobox", "Owner"))
 	a.click(owner)
 	a.typeKeys(owner, "nov")
-	a.click(named("option", "Rosa").within(role("listbox")))
+	a.click(named("option", "Rosa").Within(role("listbox")))
 	a.typeKeys(named("combobox", "Tags"), "urgent")
-	a.click(text("Add").within(role("listbox")))
-	a.see(text("urgent").without(role("combobox")))
+	a.click(text("Add").Within(role("listbox")))
+	a.see(text("urgent").Without(role("combobox")))
 }
 
 func moveCards(a *agent) {
 	card := func(title string) query { return named("listitem", title) }
 	a.drag(card("Design"), card("Plan"))
 	a.drag(card("Review"), card("Build"))
-	a.see(card("Build").after(card("Review")))
+	a.see(card("Build").After(card("Review")))
 }
 
 func reorderPlaylist(a *agent) {
 	track := func(title string) query { return named("button", title) }
-	moved := track("Overture").after(track("Waltz"))
+	moved := track("Overture").After(track("Waltz"))
 	a.either(func() {
 		a.drag(track("Overture"), track("Waltz"))
 		a.see(moved)
@@ -195,7 +195,7 @@ func uploadToDropzone(a *agent) {
 func uploadToFilePond(a *agent) {
 	browse := text("Browse")
 	a.either(func() { a.click(browse) }, "clicked the box around the button", func() {
-		a.click(holding(browse).without(holding(role("heading"))))
+		a.click(holding(browse).Without(holding(role("heading"))))
 	})
 	a.upload("taxi.txt", "18 euros")
 	a.waitFor("Upload complete")
@@ -238,9 +238,9 @@ func inviteMember(a *agent) {
 }
 
 func deleteServer(a *agent) {
-	a.click(named("button", "Manage").within(named("row", "bravo")))
+	a.click(named("button", "Manage").Within(named("row", "bravo")))
 	a.click(named("button", "Delete"))
-	a.click(named("button", "Delete").within(role("dialog")))
+	a.click(named("button", "Delete").Within(role("dialog")))
 	a.see(text("Deleted bravo"))
 }
 
@@ -264,7 +264,7 @@ func createEvent(a *agent) {
 	})
 	a.click(named("option", "Oslo"))
 	a.fill(named("spinbutton", "Seats"), "40")
-	a.click(a.control(named("switch", "Public"), attr("cursor=pointer").after(role("switch"))))
+	a.click(a.control(named("switch", "Public"), attr("cursor=pointer").After(role("switch"))))
 	a.click(a.control(named("checkbox", "Parking"), label("Parking")))
 	a.either(func() { a.click(named("radio", "Outdoor")) }, "clicked the label", func() {
 		a.click(label("Outdoor"))

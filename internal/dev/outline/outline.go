@@ -1,6 +1,6 @@
-//go:build widgets
-
-package widgets
+// Package outline reads the snapshots and diffs of axwright and Playwright MCP
+// as an agent would, and picks lines from them.
+package outline
 
 import (
 	"regexp"
@@ -9,14 +9,14 @@ import (
 	"strings"
 )
 
-// node is one line of a snapshot or of a diff.
-type node struct {
+// Node is one line of a snapshot or of a diff.
+type Node struct {
 	role, name, ref string
 	attrs           string // such as ` [checked] [level=1]`
 	text            string // what follows the colon
 	mark            byte   // in a diff: '+', '-', '~' or ' '
-	parent          *node
-	children        []*node
+	parent          *Node
+	children        []*Node
 }
 
 var (
@@ -26,12 +26,12 @@ var (
 )
 
 // parseOutline returns a root whose descendants are the lines of text.
-func parseOutline(text string, diff bool) *node {
+func parseOutline(text string, diff bool) *Node {
 	type level struct {
 		indent int
-		node   *node
+		node   *Node
 	}
-	root := &node{}
+	root := &Node{}
 	open := []level{{-1, root}}
 	for line := range strings.SplitSeq(text, "\n") {
 		mark := byte(' ')
@@ -55,7 +55,7 @@ func parseOutline(text string, diff bool) *node {
 }
 
 // parseItem returns nil for a line that is no snapshot line, such as a fence.
-func parseItem(item string) *node {
+func parseItem(item string) *Node {
 	item, ok := strings.CutPrefix(item, "- ")
 	if m := quotedHead.FindStringSubmatch(item); m != nil {
 		item = strings.ReplaceAll(m[1], "''", "'") + m[2]
@@ -64,7 +64,7 @@ func parseItem(item string) *node {
 	if !ok || m == nil {
 		return nil
 	}
-	n := &node{role: m[1], name: unquote(m[2]), attrs: m[3], text: unquote(m[4])}
+	n := &Node{role: m[1], name: unquote(m[2]), attrs: m[3], text: unquote(m[4])}
 	if ref := refPattern.FindStringSubmatch(n.attrs); ref != nil {
 		n.ref = ref[1]
 	}
@@ -82,16 +82,16 @@ func unquote(s string) string {
 }
 
 // descendants lists the lines under n in reading order.
-func (n *node) descendants() []*node {
-	var all []*node
+func (n *Node) descendants() []*Node {
+	var all []*Node
 	for _, child := range n.children {
 		all = append(append(all, child), child.descendants()...)
 	}
 	return all
 }
 
-// target is the ref to act on: the line's own, else its nearest ancestor's.
-func (n *node) target() string {
+// Target is the ref to act on: the line's own, else its nearest ancestor's.
+func (n *Node) Target() string {
 	for ; n != nil; n = n.parent {
 		if n.ref != "" {
 			return n.ref
@@ -101,31 +101,41 @@ func (n *node) target() string {
 }
 
 // sameAs reports whether two lines, from different replies, stand for one thing.
-func (n *node) sameAs(other *node) bool {
+func (n *Node) sameAs(other *Node) bool {
 	if n.ref != "" || other.ref != "" {
 		return n.ref == other.ref
 	}
-	return n.role == other.role && n.name == other.name && n.text == other.text && n.target() == other.target()
+	return n.role == other.role && n.name == other.name && n.text == other.text && n.Target() == other.Target()
 }
 
-// memory is what an agent knows of the page: the diffs since the last whole
+// Memory is what an agent knows of the page: the diffs since the last whole
 // snapshot, newest first, and then that snapshot.
-type memory []*node
+type Memory []*Node
 
-// learn takes in a whole snapshot or a diff.
-func (m *memory) learn(snapshot string) {
+// Learn takes in a whole snapshot or a diff.
+func (m *Memory) Learn(snapshot string) {
 	fence, _, _ := strings.Cut(snapshot, "\n")
 	switch {
 	case strings.HasPrefix(snapshot, "No changes"):
 	case strings.HasPrefix(fence, "```") && strings.HasSuffix(fence, "diff"):
 		m.apply(parseOutline(snapshot, true))
 	default:
-		*m = memory{parseOutline(snapshot, false)}
+		*m = Memory{parseOutline(snapshot, false)}
 	}
 }
 
+// LearnPart takes in lines that leave the rest of the page as it was, such as search results.
+func (m *Memory) LearnPart(lines string) {
+	*m = slices.Insert(*m, 0, parseOutline(lines, false))
+}
+
+// Folded reports whether a part of the page was left out of what has been read.
+func (m Memory) Folded() bool {
+	return m.Search(Role("folded").Or(Attr("folded"))) != nil
+}
+
 // apply corrects the older replies, so that no query matches what is gone.
-func (m *memory) apply(diff *node) {
+func (m *Memory) apply(diff *Node) {
 	for _, change := range diff.descendants() {
 		if change.mark == ' ' {
 			continue
@@ -150,14 +160,14 @@ func (m *memory) apply(diff *node) {
 	*m = slices.Insert(*m, 0, diff)
 }
 
-func (n *node) detach() {
-	n.parent.children = slices.DeleteFunc(n.parent.children, func(child *node) bool { return child == n })
+func (n *Node) detach() {
+	n.parent.children = slices.DeleteFunc(n.parent.children, func(child *Node) bool { return child == n })
 }
 
-// search returns the matches in the newest reply that has any.
-func (m memory) search(q query) []*node {
+// Search returns the matches in the newest reply that has any.
+func (m Memory) Search(q Query) []*Node {
 	for _, root := range m {
-		if found := slices.DeleteFunc(root.descendants(), func(n *node) bool { return !q.matches(n) }); len(found) > 0 {
+		if found := slices.DeleteFunc(root.descendants(), func(n *Node) bool { return !q.matches(n) }); len(found) > 0 {
 			return found
 		}
 	}

@@ -1,6 +1,4 @@
-//go:build widgets
-
-package widgets
+package outline
 
 import (
 	"strings"
@@ -11,8 +9,8 @@ func TestMemoryFollowsDiffs(t *testing.T) {
 	fenced := func(kind string, lines ...string) string {
 		return "```" + kind + "\n" + strings.Join(lines, "\n") + "\n```"
 	}
-	var m memory
-	m.learn(fenced("yaml",
+	var m Memory
+	m.Learn(fenced("yaml",
 		`- 'button "It''s [ref=e9]: new" [hint="a]b"] [ref=e2]': "x: y"`,
 		`- textbox "Name" [ref=e3]: Ada`,
 		`- grid [rows=500] [ref=e4]:`,
@@ -22,7 +20,7 @@ func TestMemoryFollowsDiffs(t *testing.T) {
 		`  - row [ref=e7]:`,
 		`    - gridcell "Chen" [ref=e8]`,
 		`    - checkbox [ref=e9]`))
-	m.learn(fenced("diff",
+	m.Learn(fenced("diff",
 		`~ - textbox "Name" [ref=e3]: Dara`,
 		`  - grid [rows=500] [ref=e4]:`,
 		`-   - text: Loading`,
@@ -30,34 +28,34 @@ func TestMemoryFollowsDiffs(t *testing.T) {
 		`+   - row [ref=e10]:`,
 		`+     - checkbox [ref=e11]`,
 		`+     - text: Emil`))
-	m.learn("No changes.")
+	m.Learn("No changes.")
 
 	for _, c := range []struct {
-		query query
+		query Query
 		want  string
 	}{
-		{named("button", "It's [ref=e9]: new").and(text("x: y")), "e2"},
-		{text("Dara"), "e3"},
-		{text("Ada"), ""},
-		{text("Loading"), ""},
-		{text("Bruno"), ""},
-		{role("checkbox"), "e11"},
-		{role("checkbox").within(named("row", "Chen")), "e9"},
-		{text("Emil").within(attr("rows=500")), "e10"},
-		{text("Chen").after(role("button")), "e8"},
-		{role("button").after(text("Chen")), ""},
+		{Named("button", "It's [ref=e9]: new").And(Text("x: y")), "e2"},
+		{Text("Dara"), "e3"},
+		{Text("Ada"), ""},
+		{Text("Loading"), ""},
+		{Text("Bruno"), ""},
+		{Role("checkbox"), "e11"},
+		{Role("checkbox").Within(Named("row", "Chen")), "e9"},
+		{Text("Emil").Within(Attr("rows=500")), "e10"},
+		{Text("Chen").After(Role("button")), "e8"},
+		{Role("button").After(Text("Chen")), ""},
 	} {
 		got := ""
-		if found := m.search(c.query); found != nil {
-			got = found[0].target()
+		if found := m.Search(c.query); found != nil {
+			got = found[0].Target()
 		}
 		if got != c.want {
-			t.Errorf("%s: got ref %q, want %q", c.query.about, got, c.want)
+			t.Errorf("%s: got ref %q, want %q", c.query.About, got, c.want)
 		}
 	}
 
-	m.learn(fenced("yaml", `- heading "Next page" [ref=e12]`))
-	if m.search(text("Dara")) != nil {
+	m.Learn(fenced("yaml", `- heading "Next page" [ref=e12]`))
+	if m.Search(Text("Dara")) != nil {
 		t.Error("a whole snapshot must replace all that came before")
 	}
 }

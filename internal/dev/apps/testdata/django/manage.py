@@ -1,0 +1,7 @@
+"""A small shop behind Django's admin."""
+import os
+
+from django.core.management import execute_from_command_line
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "shop.settings"
+execute_from_command_line()
