@@ -37,9 +37,12 @@ type agent struct {
 
 	memory outline.Memory
 	unread string // a snapshot file that the last action linked
-	modal  bool   // the last reply had a modal state
-	spent  cost   // since the last step
-	aside  bool   // on a detour
+	last   mcpclient.Reply
+	spent  cost // since the last step
+	aside  bool // on a detour
+
+	noting bool // for the floor
+	moves  []move
 
 	outcome
 }
@@ -89,7 +92,7 @@ func (a *agent) call(tool string, args peers.Arguments) (refusal error) {
 	sent, _ := json.Marshal(args)
 	_, _ = fmt.Fprintf(a.transcript, ">>> %s %s (%d ms, %d bytes)\n%s\n\n", tool, sent, took.Milliseconds(), len(reply.Text), reply.Text)
 
-	a.modal = reply.Section("Modal state") != ""
+	a.last = reply
 	snapshot := reply.Section("Snapshot")
 	switch file := peers.LinkedFile(snapshot); {
 	case file != "":
@@ -166,7 +169,7 @@ func (a *agent) ref(q query) string {
 func (a *agent) lacking(effects []effect) []effect {
 	return slices.DeleteFunc(slices.Clone(effects), func(e effect) bool {
 		if e.Modal {
-			return a.modal
+			return a.last.Section("Modal state") != ""
 		}
 		return (a.memory.Search(e.line) == nil) == e.Absent
 	})
@@ -183,6 +186,9 @@ func (a *agent) act(tool, about string, args peers.Arguments, effects []effect) 
 		return
 	}
 	_, _ = fmt.Fprintf(a.transcript, "# %s\n\n", s.name)
+	if a.noting {
+		a.noteMove(s.name, tool, args, effects)
+	}
 	before := a.spent.time
 	refusal := a.call(tool, args)
 	s.fault = a.verify(s.name, refusal, effects)

@@ -59,29 +59,50 @@ type site struct {
 	url      string // without a slash at the end
 }
 
-func newSite(t *testing.T, app *application, cache string) *site {
+func newSite(t *testing.T, app *application, cache, data string) *site {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 	must(t, listener.Close())
-	return &site{t, app, filepath.Join(cache, app.name), t.TempDir(), port, "http://127.0.0.1:" + port}
+	return &site{t, app, filepath.Join(cache, app.name), data, port, "http://127.0.0.1:" + port}
 }
 
-// serve starts an application on fresh data, until the test ends.
-func serve(t *testing.T, app *application, cache string) *site {
-	s := newSite(t, app, cache)
-	s.install()
-	template := filepath.Join(s.programs, "data-"+app.fingerprint(t))
-	if !exists(template) {
-		newSite(t, app, cache).prepare(template)
+// instance is an application that jobs share. It starts when the first of them needs it.
+type instance struct {
+	t     *testing.T // it ends with this test at the latest
+	app   *application
+	cache string
+
+	site *site
+	end  func()
+}
+
+// get returns the site for a subtest.
+func (in *instance) get(t *testing.T) *site {
+	if in.site == nil {
+		s := newSite(t, in.app, in.cache, in.t.TempDir())
+		s.install()
+		template := filepath.Join(s.programs, "data-"+in.app.fingerprint(t))
+		if !exists(template) {
+			newSite(t, in.app, in.cache, t.TempDir()).prepare(template)
+		}
+		must(t, os.CopyFS(s.data, os.DirFS(template)))
+		in.end = s.startFor(in.t)
+		for _, path := range in.app.warm {
+			_, err := s.get(path)
+			must(t, err)
+		}
+		in.site = s
 	}
-	must(t, os.CopyFS(s.data, os.DirFS(template)))
-	s.start()
-	for _, path := range app.warm {
-		_, err := s.get(path)
-		must(t, err)
+	s := *in.site
+	s.t = t
+	return &s
+}
+
+func (in *instance) stop() {
+	if in.end != nil {
+		in.end()
 	}
-	return s
 }
 
 func (s *site) install() {
@@ -161,8 +182,10 @@ func (s *site) run(program string, args ...string) {
 }
 
 // start runs the server until stop is called or the test ends.
-func (s *site) start() (stop func()) {
-	log, err := os.Create(filepath.Join(s.t.TempDir(), "server.log"))
+func (s *site) start() (stop func()) { return s.startFor(s.t) }
+
+func (s *site) startFor(owner *testing.T) (stop func()) {
+	log, err := os.Create(filepath.Join(owner.TempDir(), "server.log"))
 	must(s.t, err)
 	defer log.Close()
 	cmd := s.app.command(s)
@@ -184,7 +207,7 @@ func (s *site) start() (stop func()) {
 		_ = group.Kill() // it may be empty
 		<-ended
 	})
-	s.t.Cleanup(stop)
+	owner.Cleanup(stop)
 	browsertest.Eventually(s.t, s.app.name+" answers", func() bool {
 		select {
 		case <-ended:

@@ -79,7 +79,7 @@ func newSuite(t *testing.T) *suite {
 			Browser: setting("BROWSER", "chromium-headless-shell"),
 			Cache:   inRepo(".cache/apps"),
 		},
-		drivers: strings.Split(setting("DRIVERS", ours+","+peer), ","),
+		drivers: strings.Split(setting("DRIVERS", ours+","+floor+","+peer), ","),
 		output:  inRepo(setting("OUTPUT", "bin/apps")),
 	}
 	var err error
@@ -95,17 +95,19 @@ func newSuite(t *testing.T) *suite {
 func (s *suite) drive(t *testing.T, app *application, driver string) {
 	switch driver {
 	case ours, peer:
-		site := serve(t, app, s.Cache)
+		site := &instance{t: t, app: app, cache: s.Cache}
 		for _, j := range app.jobs {
 			t.Run(j.name, func(t *testing.T) {
-				a := s.newAgent(t, site, driver, j.name+"."+driver)
+				a := s.newAgent(t, site.get(t), driver, j.name+"."+driver)
 				s.record(t, result{app.name, j.name, driver, a.do(j)})
 			})
 		}
+	case floor:
+		s.measureFloor(t, app)
 	case hand:
 		ctx, stop := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		site := serve(t, app, s.Cache)
+		site := (&instance{t: t, app: app, cache: s.Cache}).get(t)
 		t.Logf("process %d serves %s at %s", os.Getpid(), site.data, site.url)
 		<-ctx.Done()
 	default:
@@ -114,10 +116,8 @@ func (s *suite) drive(t *testing.T, app *application, driver string) {
 }
 
 // newAgent starts a server and its browser, until the test ends.
-func (s *suite) newAgent(t *testing.T, shared *site, driver, title string) *agent {
-	site := *shared
-	site.t = t
-	a := &agent{site: &site, dir: t.TempDir(), peer: driver == peer, transcript: io.Discard}
+func (s *suite) newAgent(t *testing.T, site *site, driver, title string) *agent {
+	a := &agent{site: site, dir: t.TempDir(), peer: driver == peer, transcript: io.Discard}
 	options := mcpclient.Options{Command: s.Binary, Args: []string{"--headless", "--isolated", "--executable-path", s.Browser}, Dir: a.dir}
 	if a.peer {
 		options.Command, options.Args = "node", peers.PlaywrightArgs(filepath.Join(s.Cache, peer), s.Browser)

@@ -7,7 +7,7 @@ import "os/exec"
 // The system's Python, for which its package manager installs Django.
 const systemPython = "/usr/bin/python3"
 
-// password is that of every application's account "admin".
+// password is that of every application's account.
 const password = "correct-horse"
 
 var django = application{
@@ -21,7 +21,7 @@ var django = application{
 	},
 	warm: []string{"/admin/login/"},
 	jobs: []job{
-		{"edit", repriceProduct, shopHas("select price, status, fragile from shop_product where name = 'Oak stool'", "42.5 sale 1")},
+		{"edit", repriceProduct, shopHas("select price, status, fragile from shop_product where name = 'Oak spoon'", "42.5 sale 1")},
 	},
 }
 
@@ -43,8 +43,8 @@ func signInToDjango(a *agent) {
 func repriceProduct(a *agent) {
 	signInToDjango(a)
 	a.click(named("link", "Products"), shows("Ash basket"), shows("240 products"))
-	a.submit(role("textbox"), "oak stool", shows("1 result"))
-	a.click(named("link", "Oak stool"), shows("Add another Variant"))
+	a.submit(role("textbox"), "oak spoon", shows("1 result"))
+	a.click(named("link", "Oak spoon"), shows("Add another Variant"))
 	a.fillForm([]entry{
 		{named("spinbutton", "Price"), "textbox", "42.50"},
 		{named("combobox", "Status"), "combobox", "On sale"},

@@ -31,6 +31,11 @@
 // all its calls, those that find its target included. A step without effects, such
 // as filling a field, needs no snapshot. Only steps that both servers did are compared.
 //
+// A step's floor is the same input by bare CDP, with no hook and no accessibility
+// tree, timed until the first frame of a parsed document that has the step's effects.
+// Before each step the page rests and the target is found, both untimed. Where the
+// targets are in the DOM is noted once, in a pass of its own, and kept in .cache/apps.
+//
 // # Adding an application
 //
 // Describe it in NAME_test.go, put its files in testdata/NAME, and list it in
