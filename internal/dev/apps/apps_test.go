@@ -22,6 +22,7 @@ import (
 
 var applications = []*application{
 	&django,
+	&streamlit,
 }
 
 // The drivers.
