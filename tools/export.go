@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/internal/codegen"
+	"github.com/axwright/axwright/internal/glob"
 )
 
 var (
@@ -196,8 +197,8 @@ func (d *testDialect) step(t *savedTest, i int) (code string, ok bool) {
 		if strings.HasPrefix(a.URL, "./") {
 			a.URL = "**" + a.URL[1:]
 		}
-		glob, err := compileGlob(a.URL)
-		return fmt.Sprintf(d.request, d.quote(fmt.Sprint(glob)), want), err == nil
+		match, err := glob.Compile(a.URL)
+		return fmt.Sprintf(d.request, d.quote(fmt.Sprint(match)), want), err == nil
 	case "handle_dialog":
 		return "", true
 	case "file_upload":

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/glob"
 )
 
 type routeArgs struct {
@@ -44,40 +45,10 @@ func (a *routeArgs) check(*Executor) (err error) {
 		a.route.Headers = append(a.route.Headers, [2]string{m[1], m[2]})
 	}
 	a.route.Remove = strings.FieldsFunc(a.RemoveHeaders, func(r rune) bool { return r == ',' || r == ' ' })
-	glob := a.Pattern
-	if strings.HasPrefix(glob, "/") { // a path, on any origin
-		glob = "*://*" + glob
-	}
-	if a.route.Match, err = compileGlob(glob); err != nil {
+	if a.route.Match, err = glob.URL(a.Pattern); err != nil {
 		return fmt.Errorf("pattern %s is not a valid glob. Check that its braces match", quote(a.Pattern, 60))
 	}
 	return nil
-}
-
-// compileGlob reads ** for anything, * for anything but a slash, and {a,b}.
-func compileGlob(glob string) (*regexp.Regexp, error) {
-	var b strings.Builder
-	depth := 0
-	for i := 0; i < len(glob); i++ {
-		switch c := glob[i]; {
-		case strings.HasPrefix(glob[i:], "**"):
-			b.WriteString(".*")
-			i++
-		case c == '*':
-			b.WriteString("[^/]*")
-		case c == '{':
-			b.WriteString("(?:")
-			depth++
-		case c == '}':
-			b.WriteString(")")
-			depth--
-		case c == ',' && depth > 0:
-			b.WriteString("|")
-		default:
-			b.WriteString(regexp.QuoteMeta(glob[i : i+1]))
-		}
-	}
-	return regexp.Compile("^" + b.String() + "$")
 }
 
 var routeTool = define(spec{

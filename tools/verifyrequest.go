@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/glob"
 	"github.com/axwright/axwright/pool"
 )
 
@@ -58,7 +59,7 @@ func (a *verifyRequestArgs) check(*Executor) (err error) {
 			return fmt.Errorf("json cannot be read: %w", err)
 		}
 	}
-	if a.glob, err = compileGlob(a.URL); err != nil && !a.Fetch {
+	if a.glob, err = glob.Compile(a.URL); err != nil && !a.Fetch {
 		return fmt.Errorf("url %s is not a valid glob. Check that its braces match", quote(a.URL, 60))
 	}
 	return nil

@@ -7,17 +7,17 @@ import (
 	"mime"
 	"net/http"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/glob"
 )
 
 type routeArgs struct {
 	ID      int    `json:"id"`
 	Pattern string `json:"pattern"`
-	// Source is a pattern that every URL of the route matches. The API decides in the end.
-	Source string `json:"source"`
+	// Glob matches every URL of the route. The API decides in the end.
+	Glob string `json:"glob"`
 }
 
 type heldArgs struct {
@@ -77,7 +77,7 @@ func networkOperations() map[string]operation {
 }
 
 func addRoute(a *asking, args routeArgs) (any, error) {
-	match, err := regexp.Compile(args.Source)
+	match, err := glob.URL(args.Glob)
 	if err != nil {
 		return nil, errors.New("the URL pattern is not valid")
 	}

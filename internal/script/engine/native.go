@@ -14,6 +14,8 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
+
+	"github.com/axwright/axwright/internal/glob"
 )
 
 // native is what the API gets from Go. api/native.d.ts describes it.
@@ -63,6 +65,14 @@ func (native) Decode(data []byte, encoding string) string {
 		return hex.EncodeToString(data)
 	}
 	return strings.ToValidUTF8(string(data), "\uFFFD")
+}
+
+func (native) MatchesGlob(pattern, address string) (bool, error) {
+	match, err := glob.URL(pattern)
+	if err != nil {
+		return false, errors.New("the URL pattern is not valid")
+	}
+	return match.MatchString(address), nil
 }
 
 // Locate returns the scheme, host name, port, path, query and fragment of an address, or nothing if it has no scheme.

@@ -177,3 +177,18 @@ func TestEventsAndRoutes(t *testing.T) {
 	a.gives(`const [r] = await Promise.all([page.waitForNavigation(), page.click('#away')]); await page.waitForURL('**/next'); return r.ok()`, `true`)
 	a.fails(`await page.goto('`+a.URL+`/hang', { timeout: 100 })`, "TimeoutError", "page.goto")
 }
+
+func TestScriptsAndToolsReadGlobsAlike(t *testing.T) {
+	a := start(t, "--caps", "network")
+	a.Open(`<p>Globs</p>`)
+	const answer = `await (await fetch('/api/x')).text()`
+	for _, pattern := range []string{"**/api/**/x", "/api/x"} {
+		a.Do("route", args{"pattern": pattern, "body": "tool"})
+		a.Expect(answer, "tool")
+		a.run(`await page.route('` + pattern + `', (route) => route.fulfill({ body: 'script' }))`)
+		a.Expect(answer, "script")
+		a.run(`await page.unrouteAll()`)
+		a.Do("unroute", nil)
+	}
+	a.fails(`await page.route('{a', () => {})`, "not valid")
+}

@@ -128,21 +128,8 @@ Object.assign(globalThis, {
 /** @param {RegExp} pattern @param {string} text */
 const test = (pattern, text) => text.search(pattern) >= 0;
 
-/** Reads ** for anything, * for anything but a slash, and {a,b}. @param {string} glob */
-function globSource(glob) {
-  let depth = 0;
-  const whole = /^https?:\/\/[^/*{]+$/.test(glob) ? `${glob}/` : glob;
-  return `^${whole.replace(/\/\*\*\/|\*\*|\\.|[^\w/]/g, (token) => {
-    if (token === '/**/') return '/(?:.*/)?';
-    if (token === '**') return '.*';
-    if (token === '*') return '[^/]*';
-    if (token === '{' || token === '}') depth += token === '{' ? 1 : -1;
-    return { '{': '(?:', '}': ')', ',': depth ? '|' : ',' }[token] ?? token.slice(-1).replace(/[.*+?^${}()|[\]\\]/, '\\$&');
-  })}$`;
-}
-
 /** @param {URLPattern | undefined} pattern @param {string} url */
 function matchesURL(pattern, url) {
   if (typeof pattern === 'function') return !!pattern(new URL(url));
-  return !pattern || test(typeof pattern === 'string' ? new RegExp(globSource(pattern)) : pattern, url);
+  return !pattern || (typeof pattern === 'string' ? native.matchesGlob(pattern, url) : test(pattern, url));
 }

@@ -132,7 +132,7 @@ async function addRoute(on, pattern, handler, times) {
   const id = ++state.serial;
   routes.set(id, { on, pattern, handler, times });
   try {
-    await ask('route', { id, page: on instanceof Page ? on._id : 0, pattern: `${pattern}`, source: typeof pattern === 'string' ? globSource(pattern) : '' });
+    await ask('route', { id, page: on instanceof Page ? on._id : 0, pattern: `${pattern}`, glob: typeof pattern === 'string' ? pattern : '**' });
   } catch (error) {
     routes.delete(id);
     throw error;

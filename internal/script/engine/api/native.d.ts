@@ -9,6 +9,7 @@ declare const native: {
   encode(text: string, encoding: string): ArrayBuffer;
   decode(data: Uint8Array, encoding: string): string;
   locate(address: string, base: string): string[];
+  matchesGlob(pattern: string, url: string): boolean;
   compile(code: string): [script: (page: unknown) => Promise<unknown>, source: string];
 };
 
