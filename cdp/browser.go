@@ -61,17 +61,17 @@ type Config struct {
 
 func (c Config) withDefaults() Config {
 	if c.ActionTimeout <= 0 {
-		c.ActionTimeout = 5 * time.Second
+		c.ActionTimeout = DefaultConfig().ActionTimeout
 	}
 	if c.NavigationTimeout <= 0 {
-		c.NavigationTimeout = time.Minute
+		c.NavigationTimeout = DefaultConfig().NavigationTimeout
 	}
 	if c.ConnectTimeout <= 0 {
 		// A short navigation timeout is impatience with servers, not with the machine.
 		c.ConnectTimeout = max(c.NavigationTimeout, 30*time.Second)
 	}
 	if c.TestIDAttribute == "" {
-		c.TestIDAttribute = "data-testid"
+		c.TestIDAttribute = DefaultConfig().TestIDAttribute
 	}
 	if c.smallPage == 0 {
 		c.smallPage = smallPage

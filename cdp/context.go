@@ -103,6 +103,9 @@ func (c *Context) Current() *Page {
 
 // Page returns the current tab, and opens one if there is none.
 func (c *Context) Page(ctx context.Context) (*Page, error) {
+	if c == nil {
+		return nil, errNoContext
+	}
 	if p := c.Current(); p != nil {
 		return p, nil
 	}
@@ -112,6 +115,9 @@ func (c *Context) Page(ctx context.Context) (*Page, error) {
 // NewTab opens a blank tab and makes it current. Tabs that name the same
 // isolated context share cookies and storage with each other and no others.
 func (c *Context) NewTab(ctx context.Context, isolated string) (*Page, error) {
+	if c == nil {
+		return nil, errNoContext
+	}
 	ctx, cancel := context.WithTimeout(ctx, c.b.cfg.NavigationTimeout)
 	defer cancel()
 	id, ok := c.named[isolated]

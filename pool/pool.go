@@ -27,8 +27,8 @@ var (
 	ErrNoBrowser = errors.New("no browser")
 )
 
-// Config sizes a pool. A zero field takes the default that it names, or else
-// sets no limit.
+// Config sizes a pool. Start from DefaultConfig. A zero field that names a
+// default takes it. Otherwise zero means no limit, or for MaxQueue no queue.
 type Config struct {
 	Browser cdp.Config
 	Log     zerolog.Logger
@@ -52,12 +52,21 @@ type Config struct {
 	ProbeInterval      time.Duration // default 10 s
 }
 
+// DefaultConfig returns the settings that axwright has without flags.
+func DefaultConfig() Config {
+	return Config{
+		Browser: cdp.DefaultConfig(), MinBrowsers: 1, MaxBrowsers: 4, MaxSessions: 100, MaxQueue: 100, QueueTimeout: 30 * time.Second,
+		SessionTimeout: 15 * time.Minute, BrowserIdleTimeout: time.Minute, RetireAfter: 1000, RetireMemory: 4 << 30, ProbeInterval: 10 * time.Second,
+	}
+}
+
 func (c Config) withDefaults() Config {
-	c.MaxBrowsers = max(cmp.Or(c.MaxBrowsers, 4), c.MinBrowsers)
-	c.MaxSessions = cmp.Or(c.MaxSessions, 100)
-	c.QueueTimeout = cmp.Or(c.QueueTimeout, 30*time.Second)
-	c.BrowserIdleTimeout = cmp.Or(c.BrowserIdleTimeout, time.Minute)
-	c.ProbeInterval = cmp.Or(c.ProbeInterval, 10*time.Second)
+	d := DefaultConfig()
+	c.MaxBrowsers = max(cmp.Or(c.MaxBrowsers, d.MaxBrowsers), c.MinBrowsers)
+	c.MaxSessions = cmp.Or(c.MaxSessions, d.MaxSessions)
+	c.QueueTimeout = cmp.Or(c.QueueTimeout, d.QueueTimeout)
+	c.BrowserIdleTimeout = cmp.Or(c.BrowserIdleTimeout, d.BrowserIdleTimeout)
+	c.ProbeInterval = cmp.Or(c.ProbeInterval, d.ProbeInterval)
 	if !c.Service {
 		c.MinBrowsers = 0
 	}
@@ -103,6 +112,12 @@ func New(cfg Config) *Pool {
 	p.work.Go(p.maintain)
 	return p
 }
+
+// Launch returns the options with which the pool gets its browsers.
+func (p *Pool) Launch() launch.Options { return p.cfg.Browser.Launch }
+
+// Locators reports whether actions work out locators for their targets.
+func (p *Pool) Locators() bool { return p.cfg.Browser.Locators }
 
 // Redact replaces the configured secrets in text that belongs to no session.
 func (p *Pool) Redact(text string) string { return p.ledger.Redact(text) }

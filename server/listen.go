@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
@@ -20,9 +21,9 @@ type HTTPConfig struct {
 	AllowUnauthenticated bool
 	CertFile, KeyFile    string
 
-	RateLimit      int // requests a minute for each caller; 0 for no limit
-	MaxBodyBytes   int64
-	MaxUploadBytes int64
+	RateLimit      int   // requests a minute for each caller; 0 for no limit
+	MaxBodyBytes   int64 // 0 for the default
+	MaxUploadBytes int64 // 0 for the default
 
 	// Replica names this server among those behind one load balancer.
 	Replica string
@@ -49,6 +50,9 @@ type Listener struct {
 
 // NewListener reads the tokens and the certificate, and refuses unsafe settings.
 func NewListener(cfg Config) (l *Listener, err error) {
+	defaults := DefaultConfig().HTTP
+	cfg.HTTP.MaxBodyBytes = cmp.Or(cfg.HTTP.MaxBodyBytes, defaults.MaxBodyBytes)
+	cfg.HTTP.MaxUploadBytes = cmp.Or(cfg.HTTP.MaxUploadBytes, defaults.MaxUploadBytes)
 	l = &Listener{cfg: cfg}
 	if l.tokens, err = loadTokens(cfg); err != nil {
 		return nil, err

@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
+
+	"github.com/axwright/axwright/internal/buildinfo"
 )
 
-// Config describes a server.
+// Config describes a server. Start from DefaultConfig.
 type Config struct {
 	Version string
 	Log     zerolog.Logger
@@ -21,8 +23,17 @@ type Config struct {
 	Hurry           <-chan struct{}
 
 	// The rest is for a Listener.
-	HTTP    HTTPConfig
+	HTTP HTTPConfig
+	// Metrics may be nil, for ones of the service's own.
 	Metrics *Metrics
 	// SharedSession must be as the executor has it.
 	SharedSession bool
+}
+
+// DefaultConfig returns the settings that axwright has without flags.
+func DefaultConfig() Config {
+	return Config{
+		Version: buildinfo.Version(), ShutdownTimeout: 25 * time.Second,
+		HTTP: HTTPConfig{Host: "localhost", MaxBodyBytes: 4 << 20, MaxUploadBytes: 100 << 20},
+	}
 }

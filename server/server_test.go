@@ -4,13 +4,18 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"io"
 	"math/rand/v2"
+	"net/http"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/tools"
 )
 
 func TestAllowedHosts(t *testing.T) {
@@ -128,4 +133,37 @@ func FuzzScript(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestServiceWithNothingSet(t *testing.T) {
+	sessions := pool.New(pool.Config{})
+	defer sessions.Close()
+	executor := tools.New(tools.Config{}, sessions)
+	l, err := NewListener(Config{HTTP: HTTPConfig{Host: "127.0.0.1"}})
+	if err != nil || l.Serve(t.Context(), executor, sessions) == nil || l.Listen() != nil {
+		t.Fatalf("it should serve only once it listens: %v", err)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	served := make(chan error)
+	go func() { served <- l.Serve(ctx, executor, sessions) }()
+	for _, c := range []struct{ method, path, body, want string }{
+		{http.MethodPost, "/v1/execute", `{"actions": [{"action": "route_list"}]}`, "--caps network"},
+		{http.MethodPut, "/v1/files/a.txt?session=a", "abc", `"size":3`},
+		{http.MethodGet, "/metrics", "", `mcp_errors_total{kind="denied"} 1`},
+	} {
+		req, _ := http.NewRequest(c.method, l.URL()+c.path, strings.NewReader(c.body))
+		resp, err := http.DefaultClient.Do(req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		body, _ := io.ReadAll(resp.Body)
+		resp.Body.Close()
+		if !strings.Contains(string(body), c.want) {
+			t.Errorf("%s lacks %s: %s", c.path, c.want, body)
+		}
+	}
+	stop()
+	if err := <-served; err != nil {
+		t.Error(err)
+	}
 }

@@ -92,7 +92,14 @@ func (s *service) routes() http.Handler {
 // Serve answers until ctx ends. It then stops intake and lets the running calls
 // finish. A request's context ends after that, which ends any stream.
 func (l *Listener) Serve(ctx context.Context, executor *tools.Executor, sessions *pool.Pool) error {
+	if len(l.sockets) == 0 || sessions == nil {
+		return errors.New("a service needs a port and a pool: call Listen first, and pass the executor's pool")
+	}
 	cfg := l.cfg
+	if cfg.Metrics == nil {
+		cfg.Metrics = NewMetrics()
+		executor = executor.WithObserver(cfg.Metrics.Observe)
+	}
 	s := &service{
 		cfg: cfg, executor: executor, pool: sessions, tokens: l.tokens, ids: newSessionIDs(cfg.HTTP.NamePrefix()),
 		limiter: limiter{perMinute: cfg.HTTP.RateLimit, buckets: map[string]*rate.Limiter{}}, mcp: newMCP(cfg, executor, false),

@@ -123,7 +123,9 @@ func (c *call) ranOn(outcome cdp.Outcome, code func(cdp.Outcome) string) {
 	outcome.Locators = slices.Clone(outcome.Locators)
 	for i, locator := range outcome.Locators {
 		if locator == "" {
-			c.ran("// No locator matches this element alone.")
+			if c.executor.pool.Locators() { // else none was looked for
+				c.ran("// No locator matches this element alone.")
+			}
 			return
 		}
 		outcome.Locators[i] = "page." + locator

@@ -115,7 +115,7 @@ func (e *Executor) visit(ctx context.Context, req Request, work func(context.Con
 	if err != nil {
 		return err
 	}
-	ctx, session, release, err := e.pool.Acquire(ctx, key)
+	ctx, session, release, err := e.acquire(ctx, key)
 	if err != nil {
 		return err
 	}
@@ -161,7 +161,7 @@ func (e *Executor) Glimpse(ctx context.Context, req Request) (image []byte) {
 
 // EndSession ends the session that req names, and returns once it is gone.
 func (e *Executor) EndSession(req Request) {
-	if key, err := e.SessionKey(req.Caller, req.Session); err == nil {
+	if key, err := e.SessionKey(req.Caller, req.Session); err == nil && e.pool != nil {
 		e.pool.End(key)
 	}
 }

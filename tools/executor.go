@@ -23,7 +23,7 @@ const (
 	modeNone = "none"
 )
 
-// Config shapes the replies. The zero value gives diffs with no budget.
+// Config shapes the replies. Start from DefaultConfig: the zero value sets no limits.
 type Config struct {
 	SnapshotMode   string // diff, full, file or none
 	SnapshotBudget int    // bytes; 0 for no limit
@@ -49,6 +49,14 @@ type Config struct {
 	Observers []func(Record)
 }
 
+// DefaultConfig returns the settings that axwright has without flags.
+func DefaultConfig() Config {
+	return Config{
+		SnapshotMode: modeDiff, SnapshotBudget: 32_000, Codegen: "typescript",
+		ToolTimeout: 2 * time.Minute, Suite: Suite{Timeout: 5 * time.Minute},
+	}
+}
+
 // Executor runs tool calls. It is safe for concurrent use.
 type Executor struct {
 	cfg   Config
@@ -60,6 +68,22 @@ type Executor struct {
 // describe and check calls, but not run them.
 func New(cfg Config, sessions *pool.Pool) *Executor {
 	return &Executor{cfg: cfg, pool: sessions, tools: slices.Concat(all(), macroTools(cfg), suiteTools(cfg))}
+}
+
+// WithObserver returns an executor like e that has one more of Config.Observers.
+func (e *Executor) WithObserver(observe func(Record)) *Executor {
+	observed := *e
+	observed.cfg.Observers = append(slices.Clip(e.cfg.Observers), observe)
+	return &observed
+}
+
+var errNoPool = withKind(KindFatal, errors.New("this executor has no pool, so it can only check calls. Pass one to tools.New"))
+
+func (e *Executor) acquire(ctx context.Context, key pool.Key) (_ context.Context, _ *pool.Session, release func(), _ error) {
+	if e.pool == nil {
+		return nil, nil, nil, errNoPool
+	}
+	return e.pool.Acquire(ctx, key)
 }
 
 // Request is one tool call.
@@ -188,7 +212,7 @@ func (c *call) serve(ctx context.Context) Result {
 		return c.result()
 	}
 	var release func()
-	if ctx, c.session, release, c.err = c.executor.pool.Acquire(ctx, key); c.err != nil {
+	if ctx, c.session, release, c.err = c.executor.acquire(ctx, key); c.err != nil {
 		return c.result()
 	}
 	defer release()
@@ -255,10 +279,13 @@ func (c *call) checkpoint(s step) (saved func(context.Context)) {
 }
 
 func (c *call) redact(text string) string {
-	if c.session == nil {
+	switch {
+	case c.session != nil:
+		return c.session.Redact(text)
+	case c.executor.pool != nil:
 		return c.executor.pool.Redact(text)
 	}
-	return c.session.Redact(text)
+	return text
 }
 
 func (c *call) result() Result {

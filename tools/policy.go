@@ -15,10 +15,13 @@ type Policy struct {
 	// ReadOnly leaves the tools that look at pages and move between them.
 	ReadOnly bool
 	// Sealed are the files that no call may name.
-	Sealed files.Sealed
+	Sealed SealedFiles
 
 	rules []toolRule // all must agree
 }
+
+// SealedFiles are paths that no tool may read or write, such as that of a secrets file.
+type SealedFiles = files.Sealed
 
 type toolRule struct {
 	name     string // for errors

@@ -90,7 +90,7 @@ func (c *call) readResource(ctx context.Context, r Resource) error {
 		return errNoPage
 	}
 	var release func()
-	if ctx, c.session, release, err = c.executor.pool.Acquire(ctx, key); err != nil {
+	if ctx, c.session, release, err = c.executor.acquire(ctx, key); err != nil {
 		return err
 	}
 	defer release()

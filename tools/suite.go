@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,18 +18,37 @@ import (
 
 // Suite is the skills and existing tests that are offered as tools.
 type Suite struct {
-	Skills skill.Set
-	Tests  *suite.Folder // nil for none
-	// Timeout bounds one run of tests.
+	Skills SkillSet
+	Tests  *TestFolder // nil for none
+	// Timeout bounds one run of tests; 0 for the default.
 	Timeout time.Duration
 	// Capabilities are those that scenarios have, whatever the caller has.
 	Capabilities []string
-	// Replay runs the scenarios at a path. The runner is above this package.
-	Replay func(ctx context.Context, e *Executor, caller, path string, in scenario.Inputs) (*report.Run, error)
+	// Replay runs the scenarios at a path. Without it, run_scenario is not offered.
+	Replay func(ctx context.Context, e *Executor, caller, path string, in ScenarioInputs) (*TestRun, error)
 
 	// replaying is set for the scenarios of run_scenario, which get none of the above.
 	replaying bool
 }
+
+type (
+	// Skill is the instructions for a kind of task.
+	Skill = skill.Skill
+	// SkillSet is the skills of a folder.
+	SkillSet = skill.Set
+	// TestFolder is a folder of scenarios and pytest files.
+	TestFolder = suite.Folder
+	// ScenarioInputs are the base URL and variables that scenarios run with.
+	ScenarioInputs = scenario.Inputs
+	// TestRun is the report of a run of scenarios.
+	TestRun = report.Run
+)
+
+// LoadSkills reads each NAME/SKILL.md and NAME.md in dir.
+func LoadSkills(dir string) (SkillSet, error) { return skill.Load(dir) }
+
+// OpenTestFolder checks that dir is a folder, for Suite.Tests.
+func OpenTestFolder(dir string) (*TestFolder, error) { return suite.Open(dir) }
 
 // permitOutputs keeps a caller from writing code for run_pytest to run. A saved
 // recording is axwright's own code, and a batch's steps are asked one by one.
@@ -50,7 +70,11 @@ func suiteTools(cfg Config) (list []*tool) {
 	if cfg.Suite.Tests != nil {
 		// One run at a time: they are heavy, and most suites expect to be alone.
 		turn := make(chan struct{}, 1)
-		list = append(list, listTestsTool(), scenarioTool(turn), pytestTool(turn))
+		list = append(list, listTestsTool())
+		if cfg.Suite.Replay != nil {
+			list = append(list, scenarioTool(turn))
+		}
+		list = append(list, pytestTool(turn))
 	}
 	return list
 }
@@ -200,7 +224,7 @@ func (c *call) runTests(ctx context.Context, turn chan struct{}, run func(contex
 	default:
 		return withKind(KindBusy, errors.New("the tests are being run for another call. Try again when that has ended"))
 	}
-	limit, began := c.cfg.Suite.Timeout, time.Now()
+	limit, began := cmp.Or(c.cfg.Suite.Timeout, DefaultConfig().Suite.Timeout), time.Now()
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the time limit of %v passed. Run fewer tests, or raise --tests-timeout", limit))
 	defer cancel()
 	outcome, err := run(ctx)

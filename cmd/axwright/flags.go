@@ -16,6 +16,8 @@ import (
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/cdp/launch"
 	"github.com/axwright/axwright/internal/app/config"
+	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/server"
 	"github.com/axwright/axwright/tools"
 )
 
@@ -37,19 +39,19 @@ type flags struct {
 
 	pageFlags
 
-	TimeoutAction     int  `group:"Waiting" default:"5000" placeholder:"MS" help:"How long to wait for a target, and again for an action's effects. Default: ${default}."`
-	TimeoutNavigation int  `group:"Waiting" default:"60000" placeholder:"MS" help:"How long to wait for a server's answer or a script's result; 0 for an hour. Default: ${default}."`
-	TimeoutSettle     int  `group:"Waiting" default:"1000" placeholder:"MS" help:"The longest timer or animation that an action waits for; 0 turns waiting off. Default: ${default}."`
+	TimeoutAction     int  `group:"Waiting" default:"${action}" placeholder:"MS" help:"How long to wait for a target, and again for an action's effects. Default: ${default}."`
+	TimeoutNavigation int  `group:"Waiting" default:"${navigation}" placeholder:"MS" help:"How long to wait for a server's answer or a script's result; 0 for an hour. Default: ${default}."`
+	TimeoutSettle     int  `group:"Waiting" default:"${settle}" placeholder:"MS" help:"The longest timer or animation that an action waits for; 0 turns waiting off. Default: ${default}."`
 	TimeoutExpect     *int `group:"Waiting" placeholder:"MS" help:"How long a verification retries. Default: --timeout-action."`
 
-	SnapshotMode     string   `group:"Replies" default:"diff" enum:"diff,full,file,none" placeholder:"MODE" help:"What follows an action: diff, full, file or none. Default: ${default}."`
-	SnapshotMaxBytes int      `group:"Replies" default:"32000" placeholder:"N" help:"Fold snapshots that are longer; 0 for no limit. Default: ${default}."`
+	SnapshotMode     string   `group:"Replies" default:"${snapshotMode}" enum:"diff,full,file,none" placeholder:"MODE" help:"What follows an action: diff, full, file or none. Default: ${default}."`
+	SnapshotMaxBytes int      `group:"Replies" default:"${snapshotBudget}" placeholder:"N" help:"Fold snapshots that are longer; 0 for no limit. Default: ${default}."`
 	SnapshotBoxes    bool     `group:"Replies" help:"Give each element's box in snapshots. Actions then show the page, not a diff."`
-	Codegen          string   `group:"Replies" default:"typescript" enum:"typescript,python,java,csharp,none" placeholder:"LANG" help:"The language of the Playwright code: typescript, python, java, csharp or none. Default: ${default}."`
+	Codegen          string   `group:"Replies" default:"${codegen}" enum:"typescript,python,java,csharp,none" placeholder:"LANG" help:"The language of the Playwright code: typescript, python, java, csharp or none. Default: ${default}."`
 	ImageResponses   string   `group:"Replies" default:"allow" enum:"allow,omit,only" placeholder:"MODE" help:"allow, omit to only save screenshots, or only to send an image with no text. Default: ${default}."`
 	ConsoleLevel     string   `group:"Replies" default:"error" enum:"error,warning,info,debug" placeholder:"LEVEL" help:"The least severe console message that replies report unasked: error, warning, info or debug. Default: ${default}."`
 	RedactURLParams  []string `group:"Replies" name:"redact-url-params" placeholder:"NAME" help:"Query and fragment parameters whose values are hidden."`
-	TestIDAttribute  string   `group:"Replies" name:"test-id-attribute" default:"data-testid" placeholder:"NAME" help:"The attribute that getByTestId reads. Default: ${default}."`
+	TestIDAttribute  string   `group:"Replies" name:"test-id-attribute" default:"${testID}" placeholder:"NAME" help:"The attribute that getByTestId reads. Default: ${default}."`
 	Caps             []string `group:"Replies" placeholder:"NAME" help:"Optional tools to add: config, devtools, network, pdf, storage, testing, vision."`
 
 	OutputDir                   string `group:"Files" placeholder:"DIR" help:"Where screenshots and downloads go. Default: .axwright in the workspace."`
@@ -70,7 +72,27 @@ type flags struct {
 
 func newParser(c *cli) *kong.Kong {
 	return c.sources.Parser(c, "AXWRIGHT", kong.Name("axwright"),
-		kong.Description("A browser MCP server that needs only Chrome."), kong.Vars{"version": version()})
+		kong.Description("A browser MCP server that needs only Chrome."), defaults())
+}
+
+// defaults gives the flags' tags the values that the packages own.
+func defaults() kong.Vars {
+	p, t, s := pool.DefaultConfig(), tools.DefaultConfig(), server.DefaultConfig()
+	b := p.Browser
+	vars := kong.Vars{}
+	for name, value := range map[string]any{
+		"action": b.ActionTimeout.Milliseconds(), "navigation": b.NavigationTimeout.Milliseconds(), "settle": b.SettleLimit.Milliseconds(),
+		"testID": b.TestIDAttribute, "downloads": b.DownloadLimit >> 20,
+		"minBrowsers": p.MinBrowsers, "maxBrowsers": p.MaxBrowsers, "maxSessions": p.MaxSessions, "maxQueue": p.MaxQueue,
+		"queueTimeout": span(p.QueueTimeout), "sessionTimeout": span(p.SessionTimeout), "browserIdle": span(p.BrowserIdleTimeout),
+		"retireAfter": p.RetireAfter, "retireMemory": p.RetireMemory >> 20, "probeInterval": span(p.ProbeInterval),
+		"snapshotMode": t.SnapshotMode, "snapshotBudget": t.SnapshotBudget, "codegen": t.Codegen,
+		"toolTimeout": span(t.ToolTimeout), "testsTimeout": span(t.Suite.Timeout),
+		"version": s.Version, "host": s.HTTP.Host, "maxBody": s.HTTP.MaxBodyBytes, "maxUpload": s.HTTP.MaxUploadBytes, "shutdown": span(s.ShutdownTimeout),
+	} {
+		vars[name] = fmt.Sprint(value)
+	}
+	return vars
 }
 
 // parse fills c from args, the environment and the config file, in that order of precedence.

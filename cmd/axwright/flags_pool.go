@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/axwright/axwright/tools"
 )
 
 // span is a length of time: milliseconds, as Playwright MCP's flags take, or with a unit.
@@ -28,22 +30,25 @@ func (s *span) UnmarshalText(text []byte) error {
 	return nil
 }
 
-type poolFlags struct {
-	TimeoutTool         *span `group:"Sessions and pool" placeholder:"TIME" env:"AXWRIGHT_TIMEOUT_TOOL,GLOBAL_OPERATION_TIMEOUT_MS" help:"The longest that one call may run; 0 for no limit. Default: twice --timeout-navigation, and at least 2m."`
-	SessionTimeout      span  `group:"Sessions and pool" default:"15m" placeholder:"TIME" env:"AXWRIGHT_SESSION_TIMEOUT,SESSION_TIMEOUT_MS" help:"End a named or remote session after this long without a call; 0 for never. Default: ${default}."`
-	SessionLifetime     span  `group:"Sessions and pool" placeholder:"TIME" help:"End any session this long after its first call. Default: never."`
-	SessionMaxDownloads int   `group:"Sessions and pool" default:"1024" placeholder:"MB" help:"What a named or remote session may download in all; 0 for no limit. Default: ${default}."`
-	IdleTimeout         *span `group:"Sessions and pool" placeholder:"TIME" help:"Close the default session's browser after this long without a call; 0 for never. Default: 1h with --headless, else never."`
-	MaxSessions         int   `group:"Sessions and pool" default:"100" placeholder:"N" help:"Sessions that may have tabs at once. Default: ${default}."`
-	MaxQueue            int   `group:"Sessions and pool" default:"100" placeholder:"N" help:"New sessions that may wait for room. Default: ${default}."`
-	QueueTimeout        span  `group:"Sessions and pool" default:"30s" placeholder:"TIME" help:"How long they wait before the answer is busy. Default: ${default}."`
+// String writes 15m for 15m0s.
+func (s span) String() string { return strings.Replace(time.Duration(s).String(), "m0s", "m", 1) }
 
-	MinBrowsers        int  `group:"Sessions and pool" default:"1" placeholder:"N" env:"AXWRIGHT_MIN_BROWSERS,BROWSER_POOL_MIN_SIZE" help:"Browsers kept warm with --port. Default: ${default}."`
-	MaxBrowsers        int  `group:"Sessions and pool" placeholder:"N" env:"AXWRIGHT_MAX_BROWSERS,BROWSER_POOL_MAX_SIZE" help:"Browsers that take new sessions; each gets an equal share of --max-sessions. Default: 4."`
-	BrowserIdleTimeout span `group:"Sessions and pool" default:"1m" placeholder:"TIME" help:"Close a browser above the minimum after this long without a session. Default: ${default}."`
-	BrowserMaxSessions int  `group:"Sessions and pool" default:"1000" placeholder:"N" help:"Retire a browser once it has served this many; 0 for never. Default: ${default}."`
-	BrowserMaxMemory   int  `group:"Sessions and pool" default:"4096" placeholder:"MB" help:"Retire a browser that uses more, on Linux with --port; 0 for never. Default: ${default}."`
-	ProbeInterval      span `group:"Sessions and pool" default:"10s" placeholder:"TIME" help:"How often each browser has to open a page, with --port. Default: ${default}."`
+type poolFlags struct {
+	TimeoutTool         *span `group:"Sessions and pool" placeholder:"TIME" env:"AXWRIGHT_TIMEOUT_TOOL,GLOBAL_OPERATION_TIMEOUT_MS" help:"The longest that one call may run; 0 for no limit. Default: twice --timeout-navigation, and at least ${toolTimeout}."`
+	SessionTimeout      span  `group:"Sessions and pool" default:"${sessionTimeout}" placeholder:"TIME" env:"AXWRIGHT_SESSION_TIMEOUT,SESSION_TIMEOUT_MS" help:"End a named or remote session after this long without a call; 0 for never. Default: ${default}."`
+	SessionLifetime     span  `group:"Sessions and pool" placeholder:"TIME" help:"End any session this long after its first call. Default: never."`
+	SessionMaxDownloads int   `group:"Sessions and pool" default:"${downloads}" placeholder:"MB" help:"What a named or remote session may download in all; 0 for no limit. Default: ${default}."`
+	IdleTimeout         *span `group:"Sessions and pool" placeholder:"TIME" help:"Close the default session's browser after this long without a call; 0 for never. Default: 1h with --headless, else never."`
+	MaxSessions         int   `group:"Sessions and pool" default:"${maxSessions}" placeholder:"N" help:"Sessions that may have tabs at once. Default: ${default}."`
+	MaxQueue            int   `group:"Sessions and pool" default:"${maxQueue}" placeholder:"N" help:"New sessions that may wait for room. Default: ${default}."`
+	QueueTimeout        span  `group:"Sessions and pool" default:"${queueTimeout}" placeholder:"TIME" help:"How long they wait before the answer is busy. Default: ${default}."`
+
+	MinBrowsers        int  `group:"Sessions and pool" default:"${minBrowsers}" placeholder:"N" env:"AXWRIGHT_MIN_BROWSERS,BROWSER_POOL_MIN_SIZE" help:"Browsers kept warm with --port. Default: ${default}."`
+	MaxBrowsers        int  `group:"Sessions and pool" placeholder:"N" env:"AXWRIGHT_MAX_BROWSERS,BROWSER_POOL_MAX_SIZE" help:"Browsers that take new sessions; each gets an equal share of --max-sessions. Default: ${maxBrowsers}."`
+	BrowserIdleTimeout span `group:"Sessions and pool" default:"${browserIdle}" placeholder:"TIME" help:"Close a browser above the minimum after this long without a session. Default: ${default}."`
+	BrowserMaxSessions int  `group:"Sessions and pool" default:"${retireAfter}" placeholder:"N" help:"Retire a browser once it has served this many; 0 for never. Default: ${default}."`
+	BrowserMaxMemory   int  `group:"Sessions and pool" default:"${retireMemory}" placeholder:"MB" help:"Retire a browser that uses more, on Linux with --port; 0 for never. Default: ${default}."`
+	ProbeInterval      span `group:"Sessions and pool" default:"${probeInterval}" placeholder:"TIME" help:"How often each browser has to open a page, with --port. Default: ${default}."`
 }
 
 const maxPoolSize = 100_000
@@ -69,7 +74,7 @@ func (f *poolFlags) configure(s *setup) error {
 	} else if p.Browser.Launch.Headless {
 		p.OwnIdleTimeout = time.Hour
 	}
-	if s.tools.ToolTimeout = max(2*p.Browser.NavigationTimeout, 2*time.Minute); f.TimeoutTool != nil {
+	if s.tools.ToolTimeout = max(2*p.Browser.NavigationTimeout, tools.DefaultConfig().ToolTimeout); f.TimeoutTool != nil {
 		s.tools.ToolTimeout = time.Duration(*f.TimeoutTool)
 	}
 	return nil

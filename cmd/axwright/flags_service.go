@@ -17,7 +17,7 @@ import (
 
 type serviceFlags struct {
 	Port                 *int     `group:"Service" placeholder:"N" help:"Serve HTTP on this port instead of stdio; 0 takes a free one."`
-	Host                 string   `group:"Service" default:"localhost" placeholder:"HOST" help:"The address to bind; 0.0.0.0 for all. Default: ${default}."`
+	Host                 string   `group:"Service" default:"${host}" placeholder:"HOST" help:"The address to bind; 0.0.0.0 for all. Default: ${default}."`
 	AllowedHosts         []string `group:"Service" placeholder:"HOST" help:"The Host headers to serve, or * for any. Default: localhost, loopback addresses and --host."`
 	CORSOrigins          []string `group:"Service" name:"cors-origins" placeholder:"ORIGIN" help:"Web pages that may call the service, such as https://app.example.com. Default: none."`
 	AuthToken            string   `group:"Service" secret:"" placeholder:"TOKEN" help:"The bearer token that callers must send. Prefer the variable: others can read a command line."`
@@ -26,12 +26,12 @@ type serviceFlags struct {
 	TLSCert              string   `group:"Service" name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain. It is read again when it changes."`
 	TLSKey               string   `group:"Service" name:"tls-key" placeholder:"FILE" help:"Its PEM key."`
 	RateLimit            int      `group:"Service" placeholder:"N" help:"Requests a minute for each caller. Default: no limit."`
-	MaxBodyBytes         int64    `group:"Service" default:"4194304" placeholder:"N" help:"The largest MCP or REST request. Default: ${default}."`
-	MaxUploadBytes       int64    `group:"Service" default:"104857600" placeholder:"N" help:"The largest file that a caller may supply. Default: ${default}."`
+	MaxBodyBytes         int64    `group:"Service" default:"${maxBody}" placeholder:"N" help:"The largest MCP or REST request. Default: ${default}."`
+	MaxUploadBytes       int64    `group:"Service" default:"${maxUpload}" placeholder:"N" help:"The largest file that a caller may supply. Default: ${default}."`
 	RequireMetadata      []string `group:"Service" placeholder:"KEY" help:"Keys that the metadata of every REST action must have."`
 	SharedBrowserContext bool     `group:"Service" help:"Give all callers one session, with the same tabs, cookies and files."`
 	Replica              string   `group:"Service" placeholder:"NAME" help:"Begin session ids and made-up session names with NAME and a dot, for a load balancer."`
-	ShutdownTimeout      span     `group:"Service" default:"25s" placeholder:"TIME" help:"How long running calls may take after SIGTERM, on stdio too. Default: ${default}."`
+	ShutdownTimeout      span     `group:"Service" default:"${shutdown}" placeholder:"TIME" help:"How long running calls may take after SIGTERM, on stdio too. Default: ${default}."`
 }
 
 var (

@@ -18,7 +18,7 @@ type suiteFlags struct {
 	Skills       string `group:"Testing" placeholder:"DIR" help:"Offer each NAME/SKILL.md or NAME.md in this folder as a prompt, and through read_skill."`
 	Skill        string `group:"Testing" placeholder:"NAME" help:"Enforce the origins and tools that this skill allows."`
 	TestsDir     string `group:"Testing" placeholder:"DIR" help:"Offer list_test_files, run_scenario and run_pytest for the tests in this folder."`
-	TestsTimeout span   `group:"Testing" default:"5m" placeholder:"TIME" help:"When one run of those is stopped. Default: ${default}."`
+	TestsTimeout span   `group:"Testing" default:"${testsTimeout}" placeholder:"TIME" help:"When one run of those is stopped. Default: ${default}."`
 
 	// enforced is the skill that --skill names.
 	enforced skill.Skill

@@ -1,0 +1,30 @@
+package cdp
+
+import (
+	"errors"
+	"time"
+
+	"github.com/axwright/axwright/internal/origin"
+	"github.com/axwright/axwright/internal/secret"
+)
+
+// DefaultConfig returns the settings that axwright has without flags.
+func DefaultConfig() Config {
+	return Config{
+		ActionTimeout: 5 * time.Second, NavigationTimeout: time.Minute, SettleLimit: time.Second,
+		TestIDAttribute: "data-testid", Locators: true, DownloadLimit: 1 << 30,
+	}
+}
+
+type (
+	// OriginPolicy is the origins that pages may reach. The zero value allows
+	// all, and its Narrow and Block return stricter ones.
+	OriginPolicy = origin.Policy
+	// Secrets are values that are typed by their names, and masked in all output.
+	Secrets = secret.Set
+)
+
+// NewSecrets returns the secrets for a Guard, from their values by name.
+func NewSecrets(values map[string]string) (*Secrets, error) { return secret.New(values) }
+
+var errNoContext = errors.New("the browser has no default context, as it was started without a ledger. Pass Config.NewLedger() to Start, or use NewContext")
