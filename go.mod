@@ -24,6 +24,8 @@ require (
 	golang.org/x/term v0.48.0
 )
 
+require github.com/coder/websocket v1.8.15
+
 require (
 	github.com/bahlo/generic-list-go v0.2.0 // indirect
 	github.com/beorn7/perks v1.0.1 // indirect

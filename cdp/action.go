@@ -38,7 +38,9 @@ type action struct {
 	// unread is set from a field's input until it has been read back.
 	unread    bool
 	framesDue time.Time
-	keyDelay  time.Duration
+	// startingAt is when the new top document was last seen with nothing to show.
+	startingAt time.Time
+	keyDelay   time.Duration
 	// listed holds the options that were on the page before a widget was opened.
 	listed map[axtree.Key]bool
 }

@@ -38,6 +38,7 @@ type Context struct {
 	downloads       map[string]*download
 	downloadedBytes int64
 	routes          []Route
+	callSites       callSites
 	offerDialog     func(*Page)           // set while a script may answer dialogs
 	credentials     map[string]credential // by origin
 }
@@ -53,7 +54,7 @@ func newContext(b *Browser, ledger *Ledger) *Context {
 	c := &Context{
 		b: b, ledger: ledger, downloadDir: newDownloadDir(), named: map[string]proto.BrowserContextID{},
 		documents: map[axtree.DocID]*document{}, downloads: map[string]*download{}, credentials: map[string]credential{},
-		homes: map[*Page]proto.BrowserContextID{}, storage: contextStorage{offline: b.cfg.Emulation.Offline},
+		homes: map[*Page]proto.BrowserContextID{}, callSites: callSites{}, storage: contextStorage{offline: b.cfg.Emulation.Offline},
 	}
 	for _, note := range b.process.Notes {
 		c.events = append(c.events, Event{Kind: Notice, Text: note})

@@ -3,14 +3,21 @@ package cdp
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 )
 
-// loadGrace is how long a new document may go on loading once it has been
-// parsed. An image or font that never arrives costs no more than this.
+// loadGrace is how long a new document may go on loading once it has been parsed
+// and shows something. An image or font that never arrives costs no more than this.
 const loadGrace = 1500 * time.Millisecond
+
+// startTimeouts is how many action timeouts an application gets to show something.
+const startTimeouts = 4
+
+// maxCallSites bounds what a context remembers of its pages' timers.
+const maxCallSites = 1000
 
 // errNavigation ends a call to a document that is about to be replaced: Chrome
 // would hold its reply until the server has answered.
@@ -77,6 +84,10 @@ func (a *action) settle(ctx context.Context) error {
 		}
 		b.mu.Lock()
 		again = again || p.activity != activity
+		if grace := a.startingAt.Add(loadGrace); grace.After(deadline) && a.startingAt.Sub(p.main.parsed) < startTimeouts*b.cfg.ActionTimeout {
+			again = again || len(pending) > 0 || len(a.requests((*request).blocksScripts)) > 0
+			deadline, pending = grace, nil
+		}
 		// A page names pending work only at its deadline, which can be a millisecond before ours.
 		late := len(pending) > 0 || !time.Now().Before(deadline)
 		if late {
@@ -109,7 +120,7 @@ func (a *action) awaitBrowser(ctx context.Context, deadline *time.Time, activity
 	if err != nil {
 		return err
 	}
-	if limit := parsed.Add(loadGrace); !parsed.IsZero() && limit.Before(*deadline) {
+	if limit := parsed.Add(loadGrace); a.startingAt.Before(parsed) && limit.Before(*deadline) {
 		*deadline = limit
 	}
 	if a.framesDue.IsZero() && read(b, func() bool { return !a.framesLoaded() }) {
@@ -217,6 +228,9 @@ func (a *action) awaitScripts(ctx context.Context, deadline time.Time) (pending 
 				defer mu.Unlock()
 				pending = append(pending, result.Pending...)
 				again = again || result.Waited && d.frame != p.main
+				if ago := result.StartingAgo; ago != nil && d.frame == p.main {
+					a.startingAt = time.Now().Add(-time.Duration(*ago) * time.Millisecond)
+				}
 				switch {
 				case d.frame != p.main && ctx.Err() == nil:
 				case errors.Is(failure, errGone), errors.Is(failure, errNavigation):
@@ -244,6 +258,22 @@ func (a *action) awaitScripts(ctx context.Context, deadline time.Time) (pending 
 type settled struct {
 	Waited  bool     `json:"waited"`
 	Pending []string `json:"pending"`
+	// StartingAgo is how many milliseconds ago a new document last had nothing to show.
+	StartingAgo *float64  `json:"startingAgo"`
+	Outcomes    callSites `json:"outcomes"`
+}
+
+// callSites holds whether the timers and messages of each call site have ever
+// changed a page. It outlives documents, as a site's pages share their scripts.
+type callSites map[string]bool
+
+func (known callSites) learn(outcomes callSites) {
+	if len(known) > maxCallSites {
+		clear(known)
+	}
+	for site, changed := range outcomes {
+		known[site] = known[site] || changed
+	}
 }
 
 func (a *action) awaitDocument(ctx context.Context, d *document, deadline time.Time, render bool) (result settled, err error) {
@@ -268,6 +298,8 @@ func (a *action) awaitDocument(ctx context.Context, d *document, deadline time.T
 			}
 		}()
 	}
-	err = d.call(ctx, &result, "settle", left.Milliseconds(), render)
+	b, known := a.page.b, a.page.c.callSites
+	err = d.call(ctx, &result, "settle", left.Milliseconds(), render, read(b, func() callSites { return maps.Clone(known) }))
+	b.update(func() { known.learn(result.Outcomes) })
 	return result, err
 }

@@ -6,3 +6,22 @@ declare const CHANNEL: string;
 declare const SETTLE_LIMIT: number;
 /** The attribute that getByTestId reads. */
 declare const TEST_ID: string;
+
+/** Something that an action has started and that has not ended, as the hook reports it. Times are by `performance.now()`. */
+interface PendingWork {
+  /** A task runs as soon as it can. An exchange is with a WebSocket or a worker. */
+  kind: 'request' | 'task' | 'timer' | 'exchange';
+  label: string;
+  began: number;
+  delay: number;
+  /** The call sites that set the timer, or sent the exchange's messages. */
+  sites: number[];
+  /** The timer's callback looks as if it will change the page. */
+  acts?: boolean;
+  asked?: number;
+  firstHeard?: number;
+  lastHeard?: number;
+  typed?: boolean;
+  hover?: boolean;
+  looping?: boolean;
+}

@@ -3,11 +3,12 @@
 // native code. The isolated world talks to it through events on `performance`,
 // the one shared event target that document.open() does not reset.
 (() => {
-  const { apply } = Reflect;
+  const { apply, construct } = Reflect;
   const { dispatchEvent, addEventListener } = EventTarget.prototype;
-  const { setTimeout: rawTimeout, queueMicrotask: microtask, CustomEvent: Signal, Error: Trace, performance: bus } = window;
+  const { setTimeout: rawTimeout, queueMicrotask: microtask, CustomEvent: Signal, Error: Trace, MouseEvent: Pointer, performance: bus } = window;
   const { then } = Promise.prototype;
   const { stringify } = JSON;
+  const { toString: sourceOf } = Function.prototype;
   const { postMessage } = MessagePort.prototype;
   const now = bus.now.bind(bus);
   const currentEvent = Object.getOwnPropertyDescriptor(window, 'event')?.get;
@@ -21,17 +22,28 @@
   if (!signal('-installed')) return;
   on(bus, CHANNEL + '-installed', (e) => e.preventDefault());
 
-  // A cause is the number of the action that led to the running code, or
-  // BACKGROUND. Loading the document is action 1.
-  const BACKGROUND = 0;
-  let action = 1;
-  /** @type {number | undefined} */
+  /**
+   * What led to the running code. Loading the document is action 1, and what an
+   * earlier action started is background work.
+   * @typedef {object} Cause
+   * @property {number} action
+   * @property {boolean} [typed] it began with text entered in a field
+   * @property {boolean} [hover] it began with a move of the pointer
+   * @property {boolean} [looping] it has come round a loop
+   * @property {number[]} sites the call sites of the timers and messages on the way
+   * @property {number} [expires] when those stop answering for it
+   */
+  /** @type {Cause} */
+  const BACKGROUND = { action: 0, sites: [] };
+  /** @type {Cause} */
+  let direct = { action: 1, sites: [] };
+  /** @type {Cause | undefined} */
   let running;
   let portCause = BACKGROUND;
-  /** @type {WeakMap<object, number>} */
+  /** @type {WeakMap<object, Cause>} */
   const causes = new WeakMap();
 
-  /** @typedef {{label: string, keys: unknown[], delay: number}} Work */
+  /** @typedef {PendingWork & {keys: unknown[], cause: Cause}} Work */
   /** @type {Set<Work>} */
   const pending = new Set();
   let started = 0;
@@ -43,13 +55,19 @@
   /** @type {Map<unknown, {since: number, count: number, delay: number}>} */
   const finished = new Map();
 
+  /** @param {unknown} target of the event that is being handled @param {string} [type] @returns {Cause} */
+  function causeAt(target, type) {
+    if (running) return running;
+    if (!target) return direct;
+    if (target instanceof MessagePort) return causes.get(target) ?? portCause;
+    if (target instanceof EventSource || target instanceof BroadcastChannel) return BACKGROUND;
+    return causes.get(target) ?? (type === 'message' && target instanceof WebSocket ? BACKGROUND : direct);
+  }
+
   function cause() {
-    if (running !== undefined) return running;
-    const target = currentEvent && apply(currentEvent, window, [])?.target;
-    if (!target) return action;
-    if (target instanceof MessagePort) return portCause;
-    if (target instanceof WebSocket || target instanceof EventSource || target instanceof BroadcastChannel) return BACKGROUND;
-    return causes.get(target) ?? action;
+    const event = running ? undefined : currentEvent && apply(currentEvent, window, []);
+    const hovering = event instanceof Pointer && !event.buttons && /(over|enter|move|out|leave)$/.test(event.type);
+    return hovering ? { ...direct, hover: true } : causeAt(event?.target, event?.type);
   }
 
   // Promise reactions inherit the cause: it stays set while a chain of our own
@@ -60,50 +78,89 @@
     if (--hops > 0) microtask(hop);
     else running = undefined;
   }
-  /** @param {number} by */
+  /** @param {Cause} by */
   function linger(by) {
     running = by;
     if (hops === 0) microtask(hop);
     hops = REACTION_DEPTH;
   }
 
+  /** @param {Work} work */
+  const repeats = ({ keys, kind, delay }) => keys.some((key) => {
+    const past = finished.get(key);
+    if (!past || now() + delay - past.since <= LOOP_ALLOWANCE) return false;
+    // A debouncer sets its timer again for the time that is left.
+    return kind === 'request' ? past.count >= FREE_REQUEST_REPEATS : past.count > 1 || delay >= past.delay;
+  });
+
   /**
+   * @param {Work['kind']} kind
    * @param {string} label
-   * @param {number} delay the time for which it is known to last; -1 for a request
    * @param {() => unknown[]} identify what is the same each time round a loop
-   * @returns {Work | undefined} nothing when the work holds nothing up
+   * @param {number} [delay] the time for which it is known to last
+   * @returns {Work | undefined} nothing when the work is of no interest
    */
-  function begin(label, delay, identify) {
-    if (cause() !== action || delay > SETTLE_LIMIT) return undefined;
-    const keys = identify();
-    for (let i = 0; i < keys.length; i++) {
-      const past = finished.get(keys[i]);
-      if (!past || now() + delay - past.since <= LOOP_ALLOWANCE) continue;
-      // A debouncer sets its timer again for the time that is left.
-      if (!(delay < 0 ? past.count < FREE_REQUEST_REPEATS : past.count === 1 && delay < past.delay)) return undefined;
-    }
-    const work = { label, keys, delay };
+  function begin(kind, label, identify, delay = 0) {
+    const by = cause();
+    const current = by.action === direct.action;
+    if (delay > SETTLE_LIMIT || (!current && !(now() < (by.expires ?? 0)))) return undefined;
+    /** @type {Work} */
+    const work = { kind, label, delay, began: now(), keys: current && !by.looping ? identify() : [], cause: by, sites: [] };
+    if (!current) return work; // it is followed only to learn what it does
+    if (repeats(work)) work.cause = { ...by, looping: true };
+    if (!work.cause.looping) started++;
     pending.add(work);
-    started++;
     return work;
   }
 
-  /** @param {Work | undefined} work @returns {number} the cause of what follows from it */
+  /** @param {Work | undefined} work @returns {Cause} the cause of what follows from it */
   function finish(work) {
-    if (!work || !pending.has(work)) return BACKGROUND;
+    if (!work) return BACKGROUND;
     if (finished.size > 5000) finished.clear();
-    for (let i = 0; i < work.keys.length; i++) {
-      const past = finished.get(work.keys[i]);
+    for (const key of pending.has(work) ? work.keys : []) {
+      const past = finished.get(key);
       if (past) past.count++;
-      else finished.set(work.keys[i], { since: now(), count: 1, delay: work.delay });
+      else finished.set(key, { since: now(), count: 1, delay: work.delay });
     }
     cancel(work);
-    return action;
+    return sequel(work);
   }
 
+  let awaited = false;
   /** @param {Work | undefined} work */
   function cancel(work) {
-    if (work && pending.delete(work) && pending.size === 0) signal('-idle');
+    if (!work || !pending.delete(work) || !awaited || work.cause.looping) return;
+    awaited = false;
+    signal('-progress');
+  }
+
+  /** Makes background work of it, and of what follows from it. @param {Work} work */
+  function abandon(work) {
+    cancel(work);
+    work.cause = { ...work.cause, action: BACKGROUND.action };
+  }
+
+  /** Whether the work of each call site has changed the page. @type {Map<number, boolean>} */
+  const outcomes = new Map();
+  let watched = false;
+
+  /** A number for a call site that is the same in the next document. @param {string} stack */
+  function siteOf(stack) {
+    let hash = 0;
+    for (let i = 0; i < stack.length; i++) hash = (hash * 31 + stack.charCodeAt(i)) | 0;
+    return hash;
+  }
+
+  /** Holds the work's call sites to account for what comes next. @param {Work} work @returns {Cause} */
+  function sequel({ cause: by, sites }) {
+    if (!sites.length) return by;
+    for (const site of sites) if (watched && !outcomes.has(site) && outcomes.size < 1000) outcomes.set(site, false);
+    return { ...by, sites: [...by.sites, ...sites].slice(-8), expires: now() + 5 * SETTLE_LIMIT };
+  }
+
+  /** @param {Cause} by */
+  function credit({ sites, expires = 0 }) {
+    if (now() < expires) for (const site of sites) outcomes.set(site, true);
   }
 
   /** @type {WeakMap<object, Function>} */
@@ -117,6 +174,19 @@
   }
   wrap(Function.prototype, 'toString', (native, self, args) => apply(native, natives.get(self) ?? self, args));
 
+  /** Code that writes to the page, fetches or leaves; or a promise's resolver, which the page awaits. */
+  const ACTS = /\.(inner(HTML|Text)|textContent|hidden|value|href|location) ?\+?=[^=]|\b(append(Child)?|prepend|insertAdjacent\w+|replace(Children|With)|showModal|fetch|render\w*)\(|^function \(\) { \[native code] }$/;
+
+  /** @param {Function} callback @param {number} delay */
+  function beginTimer(callback, delay) {
+    const work = begin(delay ? 'timer' : 'task', delay ? `a ${delay} ms timer` : 'a callback', () => [callback, new Trace().stack], delay);
+    if (work?.keys.length && delay) {
+      work.sites = [siteOf(`${work.keys[1]}`)];
+      work.acts = !callback.name.startsWith('bound ') && ACTS.test(apply(sourceOf, callback, []).slice(0, 500));
+    }
+    return work;
+  }
+
   /** @param {string} start @param {string} stop @param {(args: any[]) => number} delayOf */
   function wrapTimer(start, stop, delayOf) {
     /** @type {Map<unknown, Work>} */
@@ -125,7 +195,7 @@
       const callback = args[0];
       if (typeof callback !== 'function') return apply(native, self, args);
       const delay = delayOf(args);
-      const work = begin(delay ? `a ${delay} ms timer` : 'a callback', delay, () => [callback, new Trace().stack]);
+      const work = beginTimer(callback, delay);
       /** @this {unknown} @param {unknown[]} rest */
       args[0] = function (...rest) {
         timers.delete(id);
@@ -181,7 +251,7 @@
   /** @param {unknown} method @param {unknown} url */
   function beginRequest(method, url) {
     const label = `${`${method ?? 'GET'}`.toUpperCase()} ${url}`;
-    return begin(label, -1, () => [label.split('?')[0]]);
+    return begin('request', label, () => [label.split('?')[0]]);
   }
 
   wrap(window, 'fetch', (native, self, args) => {
@@ -192,22 +262,22 @@
   });
   for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']) {
     wrap(Response.prototype, name, (native, self, args) =>
-      follow(apply(native, self, args), self instanceof Response ? begin(`the body of ${self.url}`, -1, () => []) : undefined));
-    wrap(Blob.prototype, name, (native, self, args) => follow(apply(native, self, args), begin('a file read', -1, () => [])));
+      follow(apply(native, self, args), self instanceof Response ? begin('request', `the body of ${self.url}`, () => []) : undefined));
+    wrap(Blob.prototype, name, (native, self, args) => follow(apply(native, self, args), begin('request', 'a file read', () => [])));
   }
   // Nothing tells a streamed reply from an endless stream, so reads count as a loop.
   wrap(ReadableStreamDefaultReader.prototype, 'read', (native, self, args) => {
     const promise = apply(native, self, args);
-    const work = begin('a streamed response', 0, () => [self]);
-    if (work) rawTimeout(() => cancel(work), LOOP_ALLOWANCE);
+    const work = begin('task', 'a streamed response', () => [self]);
+    if (work) rawTimeout(() => abandon(work), LOOP_ALLOWANCE);
     return follow(promise, work);
   });
   wrap(Reflect.get(window, 'Scheduler')?.prototype, 'postTask', (native, self, args) =>
-    follow(apply(native, self, args), begin('a task', +(args[1]?.delay ?? 0), () => [args[0], new Trace().stack])));
+    follow(apply(native, self, args), typeof args[0] !== 'function' ? undefined : beginTimer(args[0], +(args[1]?.delay ?? 0))));
 
   /** @param {EventTarget} target @param {string[]} endEvents @param {Work | undefined} work */
   function followEvents(target, endEvents, work) {
-    causes.set(target, work ? action : BACKGROUND);
+    causes.set(target, work?.cause ?? BACKGROUND);
     for (const type of endEvents) apply(addEventListener, target, [type, () => finish(work), { once: true }]);
   }
 
@@ -234,13 +304,69 @@
   for (const name of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText']) {
     wrap(FileReader.prototype, name, (native, self, args) => {
       apply(native, self, args);
-      followEvents(self, ['loadend'], begin('a file read', -1, () => []));
+      followEvents(self, ['loadend'], begin('request', 'a file read', () => []));
     });
   }
   wrap(IDBDatabase.prototype, 'transaction', (native, self, args) => {
     const transaction = apply(native, self, args);
-    followEvents(transaction, ['complete', 'abort'], begin('a database transaction', 0, () => [new Trace().stack]));
+    followEvents(transaction, ['complete', 'abort'], begin('task', 'a database transaction', () => [new Trace().stack]));
     return transaction;
+  });
+
+  // Nothing ties an answer to a message, so all that a socket or a worker says
+  // next counts as one, until the isolated world has heard enough.
+  /** @type {Map<EventTarget, Work>} */
+  const exchanges = new Map();
+
+  /** @param {Event} event */
+  function hear({ target }) {
+    const work = target && exchanges.get(target);
+    if (!work) return;
+    work.lastHeard = now();
+    work.firstHeard ??= work.lastHeard;
+  }
+
+  /** @param {EventTarget} target @param {string} label @param {boolean} asked false for a socket that is only opened */
+  function beginExchange(target, label, asked) {
+    if (cause().action !== direct.action) return;
+    const work = exchanges.get(target) ?? begin('exchange', label, () => []);
+    if (!work) return;
+    if (asked) {
+      Object.assign(work, { asked: now(), firstHeard: undefined, lastHeard: undefined });
+      if (work.sites.length < 8) work.sites.push(siteOf(`${new Trace().stack}`));
+    }
+    exchanges.set(target, work);
+    causes.set(target, sequel(work));
+    on(target, 'message', hear);
+  }
+
+  /** @param {EventTarget} target */
+  function endExchange(target) {
+    const work = exchanges.get(target);
+    if (!work) return;
+    exchanges.delete(target);
+    abandon(work);
+    if (work.asked) causes.set(target, sequel(work));
+    else causes.delete(target);
+  }
+
+  const Socket = WebSocket;
+  window.WebSocket = Socket.prototype.constructor = new Proxy(Socket, {
+    construct(native, args, kind) {
+      const socket = construct(native, args, kind);
+      beginExchange(socket, `an answer from ${socket.url}`, false);
+      on(socket, 'close', () => endExchange(socket));
+      return socket;
+    },
+  });
+  natives.set(WebSocket, Socket);
+  wrap(Socket.prototype, 'send', (native, self, args) => {
+    apply(native, self, args);
+    if (self.readyState === Socket.OPEN) beginExchange(self, `an answer from ${self.url}`, true);
+  });
+  wrap(Worker.prototype, 'postMessage', (native, self, args) => {
+    apply(native, self, args);
+    beginExchange(self, 'an answer from a worker', true);
   });
 
   // Frameworks yield between slices of rendering by posting to themselves. A
@@ -251,16 +377,32 @@
   echo.port1.onmessage = () => finish(echoes.shift());
   wrap(MessagePort.prototype, 'postMessage', (native, self, args) => {
     apply(native, self, args);
-    const work = begin('rendering', 0, () => [self]);
-    portCause = work ? action : BACKGROUND;
+    // They post nothing worth reading; an object is meant for another thread.
+    if (args[0] && typeof args[0] === 'object') beginExchange(self, 'an answer from a worker', true);
+    const work = begin('task', 'rendering', () => [self]);
+    portCause = work?.cause ?? BACKGROUND;
     if (!work) return;
     echoes.push(work);
     apply(postMessage, echo.port2, [0]);
   });
 
+  // These change what a reply shows, and leave no mutation.
+  /** @param {Function} native @param {unknown} self @param {unknown[]} args */
+  function credited(native, self, args) {
+    credit(cause());
+    return apply(native, self, args);
+  }
+  for (const name of ['alert', 'confirm', 'prompt', 'open']) wrap(window, name, credited);
+  for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement]) {
+    for (const name of ['value', 'checked', 'selectedIndex']) {
+      const property = Object.getOwnPropertyDescriptor(prototype, name);
+      wrap(property, 'set', credited);
+      if (property) Object.defineProperty(prototype, name, property);
+    }
+  }
+
   // A new shadow root is no mutation, and a closed one can be found only through
   // the protocol, from its host.
-  const Pointer = MouseEvent;
   wrap(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args);
     apply(dispatchEvent, bus, [new Pointer(CHANNEL + '-host', { relatedTarget: self })]);
@@ -274,18 +416,44 @@
     });
   }
 
+  const endExchanges = () => [...exchanges.keys()].forEach(endExchange);
+  on(bus, CHANNEL + '-heard', endExchanges);
   on(bus, CHANNEL + '-arm', () => {
-    action++;
+    endExchanges();
+    direct = { action: direct.action + 1, sites: [] };
+    watched = true;
     pending.clear();
     finished.clear();
   });
-  on(bus, CHANNEL + '-input', () => finished.clear());
-  on(bus, CHANNEL + '-caused', (e) => cause() === action || e.preventDefault());
+  /** @param {boolean} typed */
+  const onInput = (typed) => () => {
+    direct = { ...direct, typed };
+    finished.clear();
+    for (const work of exchanges.values()) work.began = now();
+  };
+  on(bus, CHANNEL + '-input', onInput(false));
+  on(bus, CHANNEL + '-text', onInput(true));
+
+  // These three carry the target of the event that the page was handling.
+  on(bus, CHANNEL + '-caused', (e) => causeAt(e.relatedTarget, 'message').action === direct.action || e.preventDefault());
+  on(bus, CHANNEL + '-traced', (e) => now() < (causeAt(e.relatedTarget, 'message').expires ?? 0) || e.preventDefault());
+  on(bus, CHANNEL + '-changed', (e) => credit(causeAt(e.relatedTarget, 'message')));
+
+  // Written out by hand, since a page's toJSON on Object or Array would be obeyed.
   on(bus, CHANNEL + '-ask', () => {
-    let labels = '';
-    pending.forEach((work) => {
-      if (labels.length < 2000) labels += (labels && ',') + stringify(work.label.slice(0, 300));
+    awaited = watched = true;
+    let list = '';
+    pending.forEach(({ keys, cause: { typed, hover, looping }, sites, label, ...work }) => {
+      if (list.length > 50000) return;
+      const fields = stringify({ __proto__: null, ...work, typed, hover, looping, label: label.slice(0, 300) });
+      list += `${list && ','}{"sites":[${sites}],${fields.slice(1)}`;
     });
-    signal('-answer', `{"started":${started},"pending":[${labels}]}`);
+    signal('-answer', `{"started":${started},"pending":[${list}]}`);
+  });
+  on(bus, CHANNEL + '-outcomes', () => {
+    let list = '';
+    outcomes.forEach((changed, site) => (list += `${list && ','}"${site}":${changed}`));
+    outcomes.clear();
+    signal('-answer', `{${list}}`);
   });
 })();

@@ -37,6 +37,7 @@ function noteMutations(records) {
   if (!records.length) return;
   changes.any = true;
   const caused = tellHook('-caused');
+  noteAnswer(records, caused);
   for (const record of records) {
     const { target, attributeName } = record;
     for (const node of record.addedNodes) {
@@ -131,14 +132,18 @@ function takePassedMessages() {
   return passed.map(({ el, text }) => ({ role: el.role === 'alert' || el.ariaLive === 'assertive' ? 'alert' : 'status', text }));
 }
 
-/** @param {string} suffix @returns {boolean} false when the hook objected */
-const tellHook = (suffix) => performance.dispatchEvent(new Event(CHANNEL + suffix, { cancelable: true }));
+/**
+ * The event that the page is handling goes along, as ours hides it from the hook.
+ * @param {string} suffix @returns {boolean} false when the hook objected
+ */
+const tellHook = (suffix) => performance.dispatchEvent(new MouseEvent(CHANNEL + suffix, { cancelable: true, relatedTarget: window.event?.target }));
 
 /** Elements that may have a closed shadow root. @type {Set<Element>} */
 const possibleHosts = new Set();
 performance.addEventListener(CHANNEL + '-host', (e) => {
   const host = /** @type {MouseEvent} */ (e).relatedTarget;
   if (!(host instanceof Element)) return;
+  if (host.shadowRoot && watched.has(document)) watch(host.shadowRoot);
   if (!host.shadowRoot && possibleHosts.size < 10000) possibleHosts.add(host);
   if (host.isConnected && changes.restyled.size <= MAX_RESTYLED) changes.restyled.add(host);
   changes.any = true;

@@ -46,11 +46,6 @@ function checkPointer(event) {
 }
 
 /** @param {Event} event */
-function noteInput(event) {
-  if (event.isTrusted) tellHook('-input');
-}
-
-/** @param {Event} event */
 function noteDrag(event) {
   if (!event.isTrusted) return;
   dragEvents[event.type] = event;

@@ -1,81 +1,188 @@
-// Waits for what an action caused. The hook knows about timers and requests;
-// this side adds animations and rendering.
+// Waits for what an action caused. The hook knows about timers, requests and
+// messages; this side adds animations and rendering, and judges what is worth the wait.
 
-/** Animations that were running before the action, or have been judged since. @type {WeakSet<Animation>} */
-let knownAnimations = new WeakSet();
 /** How often an element has started an animation during the action. @type {WeakMap<Element, number>} */
 let animationRounds = new WeakMap();
+/** Whether the action caused each animation that has been met since. @type {WeakMap<Animation, boolean>} */
+const judgedAnimations = new WeakMap();
 
 api.arm = () => {
   watch(document);
   noteMutations(observer.takeRecords());
   tellHook('-arm');
   changedByAction = new WeakMap();
-  knownAnimations = new WeakSet(allAnimations());
+  evidence = newEvidence(false);
   animationRounds = new WeakMap();
 };
 
-/** @returns {{started: number, pending: string[]}} */
-function askHook() {
-  let answer = '{"started":0,"pending":[]}';
+/** @param {string} question @param {unknown} silence the answer of a document that has no hook */
+function askHook(question, silence) {
+  let answer = silence;
   /** @param {Event} event */
-  const receive = (event) => (answer = /** @type {CustomEvent} */ (event).detail);
+  const receive = (event) => (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail));
   performance.addEventListener(CHANNEL + '-answer', receive);
-  tellHook('-ask');
+  tellHook(question);
   performance.removeEventListener(CHANNEL + '-answer', receive);
-  return JSON.parse(answer);
+  return answer;
+}
+
+const askWork = () => /** @type {{started: number, pending: PendingWork[]}} */ (askHook('-ask', { started: 0, pending: [] }));
+
+/** Most debounces and delayed renders are no longer than this, and most idle timers are. */
+const BRIEF = SETTLE_LIMIT * 0.3;
+/** The silence after which an answer in several messages is taken to be whole. */
+const MESSAGE_GAP = SETTLE_LIMIT * 0.06;
+
+/**
+ * Whether the work's call sites have changed the page before; undefined if one is new.
+ * @param {PendingWork} work @param {Record<number, boolean>} history
+ */
+const precedent = ({ sites }, history) => sites.some((site) => history[site]) || (sites.length && sites.every((site) => site in history) ? false : undefined);
+
+/** @param {PendingWork} timer @param {Progress} page @param {boolean | undefined} changedBefore */
+function timerMatters(timer, page, changedBefore) {
+  if (page.starting || page.busy === 'spinner') return true;
+  // A tooltip, unless the target is a menu that opens under the pointer.
+  if (timer.hover && evidence.pressed) return !page.answered && timer.delay <= BRIEF && changedBefore !== false;
+  // A search that ignored the last text may well take this one.
+  if (timer.typed && (evidence.field instanceof HTMLInputElement || !page.answered)) return true;
+  return changedBefore ?? (!page.answered || !!page.busy || !!timer.acts || timer.delay <= BRIEF);
+}
+
+/**
+ * The time until which a socket or a worker is listened to.
+ * @param {PendingWork} exchange @param {Progress} page @param {boolean | undefined} changedBefore
+ */
+function exchangeEnd({ began, asked, firstHeard, lastHeard, typed }, page, changedBefore) {
+  if (asked && page.busy === 'spinner') return Infinity;
+  const expected = page.starting || !page.answered || !!page.busy || !!changedBefore;
+  if (changedBefore === false && page.answered && !page.busy) return 0;
+  if (!firstHeard || !lastHeard) {
+    if (!asked) return expected ? began + SETTLE_LIMIT : 0;
+    return asked + (!expected ? BRIEF : typed ? SETTLE_LIMIT : 2 * SETTLE_LIMIT);
+  }
+  if (page.busy || page.starting) return Math.min(lastHeard + SETTLE_LIMIT, began + 3 * SETTLE_LIMIT);
+  // The first messages often only acknowledge.
+  const silence = evidence.answeredAt >= firstHeard ? MESSAGE_GAP : expected ? 2 * BRIEF : BRIEF / 2;
+  return Math.min(lastHeard + silence, firstHeard + SETTLE_LIMIT, began + 3 * SETTLE_LIMIT);
+}
+
+/** @param {PendingWork} work @param {() => Progress} progress @param {Record<number, boolean>} history */
+function workMatters(work, progress, history) {
+  if (work.looping) return work.kind !== 'task' && (progress().starting || progress().busy === 'spinner');
+  if (work.kind === 'timer') return timerMatters(work, progress(), precedent(work, history));
+  return work.kind !== 'exchange' || performance.now() < exchangeEnd(work, progress(), precedent(work, history));
 }
 
 // An element that keeps starting animations from their end events is a loop.
 const MAX_ANIMATION_ROUNDS = 4;
 
-function causedAnimations() {
-  const caused = allAnimations().filter((animation) => {
-    if (knownAnimations.has(animation) || animation.playState !== 'running' || !(animation.timeline instanceof DocumentTimeline)) return false;
-    knownAnimations.add(animation);
-    const { effect } = animation;
-    const target = effect instanceof KeyframeEffect && effect.target;
-    if (!target || (animationRounds.get(target) ?? 0) >= MAX_ANIMATION_ROUNDS) return false;
-    const left = (Number(effect.getComputedTiming().endTime) - Number(animation.currentTime)) / Math.abs(animation.playbackRate);
+/** @param {Animation} animation @param {Element} target */
+function isCaused(animation, target) {
+  let caused = judgedAnimations.get(animation);
+  if (caused === undefined) {
+    const left = (Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime)) / Math.abs(animation.playbackRate);
     const changed = nearest(target, (el) => changedByAction.has(el));
-    return left <= SETTLE_LIMIT + 50 && (!changed || changedByAction.get(changed));
-  });
-  for (const target of new Set(caused.map((a) => /** @type {KeyframeEffect} */ (a.effect).target))) {
-    if (target) animationRounds.set(target, (animationRounds.get(target) ?? 0) + 1);
+    // The properties of one transition are animations of their own, and count once.
+    const round = (animationRounds.get(target) ?? 0) + (animation instanceof CSSTransition ? 1 / 8 : 1);
+    animationRounds.set(target, round);
+    caused = round <= MAX_ANIMATION_ROUNDS && left <= SETTLE_LIMIT + 50 && (!changed || !!changedByAction.get(changed));
+    judgedAnimations.set(animation, caused);
   }
   return caused;
 }
 
+const COLOUR = /color|shadow|^(background|outline|fill|stroke|filter|backdrop-filter|text-decoration)|radius/;
+
+/** @param {Animation} animation @param {() => Progress} progress */
+function animationMatters(animation, progress) {
+  const { effect } = animation;
+  if (evidence.earlier.has(animation) || animation.playState !== 'running' || !(animation.timeline instanceof DocumentTimeline)) return false;
+  if (!(effect instanceof KeyframeEffect) || !effect.target || (animation instanceof CSSTransition && COLOUR.test(animation.transitionProperty))) return false;
+  if (!isCaused(animation, effect.target)) return false;
+  if (!progress().answered || progress().busy) return true;
+  // Ripples have nothing to read, and what fades in can be read already.
+  const frames = effect.getKeyframes();
+  const fadesIn = frames.every((frame) => Object.keys(frame).every((key) => PAINT_ONLY.test(key))) && Number(frames.at(-1)?.opacity ?? 1) > 0 && onShow(effect.target);
+  return !effect.pseudoElement && hasContent(effect.target) && !fadesIn;
+}
+
+/** How often the evidence is read again while something is waited for. */
+const POLL_MS = 20;
+
+/** @param {number} ms @param {Animation[]} animations @returns {Promise<unknown>} */
+function nextProgress(ms, animations) {
+  const listening = new AbortController();
+  return new Promise((resolve) => {
+    setTimeout(resolve, ms);
+    performance.addEventListener(CHANNEL + '-progress', resolve, listening);
+    if (animations.length) Promise.allSettled(animations.map((a) => a.finished)).then(resolve);
+  }).finally(() => listening.abort());
+}
+
+/** When this document was last seen to be starting. @type {number | undefined} */
+let startingAt;
+
 /**
  * @param {number} ms the time that is left
  * @param {boolean} render whether to wait for a frame even when nothing is pending
- * @returns {Promise<{waited: boolean, pending: string[]}>}
+ * @param {Record<number, boolean>} history whether each known call site has changed the page
  */
-api.settle = async (ms, render) => {
+api.settle = async (ms, render, history) => {
   watch(document);
   const deadline = performance.now() + ms;
-  /** @param {Promise<unknown>} promise @param {number} [most] */
-  const bounded = (promise, most = Infinity) => new Promise((resolve) => {
-    const timer = setTimeout(resolve, Math.min(deadline - performance.now(), most));
-    promise.then(resolve).finally(() => clearTimeout(timer));
+  let waited = false, lastWork = performance.now();
+  /** Reading the evidence costs a layout, so it is done by need, and seldom on a page where that is slow. @type {Progress | undefined} */
+  let known;
+  let readAt = 0, readCost = 0;
+  const progress = () => {
+    if (known) return known;
+    const before = performance.now();
+    known = readProgress();
+    readAt = performance.now();
+    readCost = readAt - before;
+    if (known.starting) startingAt = readAt;
+    return known;
+  };
+  /** @param {string[]} pending */
+  const result = (pending) => ({
+    waited, pending, outcomes: askHook('-outcomes', {}),
+    startingAgo: evidence.loading && startingAt !== undefined ? performance.now() - startingAt : undefined,
   });
-  let waited = false;
+  /** The work that had been started when the last frame was waited for. */
+  let renderedAfter = -1;
+  /** @type {string[]} */
+  let unanswered = [];
   for (;;) {
-    const before = askHook();
-    if (before.pending.length) {
-      if (performance.now() >= deadline) return { waited, pending: before.pending };
-      waited = true;
-      await bounded(new Promise((resolve) => performance.addEventListener(CHANNEL + '-idle', resolve, { once: true })));
-      continue;
+    const now = performance.now();
+    const { started, pending } = askWork();
+    const rendered = started === renderedAfter;
+    if (rendered || now - readAt > Math.max(POLL_MS, 10 * readCost)) known = undefined;
+    // While something is sure to be waited for, the rest need not be judged.
+    const sure = pending.filter((work) => !work.looping && (work.kind === 'request' || work.kind === 'task'));
+    const exchanges = pending.filter((work) => work.kind === 'exchange');
+    const judging = !sure.length || exchanges.length > 0 || now >= deadline;
+    const awaited = judging ? pending.filter((work) => workMatters(work, progress, history)) : sure;
+    if (exchanges.length && !awaited.some((work) => work.kind === 'exchange')) {
+      unanswered = exchanges.filter((work) => work.asked && !work.firstHeard && !work.typed).map((work) => work.label);
+      tellHook('-heard');
     }
-    if (render || waited) await afterRender();
-    const animations = causedAnimations();
-    if (animations.length) {
+    const animations = rendered && !awaited.length ? allAnimations().filter((a) => animationMatters(a, progress)) : [];
+    if (awaited.length) lastWork = now;
+    // A splash screen may stand for work that the hook cannot see.
+    const splash = evidence.loading && (!sure.length || judging) && progress().starting && !!progress().busy && now < lastWork + SETTLE_LIMIT;
+    if (awaited.length || animations.length || splash) {
+      if (now >= deadline) return result([...awaited.slice(0, 20).map((work) => work.label), ...(animations.length ? ['an animation'] : [])]);
       waited = true;
-      await bounded(Promise.allSettled(animations.map((a) => a.finished)), SETTLE_LIMIT + 100);
-      if (performance.now() >= deadline) return { waited, pending: animations.some((a) => a.playState === 'running') ? ['an animation'] : [] };
-    } else if (askHook().started === before.started || performance.now() >= deadline) {
-      return { waited, pending: askHook().pending };
+      renderedAfter = animations.length ? renderedAfter : -1;
+      await nextProgress(Math.min(deadline - now, POLL_MS), animations);
+      // An animation's end events come with the next frame.
+      if (animations.length) await afterRender();
+    } else if (rendered || now >= deadline) {
+      return result(evidence.touched.size ? [] : unanswered);
+    } else {
+      renderedAfter = started;
+      if (render || waited) await afterRender();
     }
   }
 };

@@ -170,11 +170,12 @@ func TestPagesCannotTellTheHook(t *testing.T) {
 	t.Parallel()
 	a := browsertest.Start(t)
 	a.Open(`<script>rejections = []; onunhandledrejection = (e) => rejections.push(e.reason.name)</script>`)
-	a.Expect(`[setTimeout, fetch, XMLHttpRequest.prototype.send, Function.prototype.toString].map((f) => [String(f), f.name, f.length, 'prototype' in f])`, [][]any{
+	a.Expect(`[setTimeout, fetch, XMLHttpRequest.prototype.send, Function.prototype.toString, WebSocket].map((f) => [String(f), f.name, f.length, 'prototype' in f])`, [][]any{
 		{"function setTimeout() { [native code] }", "setTimeout", 1, false},
 		{"function fetch() { [native code] }", "fetch", 1, false},
 		{"function send() { [native code] }", "send", 0, false},
 		{"function toString() { [native code] }", "toString", 0, false},
+		{"function WebSocket() { [native code] }", "WebSocket", 1, true},
 	})
 	a.Expect(`Object.getOwnPropertyNames(window).filter((name) => /axwright|channel$/.test(name))`, []string{})
 	a.Expect(`new Promise((resolve) => setTimeout(function (...args) { resolve([this === window, args]) }, 1, 'a', 2))`, []any{true, []any{"a", 2}})
