@@ -49,11 +49,14 @@ func attributes(n *Node, fact *Fact[BackendID], invisible bool) string {
 	add(fact.Draggable, "draggable")
 	add(fact.Hidden != nil && n.synthetic, "aria-hidden")
 	add(invisible && (n.interactive || n.Role == roleFrame), "invisible")
+	if fact.Looks != "" && state&(Checked|Pressed) == 0 {
+		add(true, "looks=", Quote(Clip(clean(fact.Looks), 60)))
+	}
 	hint := fact.Hint
 	if n.Role == "img" {
 		hint = n.hint
 	}
-	if hint != "" && (n.interactive || n.Role == "img") && !hasWords(n.lead()) {
+	if hint != "" && (n.interactive || n.Role == "img" || fact.Surface) && !hasWords(n.lead()) {
 		add(true, "hint=", Quote(Clip(clean(hint), 60)))
 	}
 	return b.String()

@@ -91,11 +91,7 @@ func (b *builder) visit(r *Raw, f *flow, s scope, inList bool) {
 	switch r.Role {
 	case "StaticText":
 		if !ignored && !s.invisible && (r.Backend != 0 || !bullet(r.Name)) {
-			if fact := b.facts[r.Backend]; fact != nil && fact.Apart {
-				f.divider = cmp.Or(f.divider, " ")
-				defer func() { f.divider = " " }()
-			}
-			f.write(b.doc, r)
+			f.write(b.doc, r, cmp.Or(b.facts[r.Backend], noFact).Apart)
 		}
 		return
 	case "LineBreak":
@@ -123,30 +119,34 @@ func (b *builder) visit(r *Raw, f *flow, s scope, inList bool) {
 		b.children(r, f, s)
 		f.divider = " "
 		return
-	case phrase, ignored && fact.Inline:
+	case phrase && !fact.Apart, ignored && fact.Inline:
 		b.children(r, f, s)
 		return
-	case ignored && !inList:
+	case phrase, ignored && !inList:
 		f.space()
 		b.children(r, f, s)
 		f.space()
 		return
 	}
 	n := b.element(r, fact, s)
-	if n.Name == "" && n.attrs == "" && !n.unread && (groupingRoles[n.Role] || n.Role == "group" && len(n.Children) < 2) {
+	if n.Name == "" && n.attrs == "" && !n.unread && !fact.Surface && (groupingRoles[n.Role] || n.Role == "group" && len(n.Children) < 2) {
 		unwrap(n, f, inList)
 		return
 	}
-	if tidy(n); n.worthALine() && (!s.invisible || n.Role != roleFrame || len(n.Children) > 0) {
+	tidy(n)
+	switch {
+	case n.repeatsChild():
+		f.add(n.Children...)
+	case (fact.Surface || n.worthALine()) && (!s.invisible || n.Role != roleFrame || len(n.Children) > 0):
 		f.add(n)
-	} else {
+	default:
 		f.space()
 	}
 }
 
 // unwrap replaces a block that says nothing with its content.
 func unwrap(n *Node, f *flow, inList bool) {
-	block := n.Role == roleGeneric && n.raw.Backend != 0
+	block := n.Role == roleGeneric && n.raw.Backend != 0 && n.raw.Role != "MenuListPopup"
 	switch {
 	case len(n.Children) == 0:
 		f.space()

@@ -18,11 +18,11 @@ const (
 const briefLines = 8
 
 // Diff lists the lines that differ between two snapshots of one page, under
-// their ancestors; of what went, only the top line. Its text is empty when
+// the ancestors that place them; of what went, only the top line. Its text is empty when
 // nothing differs. Gaining the focus is a change, except for the elements in
 // acted; losing it is not.
 func Diff(before, after *Node, acted []Key) Output {
-	d := differ{acted: acted}
+	d := differ{printer: printer{spare: map[*Node]bool{}}, acted: acted}
 	d.compare(before, after)
 	out := d.output()
 	// A caller who sees a row or dialog change knows what the controls in it now mean.
@@ -38,15 +38,34 @@ type differ struct {
 	printer
 	acted   []Key
 	path    []*Node // the ancestors of what is being compared
-	printed int     // how many of them have been written
+	written []int   // the places in path of those that have a line
 }
 
-// place writes the ancestors that are still missing and returns the depth.
+// place writes the ancestors that tell where a change is, and returns its
+// depth. They are its parent, and the row, dialog or named part around that.
 func (d *differ) place() int {
-	for ; d.printed < len(d.path); d.printed++ {
-		d.ancestor(context, d.printed, d.path[d.printed])
+	parent := len(d.path) - 1
+	for _, at := range [...]int{landmark(d.path), parent} {
+		if at >= 0 && (len(d.written) == 0 || at > d.written[len(d.written)-1]) {
+			d.ancestor(context, len(d.written), d.path[at])
+			d.written = append(d.written, at)
+		}
 	}
-	return len(d.path)
+	return len(d.written)
+}
+
+// landmark returns the place in path of the node that best tells where its end is, or -1.
+func landmark(path []*Node) int {
+	named := -1
+	for i, n := range slices.Backward(path) {
+		if n.rowLike() || dialogRoles[n.Role] || n.Role == roleFrame {
+			return i
+		}
+		if named < 0 && (n.Name != "" || landmarkRoles[n.Role]) {
+			named = i
+		}
+	}
+	return named
 }
 
 func (d *differ) differs(a, b *Node) bool {
@@ -71,16 +90,18 @@ func (d *differ) compare(a, b *Node) {
 	if b.stub() || len(a.Children)+len(b.Children) == 0 {
 		return
 	}
+	at := len(d.path)
 	d.path = append(d.path, b)
 	if differs {
-		d.printed++
+		d.written = append(d.written, at)
 	}
-	d.children(a.Children, b.Children)
-	d.path = d.path[:len(d.path)-1]
-	d.printed = min(d.printed, len(d.path))
+	d.children(b, a.Children)
+	d.path = d.path[:at]
+	d.written = slices.DeleteFunc(d.written, func(i int) bool { return i == at })
 }
 
-func (d *differ) children(before, after []*Node) {
+func (d *differ) children(parent *Node, before []*Node) {
+	after := parent.Children
 	if slices.EqualFunc(before, after, func(a, b *Node) bool { return a.lineID() == b.lineID() }) {
 		for i, n := range after {
 			d.compare(before[i], n)
@@ -91,9 +112,8 @@ func (d *differ) children(before, after []*Node) {
 	stays := increasing(match)
 	next := 0
 	drop := func(upTo int) {
-		for ; next < upTo; next++ {
-			d.mention(removed, d.place(), before[next])
-		}
+		d.gone(before[min(next, upTo):upTo])
+		next = max(next, upTo)
 	}
 	// What is new in a list, or has moved, is shown beside a neighbour.
 	ordered := func(i, neighbour int) bool {
@@ -101,7 +121,9 @@ func (d *differ) children(before, after []*Node) {
 	}
 	lead := slices.Index(stays, true)
 	written := false // the last node that stayed has a line
-	for i, n := range after {
+	d.spareNew(parent, stays)
+	for i := 0; i < len(after); i++ {
+		n := after[i]
 		if stays[i] {
 			drop(match[i])
 			length := d.Len()
@@ -124,9 +146,37 @@ func (d *differ) children(before, after []*Node) {
 			}
 			drop(end)
 		}
-		d.tree(added, d.place(), n, math.MaxInt)
+		lines, _ := d.child(added, d.place(), parent, i, math.MaxInt)
+		i += lines - 1
 	}
 	drop(len(before))
+}
+
+// spareNew folds the long runs among and within the children that are new.
+func (d *differ) spareNew(parent *Node, stays []bool) {
+	spareRuns(d.spare, parent)
+	for i, n := range parent.Children {
+		if stays[i] {
+			delete(d.spare, n)
+			continue
+		}
+		for c := range n.All() {
+			spareRuns(d.spare, c)
+		}
+	}
+}
+
+// gone writes a run of removed lines. Of many alike, the first few and a count say enough.
+func (d *differ) gone(run []*Node) {
+	alike := len(run) > 3*samples && !slices.ContainsFunc(run[samples:], func(n *Node) bool { return n.Role != run[samples].Role })
+	for i, n := range run {
+		if alike && i == samples {
+			d.start(removed, d.place())
+			d.WriteString("folded: " + d.summary(run[i:]) + "\n")
+			return
+		}
+		d.mention(removed, d.place(), n)
+	}
 }
 
 // lineID tells whether two lines are about the same thing.

@@ -95,10 +95,8 @@ func TestDiffPlacesChangesInTheirRow(t *testing.T) {
 	refs := new(Refs)
 	plain, focused, checked := show(refs, list(0)), show(refs, list(Focused)), show(refs, list(Checked))
 	same(t, Diff(plain, checked, nil).Text, `
-  - generic [ref=e1]:
-    - list [ref=e2]:
-      - listitem [ref=e3]: # Buy milk
-~       - checkbox "Done" [checked] [ref=e4]`)
+  - listitem [ref=e3]: # Buy milk
+~   - checkbox "Done" [checked] [ref=e4]`)
 	if !strings.Contains(Diff(plain, focused, nil).Text, "[active]") {
 		t.Error("gaining the focus is no change")
 	}

@@ -100,8 +100,13 @@ type Traits struct {
 	Glyph      bool `json:"glyph"` // its text is the name of an icon in a font
 
 	Preformatted bool `json:"preformatted"`
-	// Apart is for a text that a margin keeps from its neighbours.
+	// Apart is for a text that a gap keeps from the word before it, and for a
+	// phrase that is laid out as a block.
 	Apart bool `json:"apart"`
+	// Surface is for a drawing or an empty box on which things can be put.
+	Surface bool `json:"surface"`
+	// Looks says in a few words what only the element's appearance tells.
+	Looks string `json:"looks"`
 
 	InputType   string `json:"type"`
 	Hint        string `json:"hint"`
@@ -114,7 +119,7 @@ type Traits struct {
 }
 
 func (t *Traits) needsLine() bool {
-	return t.Draggable || t.Scrollable || t.Canvas || t.Preformatted || t.Current != ""
+	return t.Draggable || t.Scrollable || t.Canvas || t.Surface || t.Preformatted || t.Current != ""
 }
 
 func (t *Traits) state() (s State) {

@@ -47,7 +47,7 @@ func (b *builder) element(r *Raw, fact *Fact[BackendID], s scope) *Node {
 		n.Children = b.content(r, inside)
 	}
 	b.value(n, fact)
-	if n.interactive && r.URL != "" && n.Role != "img" && !strings.HasPrefix(r.URL, "javascript:") {
+	if n.interactive && r.URL != "" && n.Role != "img" && !b.goesNowhere(r.URL) {
 		n.url = b.shorten(r.URL)
 	}
 	n.field = valueRoles[n.Role] || toggleRoles[n.Role] || n.Role == "listbox" || fact.InputType != ""
@@ -111,6 +111,11 @@ func (b *builder) firstChild(r *Raw) *Raw {
 		return nil
 	}
 	return b.node(r.Children[0])
+}
+
+// goesNowhere reports whether a link is only there to be clicked.
+func (b *builder) goesNowhere(link string) bool {
+	return link == b.page+"#" || link == b.page+"#!" || strings.HasPrefix(link, "javascript:")
 }
 
 // shorten drops from a link what it shares with the page's own address.

@@ -12,12 +12,17 @@ type flow struct {
 	divider string
 }
 
-func (f *flow) write(doc *Document, r *Raw) {
+// write adds a piece of text; apart says that a gap comes before it.
+func (f *flow) write(doc *Document, r *Raw, apart bool) {
 	if f.open == nil {
 		f.open = &Node{Key: Key{Doc: doc.ID}, Role: roleText, noRef: true, raw: r, doc: doc}
 	}
-	if so := f.text.String(); f.divider != "" && so != "" && r.Name != "" && isDigit(so[len(so)-1]) && isDigit(r.Name[0]) {
+	switch so := f.text.String(); {
+	case so == "" || r.Name == "":
+	case f.divider != "" && isDigit(so[len(so)-1]) && isDigit(r.Name[0]):
 		f.text.WriteString(f.divider)
+	case apart && so[len(so)-1] != '\n':
+		f.text.WriteByte(' ')
 	}
 	f.divider = ""
 	f.text.WriteString(r.Name)

@@ -23,7 +23,10 @@ type printer struct {
 	maxText int // 0 for no limit
 	boxes   map[Key]Box
 	folded  bool
+	unread  bool // some of what was left out is not known
 	flat    bool // a list of controls, out of their rows
+	// spare holds the lines that are folded whatever the budget.
+	spare map[*Node]bool
 	// summaries, when set, spares repeated tries at folding the same work.
 	summaries map[run]string
 }
@@ -111,16 +114,33 @@ func (p *printer) property(prefix string, depth int, name, value string) {
 // tree writes n and all below it, and gives up once the text passes limit.
 func (p *printer) tree(prefix string, depth int, n *Node, limit int) bool {
 	if n.stub() {
+		p.unread = true
 		p.closed(prefix, depth, n)
 		return p.Len() <= limit
 	}
 	p.node(prefix, depth, n, len(n.Children) > 0)
-	for _, c := range n.Children {
-		if !p.tree(prefix, depth+1, c, limit) {
+	for i := 0; i < len(n.Children); {
+		written, fits := p.child(prefix, depth+1, n, i, limit)
+		if !fits {
 			return false
 		}
+		i += written
 	}
 	return p.Len() <= limit
+}
+
+// child writes one of parent's children, or the run of spare ones that starts
+// with it, and returns how many that was.
+func (p *printer) child(prefix string, depth int, parent *Node, i, limit int) (written int, fits bool) {
+	rest := parent.Children[i:]
+	for written < len(rest) && p.spare[rest[written]] {
+		written++
+	}
+	if written == 0 {
+		return 1, p.tree(prefix, depth, rest[0], limit)
+	}
+	p.fold(prefix, depth, parent, i, rest[:written])
+	return written, p.Len() <= limit
 }
 
 // brief writes n and at most lines lines below it, and returns how many of

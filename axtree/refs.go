@@ -37,10 +37,10 @@ type span struct {
 }
 
 // identity is what the caller took an element to be.
-type identity struct{ role, name, context, detail string }
+type identity struct{ role, name, context, detail, url string }
 
 func (n *Node) identity() identity {
-	id := identity{n.Role, n.Name, n.context, n.detail}
+	id := identity{n.Role, n.Name, n.context, n.detail, n.url}
 	if n.Name == "" && n.Parent != nil && (n.rowLike() || n.Role == roleGeneric && (n.interactive || n.Text != "")) {
 		id.name = n.signature()
 	}
@@ -188,7 +188,9 @@ func (r *Refs) Check(n *Node) error {
 	}
 	// Parts that had not been read when they were shown cannot differ.
 	sameName := was.name == now.name || n.Name == "" && (was.name == "" || n.unread)
-	if was.role == now.role && sameName && (was.context == "" || was.context == now.context) && n.holdsClues(was.detail) {
+	sameName = sameName || n.merelyGrew(was.name, now.name, was.url)
+	sameRow := was.context == "" || was.context == now.context || was.context == was.name && now.context == now.name || n.rowMerelyCounts(was.context)
+	if was.role == now.role && sameName && sameRow && n.holdsClues(was.detail) {
 		return nil
 	}
 	e.shown = n.identity()

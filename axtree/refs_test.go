@@ -92,6 +92,59 @@ func TestCheckAcceptsATickingCell(t *testing.T) {
 	}
 }
 
+func TestCheckTellsGrowthFromReuse(t *testing.T) {
+	alone := func(name string) []*el { return []*el{tag(9, "tab", name)} }
+	inRow := func(name string) []*el { return []*el{tag(2, "listitem", "", tag(9, "link", name))} }
+	rowButton := func(name string) []*el {
+		return []*el{tag(2, "listitem", "", text(3, name), tag(9, "button", "Delete"))}
+	}
+	beside := func(other string) func(string) []*el {
+		return func(name string) []*el { return append(alone(name), tag(10, "tab", other)) }
+	}
+	linked := func(name string) []*el { return []*el{{id: 9, role: "link", name: name, url: "/" + name}} }
+	for _, c := range []struct {
+		content  func(name string) []*el
+		was, now string
+		accepted bool
+	}{
+		{alone, "Inbox", "Inbox (3)", true},
+		{alone, "Inbox (3)", "Inbox (12)", true},
+		{alone, "Inbox (1)", "Inbox", true},
+		{alone, "Chat", "(2) Chat", true},
+		{alone, "Issues 9", "Issues 10", true},
+		{alone, "1 new message", "2 new message", true},
+		{alone, "1 comment", "2 comments", true},
+		{alone, "Retry in 5s", "Retry in 4s", true},
+		{alone, "Terminal 1", "Terminal 1: ~/work", true},
+		{alone, "Terminal", "Terminal bash", true},
+		{alone, "notes.txt", "notes.txt*", true},
+		{inRow, "Inbox (3)", "Inbox (4)", true},
+		{inRow, "Terminal 1", "Terminal 1 - bash", true},
+		{rowButton, "Inbox (3)", "Inbox (4)", true},
+
+		{alone, "Follow", "Following", false},
+		{alone, "Delete order 12", "Delete order 13", false},
+		{alone, "Invoice 1001", "Invoice 1002", false},
+		{alone, "Pay $10", "Pay $100", false},
+		{alone, "3", "4", false},
+		{beside("Page 3"), "Page 1", "Page 2", false},
+		{beside("Report"), "Report", "Report (2)", false},
+		{linked, "Report", "Report (2)", false},
+		{inRow, "Item 1", "Item 12", false},
+		{inRow, "Ann", "Ann Lee", false},
+		{rowButton, "Order 1", "Order 2", false},
+		{rowButton, "Ann", "Ann Lee", false},
+	} {
+		refs := new(Refs)
+		show(refs, page(c.content(c.was)...))
+		now := Build(page(c.content(c.now)...))
+		refs.Assign(now)
+		if err := refs.Check(now.Find(key(9))); (err == nil) != c.accepted {
+			t.Errorf("%q to %q: got %v, want accepted: %v", c.was, c.now, err, c.accepted)
+		}
+	}
+}
+
 func TestCheckAcceptsTheCallersOwnChange(t *testing.T) {
 	refs := new(Refs)
 	show(refs, page(tag(2, "button", "Play")))

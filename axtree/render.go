@@ -13,10 +13,11 @@ type Options struct {
 	Depth       int  // levels below the root; 0 for no limit
 	Offset      int  // the first child of the root to show
 	Interactive bool // only controls, as a flat list
+	Brief       bool // fold long runs of like lines, even if they fit
 	Boxes       map[Key]Box
 	// Viewport holds elements that are on screen, with all that is inside
-	// them. With it, folding keeps the viewport, the focus, dialogs and the
-	// outline; without it, folding keeps the beginning.
+	// them. With it, folding keeps the viewport, the focus, dialogs, the
+	// outline and what follows a long list; without it, folding keeps the beginning.
 	Viewport map[Key]bool
 }
 
@@ -32,13 +33,19 @@ func Render(root *Node, o Options) Output {
 		root = controls(root)
 	}
 	limit := cmp.Or(o.Budget, math.MaxInt)
+	spare := map[*Node]bool{}
+	if o.Brief {
+		for n := range root.All() {
+			spareRuns(spare, n)
+		}
+	}
 	if o.Depth == 0 && o.Offset == 0 {
-		p := printer{boxes: o.Boxes, flat: o.Interactive}
-		if p.tree("", 0, root, limit) && !p.folded {
+		p := printer{boxes: o.Boxes, flat: o.Interactive, spare: spare}
+		if p.tree("", 0, root, limit) && !p.unread {
 			return p.output()
 		}
 	}
-	f := &folder{root: root, options: o, rank: map[*Node]int{}, top: map[*Node]bool{}, summaries: map[run]string{}}
+	f := &folder{root: root, options: o, spare: spare, rank: map[*Node]int{}, top: map[*Node]bool{}, summaries: map[run]string{}}
 	f.prioritise()
 	// No line is shorter than 8 bytes, which bounds the search.
 	most := min(len(f.rank), limit/8+1)
@@ -73,6 +80,7 @@ func controls(root *Node) *Node {
 type folder struct {
 	root      *Node
 	options   Options
+	spare     map[*Node]bool
 	rank      map[*Node]int
 	top       map[*Node]bool // the root's children, which may have another parent
 	summaries map[run]string
@@ -88,6 +96,9 @@ func (f *folder) prioritise() {
 	var all []*Node
 	var collect func(n *Node, depth int)
 	collect = func(n *Node, depth int) {
+		if f.spare[n] {
+			return
+		}
 		all = append(all, n)
 		if depth == 1 {
 			f.top[n] = true
@@ -148,6 +159,7 @@ func (f *folder) essentials(all []*Node) int {
 	outline = outline[:min(len(outline), share)]
 	for _, part := range [][]*Node{
 		dialogs[:min(len(dialogs), share)], visible[:min(len(visible), share)], outline[:min(len(outline), share/4)],
+		sequels(all[max(start, 0):], share/3),
 		dialogs, visible, outline,
 	} {
 		for _, n := range part {

@@ -23,6 +23,15 @@ func tidy(n *Node) {
 	}
 }
 
+// repeatsChild reports whether n only wraps a control, under that control's name.
+func (n *Node) repeatsChild() bool {
+	if len(n.Children) != 1 || n.unread || n.Text != "" || n.Role != roleGeneric && n.Role != "group" {
+		return false
+	}
+	control := n.Children[0]
+	return controlRoles[control.Role] && n.Name != "" && n.Name == control.Name && (n.attrs == "" || n.attrs == " [clickable]")
+}
+
 // absorb replaces n's only child with that child's content.
 func (n *Node) absorb(child *Node) {
 	n.Text, n.touched, n.Children = child.Text, child.touched, child.Children

@@ -72,13 +72,9 @@ func (r *Refs) pair(a, b *Node) (same, twins []Twin) {
 	return same, twins
 }
 
-type likeness struct {
-	identity
-	url string
-}
-
-func (n *Node) likeness() likeness {
-	like := likeness{n.identity(), n.url}
+// likeness is what an element and its twin have in common.
+func (n *Node) likeness() identity {
+	like := n.identity()
 	// A wrapper's first words count as much as a row's once they are needed to
 	// tell like-named controls apart; rows are matched by their own.
 	if !n.weakContext {
@@ -90,8 +86,8 @@ func (n *Node) likeness() likeness {
 	return like
 }
 
-func byLikeness(nodes []*Node) map[likeness][]*Node {
-	groups := make(map[likeness][]*Node, len(nodes))
+func byLikeness(nodes []*Node) map[identity][]*Node {
+	groups := make(map[identity][]*Node, len(nodes))
 	for _, n := range nodes {
 		if !n.noRef {
 			groups[n.likeness()] = append(groups[n.likeness()], n)

@@ -157,6 +157,7 @@ func (c *call) showPage(ctx context.Context, view *cdp.View, o axtree.Options) (
 	if err != nil {
 		return err
 	}
+	o.Brief = o.Budget > 0
 	c.showTree(view, view.Root, o)
 	view.Reported()
 	return nil

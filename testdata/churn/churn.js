@@ -12,7 +12,7 @@ const pick = (list) => list[random(list.length)];
 const word = () => `w${serial++}`;
 const all = (css) => roots.filter((r) => r.isConnected).flatMap((r) => [...r.querySelectorAll(css)]).filter((el) => !el.matches('style'));
 const HOLDERS = 'div,p,span,li,td,h2,section,label,a,button,b,em,fieldset';
-const CLASSES = 'gone unseen seen loud block inline hand clear tagged box flag dark themed'.split(' ');
+const CLASSES = 'gone unseen seen loud block inline hand clear tagged box flag dark themed gap row tray'.split(' ');
 
 const fragment = () => pick([
   () => `<p>${word()} <b>${word()}</b></p>`,
@@ -24,6 +24,9 @@ const fragment = () => pick([
   () => `<label>${word()} <input value="${word()}"></label>`,
   () => `<label for="far">${word()}</label>`,
   () => `<input type="checkbox" aria-labelledby="${pick(['caption', 'title'])}">`,
+  () => `<span class="${pick(['gap', ''])}">${word()}</span><strong>${word()}</strong>`,
+  () => `<a href="#"><i class="icon-${pick(['check', 'star'])} ${pick(['unseen', 'clear', 'gone', ''])}"></i> ${word()}</a>`,
+  () => `<div class="tray"></div>`,
   () => `<div class="menu"><button>${word()}</button><div class="items">${word()}</div></div>`,
 ])();
 
@@ -47,12 +50,14 @@ const changes = {
   }],
   replaceText: ['span,b,em,i,a', (el) => (el.textContent = word())],
   className: ['*', (el) => el.classList.toggle(pick(CLASSES))],
+  icon: ['i[class*=icon]', (el) => el.classList.toggle(pick(['unseen', 'clear', 'gone']))],
+  drawing: ['svg', (el) => el.setAttribute('height', pick([10, 80]))],
   clearClasses: ['.gone,.unseen,.dark,.flag', (el) => el.removeAttribute('class')],
   dataAttribute: ['.tagged', (el) => (el.dataset.tag = word())],
   inlineStyle: [HOLDERS, (el) => toggle(el, 'style', pick(['display:none', 'visibility:hidden', 'display:flex', 'display:contents', 'cursor:pointer', '--themed:none']))],
   attribute: [HOLDERS, (el) => toggle(el, ...pick([
     ['hidden', ''], ['aria-hidden', 'true'], ['inert', ''], ['title', word()], ['aria-label', word()], ['disabled', ''], ['aria-disabled', 'true'],
-    ['role', pick(['button', 'presentation', 'heading', 'group'])], ['tabindex', '0'], ['aria-expanded', 'true'], ['aria-busy', 'true'], ['aria-current', 'page'],
+    ['role', pick(['button', 'presentation', 'heading', 'group'])], ['tabindex', '0'], ['draggable', 'true'], ['aria-expanded', 'true'], ['aria-busy', 'true'], ['aria-current', 'page'],
   ]))],
   unhide: ['[hidden],[aria-hidden],[inert]', (el) => ['hidden', 'aria-hidden', 'inert'].forEach((a) => el.removeAttribute(a))],
   value: ['input:not([type]),textarea', (el) => (el.value = word())],

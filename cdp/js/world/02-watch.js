@@ -66,6 +66,8 @@ function noteAttribute(el, attribute) {
   } else if (attribute !== 'class' && !attribute.startsWith('data-')) {
     // The rest matter only through computed style, which the scan compares.
     const own = /^aria-(busy|label|labelledby|describedby|activedescendant|expanded|checked|pressed|selected|current|sort|value\w+)$/;
+    // A dialog that came and went may have been modal, and then Chrome has built its tree anew.
+    if (attribute === 'open' && el instanceof HTMLDialogElement && !el.open && changes.dirty.has(el)) changes.overflow = true;
     markDirty(el, own.test(attribute) && el.matches(CONTROL) ? CHILDREN : SUBTREE);
     if (attribute === 'aria-owns') changes.overflow = true;
   }
@@ -95,7 +97,7 @@ function allAnimations() {
   return found;
 }
 
-const LIVE = '[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output';
+const LIVE = ':is([role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output):not([aria-live=off])';
 const MAX_MESSAGES = 20;
 
 /** What live regions have said since the last reply. @type {{el: Element, text: string}[]} */
@@ -106,9 +108,9 @@ function noteMessages(records) {
   /** @type {Set<Element>} */
   const regions = new Set();
   for (const { target, addedNodes, type } of records.slice(0, 500)) {
-    const region = (target instanceof Element ? target : target.parentElement)?.closest(LIVE);
+    const region = (target instanceof Element ? target : target.parentElement)?.closest(`${LIVE},[aria-live=off]`);
     // A ticking status line is no message; an alert is, whoever raised it.
-    if (region && (region.role === 'alert' || tellHook('-caused'))) regions.add(region);
+    if (region && region.ariaLive !== 'off' && (region.role === 'alert' || tellHook('-caused'))) regions.add(region);
     for (const node of type === 'attributes' && changedByAction.get(target) ? [target] : addedNodes) {
       if (!(node instanceof Element)) continue;
       if (node.matches(LIVE)) regions.add(node);

@@ -69,7 +69,8 @@ function walkPage(everything) {
   /** @param {Element} el @param {Element | null} up @param {Surroundings} around @param {number} flags @returns {{size: number, keep: boolean}} */
   function visit(el, up, around, flags) {
     let record = seen.get(el);
-    if (record && paths && !record.keep && !(flags & (RESTYLED | OTHER_SHEETS)) && !paths.has(el) && !changes.inserted.has(el)) return record;
+    if (record && paths && !record.keep && !(flags & (RESTYLED | OTHER_SHEETS)) && !paths.has(el) && !changes.inserted.has(el) &&
+      !(record.look.startsWith('inline') && up && changes.dirty.has(up))) return record; // the words beside it may be new
     const root = shadowOf(el);
     const { localName } = el; // a form's field can shadow it
     const own = localName === 'form' || typeof localName !== 'string' ? members(el) : el;
@@ -77,7 +78,8 @@ function walkPage(everything) {
     // A plain element with only text, which no rule styles, changes only with
     // its parent or by a mutation. Most elements of a long page are such.
     if (!record && sheets.mayMatch && !root && !(flags & (MOVED | OTHER_SHEETS)) && PLAIN_TAGS.has(tag) && !el.childElementCount && el.hasChildNodes() &&
-      !sheets.mayMatch(el, tag) && !changes.inserted.has(el) && !sheets.animated.has(el) && !listening.has(el) && !gather.notable.has(el) && !gather.controls.has(el)) return BARE_TEXT;
+      !sheets.mayMatch(el, tag) && !changes.inserted.has(el) && !sheets.animated.has(el) && !listening.has(el) && !gather.notable.has(el) && !gather.controls.has(el) &&
+      !mayStandApart(el, tag, (up && seen.get(up)?.look) ?? '')) return BARE_TEXT;
     if (root || tag === 'slot') flags |= OTHER_SHEETS;
     if (tag === 'svg' || sheets.animated.has(el) || (own.hasAttributes() && hasOwnStyle(own))) flags |= INLINE_STYLE;
     if (changes.inserted.has(el)) flags |= MOVED | RESTYLED;
@@ -119,7 +121,7 @@ function walkPage(everything) {
 
     const inside = gather.visit(el, tag, style, style.display, around);
     // Facts are gathered anew each time, and many depend on layout.
-    record.keep ||= unusual || !!(flags & OTHER_SHEETS) || style.contentVisibility === 'auto' || look.includes('counter') ||
+    record.keep ||= unusual || (tag === 'svg' && !around.control) || !!(flags & OTHER_SHEETS) || style.contentVisibility === 'auto' || look.includes('counter') ||
       (style.cursor !== around.cursor && !gather.controls.has(el)) || listening.has(el) || gather.facts.has(el) || gather.notable.has(el);
     if (root) enter(root);
     const listed = assigned?.length || tag === 'details' ? [...renderedChildren(el)].filter((node) => node instanceof Element) : null;

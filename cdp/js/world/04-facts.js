@@ -22,6 +22,10 @@ const NOTABLE = ICON_FONT + ',label,input,select,textarea,pre,canvas,iframe,a:no
 const SHOWN_INPUT_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 /** A smaller canvas is an icon or a ruler. */
 const MIN_CANVAS = 16;
+/** A smaller drawing or empty box is no place to put things. */
+const MIN_SURFACE = 64;
+const MAX_BOXES = 200;
+const MAX_GRIP = 20;
 
 class FactGatherer {
   /** @type {Map<Element, Fact>} */
@@ -63,11 +67,14 @@ class FactGatherer {
       for (const child of members(el).children) if (child.checkVisibility()) this.deferred.push(child);
       inside = { ...inside, hidden: true };
     }
-    if (display === 'inline') this.number(el);
+    if (display.startsWith('inline')) this.gaps(el);
+    else if (PHRASE_TAGS.has(tag) && display !== 'contents') this.of(el).apart = true;
+    if (tag === 'svg' && !around.control && !around.hidden && el.ariaHidden !== 'true') this.drawing(el);
     const control = this.controls.has(el);
     if (control) {
       inside = { ...inside, control: el, pressable: around.pressable || tag === 'a' || tag === 'button' || tag === 'summary' };
-      if (!members(el).ariaLabel && !hasWords(el.textContent)) this.hint(el);
+      if (hasWords(el.textContent)) this.icons(el);
+      else if (!members(el).ariaLabel) this.hint(el);
     } else if (!around.pressable && (cursor !== around.cursor || listening.has(el))) {
       inside = this.pointer(el, cursor, around, inside);
     }
@@ -97,22 +104,39 @@ class FactGatherer {
     // A wrapper that only repeats the one control in it.
     const only = el.childElementCount === 1 ? el.firstElementChild : null;
     if (only && this.controls.has(only) && squash(only.textContent) === squash(el.textContent)) return inside;
-    const { width, height } = el.getBoundingClientRect();
-    if (!boxesOf(el).length || (!hand && width * height > (innerWidth * innerHeight) / 2)) return inside;
-    // An empty strip is a resize grip or a scrollbar.
-    if (!hand && !el.firstChild && Math.min(width, height) <= 8 && Math.max(width, height) >= 3 * Math.min(width, height)) return inside;
+    const box = el.getBoundingClientRect();
+    if (!boxesOf(el).length || (!hand && box.width * box.height > (innerWidth * innerHeight) / 2)) return inside;
+    if (!hand && isGrip(el, box, around.hidden)) return { ...inside, pressable: true };
     if (hand && around.delegate) delete around.delegate.clickable;
     this.of(el).clickable = true;
     if (!hasWords(el.textContent)) this.hint(el);
+    else if (hand) this.icons(el);
     return { ...inside, delegate: hand ? undefined : this.of(el) };
   }
 
-  /** Marks digits that a gap keeps from those next to them. @param {Element} el */
-  number(el) {
-    const text = el.firstChild;
-    if (!(text instanceof Text) || text !== el.lastChild || !/^\d|\d$/.test(text.data) || !standsApart(getComputedStyle(el))) return;
-    this.of(el).inline = true;
-    this.of(/** @type {any} */ (text)).apart = true;
+  /** Marks the texts that a gap keeps from the word before them. @param {Element} el */
+  gaps(el) {
+    for (const seam of seamsOf(el)) {
+      this.of(el); // so that it is measured again at every scan
+      if (isOpenSeam(seam)) this.of(/** @type {any} */ (seam.next)).apart = true;
+    }
+  }
+
+  /** @param {Element} svg */
+  drawing(svg) {
+    if (Math.min(svg.clientWidth, svg.clientHeight) >= MIN_SURFACE) this.surface(svg);
+  }
+
+  /** @param {Element} el */
+  surface(el) {
+    this.of(el).surface = true;
+    this.of(el).hint ??= el.getAttribute(TEST_ID) || el.id || el.classList[0];
+  }
+
+  /** @param {Element} control */
+  icons(control) {
+    const looks = control.firstElementChild && readIcons(control);
+    if (looks) this.of(control).looks = looks;
   }
 
   /** @param {Element} el */
@@ -190,6 +214,8 @@ class FactGatherer {
     }
     const budget = { left: MAX_DEFERRED_NODES };
     for (const el of this.deferred) this.of(el).hidden ??= describeDeferred(el, budget);
+    for (const [el, looks] of switchedOn()) this.of(el).looks ??= looks;
+    if ([...this.facts.values()].some((fact) => fact.draggable)) for (const el of emptyBoxes()) this.surface(el);
     const dialog = dialogOver(behind);
     if (dialog) this.of(dialog).modal = true;
     const usable = usableNow(behind);
@@ -197,7 +223,7 @@ class FactGatherer {
     const facts = [];
     for (const [el, fact] of this.facts) {
       if (!Object.keys(fact).length) continue;
-      const stands = fact.clickable || fact.draggable || fact.scrollable || fact.control || fact.hidden || fact.canvas;
+      const stands = fact.clickable || fact.draggable || fact.scrollable || fact.control || fact.hidden || fact.canvas || fact.surface;
       if (stands && !usable(el)) continue;
       if (fact.invisible && !stands && !el.firstChild && !shadowOf(el) && !/^(img|iframe|input|select|textarea)$/.test(el.localName)) continue;
       if (fact.hidden || ((stands || fact.invisible || fact.glyph || fact.current) && mayBeOmitted(el))) Object.assign(fact, placeOf(el, !!fact.hidden, !!stands));
@@ -217,8 +243,23 @@ function usableNow(behind) {
   };
 }
 
-/** @param {CSSStyleDeclaration} style */
-const standsApart = (style) => [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some((gap) => parseFloat(gap) >= 3);
+/** A scroll bar or a resize grip that the page draws itself. @param {Element} el @param {DOMRect} box @param {boolean} hidden */
+function isGrip(el, box, hidden) {
+  const across = Math.min(box.width, box.height);
+  if (across > MAX_GRIP || hasWords(el.textContent)) return false;
+  if (/scroll-?bar/i.test(`${members(el).className} ${el.parentElement?.className}`)) return true;
+  const decoration = hidden || el.ariaHidden === 'true' || /^(none|presentation)$/.test(el.role ?? '');
+  return Math.max(box.width, box.height) >= 3 * across && (decoration || (!el.firstChild && across <= 8));
+}
+
+/** The empty boxes that are drawn on the page, into which something could be dragged. */
+function emptyBoxes() {
+  return [...document.querySelectorAll(':is(div,ul,ol,section):not(:has(*))')].filter((el) => !el.textContent?.trim() && !shadowOf(el)).slice(0, MAX_BOXES).filter((el) => {
+    if (Math.min(el.clientWidth, el.clientHeight * 2) < MIN_SURFACE || !isPainted(el) || el.closest(`${CONTROL},[aria-hidden=true]`)) return false;
+    const { position, backgroundColor, borderTopWidth } = getComputedStyle(el);
+    return position !== 'absolute' && position !== 'fixed' && (backgroundColor !== 'rgba(0, 0, 0, 0)' || borderTopWidth !== '0px');
+  });
+}
 
 /** @param {string | null} text */
 const rowCount = (text) => Math.min(Math.max(parseInt(text ?? '', 10) || 0, 0), 2 ** 31 - 1);
@@ -246,30 +287,6 @@ function standIn(label) {
   if (label.querySelector('[role=checkbox],[role=radio],[role=switch]') || label.closest('[role=checkbox],[role=radio],[role=switch]')) return {};
   const name = squash(shownText(label)) || input.ariaLabel || '';
   return { control: { role: input.type, name, checked: input.ariaChecked ? input.ariaChecked === 'true' : input.checked, disabled: input.matches(':disabled') }, hint: name ? undefined : hintFor(input) };
-}
-
-const ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|pi|ph|glyphicon|lucide|feather|octicon|icon|ico|(?:\w+-)+icon)[-_]+(.+)$|^(.+?)[-_]+(?:icon|btn|button)$/i;
-const STYLE_WORD = /^(solid|regular|light|fw|xs|sm|md|lg|xl|\dx|small|medium|large|primary|secondary|default|only|btn|button|icon|root|wrapper|container)$/i;
-
-/** The best word for a control that has no name. @param {Element} element */
-function hintFor(element) {
-  const el = members(element);
-  if (el.matches('input,select,textarea')) return el.getAttribute(TEST_ID) || el.getAttribute('name') || el.getAttribute('id') || '';
-  const parts = [el, ...[...(shadowOf(element) ?? el).querySelectorAll('*')].slice(0, 6).map(members)];
-  for (const part of parts) {
-    const word = ['title', 'aria-label', 'alt', 'data-tooltip', TEST_ID, 'data-icon', 'data-action'].map((a) => part.getAttribute(a)).find(Boolean);
-    if (word) return word;
-  }
-  for (const part of parts) {
-    const source = part.matches('img,use') ? part.getAttribute('src') ?? part.getAttribute('href') ?? part.getAttribute('xlink:href') : null;
-    if (source && !source.startsWith('data:')) return source.replace(/\?.*/, '').replace(/^.*[/#]/, '').replace(/\.\w+$/, '');
-    for (const name of part.classList) {
-      const match = ICON_CLASS.exec(name);
-      const word = match?.[1] ?? match?.[2];
-      if (word && word.length > 2 && !STYLE_WORD.test(word)) return word;
-    }
-  }
-  return el.getAttribute('name') || el.getAttribute('id') || parts.flatMap((p) => [...p.classList]).filter((c) => !STYLE_WORD.test(c)).slice(0, 2).join(' ');
 }
 
 /** Whether Chrome may leave the element out of its tree altogether. @param {Element} el */

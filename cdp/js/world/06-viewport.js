@@ -2,6 +2,8 @@
 
 const MAX_VISIBLE = 300;
 const MAX_OUTLINE = 120;
+const MAX_SEQUELS = 6;
+const LONG_LIST = 20;
 
 /** The largest elements that are on screen as a whole. */
 function visibleElements() {
@@ -49,13 +51,26 @@ function outlineElements() {
   return found.concat(inside.filter((el) => el.checkVisibility({ visibilityProperty: true })).slice(0, MAX_OUTLINE));
 }
 
+/** What follows the long list on screen, such as its paginator. @param {Node[]} visible */
+function sequels(visible) {
+  const found = [];
+  const isLong = (/** @type {Element} */ el) => el.childElementCount >= LONG_LIST && el.scrollHeight > innerHeight;
+  for (const list of new Set(visible.map((node) => nearest(flatParent(node), isLong)))) {
+    if (list?.lastElementChild) found.push(list.lastElementChild);
+    for (const up of lineage(list)) {
+      for (let next = members(up).nextElementSibling, left = 3; next && left--; next = members(next).nextElementSibling) found.push(next);
+    }
+  }
+  return found.filter((el) => el.clientHeight < innerHeight / 2 && members(el).checkVisibility()).slice(0, MAX_SEQUELS);
+}
+
 /** @param {number[]} extra elements that the caller is about to use */
 api.viewport = (extra) => {
   const visible = visibleElements();
   const wanted = extra.flatMap((id) => nodeOf(id) ?? []).map((node) => nearest(node, (el) => el.matches('tr,li,[role=row]') && el.clientHeight < innerHeight) ?? node);
   const dialogs = [...document.querySelectorAll('dialog[open],[role=dialog],[role=alertdialog]')].filter(isShown);
   const active = deepActive();
-  const whole = [...wanted, ...dialogs, ...visible];
+  const whole = [...wanted, ...dialogs, ...visible, ...sequels(visible)];
   const paths = [...outlineElements(), ...(active ? [active] : [])];
   return { visible: visible.map(idOf), whole: whole.map(idOf), paths: paths.map(idOf), parents: parentLinks([...whole, ...paths]) };
 };

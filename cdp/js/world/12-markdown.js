@@ -16,7 +16,7 @@ class MarkdownWriter {
     let before = el;
     for (const child of renderedChildren(el)) {
       const piece = this.node(child);
-      if (/^\d\d$/.test(text.slice(-1) + piece[0])) text += divider(before, child);
+      if (/^\S\S$/.test(text.slice(-1) + piece.slice(0, 1))) text += divider(before, child);
       if (piece) before = child;
       text += /\s$/.test(text.slice(-1)) ? piece.replace(/^ +/, '') : piece;
     }
@@ -137,10 +137,13 @@ class MarkdownWriter {
   }
 }
 
-/** What keeps the digits of two nodes from reading as one number. @param {Node} before @param {Node} after */
+/** What keeps two nodes from reading as one word or number. @param {Node} before @param {Node} after */
 function divider(before, after) {
-  if (after.nodeName === 'SUP') return '^';
-  return [before, after].some((node) => node instanceof Element && (node.localName === 'sup' || standsApart(getComputedStyle(node)))) ? ' ' : '';
+  const seam = seamBetween(before, after);
+  if (!seam) return '';
+  const digits = /^\d\d$/.test(seam.before.data.slice(-1) + seam.next.data[0]);
+  if (digits && after.nodeName === 'SUP') return '^';
+  return (digits && before.nodeName === 'SUP') || isOpenSeam(seam) ? ' ' : '';
 }
 
 /** @param {string} text @param {RegExp} runs @param {number} least */

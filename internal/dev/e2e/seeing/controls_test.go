@@ -88,6 +88,8 @@ func TestHints(t *testing.T) {
 		<button aria-label="" class=menu-toggle></button>
 		<button><span aria-hidden=true>archive</span></button>
 		<button class=btn-close data-action=dismiss>×</button>
+		<button class=acme-ui-button><i class="fa fa-minus"></i></button>
+		<button class=acme-ui-button id=zoom-in></button> <button class=close-button id=x12></button>
 		<button><i class="fa fa-plus"></i> Add</button>
 		<input name=q> <img src=/photos/cat.jpg width=30 height=30> <img alt="" src=/line.gif>`)
 	same(t, refPattern.ReplaceAllString(tree(t, r), ""), `
@@ -100,6 +102,9 @@ func TestHints(t *testing.T) {
   - button [hint="menu-toggle"]
   - button [hint="archive"]
   - button "×" [hint="dismiss"]
+  - button [hint="minus"]
+  - button [hint="zoom-in"]
+  - button [hint="close"]
   - button "Add"
   - textbox [hint="q"]
   - img [hint="cat.jpg"]`)

@@ -96,21 +96,18 @@ func TestDiffs(t *testing.T) {
 	bothSizes(t, func(a *browsertest.Agent, tail string) {
 		page := a.Open(changing + tail)
 		for _, step := range [][2]string{{"#add", `
-  - generic:
-    - list:
-      - listitem: Three
-+     - listitem: Four`}, {"#change", `
+  - list:
+    - listitem: Three
++   - listitem: Four`}, {"#change", `
   - generic:
 ~   - paragraph: 2 left
 ~   - button "Add" [disabled]`}, {"#move", `
-  - generic:
-    - list:
-+     - listitem: Four
-      - listitem: One
--     - listitem: Four`}, {"#remove", `
-  - generic:
-    - list:
--     - listitem # Two`}} {
+  - list:
++   - listitem: Four
+    - listitem: One
+-   - listitem: Four`}, {"#remove", `
+  - list:
+-   - listitem # Two`}} {
 			same(a.T, fenced(a.T, bare(a.Click(step[0])), "Snapshot", "diff"), step[1])
 		}
 		same(a.T, a.Click("#nothing").Section("Snapshot"), "No changes.")
