@@ -35,13 +35,13 @@ type action struct {
 	// delivered is set once the last input is on its way, from when on a dialog
 	// or a closed tab is the action's result and not its failure.
 	delivered bool
-	// unread is set from a field's input until it has been read back.
+	// unread is set from a field's input until there is a verdict.
 	unread    bool
 	framesDue time.Time
 	// startingAt is when the new top document was last seen with nothing to show.
 	startingAt time.Time
 	keyDelay   time.Duration
-	// listed holds the options that were on the page before a widget was opened.
+	// listed holds what was on the page before a widget was opened.
 	listed map[axtree.Key]bool
 }
 
@@ -65,27 +65,8 @@ func (a *action) await(ctx context.Context) error {
 }
 
 func (a *action) run(ctx context.Context, do func(context.Context, *action) error) (Outcome, error) {
-	p := a.page
-	err := p.operate(ctx, func(ctx context.Context) error { return do(ctx, a) })
-	switch {
-	case err == nil:
-	case !a.delivered && a.since != 0 && errors.Is(err, ErrDialog):
-		err = errors.New("a dialog opened before the action was finished. Answer it with browser_handle_dialog, then check the page before you repeat the action")
-	case !a.delivered:
-	case errors.Is(err, ErrDialog), errors.Is(err, ErrNavigating):
-		err = nil
-	case errors.Is(err, ErrTabClosed):
-		err = a.settleOpener(ctx)
-	case errors.Is(err, ErrUnresponsive):
-		err = fmt.Errorf("the input was sent, but %w", err)
-	}
-	if err == nil && a.unread {
-		why := "The field went away"
-		if p.Dialog() != nil {
-			why = "A dialog opened"
-		}
-		a.note("%s after the input, so the value could not be read back.", why)
-	}
+	err := a.page.operate(ctx, func(ctx context.Context) error { return do(ctx, a) })
+	err = a.finish(ctx, err)
 	return a.Outcome, err
 }
 

@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"errors"
+	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -13,6 +14,11 @@ import (
 type point struct {
 	X float64 `json:"x"`
 	Y float64 `json:"y"`
+}
+
+// plus returns the point so many steps away.
+func (p point) plus(step point, count float64) point {
+	return point{p.X + step.X*count, p.Y + step.Y*count}
 }
 
 type rect struct {
@@ -39,8 +45,12 @@ var (
 
 // aim is where the pointer can reach an element, or why it cannot.
 type aim struct {
-	Problem  string  `json:"problem"`
-	Culprit  localID `json:"culprit"`
+	Problem string  `json:"problem"`
+	Culprit localID `json:"culprit"`
+	// Lasting says that the culprit waits for an answer, as a dialog or a menu does.
+	Lasting bool `json:"lasting"`
+	// Holder is what a person would point at to make the element show.
+	Holder   localID `json:"holder"`
 	Point    point   `json:"point"`
 	Scrolled bool    `json:"scrolled"`
 	doc      *document
@@ -184,14 +194,19 @@ func (a *action) target(target string) finder {
 	}
 }
 
+// coverGrace is how long a dialog or menu over the target gets to close by itself.
+const coverGrace = 500 * time.Millisecond
+
 // reach waits until the element can take the pointer, and then runs use, which
 // may itself return a reason to try again.
 func (a *action) reach(ctx context.Context, find finder, want needs, use func(*element, point) error) error {
 	p := a.page
+	began := time.Now()
 	return p.retry(ctx, func() error {
 		var el *element
 		var found aim
-		// Scrolling can make a virtual list reuse the element, so look again.
+		// A scroll can make a virtual list reuse the element, and a hover can
+		// reveal it, so look again.
 		for range 3 {
 			var err error
 			if el, err = find(ctx); err != nil {
@@ -206,7 +221,13 @@ func (a *action) reach(ctx context.Context, find finder, want needs, use func(*e
 				a.armBeside(el.doc)
 				a.since = before
 			}
-			if found.Problem != "" || !found.Scrolled {
+			again := found.Problem == "" && found.Scrolled
+			if want.Hit && found.Holder != 0 {
+				if again, err = a.hoverHolder(ctx, found); err != nil {
+					return err
+				}
+			}
+			if !again {
 				break
 			}
 		}
@@ -221,8 +242,36 @@ func (a *action) reach(ctx context.Context, find finder, want needs, use func(*e
 		case "option":
 			return errors.New("an option of a select cannot be clicked. Use browser_select_option on the select")
 		}
+		// A selector may be a test's, which expects the page to move on by itself.
+		if found.Lasting && el.steps == nil && time.Since(began) > coverGrace && !read(p.b, p.fetching) {
+			return p.obstructed(ctx, el, found)
+		}
 		return &notYet{func(ctx context.Context) error { return p.obstructed(ctx, el, found) }}
 	})
+}
+
+// maxHolders bounds the search for a holder that the pointer can reach.
+const maxHolders = 6
+
+// hoverHolder points at what holds an element that is out of reach, as rows and
+// menus show their controls only then. It reports whether the pointer moved.
+func (a *action) hoverHolder(ctx context.Context, found aim) (moved bool, err error) {
+	p := a.page
+	for i := 0; i < maxHolders && found.Holder != 0; i++ {
+		holder := &element{doc: found.doc, id: found.Holder}
+		if found, err = holder.aim(ctx, hoverable); err != nil {
+			return false, err
+		}
+		if found.Problem != "" {
+			continue
+		}
+		at, err := p.onScreen(ctx, holder, found.Point)
+		if err != nil || at == p.pointer {
+			return false, err
+		}
+		return true, a.wait(ctx, p.approach(at))
+	}
+	return false, nil
 }
 
 // claim records el as the target of the action, just before its input.

@@ -28,7 +28,7 @@ func (a *action) choose(ctx context.Context, f field, values []string) error {
 		return a.chooseNative(ctx, f, values)
 	case f.List && len(values) == 1:
 		a.Method = "fill"
-		return a.enter(ctx, f, values[0], false, true)
+		return a.enter(ctx, f, values[0], Typing{})
 	case len(values) == 0:
 		return fmt.Errorf("give at least one option for %s", a.page.label(ctx, f.el))
 	}
@@ -41,66 +41,22 @@ func (a *action) choose(ctx context.Context, f field, values []string) error {
 			return err
 		}
 	}
-	return nil
+	return a.leaveList(ctx, f)
 }
 
-type nativeOption struct {
-	Label    string `json:"label"`
-	Value    string `json:"value"`
-	Disabled bool   `json:"disabled"`
-}
-
-func (a *action) chooseNative(ctx context.Context, f field, values []string) error {
-	var indexes []int
-	var chosen []nativeOption
-	// Options often arrive after the select does.
-	err := a.page.retry(ctx, func() error {
-		var list struct {
-			Multiple bool           `json:"multiple"`
-			Options  []nativeOption `json:"options"`
-		}
-		if err := f.el.call(ctx, &list, "options"); err != nil {
-			return err
-		}
-		if len(values) > 1 && !list.Multiple {
-			return fmt.Errorf("%s takes one option, not %d", a.page.label(ctx, f.el), len(values))
-		}
-		indexes = nil
-		for _, value := range values {
-			i := findOption(list.Options, value)
-			if i < 0 {
-				labels := make([]string, len(list.Options))
-				for j, o := range list.Options {
-					labels[j] = o.Label
-				}
-				return &notYet{func(ctx context.Context) error { return a.noOption(ctx, f, value, labels) }}
-			}
-			if list.Options[i].Disabled {
-				return fmt.Errorf("the option %s is disabled. Choose another", axtree.Quote(axtree.Clip(value, 80)))
-			}
-			indexes = append(indexes, i)
-		}
-		for i, o := range list.Options {
-			if slices.Contains(indexes, i) {
-				chosen = append(chosen, o)
-			}
-		}
+// leaveList takes the focus from a list that the action opened and that has stayed
+// open, since some save only as they close. Escape could undo the choice, and Tab
+// make another.
+func (a *action) leaveList(ctx context.Context, f field) error {
+	if f.Expanded || a.unread {
 		return nil
-	})
-	if err != nil {
-		return err
 	}
-	a.delivered, a.unread = true, true
-	if err := f.el.call(ctx, nil, "choose", indexes); err != nil && !left(err) {
-		return err
+	a.delivered = true
+	if now, ok := a.readBack(ctx, f.el); !ok || !now.Expanded {
+		return nil
 	}
-	if err := a.settle(ctx); err != nil {
-		return err
-	}
-	if now, ok := a.readBack(ctx, f.el); ok && !sameOptions(now.Selected, chosen) {
-		return fmt.Errorf("the choice did not stick: %s holds %s. Check the page's rules for it", a.page.label(ctx, now.el), now.holds())
-	}
-	return nil
+	f.el.doc.send("blur")
+	return a.settle(ctx)
 }
 
 // findOption prefers the label, which is what a snapshot shows.
@@ -118,23 +74,24 @@ func findOption(options []nativeOption, value string) int {
 	return -1
 }
 
-func (a *action) noOption(ctx context.Context, f field, value string, labels []string) error {
+func (a *action) noOption(ctx context.Context, f field, value string, options []nativeOption) error {
 	text := fmt.Sprintf("%s has no option %s", a.page.label(ctx, f.el), axtree.Quote(axtree.Clip(value, 80)))
-	if len(labels) == 0 {
+	if len(options) == 0 {
 		return errors.New(text + ": it shows none. Take a browser_snapshot")
 	}
 	var quoted []string
-	for _, label := range labels[:min(len(labels), 30)] {
-		quoted = append(quoted, axtree.Quote(axtree.Clip(label, 60)))
+	for _, o := range options[:min(len(options), 30)] {
+		quoted = append(quoted, axtree.Quote(axtree.Clip(o.Label, 60)))
 	}
-	if len(labels) > len(quoted) {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(labels)-len(quoted)))
+	if len(options) > len(quoted) {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(options)-len(quoted)))
 	}
 	return errors.New(text + ". Choose from " + strings.Join(quoted, ", "))
 }
 
-// options returns the options that a widget shows now.
-func (a *action) options(ctx context.Context, f field) ([]*axtree.Node, error) {
+// options returns the options that a widget shows now. With anyRole, they are
+// followed by the links and other items of its list.
+func (a *action) options(ctx context.Context, f field, anyRole bool) ([]*axtree.Node, error) {
 	p := a.page
 	top, err := p.sync(ctx, false)
 	if err != nil {
@@ -162,12 +119,17 @@ func (a *action) options(ctx context.Context, f field) ([]*axtree.Node, error) {
 	}
 	// A widget that does not say where its list is may have it anywhere.
 	for _, root := range roots {
-		var found []*axtree.Node
+		var found, others []*axtree.Node
 		for n := range root.All() {
-			if n.Ref != 0 && n.Key.Doc == f.el.doc.id && slices.Contains(optionRoles, n.Role) && (root != view || !a.listed[n.Key]) {
+			switch {
+			case n.Ref == 0 || n.Key.Doc != f.el.doc.id || root == view && a.listed[n.Key]:
+			case slices.Contains(optionRoles, n.Role):
 				found = append(found, n)
+			case anyRole && n != root && (root != view || a.listed != nil) && mayBeOption(n):
+				others = append(others, n)
 			}
 		}
+		found = append(found, others...)
 		if len(found) > 0 || f.Kind == kindListbox {
 			return found, nil
 		}
@@ -175,26 +137,38 @@ func (a *action) options(ctx context.Context, f field) ([]*axtree.Node, error) {
 	return nil, nil
 }
 
-var optionRoles = []string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"}
+var (
+	optionRoles = []string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"}
+	itemRoles   = []string{"link", "button", "checkbox", "radio"}
+	plainRoles  = []string{"listitem", "generic", "paragraph", "gridcell", "cell"}
+)
 
-func optionNamed(options []*axtree.Node, value string) *axtree.Node {
+// mayBeOption reports whether a node in a widget's list can stand for a choice.
+func mayBeOption(n *axtree.Node) bool {
+	holdsLines := slices.ContainsFunc(n.Children, func(c *axtree.Node) bool { return c.Ref != 0 && c.Words() != "" })
+	return n.Words() != "" && (slices.Contains(itemRoles, n.Role) || slices.Contains(plainRoles, n.Role) && !holdsLines)
+}
+
+func describeOptions(options []*axtree.Node) []nativeOption {
 	list := make([]nativeOption, len(options))
 	for i, n := range options {
 		list[i] = nativeOption{Label: n.Words(), Value: n.Words()}
 	}
-	if i := findOption(list, value); i >= 0 {
+	return list
+}
+
+func optionNamed(options []*axtree.Node, value string) *axtree.Node {
+	if i := findOption(describeOptions(options), value); i >= 0 {
 		return options[i]
 	}
 	return nil
 }
 
-// ignoreListed sets aside the options of other widgets, before this one opens.
+// ignoreListed sets aside what the page shows before a widget opens.
 func (a *action) ignoreListed() {
 	a.listed = map[axtree.Key]bool{}
 	for n := range a.page.view.All() {
-		if slices.Contains(optionRoles, n.Role) {
-			a.listed[n.Key] = true
-		}
+		a.listed[n.Key] = true
 	}
 }
 
@@ -209,43 +183,54 @@ func (a *action) chooseARIA(ctx context.Context, f field, value string, last boo
 		if a.listed == nil {
 			a.ignoreListed()
 		}
-		if err := a.click(ctx, f.find, Click{}, false, nil); err != nil {
+		if _, err := a.click(ctx, f.find, Click{}, false, nil); err != nil {
 			return err
 		}
 		if err := a.settle(ctx); err != nil {
 			return err
 		}
 	}
-	options, err := a.options(ctx, f)
+	options, err := a.options(ctx, f, true)
 	if err != nil {
 		return err
 	}
-	option := optionNamed(options, value)
-	if option == nil && f.Kind == kindText && !f.ReadOnly {
-		if option, err = a.narrow(ctx, f, value); err != nil {
+	if optionNamed(options, value) == nil {
+		if options, err = a.searchOptions(ctx, f, value, options); err != nil {
 			return err
 		}
 	}
+	option := optionNamed(options, value)
 	if option == nil {
-		labels := make([]string, len(options))
-		for i, n := range options {
-			labels[i] = n.Words()
-		}
-		return a.noOption(ctx, f, value, labels)
+		return a.noOption(ctx, f, value, describeOptions(options))
 	}
 	return a.clickOption(ctx, f, option, last)
 }
 
-// narrow types into a combobox and returns the option of that name, if one comes.
-func (a *action) narrow(ctx context.Context, f field, value string) (*axtree.Node, error) {
-	if err := a.edit(ctx, &entry{before: f, text: value}, false); err != nil {
+// searchOptions types value into the widget, or into a search box that came with
+// its list. It returns the options that come, or else the ones that were shown.
+func (a *action) searchOptions(ctx context.Context, f field, value string, shown []*axtree.Node) ([]*axtree.Node, error) {
+	box := f
+	if f.Kind != kindText {
+		var err error
+		box, err = f.el.doc.focusedField(ctx)
+		if err != nil || box.Kind != kindText || a.listed == nil || a.listed[box.el.key()] {
+			return shown, err
+		}
+	}
+	if box.ReadOnly {
+		return shown, nil
+	}
+	if err := a.edit(ctx, &entry{before: box, text: value}, false); err != nil {
 		return nil, err
 	}
 	if err := a.settle(ctx); err != nil {
 		return nil, err
 	}
-	options, err := a.options(ctx, f)
-	return optionNamed(options, value), err
+	found, err := a.options(ctx, f, true)
+	if optionNamed(found, value) == nil && len(shown) > len(found) {
+		return shown, err
+	}
+	return found, err
 }
 
 // suggest fills an editable combobox, and takes the suggestion that matches.
@@ -253,66 +238,89 @@ func (a *action) suggest(ctx context.Context, f field, value string) error {
 	if !f.Expanded {
 		a.ignoreListed()
 	}
-	option, err := a.narrow(ctx, f, value)
+	e := entry{before: f, text: value}
+	if err := a.edit(ctx, &e, false); err != nil {
+		return err
+	}
+	if err := a.settle(ctx); err != nil {
+		return err
+	}
+	// A link among suggestions leads elsewhere, which filling a field must not.
+	options, err := a.options(ctx, f, false)
 	if err != nil {
 		return err
 	}
+	option := optionNamed(options, value)
 	if option == nil {
-		return a.checkText(ctx, entry{before: f, text: value})
+		return a.checkText(ctx, e)
 	}
 	a.Method = "suggestion"
 	return a.clickOption(ctx, f, option, true)
 }
 
+// optionState is what an option says of itself.
+type optionState struct {
+	Shown bool `json:"shown"`
+	// Chosen is "true", "false", or empty if it does not say.
+	Chosen string `json:"chosen"`
+	// Toggles says that a click on a chosen option takes the choice back.
+	Toggles  bool `json:"toggles"`
+	Disabled bool `json:"disabled"`
+}
+
 func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, last bool) error {
-	label, key := option.Words(), option.Key
+	label := option.Words()
+	el, err := a.page.byRef(ctx, option.Ref)
+	var state optionState
+	if err == nil {
+		err = el.call(ctx, &state, "optionState")
+	}
+	switch {
+	case err != nil: // the list is being drawn again, and find will follow
+	case state.Chosen == "true" && (state.Toggles || f.Kind == kindListbox):
+		return nil
+	case state.Disabled:
+		return disabledOption(label)
+	}
 	find := func(ctx context.Context) (*element, error) {
-		options, err := a.options(ctx, f)
+		options, err := a.options(ctx, f, true)
 		if err != nil {
 			return nil, err
 		}
-		if option = optionNamed(options, label); option == nil {
+		option := optionNamed(options, label)
+		if option == nil {
 			return nil, errDetached
 		}
-		key = option.Key
 		return a.page.byRef(ctx, option.Ref)
 	}
-	// In a list that allows several, a click would undo the choice. A combobox
-	// also calls the option under its cursor selected.
-	if f.Kind == kindListbox && option.State&(axtree.Selected|axtree.Checked) != 0 {
-		return nil
-	}
-	var before, after []string
+	var before []string
 	if err := f.el.call(ctx, &before, "choiceText"); err != nil {
 		return err
 	}
 	a.unread = true
-	if err := a.click(ctx, find, Click{}, last, nil); err != nil {
+	if _, err := a.click(ctx, find, Click{}, last, nil); err != nil {
 		return err
 	}
-	a.Notes = nil // options often go with the press
-	if err := a.settle(ctx); err != nil {
-		return err
-	}
-	now, ok := a.readBack(ctx, f.el)
-	if !ok {
-		return nil
-	}
-	if err := now.el.call(ctx, &after, "choiceText"); err != nil || f.Kind != kindListbox && showsChoice(before, after, label) {
-		return err
-	}
-	if _, err := a.options(ctx, now); err != nil {
-		return err
-	}
-	n := a.page.view.Find(key)
-	switch {
-	case n != nil && n.State&(axtree.Selected|axtree.Checked) != 0:
-	case n != nil:
-		return fmt.Errorf("the option %s was clicked but is not selected: the page refused it", axtree.Quote(axtree.Clip(label, 80)))
-	default:
-		a.note("The option %s was clicked and the list closed, but the field does not show that text. Check the snapshot.", axtree.Quote(axtree.Clip(label, 80)))
-	}
-	return nil
+	return a.confirm(ctx, f.el, func(now field) verdict {
+		var after []string
+		if f.Kind != kindListbox && now.el.call(ctx, &after, "choiceText") == nil && showsChoice(before, after, label) {
+			return happened
+		}
+		var state optionState
+		if el, err := find(ctx); err == nil {
+			_ = el.call(ctx, &state, "optionState") // one that has gone is not shown
+		}
+		quoted := axtree.Quote(axtree.Clip(label, 80))
+		switch {
+		case state.Chosen == "true":
+			return happened
+		case state.Chosen == "false" && f.Kind == kindListbox:
+			return didNotHappen("the option %s was clicked but is not selected: the page refused it", quoted)
+		case state.Shown:
+			return unconfirmed("%s was clicked, but the list does not say that it is chosen. Choosing it again may undo it.", quoted)
+		}
+		return unconfirmed("%s was clicked and the list closed, but the field does not show that text.", quoted)
+	})
 }
 
 // showsChoice reports whether a widget's text has the label, or has come to

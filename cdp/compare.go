@@ -12,7 +12,9 @@ type likeness int
 
 const (
 	textDifferent   likeness = iota
+	textCompleted            // it goes on after the text
 	textUnconfirmed          // an editor's display neither proves nor disproves it
+	textJoined               // all is there but a line break
 	textReformatted
 	textSame
 )
@@ -24,18 +26,43 @@ type entry struct {
 	// added says that it was typed at the caret, and overSelection that it took
 	// the place of selected text there.
 	added, overSelection bool
+	// streamed says that the page took the keys themselves, as a terminal does.
+	streamed bool
+	// blocks says that Enter was pressed between the lines.
+	blocks bool
+}
+
+// completedIn reports whether the field holds the text and then a selected completion.
+func (e entry) completedIn(now field) bool {
+	typed := strings.ToLower(strings.TrimSuffix(now.Value, now.Completion))
+	return now.Focused && now.Completion != "" && e.text != "" && strings.HasSuffix(typed, strings.ToLower(e.text))
 }
 
 // compare judges got, which the field holds after the entry.
 func (e entry) compare(got string) likeness {
-	was, want := e.before.Value, e.text
 	switch e.before.Kind {
 	case kindProxy:
 		return e.compareDisplay(got)
 	case kindRich:
-		// Editors turn white space into paragraphs, indents and no-break spaces.
-		was, want, got = dropSpaces(was), dropSpaces(want), dropSpaces(got)
+		return e.compareEditor(got)
 	}
+	return e.compareText(e.before.Value, e.text, got)
+}
+
+// compareEditor allows for editors that turn white space into paragraphs, indents
+// and no-break spaces, but not for one that drops it.
+func (e entry) compareEditor(got string) likeness {
+	found := e.compareText(dropSpaces(e.before.Value), dropSpaces(e.text), dropSpaces(got))
+	switch {
+	case found == textSame && len(linesOf(got)) < len(linesOf(e.text)):
+		return textJoined
+	case found == textSame && len(strings.Fields(got)) < len(strings.Fields(e.text)):
+		return textReformatted
+	}
+	return found
+}
+
+func (e entry) compareText(was, want, got string) likeness {
 	if !e.added {
 		return e.compareWhole(want, got)
 	}
@@ -88,8 +115,8 @@ func (e entry) compareWhole(want, got string) likeness {
 		return textReformatted
 	case amounts(want) != nil && amounts(got) != nil:
 		return reformattedIf(!e.isOtherAmount(want, got))
-	case e.before.Popup && strings.HasPrefix(strings.ToLower(got), strings.ToLower(want)):
-		return textReformatted // completed from its list
+	case e.before.Popup && w != g && strings.HasPrefix(strings.ToLower(got), strings.ToLower(want)):
+		return textCompleted
 	}
 	return reformattedIf(w == g && keepsPunctuation(want, got))
 }

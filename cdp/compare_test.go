@@ -53,7 +53,7 @@ func TestCompareEnteredText(t *testing.T) {
 		{"sign lost", text, replaced, "", "-5", "5", textDifferent},
 		{"clamped", number, replaced, "", "1", "10", textDifferent},
 		{"padded", number, replaced, "", "1.5", "1.50", textReformatted},
-		{"completed", combobox, replaced, "", "port", "Portugal", textReformatted},
+		{"completed", combobox, replaced, "", "port", "Portugal", textCompleted},
 		{"grew without a list", text, replaced, "", "port", "Portugal", textDifferent},
 		{"password case", password, replaced, "", "Secret", "secret", textDifferent},
 		{"date moved", date, replaced, "", "2025-01-11", "2025-11-01", textDifferent},
@@ -69,6 +69,9 @@ func TestCompareEnteredText(t *testing.T) {
 		{"keys taken for cents", text, added, "0.00", "100", "1.00", textDifferent},
 
 		{"paragraphs", rich, replaced, "", "a b\nc", "a\u00a0b\n\nc", textSame},
+		{"break lost", rich, replaced, "", "a\nb", "ab", textJoined},
+		{"break became a space", rich, replaced, "", "a\nb", "a b", textJoined},
+		{"space lost", rich, replaced, "", "a b", "ab", textReformatted},
 		{"Markdown", rich, replaced, "", "# It's", "It’s", textReformatted},
 		{"old paragraph kept", rich, replaced, "old", "new", "old\nnew", textDifferent},
 		{"partly rendered", rich, replaced, "", long, long[:1000], textUnconfirmed},

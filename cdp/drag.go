@@ -22,6 +22,8 @@ type dragState struct {
 	Started  bool `json:"started"`
 	Accepted bool `json:"accepted"`
 	Dropped  bool `json:"dropped"`
+	// Moved says that the page has given the dragged element another place.
+	Moved bool `json:"moved"`
 }
 
 const (
@@ -29,8 +31,8 @@ const (
 	dragSlop  = 12
 	dragMoves = 6
 	dragTries = 8
-	// dragRest is the pause before the release. Sortable lists look at the
-	// pointer from intervals, which settling does not follow.
+	// dragRest is the pause before the release. Lists that follow the pointer
+	// look at it from intervals, which settling does not follow.
 	dragRest = 120 * time.Millisecond
 )
 
@@ -48,7 +50,7 @@ func (p *Page) Drag(ctx context.Context, from, to string) (Outcome, error) {
 		}
 		intercept(true)
 		defer intercept(false)
-		d := &drag{action: a, end: end}
+		d := &drag{action: a, end: end, findEnd: a.target(to)}
 		defer d.abandon()
 		// In a window, any move of the real mouse makes the browser forget the press.
 		for try := 0; try == 0 || d.overdue && try < dragTries; try++ {
@@ -70,6 +72,7 @@ func (p *Page) Drag(ctx context.Context, from, to string) (Outcome, error) {
 type drag struct {
 	*action
 	start, end *element
+	findEnd    finder
 	held       bool
 	overdue    bool      // see dragState
 	heading    point     // from the start to the end, of length 1
@@ -106,12 +109,17 @@ func (d *drag) grab(ctx context.Context, el *element, at point) error {
 	d.Locators, d.start = nil, el
 	d.claim(ctx, el)
 	d.claim(ctx, d.end)
+	return d.press(ctx, el, at)
+}
+
+// press puts the button down on el, and leaves it down.
+func (d *drag) press(ctx context.Context, el *element, at point) error {
 	_, err := d.guarded(ctx, el, false, func(in *sequence) {
 		d.page.moveTo(in, at, "")
 		d.button(in, true)
 		if d.overdue {
 			// The press raises the window, which reports the real mouse. Be first.
-			d.page.moveTo(in, d.ahead(at, dragSlop/2), "left")
+			d.page.moveTo(in, at.plus(d.heading, dragSlop/2), "left")
 		}
 	})
 	if err != nil {
@@ -163,21 +171,24 @@ func (d *drag) pull(ctx context.Context) error {
 	// Lists swap places once the pointer is past an item's middle.
 	d.heading, d.past = point{dx / length, dy / length}, min(ends[0].Width, ends[0].Height, 24)/8
 	for _, distance := range []float64{dragSlop / 2, dragSlop} {
-		if err := d.step(ctx, d.ahead(from, distance)); err != nil {
+		if err := d.step(ctx, from.plus(d.heading, distance)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *drag) ahead(from point, distance float64) point {
-	return point{from.X + d.heading.X*distance, from.Y + d.heading.Y*distance}
-}
-
 func (d *drag) carry(ctx context.Context) error {
 	var found aim
 	err := d.page.retry(ctx, func() (err error) {
-		if found, err = d.end.aim(ctx, visible); err != nil || found.Problem == "" {
+		found, err = d.end.aim(ctx, visible)
+		if errors.Is(err, errDetached) {
+			// Boards draw their columns anew when a drag begins.
+			if twin, err := d.findEnd(ctx); err == nil {
+				d.end = twin
+			}
+		}
+		if err != nil || found.Problem == "" {
 			return err
 		}
 		return &notYet{func(ctx context.Context) error { return d.page.obstructed(ctx, d.end, found) }}
@@ -185,7 +196,7 @@ func (d *drag) carry(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	from, to := d.page.pointer, d.ahead(found.Point, d.past)
+	from, to := d.page.pointer, found.Point.plus(d.heading, d.past)
 	for i := 1.0; i <= dragMoves; i++ {
 		if err := d.step(ctx, point{from.X + (to.X-from.X)*i/dragMoves, from.Y + (to.Y-from.Y)*i/dragMoves}); err != nil {
 			return err
@@ -193,7 +204,11 @@ func (d *drag) carry(ctx context.Context) error {
 	}
 	// A list may ignore the pointer while it animates the last swap.
 	for range 2 {
-		if err := errors.Join(d.settle(ctx), sleep(ctx, dragRest/2)); err != nil {
+		err := d.settle(ctx)
+		if err == nil && d.data == nil {
+			err = sleep(ctx, dragRest/2)
+		}
+		if err != nil {
 			return err
 		}
 		if err := d.step(ctx, to); err != nil {
@@ -203,42 +218,49 @@ func (d *drag) carry(ctx context.Context) error {
 	return nil
 }
 
-var errDropRefused = errors.New("the target does not accept the drop, so nothing was dropped. Check that it is the drop zone")
-
 func (d *drag) drop(ctx context.Context) error {
 	var in sequence
-	var state dragState
 	native := d.data != nil
 	if native {
+		var state dragState
 		if err := d.end.doc.call(ctx, &state, "dragState"); err != nil {
 			return err
 		}
-		if !state.Accepted {
-			d.abandon()
-			return errors.Join(d.settle(ctx), errDropRefused)
+		if state.Accepted {
+			d.native(&in, "drop")
+		} else {
+			d.native(&in, "dragCancel")
 		}
-		d.native(&in, "drop")
 		d.data = nil
 	}
-	if d.delivered = true; d.held {
+	d.delivered = true
+	if d.held {
 		d.button(&in, false)
 	}
 	if err := d.wait(ctx, in); err != nil {
 		return err
 	}
-	if d.overdue {
-		d.note("The element is marked draggable, but the browser began no drag: the pointer was only pressed, moved and released. Check the snapshot.")
-	}
-	if err := d.settle(ctx); err != nil || !native {
+	if err := d.settle(ctx); err != nil {
 		return err
 	}
-	// A zone can also refuse through the drop effect, which only the browser sees.
+	return d.conclude(d.judge(ctx, native))
+}
+
+func (d *drag) judge(ctx context.Context, native bool) verdict {
+	if d.overdue {
+		return unconfirmed("the element is marked draggable, but the browser began no drag. The pointer was only pressed, moved and released.")
+	}
 	ctx, stop := d.page.untilNavigation(ctx, d.end.doc.frame)
 	defer stop()
-	if d.end.doc.call(ctx, &state, "dragState") == nil && !state.Dropped {
-		return errDropRefused
+	var state dragState
+	switch {
+	case !native || d.end.doc.call(ctx, &state, "dragState") != nil || state.Dropped:
+		return happened
+	case state.Moved:
+		// Some lists sort while one drags, and need no drop.
+		return unconfirmed("the target took no drop, but the page moved the element during the drag.")
 	}
-	return nil
+	return didNotHappen("the target does not accept the drop, so nothing was dropped. Check that it is the drop zone")
 }
 
 // Drop drops files or data onto the target, as if from outside the browser.

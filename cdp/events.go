@@ -19,6 +19,7 @@ const (
 	DownloadFinished                  // Text, Path: the receiver takes the file
 	DownloadFailed                    // Text
 	StillPending                      // Items
+	RequestCutOff                     // Request: a write that a navigation left without an answer
 )
 
 // Event is something that happened since the last reply.
@@ -38,7 +39,7 @@ type Event struct {
 const maxEvents = 200
 
 func (e Event) chatter() bool {
-	return e.Kind == RequestFailed || e.Kind == ConsoleError || e.Kind == MessagePassed
+	return e.Kind == RequestFailed || e.Kind == RequestCutOff || e.Kind == ConsoleError || e.Kind == MessagePassed
 }
 
 // emit needs b.mu. Other tabs keep their chatter to their logs.

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 	"unicode/utf16"
-
-	"github.com/axwright/axwright/axtree"
 )
 
 // The kinds of field, as the script tells them apart.
@@ -40,6 +38,21 @@ type field struct {
 	// MaxLength is 0 for no limit.
 	MaxLength int            `json:"maxLength"`
 	Selected  []nativeOption `json:"selected"`
+	// Min and Max are the ends of a slider.
+	Min string `json:"min"`
+	Max string `json:"max"`
+	// Concealed says that the field only catches input for something drawn
+	// elsewhere, and Drawn that this is a canvas.
+	Concealed bool `json:"concealed"`
+	Drawn     bool `json:"drawn"`
+	// OneLine is set for a textarea that says it is not multiline.
+	OneLine bool `json:"oneLine"`
+	// Silent is set for a toggle that does not say what its state is.
+	Silent bool `json:"silent"`
+	// Completes says that the field may complete what is typed, and Completion
+	// is the end of its value if that is selected.
+	Completes  bool   `json:"completes"`
+	Completion string `json:"completion"`
 
 	el *element
 }
@@ -49,6 +62,15 @@ func (e *element) field(ctx context.Context) (field, error) {
 	err := e.call(ctx, &f, "field")
 	f.el = &element{doc: e.doc, id: f.Node}
 	return f, err
+}
+
+// focusedField returns the field that has the focus; its Kind is empty if none has.
+func (d *document) focusedField(ctx context.Context) (field, error) {
+	var id localID
+	if err := d.call(ctx, &id, "focused"); err != nil || id == 0 {
+		return field{}, err
+	}
+	return (&element{doc: d, id: id}).field(ctx)
 }
 
 func (f field) editable() bool {
@@ -94,35 +116,24 @@ func (p *Page) Type(ctx context.Context, target, text string, how Typing) (Outco
 			return err
 		}
 		a.keyDelay = how.Delay
-		if err := a.enter(ctx, f, a.reveal(text), how.Slowly, !how.Submit); err != nil || !how.Submit {
-			return err
-		}
-		return a.submit(ctx)
+		return a.enter(ctx, f, a.reveal(text), how)
 	})
 }
 
-// submit presses Enter in the field that was just read back.
-func (a *action) submit(ctx context.Context) error {
-	f := a.held
-	if f == nil {
-		return errors.New("the field went away after the text was entered, so Enter was not pressed. Take a browser_snapshot")
-	}
+// submit presses Enter in a field.
+func (a *action) submit(ctx context.Context, f field) error {
 	// Enter would press whatever the page has moved the focus to.
 	if !f.Focused {
-		if _, err := a.focus(ctx, *f, false); err != nil {
+		if _, err := a.focus(ctx, f, false); err != nil {
 			return fmt.Errorf("the text was entered, but Enter was not pressed: %w", err)
 		}
 	}
 	a.delivered = true
-	if err := a.press(ctx, "Enter"); err != nil {
-		return err
-	}
-	return a.settle(ctx)
+	return a.press(ctx, "Enter")
 }
 
-// enter puts text into a field and reads it back: after settling if this is
-// the last input, and else after a frame.
-func (a *action) enter(ctx context.Context, f field, text string, slowly, last bool) error {
+// enter puts text into a field, reads it back, and submits it if asked.
+func (a *action) enter(ctx context.Context, f field, text string, how Typing) error {
 	if a.Secret {
 		a.page.c.ledger.keepSecret(text)
 	}
@@ -133,28 +144,58 @@ func (a *action) enter(ctx context.Context, f field, text string, slowly, last b
 			f.ReadOnly = err != nil || now.ReadOnly
 		}
 	}
-	e := entry{before: f, text: strings.ReplaceAll(text, "\r\n", "\n"), added: slowly && f.Kind != kindPicked}
+	e := entry{before: f, text: strings.ReplaceAll(text, "\r\n", "\n"), added: how.Slowly && f.Kind != kindPicked}
 	if reason := e.refusal(); reason != "" {
 		return fmt.Errorf("%s %s", a.page.label(ctx, f.el), reason)
 	}
 	var err error
-	if a.unread = true; f.Kind == kindPicked {
-		e.text, err = a.pick(ctx, f, e.text, last)
+	a.unread = true
+	if f.Kind == kindPicked {
+		e.text, err = a.pick(ctx, f, e.text, !how.Submit)
 	} else {
-		err = a.edit(ctx, &e, last)
+		err = a.edit(ctx, &e, !how.Submit)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case how.Submit && !e.streamed:
+		return a.checkAndSubmit(ctx, e)
+	case how.Submit:
+		// A terminal's echo proves nothing that its answer will not.
+		if err := a.submit(ctx, f); err != nil {
+			return err
+		}
 	}
-	if last {
-		err = a.settle(ctx)
-	} else if err = a.rendered(ctx, f.el.doc); left(err) {
+	return a.checkText(ctx, e)
+}
+
+// checkAndSubmit presses Enter once the field is known not to hold other text.
+func (a *action) checkAndSubmit(ctx context.Context, e entry) error {
+	err := a.rendered(ctx, e.before.el.doc)
+	if left(err) {
 		return errLeftWhileTyping
 	}
 	if err != nil {
 		return err
 	}
-	return a.checkText(ctx, e)
+	now, ok := a.readBack(ctx, e.before.el)
+	if !ok || now.Completes || e.compare(now.Value) < textUnconfirmed {
+		err = a.checkText(ctx, e) // one frame is too soon to call it wrong
+	} else {
+		err = a.conclude(a.judgeText(ctx, e, now))
+	}
+	switch {
+	case err != nil:
+		return err
+	case a.unread:
+		return errors.New("the field went away after the text was entered, so Enter was not pressed. Check the page")
+	case e.compare(a.held.Value) == textCompleted:
+		return fmt.Errorf("the page completed the text to %s, so Enter was not pressed. Press it if that is what you want", a.held.holds())
+	}
+	if err := a.submit(ctx, *a.held); err != nil {
+		return err
+	}
+	return a.settle(ctx)
 }
 
 var errLeftWhileTyping = errors.New("the page navigated while the text was entered, so the rest was not done. Take a browser_snapshot")
@@ -191,97 +232,4 @@ func otherTool(f field) string {
 		return "Use browser_click"
 	}
 	return "Use the ref of a textbox, or click the element and use browser_press_key"
-}
-
-// caret is the state of a field that has been given the focus.
-type caret struct {
-	Focused  bool `json:"focused"`
-	Whole    bool `json:"whole"` // the field is all of its editor
-	Unknown  bool `json:"unknown"`
-	Selected bool `json:"selected"`
-}
-
-// focus gives a field the focus, and with selectAll selects its content.
-func (a *action) focus(ctx context.Context, f field, selectAll bool) (c caret, err error) {
-	if err = f.el.call(ctx, &c, "focusField", selectAll); err == nil && !c.Focused {
-		err = fmt.Errorf("%s did not keep the focus, so it got no keys. Close any open dialog, or click the field first", a.page.label(ctx, f.el))
-	}
-	return c, err
-}
-
-// edit focuses a field and sends it the text.
-func (a *action) edit(ctx context.Context, e *entry, last bool) error {
-	f := e.before
-	at, err := a.focus(ctx, f, !e.added)
-	switch e.overSelection = at.Selected; {
-	case err != nil:
-	case at.Unknown:
-		err = a.press(ctx, "End")
-	case f.Kind == kindText && !e.added && f.Value != "" && !f.Focused:
-		// A mask may answer the focus a moment later, and undo the selection.
-		if err = a.rendered(ctx, f.el.doc); err == nil {
-			_, err = a.focus(ctx, f, true)
-		}
-	case f.Kind == kindText || e.added:
-	default:
-		// An editor keeps a selection of its own, of more than it has rendered.
-		if at.Whole {
-			err = a.press(ctx, "ControlOrMeta+a")
-		}
-		if err == nil {
-			err = a.rendered(ctx, f.el.doc)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	if e.added {
-		return a.typeKeys(ctx, f.el.doc, e.text, last)
-	}
-	a.delivered = last
-	switch {
-	case e.text == "" && f.Kind == kindText && f.Value == "":
-		return nil // in a tag input, Backspace would remove the last tag
-	case e.text == "":
-		return a.press(ctx, "Backspace")
-	case f.Kind == kindProxy:
-		// Code editors indent and close brackets as one types, but not on a paste.
-		var pasted bool
-		if err := f.el.call(ctx, &pasted, "paste", e.text); err != nil || pasted {
-			return err
-		}
-	}
-	if err := a.insert(ctx, e.text); err != nil || f.Kind != kindRich || !at.Whole || !strings.Contains(e.text, "\n") {
-		return err
-	}
-	// Chrome miscounts new paragraphs, and leaves the caret short of the end.
-	if err := f.el.doc.call(ctx, nil, "caretToEnd"); !left(err) {
-		return err
-	}
-	return nil
-}
-
-var pickedFormats = map[string]string{
-	"date": "2025-03-31", "time": "13:45", "datetime-local": "2025-03-31T13:45", "month": "2025-03", "week": "2025-W14", "color": "#ff8800",
-}
-
-// pick sets an input that has a picker, and returns the value in its own spelling.
-func (a *action) pick(ctx context.Context, f field, text string, last bool) (string, error) {
-	var result struct {
-		Taken bool   `json:"taken"`
-		Value string `json:"value"`
-		Min   string `json:"min"`
-		Max   string `json:"max"`
-		Step  string `json:"step"`
-	}
-	a.delivered = last
-	if err := f.el.call(ctx, &result, "pick", strings.TrimSpace(text)); err != nil || result.Taken {
-		return result.Value, err
-	}
-	a.delivered = false
-	want := "a value like " + pickedFormats[f.Type]
-	if f.Type == "range" {
-		want = axtree.Inline(fmt.Sprintf("a number from %s to %s in steps of %s", result.Min, result.Max, result.Step))
-	}
-	return "", fmt.Errorf("%s does not take %s. Give %s", a.page.label(ctx, f.el), axtree.Quote(axtree.Clip(text, 80)), want)
 }

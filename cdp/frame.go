@@ -212,6 +212,7 @@ func (s *session) onNavigated(e *page.EventFrameNavigated) {
 		f.navigation, f.parsed, f.loaded = navigation{}, time.Now(), true
 	}
 	p.activity = p.b.clock
+	p.abandonRequests(f)
 	if f == p.main {
 		p.title, p.chooser = "", nil
 		p.leaving, p.stuck, p.crashed = false, false, false

@@ -71,15 +71,72 @@ func (a *action) press(ctx context.Context, name string) error {
 	return a.strike(ctx, chord)
 }
 
-func (a *action) insert(ctx context.Context, text string) error {
-	return a.wait(ctx, sequence{rpc.Send(a.page.session.Session, input.InsertText, input.InsertTextParams{Text: text}).Err})
+// tap presses a key whose name is a constant of ours.
+func (p *Page) tap(in *sequence, name string) {
+	chord, _ := keys.Parse(name, p.b.mac)
+	*in = append(*in, p.chord(chord)...)
 }
+
+// noKey is what an input method or a screen keyboard reports for its input.
+var noKey = keys.Key{Key: "Unidentified", KeyCode: 229}
+
+// keystroke puts a key press around input that has none, for the many pages that
+// look at a field only on keydown or keyup.
+func (p *Page) keystroke(send func(*sequence)) (in sequence) {
+	p.key(&in, true, noKey, 0, nil)
+	send(&in)
+	p.key(&in, false, noKey, 0, nil)
+	return in
+}
+
+func (p *Page) insertText(in *sequence, text string) {
+	in.add(rpc.Send(p.session.Session, input.InsertText, input.InsertTextParams{Text: text}).Err)
+}
+
+// insertion enters text in one piece, as one keystroke.
+func (p *Page) insertion(text string) sequence {
+	return p.keystroke(func(in *sequence) { p.insertText(in, text) })
+}
+
+// insert enters text in one piece, with no key event.
+func (a *action) insert(ctx context.Context, text string) error {
+	var in sequence
+	a.page.insertText(&in, text)
+	return a.wait(ctx, in)
+}
+
+// lastKeyRune is the last character that a key event can carry.
+const lastKeyRune = 0xFFFF
+
+func (p *Page) character(r rune) (in sequence) {
+	switch k, known := keys.ForRune(r); {
+	case known:
+		return p.chord(keys.Chord{Key: k})
+	case r > ' ' && r <= lastKeyRune:
+		return p.chord(keys.Chord{Key: keys.Key{Key: string(r), Text: string(r)}})
+	}
+	p.insertText(&in, string(r))
+	return in
+}
+
+// keyBatch is how many keys are sent ahead of the page's answer, where nothing
+// depends on it.
+const keyBatch = 32
 
 // typeKeys types text into d a character at a time; last makes its end the action's.
 func (a *action) typeKeys(ctx context.Context, d *document, text string, last bool) error {
-	characters := []rune(text)
-	for i, r := range characters {
-		if i > 0 && a.keyDelay > 0 {
+	return a.sendKeys(ctx, d, text, 1, last)
+}
+
+// streamKeys is typeKeys for a field that only passes its keys on.
+func (a *action) streamKeys(ctx context.Context, d *document, text string, last bool) error {
+	return a.sendKeys(ctx, d, text, keyBatch, last)
+}
+
+func (a *action) sendKeys(ctx context.Context, d *document, text string, batchSize int, last bool) error {
+	characters, sent := []rune(text), 0
+	for batch := range slices.Chunk(characters, batchSize) {
+		if sent > 0 && a.keyDelay > 0 {
 			_ = sleep(ctx, a.keyDelay) // it fails only as ctx does
 		}
 		if ctx.Err() != nil {
@@ -88,17 +145,13 @@ func (a *action) typeKeys(ctx context.Context, d *document, text string, last bo
 		if read(a.page.b, func() bool { return d.frame.doc != d || d.frame.navigating() }) {
 			return errLeftWhileTyping
 		}
-		a.delivered = last && i == len(characters)-1
-		var err error
-		switch k, known := keys.ForRune(r); {
-		case known:
-			err = a.strike(ctx, keys.Chord{Key: k})
-		case r > ' ' && r <= 0xFFFF:
-			err = a.strike(ctx, keys.Chord{Key: keys.Key{Key: string(r), Text: string(r)}})
-		default:
-			err = a.insert(ctx, string(r))
+		sent += len(batch)
+		a.delivered = last && sent == len(characters)
+		var in sequence
+		for _, r := range batch {
+			in = append(in, a.page.character(r)...)
 		}
-		if err != nil {
+		if err := a.wait(ctx, in); err != nil {
 			return err
 		}
 	}

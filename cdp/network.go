@@ -3,6 +3,8 @@ package cdp
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,6 +43,7 @@ type request struct {
 	loader  proto.LoaderID
 	began   int64 // by b.clock
 	sent    float64
+	beacon  bool // it is meant to outlive its page
 }
 
 // networkEvent is what the log needs of all four request events.
@@ -56,12 +59,26 @@ type networkEvent struct {
 		Headers map[string]string `json:"headers"`
 		HasBody bool              `json:"hasPostData"`
 	} `json:"request"`
+	Initiator struct {
+		Stack struct {
+			Frames []struct {
+				Function string `json:"functionName"`
+			} `json:"callFrames"`
+		} `json:"stack"`
+	} `json:"initiator"`
 	Redirect  *response `json:"redirectResponse"`
 	Response  *response `json:"response"`
 	ErrorText string    `json:"errorText"`
 	Canceled  bool      `json:"canceled"`
 	Blocked   string    `json:"blockedReason"`
 	CORS      *struct{} `json:"corsErrorStatus"`
+}
+
+// isBeacon reports whether a request outlives its page. The protocol does not say
+// so of a fetch, so the hook makes those from a function of a known name.
+func (e *networkEvent) isBeacon() bool {
+	frames := e.Initiator.Stack.Frames
+	return e.Type == "Ping" || e.Type == "CSPViolationReport" || len(frames) > 0 && frames[0].Function == "keepaliveFetch"
 }
 
 // corsFailure marks an answer that the page may not read. A gateway's error page
@@ -105,7 +122,7 @@ func (s *session) onRequest(e *networkEvent) {
 			Index: p.requests.total + 1, Method: e.Request.Method, URL: strings.Clone(axtree.Clip(e.Request.URL, 8<<10)),
 			Type: strings.ToLower(e.Type), Headers: e.Request.Headers, HasBody: e.Request.HasBody, Began: time.Now(),
 		},
-		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp,
+		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp, beacon: e.isBeacon(),
 	}
 	p.requests.add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
 	if len(p.inflight) < ringEntries {
@@ -156,6 +173,9 @@ func (s *session) onRequestEnded(e *networkEvent) {
 	if e.ErrorText == "" && e.Blocked == "" || e.Canceled && r.Status != 0 {
 		return
 	}
+	if f := p.frames[r.frame]; e.Canceled && (p.main.navigating() || f != nil && f.navigating()) {
+		p.reportCutOff(r)
+	}
 	reported := r.Failed()
 	if r.Failure = e.ErrorText; e.Blocked != "" {
 		r.Failure = "blocked: " + e.Blocked
@@ -175,11 +195,43 @@ func (p *Page) beginLogs(loader proto.LoaderID) {
 			p.loadedAt, p.status = min(p.loadedAt, e.at), r.Status
 		}
 	}
-	for id, r := range p.inflight {
-		if r.loader != loader {
-			p.c.journal.abandon(r)
-			delete(p.inflight, id)
+}
+
+// abandonRequests ends the requests of the document that f has just replaced,
+// of which Chrome will say no more.
+func (p *Page) abandonRequests(f *frame) {
+	var ended []*request
+	for _, r := range p.inflight {
+		if r.loader != f.loader && (f == p.main || r.frame == f.id) {
+			ended = append(ended, r)
 		}
+	}
+	slices.SortFunc(ended, func(a, b *request) int { return a.Index - b.Index })
+	for _, r := range ended {
+		delete(p.inflight, r.id)
+		p.c.journal.abandon(r)
+		if r.Status == 0 {
+			r.StatusText = "no answer before the page was left"
+			p.reportCutOff(r)
+		}
+	}
+}
+
+// fetching reports whether a script waits for a server's answer. It needs b.mu.
+func (p *Page) fetching() bool {
+	for _, r := range p.inflight {
+		if !r.answered() && (r.Type == "fetch" || r.Type == "xhr") {
+			return true
+		}
+	}
+	return false
+}
+
+// reportCutOff tells of a write that a navigation has left without an answer.
+func (p *Page) reportCutOff(r *request) {
+	reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method)
+	if !reads && !r.beacon {
+		p.c.emit(Event{Kind: RequestCutOff, Page: p, Request: r.Request})
 	}
 }
 

@@ -39,12 +39,20 @@ func (p *Page) moveTo(in *sequence, at point, held string) {
 	p.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved"}, at, held)
 }
 
+// approach moves the pointer to a point. Menus that watch its direction need
+// more than one move.
+func (p *Page) approach(at point) (in sequence) {
+	p.moveTo(&in, point{at.X - 1, at.Y}, "")
+	p.moveTo(&in, at, "")
+	return in
+}
+
 // Click clicks the target once it is ready, and waits for what that causes.
 func (p *Page) Click(ctx context.Context, target string, how Click) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
 		var before field
 		var clicked *element
-		err := a.click(ctx, a.target(target), how, true, func(el *element) {
+		seen, err := a.click(ctx, a.target(target), how, true, func(el *element) {
 			a.Locators, clicked = nil, el
 			a.claim(ctx, el)
 			if n := el.node; n == nil || slices.Contains([]string{"checkbox", "radio", "switch"}, n.Role) {
@@ -54,12 +62,22 @@ func (p *Page) Click(ctx context.Context, target string, how Click) (Outcome, er
 		if err == nil {
 			err = a.settle(ctx)
 		}
-		plain := !how.Double && (how.Button == "" || how.Button == "left")
-		if err != nil || before.Kind != kindToggle || !plain || before.Type == "radio" && before.Value == "true" {
+		if err != nil {
 			return err
 		}
+		primary := how.Button == "" || how.Button == "left"
+		switch {
+		case seen.Press == "half":
+			return a.conclude(happenedBut("Only the first click landed: it moved or covered the target, so the second was held back."))
+		case !primary:
+			return nil
+		case seen.Press == "hit" && !seen.Clicked:
+			return a.conclude(unconfirmed("the press landed, but the page moved, covered or replaced the target, so it got no click event. Check whether the press was enough."))
+		case how.Double || before.Kind != kindToggle || before.Silent || before.Type == "radio" && before.Value == "true":
+			return nil
+		}
 		if now, ok := a.readBack(ctx, clicked); ok && now.Value == before.Value {
-			a.note("The click landed, but the %s is still %s.", before.Type, now.state())
+			return a.conclude(happenedBut("The click landed, but the %s is still %s.", before.Type, now.state()))
 		}
 		return nil
 	})
@@ -67,7 +85,7 @@ func (p *Page) Click(ctx context.Context, target string, how Click) (Outcome, er
 
 // click presses and releases on the element that find gives. last says that
 // this is the action's last input; before runs just ahead of each try.
-func (a *action) click(ctx context.Context, find finder, how Click, last bool, before func(*element)) error {
+func (a *action) click(ctx context.Context, find finder, how Click, last bool, before func(*element)) (seen pressReport, err error) {
 	if how.Button == "" {
 		how.Button = "left"
 	}
@@ -75,15 +93,15 @@ func (a *action) click(ctx context.Context, find finder, how Click, last bool, b
 	for _, name := range how.Modifiers {
 		chord, err := keys.Parse(name, a.page.b.mac)
 		if err != nil {
-			return err
+			return seen, err
 		}
 		modifiers = append(modifiers, chord.Key)
 	}
-	return a.reach(ctx, find, pressable, func(el *element, at point) error {
+	err = a.reach(ctx, find, pressable, func(el *element, at point) (err error) {
 		if before != nil {
 			before(el)
 		}
-		verdict, err := a.guarded(ctx, el, last, func(in *sequence) {
+		seen, err = a.guarded(ctx, el, last, func(in *sequence) {
 			p := a.page
 			bits := p.hold(in, modifiers)
 			p.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved", Modifiers: bits}, at, "")
@@ -96,15 +114,9 @@ func (a *action) click(ctx context.Context, find finder, how Click, last bool, b
 			}
 			p.release(in, modifiers)
 		})
-		switch {
-		case err != nil || !last:
-		case verdict.Press == "half":
-			a.note("Only the first click landed: it moved or covered the target, so the second was held back.")
-		case verdict.Press == "hit" && !verdict.Clicked && how.Button == "left":
-			a.note("The press landed, but the page moved, covered or replaced the target before the release, so it got no click event.")
-		}
 		return err
 	})
+	return seen, err
 }
 
 // beforePress wraps the wait for the move that is sent along with a press. If
@@ -126,15 +138,15 @@ func (a *action) beforePress(move func(context.Context) error) func(context.Cont
 
 func (i invocation) done(ctx context.Context) error { return i.wait(ctx, nil) }
 
-// verdict is what the guard saw.
-type verdict struct {
+// pressReport is what the guard saw.
+type pressReport struct {
 	Press   string `json:"press"`
 	Clicked bool   `json:"clicked"`
 }
 
 // guarded sends a press while every frame is set to swallow one that misses
 // el. Since the page then saw nothing, a miss is a reason to try again.
-func (a *action) guarded(ctx context.Context, el *element, last bool, send func(*sequence)) (verdict, error) {
+func (a *action) guarded(ctx context.Context, el *element, last bool, send func(*sequence)) (pressReport, error) {
 	p := a.page
 	a.arm()
 	others := slices.DeleteFunc(read(p.b, p.liveDocuments), func(d *document) bool { return d == el.doc })
@@ -155,23 +167,23 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	}
 	defer endGuards()
 	if err := a.wait(ctx, guards); err != nil {
-		return verdict{}, err
+		return pressReport{}, err
 	}
 	var in sequence
 	a.delivered = last
 	send(&in)
 	if err := a.wait(ctx, in); err != nil {
-		return verdict{}, err
+		return pressReport{}, err
 	}
 	endGuards()
 	ctx, stop := p.untilNavigation(ctx, el.doc.frame)
 	defer stop()
 	ctx, cancel := p.promptly(ctx)
 	defer cancel()
-	var seen verdict
+	var seen pressReport
 	err := ends[0].wait(ctx, &seen)
 	if left(err) {
-		return verdict{}, nil // only a press that got through can have caused that
+		return pressReport{}, nil // only a press that got through can have caused that
 	}
 	if err != nil || seen.Press == "hit" || seen.Press == "half" {
 		return seen, err
@@ -179,7 +191,7 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	a.delivered = false
 	swallowed := seen.Press == "missed"
 	for _, end := range ends[1:] {
-		var other verdict
+		var other pressReport
 		swallowed = swallowed || end.wait(ctx, &other) == nil && other.Press == "missed"
 	}
 	if !swallowed {
@@ -198,12 +210,8 @@ func (p *Page) Hover(ctx context.Context, target string) (Outcome, error) {
 			if err := a.armed(ctx, el.doc); err != nil {
 				return err
 			}
-			var in sequence
 			a.delivered = true
-			// Menus that watch the pointer's direction need more than one move.
-			p.moveTo(&in, point{at.X - 1, at.Y}, "")
-			p.moveTo(&in, at, "")
-			return a.wait(ctx, in)
+			return a.wait(ctx, p.approach(at))
 		})
 		if err != nil {
 			return err

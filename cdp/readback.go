@@ -24,7 +24,7 @@ func (a *action) readBack(ctx context.Context, el *element) (field, bool) {
 		}
 	}
 	if err == nil {
-		a.unread, a.held = false, &f
+		a.held = &f
 	}
 	return f, err == nil
 }
@@ -46,37 +46,91 @@ func (f field) holds() string {
 	return axtree.Quote(axtree.Clip(f.Value, 200))
 }
 
-// checkText fails when the text did not stick, and notes when the page only
-// changed its form.
+// checkText waits for the effects of an entry, and judges it.
 func (a *action) checkText(ctx context.Context, e entry) error {
-	now, ok := a.readBack(ctx, e.before.el)
-	if !ok {
-		return context.Cause(ctx)
+	completed := false
+	err := a.confirm(ctx, e.before.el, func(now field) verdict {
+		if completed = e.completedIn(now); completed {
+			return happened
+		}
+		return a.judgeText(ctx, e, now)
+	})
+	if !completed {
+		return err
 	}
+	// A person removes a completion that they do not want.
+	if err := a.press(ctx, "Delete"); err != nil {
+		return err
+	}
+	return a.confirm(ctx, e.before.el, func(now field) verdict { return a.judgeText(ctx, e, now) })
+}
+
+func (a *action) judgeText(ctx context.Context, e entry, now field) verdict {
 	if a.Secret {
 		a.page.c.ledger.keepSecret(now.Value)
 	}
 	switch likeness := e.compare(now.Value); {
-	case likeness == textSame:
+	case now.Drawn && dropSpaces(now.Value) == "":
+		return unconfirmed("the text was sent to the caret, but this field shows it only as a picture.")
+	case e.streamed && now.Value == e.before.Value:
+		return unconfirmed("the keys were sent, but the page shows no answer yet.")
+	case e.streamed, likeness == textSame:
+		return happened
 	case likeness == textReformatted:
-		a.note("The page reformatted the text: the field holds %s.", now.holds())
+		return happenedBut("The page reformatted the text: the field holds %s.", now.holds())
+	case likeness == textJoined:
+		return happenedBut("A line break was lost: the field holds %s. Typing slowly presses Enter for each.", now.holds())
+	case likeness == textCompleted:
+		return happenedBut("The page completed the text: the field holds %s.", now.holds())
 	case likeness == textUnconfirmed:
-		a.note("The editor took the text, but its display does not prove that it holds just that. It shows %s.", now.holds())
+		return unconfirmed("the editor took the text, but its display does not prove that it holds just that. It shows %s.", now.holds())
+	case e.blocks && a.inBlocks(ctx, e, now):
+		return happened
 	case e.added && !now.Focused && now.Value != e.before.Value:
-		a.note("The page moved the focus during typing: this field holds %s.", now.holds())
-	case e.added && strings.Contains(e.text, "\n"):
-		// Failing would invite sending a message twice.
-		a.note("Each line break pressed Enter, and the field now holds %s.", now.holds())
-	default:
-		next := "Check the page's rules for it"
-		if now.MaxLength > 0 && utf16Length(now.Value) >= now.MaxLength {
-			next = fmt.Sprintf("It takes at most %d characters", now.MaxLength)
-		} else if !e.added && e.before.Kind != kindPicked {
-			next = "If it reacts to keys, clear it and type with slowly: true"
-		}
-		return fmt.Errorf("the text did not stick: %s holds %s. %s", a.page.label(ctx, now.el), now.holds(), next)
+		return happenedBut("The page moved the focus during typing: this field holds %s.", now.holds())
+	case e.blocks, e.added && strings.Contains(e.text, "\n"):
+		return unconfirmed("each line break pressed Enter, and the field now holds %s.", now.holds())
+	case a.passedOn(ctx, e.text, now):
+		return unconfirmed("the page moved the text out of the field, which holds %s.", now.holds())
 	}
-	return nil
+	next := "Check the page's rules for it"
+	if now.MaxLength > 0 && utf16Length(now.Value) >= now.MaxLength {
+		next = fmt.Sprintf("It takes at most %d characters", now.MaxLength)
+	} else if !e.added && e.before.Kind != kindPicked {
+		next = "If it reacts to keys, clear it and type with slowly: true"
+	}
+	return didNotHappen("the text did not stick: %s holds %s. %s", a.page.label(ctx, now.el), now.holds(), next)
+}
+
+// inBlocks reports whether the first line is in the field, and the last where the caret is.
+func (a *action) inBlocks(ctx context.Context, e entry, first field) bool {
+	lines := strings.Split(e.text, "\n")
+	last, err := first.el.doc.focusedField(ctx)
+	return err == nil && dropSpaces(first.Value) == dropSpaces(lines[0]) && dropSpaces(last.Value) == dropSpaces(lines[len(lines)-1])
+}
+
+// passedOn reports whether a field has handed its text to its widget, which
+// made tags of it, spread it over boxes, or keeps the field only to catch keys.
+func (a *action) passedOn(ctx context.Context, text string, now field) bool {
+	want := essence(text)
+	if now.Kind != kindText || want == "" || !strings.Contains(want, essence(now.Value)) {
+		return false
+	}
+	if now.Concealed && now.Value == "" {
+		return true
+	}
+	var around struct {
+		Tags  string `json:"tags"`
+		Boxes string `json:"boxes"`
+	}
+	if now.el.call(ctx, &around, "besideField") != nil {
+		return false
+	}
+	shown := essence(around.Tags) + " " + essence(now.Value)
+	missing := func(word string) bool { return !strings.Contains(shown, essence(word)) }
+	words := strings.FieldsFunc(text, func(r rune) bool { return !isEssential(r) })
+	return now.Value != "" && essence(around.Boxes) == want ||
+		essence(now.Value) != want && strings.HasSuffix(want, essence(now.Value)) && !slices.ContainsFunc(words, missing)
 }
 
 // sameOptions allows for a page that renames or renumbers options on a change.
@@ -98,18 +152,30 @@ func (p *Page) Recheck(ctx context.Context, filled []Outcome) (Outcome, error) {
 			if was == nil || seen[was.el.key()] {
 				continue
 			}
-			if seen[was.el.key()] = true; i == len(filled)-1 {
+			seen[was.el.key()] = true
+			if i == len(filled)-1 {
 				continue
 			}
 			now, ok := a.readBack(ctx, was.el)
 			if !ok || now.Value == was.Value && sameOptions(now.Selected, was.Selected) {
 				continue
 			}
-			if !now.editable() && now.Kind != kindPicked || (entry{before: *was, text: was.Value}).compare(now.Value) == textDifferent {
-				return fmt.Errorf("field %d was set, but the page changed it afterwards: %s holds %s. Check the page's rules for it, or set it last", i+1, p.label(ctx, now.el), now.holds())
+			if err := a.conclude(a.judgeChange(ctx, i+1, *was, now)); err != nil {
+				return err
 			}
-			a.note("The page reformatted field %d: it holds %s.", i+1, now.holds())
 		}
 		return nil
 	})
+}
+
+// judgeChange judges what has become of the nth field of a form since it was set.
+func (a *action) judgeChange(ctx context.Context, nth int, was, now field) verdict {
+	textual := now.editable() || now.Kind == kindPicked
+	switch likeness := (entry{before: was, text: was.Value}).compare(now.Value); {
+	case textual && likeness >= textUnconfirmed:
+		return happenedBut("The page reformatted field %d: it holds %s.", nth, now.holds())
+	case a.passedOn(ctx, was.Value, now):
+		return unconfirmed("the page moved the text out of field %d, which holds %s.", nth, now.holds())
+	}
+	return didNotHappen("field %d was set, but the page changed it afterwards: %s holds %s. Check the page's rules for it, or set it last", nth, a.page.label(ctx, now.el), now.holds())
 }

@@ -55,6 +55,8 @@ func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event
 	switch e.Kind {
 	case cdp.RequestFailed:
 		return fmt.Sprintf("Request failed: %s %s => %s", inline(e.Request.Method, 20), inline(e.Request.URL, 300), status(e.Request))
+	case cdp.RequestCutOff:
+		return fmt.Sprintf("Request cut off: %s %s had no answer when the page was left. Check that it took effect.", inline(e.Request.Method, 20), inline(c.session.Redact(e.Request.URL), 300))
 	case cdp.ConsoleError:
 		first, _, _ := strings.Cut(e.Text, "\n    at ")
 		return "Console error: " + inline(c.session.Redact(first), 400)

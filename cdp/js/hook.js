@@ -254,10 +254,12 @@
     return begin('request', label, () => [label.split('?')[0]]);
   }
 
+  /** The network log knows a beacon by this name in its stack. @param {Function} native @param {unknown} self @param {unknown[]} args */
+  const keepaliveFetch = (native, self, args) => apply(native, self, args);
   wrap(window, 'fetch', (native, self, args) => {
-    const promise = apply(native, self, args);
     const request = args[0] instanceof Request ? args[0] : undefined;
     const beacon = args[1]?.keepalive ?? request?.keepalive;
+    const promise = beacon ? keepaliveFetch(native, self, args) : apply(native, self, args);
     return follow(promise, beacon ? undefined : beginRequest(args[1]?.method ?? request?.method, request?.url ?? args[0]));
   });
   for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']) {

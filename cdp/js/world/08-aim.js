@@ -1,7 +1,7 @@
 // Decides whether an element can take the pointer, and where.
 
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {{problem?: string, culprit?: number, point?: Point, scrolled?: boolean}} Aim */
+/** @typedef {{problem?: string, culprit?: number, holder?: number, lasting?: boolean, point?: Point, scrolled?: boolean}} Aim */
 
 /** @param {Element} el */
 const isToggle = (el) => el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio');
@@ -51,12 +51,43 @@ function reaches(el, surface, hit) {
   if (label && /** @type {HTMLLabelElement} */ (label).control === el) return true;
   // Icons inside a button often let the pointer through to it.
   if (!el.matches(CONTROL) && hit.matches(CONTROL) && encloses(hit, el)) return true;
-  if (!isTextField(el)) return false;
+  if (!isTextField(el)) return labels(el, hit);
   // A placeholder or a syntax display, drawn over the field by its own widget.
   const widget = [...lineage(el)].slice(1, 4).find((up) => encloses(up, hit));
   if (!widget || widget === document.body || widget === document.documentElement) return false;
   const area = (/** @type {Element} */ e) => e.getBoundingClientRect().width * e.getBoundingClientRect().height;
   return area(widget) <= area(el) * 4 + 8000 && !nearest(hit, (up) => !encloses(up, el) && (up.matches(CONTROL) || getComputedStyle(up).position === 'fixed'));
+}
+
+/** Whether el is only the caption of hit, which takes the pointer for both. @param {Element} el @param {Element} hit */
+function labels(el, hit) {
+  const group = [...lineage(el)].slice(1, 4).find((up) => encloses(up, hit));
+  if (!group || group === document.body || group === document.documentElement) return false;
+  // Pages style a file input or a select by laying it, transparent, over a button.
+  if (hit.matches('input[type=file],select') && getComputedStyle(hit).opacity === '0') return true;
+  if (el.matches(CONTROL)) return false;
+  const passes = getComputedStyle(el).pointerEvents === 'none';
+  if (group === hit) return passes && getComputedStyle(hit).cursor === 'pointer';
+  const shape = nearest(hit, (up) => flatParent(up) === group) ?? hit;
+  if (hasWords(shownText(shape))) return false;
+  if (group instanceof SVGGElement && el instanceof SVGTextContentElement) return true;
+  const { position, zIndex } = getComputedStyle(shape);
+  const beneath = !!(shape.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING) && position !== 'fixed' && !(parseInt(zIndex, 10) > 0);
+  return passes && beneath;
+}
+
+/** What a person points at to make an element show: the row around it, or the trigger before it. @param {Element} el */
+function revealerOf(el) {
+  /** @param {Element} e */
+  const takesPointer = (e) => isShown(e) && !isSpeck(e) && e.getBoundingClientRect().right + scrollX > 0 && getComputedStyle(e).pointerEvents !== 'none';
+  const chain = [...lineage(el)];
+  const depth = chain.findIndex((up, i) => i > 0 && takesPointer(up));
+  const holder = chain[depth];
+  if (!holder || holder === document.body || holder === document.documentElement) return undefined;
+  const { width, height } = holder.getBoundingClientRect();
+  if (width * height > (innerWidth * innerHeight) / 2) return undefined;
+  const before = chain[depth - 1].previousElementSibling;
+  return idOf(before && takesPointer(before) ? before : holder);
 }
 
 /** @param {Element} el */
@@ -127,13 +158,23 @@ function findPoint(el, surface) {
 /** @param {Element} el @param {Element} hit @returns {Aim} */
 function obstacle(el, hit) {
   const modal = [...document.querySelectorAll('dialog:modal')].findLast((d) => !encloses(d, el));
-  if (modal && !el.closest('dialog:modal')) return { problem: 'covered', culprit: idOf(modal) };
+  if (modal && !el.closest('dialog:modal')) return coveredBy(modal, el);
   if (nearest(el, (up) => up.hasAttribute('inert'))) return { problem: 'inert' };
   const collapsed = (/** @type {Element} */ up) => !up.clientHeight && /hidden|clip/.test(getComputedStyle(up).overflowY) && getComputedStyle(up).display !== 'inline';
   if (nearest(flatParent(el), (up) => up !== document.body && up !== document.documentElement && collapsed(up))) return { problem: 'hidden' };
   if (encloses(hit, el) && getComputedStyle(el).pointerEvents === 'none') return { problem: 'untouchable' };
   const layers = [...lineage(hit)].filter((up) => !encloses(up, el));
-  return { problem: 'covered', culprit: idOf(layers.findLast((up) => /fixed|absolute|sticky/.test(getComputedStyle(up).position)) ?? hit) };
+  return coveredBy(layers.findLast((up) => /fixed|absolute|sticky/.test(getComputedStyle(up).position)) ?? hit, el);
+}
+
+/** A cover lasts if it waits for an answer, unlike a toast or a sign of progress. @param {Element} cover @param {Element} el @returns {Aim} */
+function coveredBy(cover, el) {
+  const dialog = [...document.querySelectorAll('dialog:modal,[aria-modal=true]')].findLast((d) => isOpen(d) && !encloses(d, el));
+  const asker = members(dialog ?? cover);
+  const passing = `${LIVE},progress,[role=progressbar],[aria-busy=true]`;
+  const busy = asker.matches(passing) || [...asker.querySelectorAll(passing)].some((part) => isShown(part) && !isSpeck(part)) ||
+    asker.getAnimations({ subtree: true }).some((a) => a.playState === 'running');
+  return { problem: 'covered', culprit: idOf(cover), lasting: !busy && asker.querySelectorAll(CONTROL).length >= (dialog ? 1 : 2) };
 }
 
 /** @type {ScrollLogicalPosition[]} */
@@ -149,7 +190,7 @@ api.aim = async (id, { enabled, hit, align, arm }) => {
   watch(document);
   const el = elementOf(id);
   const surface = surfaceOf(el);
-  if (!isShown(surface)) return { problem: el instanceof HTMLOptionElement ? 'option' : 'hidden' };
+  if (!isShown(surface)) return el instanceof HTMLOptionElement ? { problem: 'option' } : { problem: 'hidden', holder: revealerOf(surface) };
   if (enabled && isDisabled(el)) return { problem: 'disabled' };
   if (!(await isStill(surface))) return { problem: 'moving' };
   elementOf(id);
@@ -171,7 +212,10 @@ api.aim = async (id, { enabled, hit, align, arm }) => {
     if (!hit && !aim.point) aim = { point: pointsOf(surface).next().value ?? undefined, problem: 'outside' };
   }
   if (aim.point) delete aim.problem;
-  else scroll('center');
+  else {
+    scroll('center');
+    aim.holder = revealerOf(surface);
+  }
   aim.scrolled = align >= 0 || origin() !== start;
   // Virtual lists and sticky headers answer a scroll in the next frame.
   if (aim.scrolled) await afterRender();

@@ -11,7 +11,7 @@
  * @property {Element} [hit] what the first press hit
  * @property {string} look of that element
  * @property {'' | 'hit' | 'missed' | 'half'} press half is a double click whose second press missed
- * @property {boolean} clicked
+ * @property {boolean} clicked whether the release or the click reached it, or the press had made it go
  * @property {number} expires
  */
 /** @type {Guard | null} */
@@ -19,9 +19,26 @@ let guard = null;
 /** The latest trusted drag events, to ask afterwards what the page did with them. @type {Record<string, Event>} */
 let dragEvents = {};
 let pressedDraggable = false;
+/** What a native drag carries, and its neighbours as it began. @type {{el: Element, place: (Element | null)[]} | null} */
+let carried = null;
+
+/** @param {Element} el */
+const neighboursOf = (el) => [el.parentElement, el.previousElementSibling, el.nextElementSibling];
 
 // Should Go never end a guard, a person at a headed browser gets the mouse back.
 const GUARD_MS = 30000;
+
+/** @param {Event} event */
+function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** @param {Element | null} el */
+const lookOf = (el) => `${el?.localName} ${el?.textContent?.slice(0, 200)}`;
+
+/** Whether the widget that an element belongs to, or holds, is open. @param {Element | null | undefined} el */
+const expandedOf = (el) => (el && (members(el).closest('[aria-expanded]') ?? members(el).querySelector('[aria-expanded]')))?.ariaExpanded ?? null;
 
 /** @param {Event} event */
 function checkPointer(event) {
@@ -30,15 +47,18 @@ function checkPointer(event) {
   if (event.type === 'pointerdown') {
     const hit = deepHit(event.clientX, event.clientY);
     const reached = el && surface && reaches(el, surface, hit);
-    const look = `${hit?.localName} ${hit?.textContent?.slice(0, 200)}`;
+    const look = lookOf(hit);
     if (!guard.press) Object.assign(guard, { hit, look, press: reached && (guard.disabled || !isDisabled(el)) ? 'hit' : 'missed' });
     // The first click of two often has the element drawn anew.
     else if (guard.press === 'hit' && !reached && (el?.isConnected || look !== guard.look)) guard.press = 'half';
   }
   if (!guard.press) return;
   if (guard.press !== 'hit') {
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    swallow(event);
+  } else if (event.type === 'pointerup' && el && surface) {
+    // Menus act on the press or the release, and are gone before any click.
+    const hit = deepHit(event.clientX, event.clientY);
+    guard.clicked ||= el.isConnected && isShown(surface) ? reaches(el, surface, hit) : lookOf(hit) !== guard.look;
   } else if (/click|contextmenu/.test(event.type) && el && surface) {
     const [target] = event.composedPath();
     guard.clicked ||= target instanceof Element && (reaches(el, surface, target) || (closedRoots.has(target) && encloses(target, el)));
@@ -49,6 +69,8 @@ function checkPointer(event) {
 function noteDrag(event) {
   if (!event.isTrusted) return;
   dragEvents[event.type] = event;
+  const [target] = event.composedPath();
+  if (event.type === 'dragstart' && target instanceof Element) carried = { el: target, place: neighboursOf(target) };
   if (event.type === 'mousedown') pressedDraggable = !!nearest(guard?.hit ?? null, (up) => up.matches(`[draggable=true],${FIELD}`))?.matches('[draggable=true]');
 }
 
@@ -62,6 +84,7 @@ performance.addEventListener(CHANNEL + '-copied', noteCopy);
 function listen() {
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, checkPointer, true);
   for (const type of ['keydown', 'input', 'pointerup']) addEventListener(type, noteInput, true);
+  for (const type of ['keydown', 'keyup', 'beforeinput', 'input', 'change']) addEventListener(type, checkKey, true);
   for (const type of ['mousedown', 'dragstart', 'dragover', 'drop']) addEventListener(type, noteDrag, true);
   for (const type of ['copy', 'cut']) addEventListener(type, noteCopy, true);
 }
@@ -73,7 +96,7 @@ api.guard = (id) => {
   const node = id ? nodeOf(id) : null;
   const el = node instanceof Element ? node : null;
   guard = {
-    el, surface: el && surfaceOf(el), disabled: !!el && isDisabled(el), expanded: el?.ariaExpanded ?? null,
+    el, surface: el && surfaceOf(el), disabled: !!el && isDisabled(el), expanded: expandedOf(el),
     look: '', press: '', clicked: false, expires: performance.now() + GUARD_MS,
   };
   dragEvents = {};
@@ -82,10 +105,10 @@ api.guard = (id) => {
 api.endGuard = () => {
   const el = guard?.el;
   // Menus and pickers open on the press, often over their own trigger.
-  const answered = () => !!el && (el.ariaExpanded !== guard?.expanded || (isTextField(el) && holdsFocus(el)));
-  const verdict = { press: guard?.press, clicked: guard?.clicked || answered() };
+  const answered = () => !!el && ((el.isConnected && expandedOf(el) !== guard?.expanded) || (isTextField(el) && holdsFocus(el)));
+  const report = { press: guard?.press, clicked: guard?.clicked || answered() };
   guard = null;
-  return verdict;
+  return report;
 };
 
 api.dragState = () => {
@@ -93,10 +116,12 @@ api.dragState = () => {
   const overdue = !dragstart && !!mousedown && !mousedown.defaultPrevented && pressedDraggable;
   const over = dragover instanceof MouseEvent && deepHit(dragover.clientX, dragover.clientY);
   const native = over instanceof HTMLElement && (over.isContentEditable || over.matches('input,textarea'));
-  return { overdue, started: !!dragstart && !dragstart.defaultPrevented, accepted: !!dragover?.defaultPrevented || native, dropped: !!drop };
+  const moved = !!dragstart && !!carried && neighboursOf(carried.el).some((el, i) => el !== carried?.place[i]);
+  return { overdue, moved, started: !!dragstart && !dragstart.defaultPrevented, accepted: !!dragover?.defaultPrevented || native, dropped: !!drop };
 };
 
 api.beginInput = () => {
   listen();
+  offered = staged = null;
   dragEvents = {};
 };

@@ -65,6 +65,61 @@ api.field = (id) => {
     expanded: (el.closest('[aria-expanded]')?.ariaExpanded ?? '') === 'true',
     selected: el instanceof HTMLSelectElement ? [...el.selectedOptions].map(describeOption) : [],
     maxLength: kind === 'text' && input.type !== 'number' ? Math.max(input.maxLength, 0) : 0,
+    ...limitsOf(el),
+    concealed: isTextField(el) && isConcealed(el),
+    drawn: kind === 'proxy' && (el instanceof HTMLCanvasElement || !!surfaceOf(el).querySelector('canvas')),
+    oneLine: el.ariaMultiLine === 'false',
+    silent: kind === 'toggle' && !isToggle(el) && !el.ariaChecked,
+    completes: /^(inline|both)$/.test(el.ariaAutoComplete ?? ''),
+    completion: kind === 'text' && !takesPassword(el) && input.selectionStart && input.selectionEnd === input.value.length ? input.value.slice(input.selectionStart) : '',
+  };
+};
+
+/** The ends of a slider. @param {Element} el */
+const limitsOf = (el) => (el instanceof HTMLInputElement && el.type === 'range'
+  ? { min: el.min || '0', max: el.max || '100' }
+  : { min: el.ariaValueMin ?? '', max: el.ariaValueMax ?? '' });
+
+/** About half a native thumb, which keeps that far from the ends of its track. */
+const THUMB_INSET = 8;
+
+/** Estimates how a slider lies on the page. See track in Go. @param {number} id */
+api.track = (id) => {
+  const el = elementOf(id);
+  const surface = surfaceOf(el);
+  const { writingMode, direction } = getComputedStyle(el);
+  const own = surface.getBoundingClientRect();
+  const upright = el.ariaOrientation === 'vertical' || own.height > 4 * own.width && el instanceof HTMLInputElement;
+  const boxes = [...lineage(surface)].map((up) => up.getBoundingClientRect());
+  const depth = boxes.findIndex((r) => (upright ? r.height > 3 * own.width : r.width > 3 * own.height));
+  const { width, height } = boxes[Math.max(depth, 0)];
+  const limits = limitsOf(el);
+  const min = +limits.min || 0, span = +(limits.max || 100) - min || 1;
+  const size = ((upright ? height : width) - (depth > 0 ? 0 : 2 * THUMB_INSET)) / span;
+  const down = writingMode.startsWith('vertical') && direction === 'ltr';
+  return {
+    unit: upright ? { x: 0, y: down ? size : -size } : { x: direction === 'rtl' ? -size : size, y: 0 },
+    middle: depth === 0 ? min + span / 2 : null,
+  };
+};
+
+api.blur = () => /** @type {HTMLElement | null} */ (deepActive())?.blur();
+
+api.focused = () => {
+  const el = deepActive();
+  return el && (el !== document.body || document.body.isContentEditable) ? idOf(el) : 0;
+};
+
+/** What a field's own widget shows beside it, and what it and the boxes after it hold. @param {number} id */
+api.besideField = (id) => {
+  const el = elementOf(id);
+  const around = [...lineage(el)].slice(1, 4).filter((up) => up !== document.body && up !== document.documentElement);
+  const widget = around.findLast((up) => up.querySelectorAll(FIELD).length <= 1);
+  const inputs = [...around.at(-1)?.querySelectorAll('input') ?? []];
+  const boxes = inputs.slice(inputs.findIndex((input) => input === el));
+  return {
+    tags: widget ? shownText(widget, (part) => part.matches(`[role=listbox],${LIVE}`)).slice(0, 5000) : '',
+    boxes: boxes.filter((box) => box.value.length < 7).map((box) => box.value).join(''),
   };
 };
 
@@ -99,7 +154,8 @@ api.focusField = (id, select) => {
   const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (el);
   const unknown = kind === 'text' && !select && !had && selectionStart === null;
   const selected = !unknown && (selectionStart !== selectionEnd || getSelection()?.type === 'Range');
-  return { focused: holdsFocus(el), whole: host === el, unknown, selected };
+  const block = el.matches('p,h1,h2,h3,h4,h5,h6,li');
+  return { focused: holdsFocus(el), whole: host === el && !block, block, unknown, selected };
 };
 
 api.caretToEnd = () => getSelection()?.modify('move', 'forward', 'documentboundary');
@@ -110,22 +166,13 @@ function announceEdit(el) {
   el.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
-/**
- * Sets an input whose picker takes no text. Returns false, and changes
- * nothing, when the input would not take the value.
- * @param {number} id @param {string} value
- */
-api.pick = (id, value) => {
+/** Whether an input with a picker would take a value, and how it spells it. @param {number} id @param {string} value */
+api.tryValue = (id, value) => {
   const el = /** @type {HTMLInputElement} */ (elementOf(id));
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
   trial.value = value;
   const taken = el.type === 'range' ? value !== '' && +trial.value === +value : el.type === 'color' ? trial.value === value.toLowerCase() : !!trial.value || !value;
-  if (!taken) return { taken, min: el.min || '0', max: el.max || '100', step: el.step || '1' };
-  el.focus({ preventScroll: true });
-  el.value = value;
-  const kept = el.value;
-  announceEdit(el);
-  return { taken, value: kept };
+  return { taken, value: trial.value, step: el.step || '1' };
 };
 
 /** @param {number} id */
@@ -137,25 +184,31 @@ api.options = (id) => {
 /** @param {HTMLOptionElement} o */
 const describeOption = (o) => ({ label: squash(o.label), value: o.value, disabled: o.matches(':disabled') });
 
-/** @param {number} id @param {number[]} indexes */
-api.choose = (id, indexes) => {
+/** The last of the options, if the select draws it as a row that can be clicked. @param {number} id @param {number[]} indexes */
+api.optionRow = (id, indexes) => {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
-  // An open list has a choice of its own, which the next key would bring back.
-  if (CSS.supports('selector(:open)') && select.matches(':open')) select.blur();
-  select.focus({ preventScroll: true });
-  select.selectedIndex = -1;
-  for (const i of indexes) select.options[i].selected = true;
-  announceEdit(select);
+  const option = select.options[indexes.at(-1) ?? -1];
+  return option && (select.multiple || select.size > 1) && isShown(option) ? idOf(option) : 0;
+};
+
+/** What an option of a widget says of itself. See optionState in Go. @param {number} id */
+api.optionState = (id) => {
+  const el = elementOf(id);
+  const box = isToggle(el) ? el : el.querySelector('input[type=checkbox]');
+  const checked = el.ariaChecked ?? (box instanceof HTMLInputElement ? `${box.checked}` : null);
+  const toggles = (checked !== null && !el.matches('[role$=radio],[type=radio]')) || !!el.closest('[aria-multiselectable=true]');
+  return { shown: isShown(el), chosen: checked ?? el.ariaSelected ?? '', toggles, disabled: isDisabled(el) };
 };
 
 /** The pieces of text that a combobox and the widget around it show, apart from its list. @param {number} id */
 api.choiceText = (id) => {
   const el = elementOf(id);
+  const lists = listsOf(el);
   /** @param {Node} node @returns {string[]} */
   const pieces = (node) => {
     if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) return takesPassword(node) ? [] : [node.value];
     if (!(node instanceof Element)) return node instanceof Text ? [node.data] : [];
-    const apart = node.matches(`[role=listbox],[role=option],select,${LIVE}`) || getComputedStyle(node).display === 'none';
+    const apart = lists.some((list) => list === node) || node.matches(`[role=listbox],[role=menu],[role=option],select,${LIVE}`) || getComputedStyle(node).display === 'none';
     return apart ? [] : [...flatChildren(node)].flatMap(pieces);
   };
   const widget = [...lineage(el)].slice(0, 4).findLast((up) => up !== document.body && up !== document.documentElement &&
@@ -163,11 +216,11 @@ api.choiceText = (id) => {
   return pieces(widget ?? el).map(squash).filter(Boolean).slice(0, 200);
 };
 
-/** The lists that a combobox says it controls. @param {number} id */
-api.popups = (id) => {
-  const el = elementOf(id);
-  return [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')].filter(isShown).map(idOf);
-};
+/** The lists that a combobox says it controls. @param {Element} el */
+const listsOf = (el) => [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')].filter((list) => isShown(list) && !encloses(list, el));
+
+/** @param {number} id */
+api.popups = (id) => listsOf(elementOf(id)).map(idOf);
 
 /** @param {number} id */
 api.fileInput = (id) => {
@@ -179,10 +232,10 @@ api.fileInput = (id) => {
 /** Tells the page that its file chooser was closed with no choice. @param {number} id */
 api.cancelChooser = (id) => void nodeOf(id)?.dispatchEvent(new Event('cancel', { bubbles: true }));
 
-/** Offers text as a paste, and reports whether the page took it. @param {number} id @param {string} text */
+/** Offers text as a paste, and reports whether the page took it. An empty one only asks. @param {number} id @param {string} text */
 api.paste = (id, text) => {
   const clipboardData = new DataTransfer();
-  clipboardData.setData('text/plain', text);
+  if (text) clipboardData.setData('text/plain', text);
   return !elementOf(id).dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
 };
 

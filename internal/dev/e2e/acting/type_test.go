@@ -130,7 +130,7 @@ func TestInputsWithPickers(t *testing.T) {
 		<input type=color name=color><input type=range name=range max=10 step=2><input type=number name=number value=7></form>`)
 	a.Do("fill_form", form("[name=number]", "-12.5", "[name=date]", "2025-03-31", "[name=time]", "13:45", "[name=moment]", "2025-03-31 13:45",
 		"[name=month]", "2025-03", "[name=week]", "2025-W14", "[name=color]", "#FF8800", "[name=range]", "8")).Lacks(remarks)
-	a.logged("number", "date", "time", "moment", "month", "week", "color", "range")
+	a.logged("number", "date", "time", "moment", "month", "week", "color", "range", "f") // a range is dragged, which ends in a click
 	for _, c := range [][3]string{
 		{"date", "31/03/2025", "2025-03-31"}, {"date", "2025-02-30", "does not take"}, {"color", "nonsense", "#ff8800"},
 		{"range", "7", "steps of 2"}, {"range", "12", "0 to 10"}, {"number", "twelve", "number"}, {"number", "NaN", "number"},

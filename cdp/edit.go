@@ -1,0 +1,190 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Text is delivered once. What a field needs is found out first, by probes that
+// leave nothing in it, because no second way can know what the first has left.
+
+// caret is the state of a field that has been given the focus.
+type caret struct {
+	Focused  bool `json:"focused"`
+	Whole    bool `json:"whole"` // the field is all of its editor
+	Block    bool `json:"block"` // the field is one paragraph or heading
+	Unknown  bool `json:"unknown"`
+	Selected bool `json:"selected"`
+}
+
+// focus gives a field the focus, and with selectAll selects its content.
+func (a *action) focus(ctx context.Context, f field, selectAll bool) (c caret, err error) {
+	err = f.el.call(ctx, &c, "focusField", selectAll)
+	if err == nil && !c.Focused {
+		err = fmt.Errorf("%s did not keep the focus, so it got no keys. Close any open dialog, or click the field first", a.page.label(ctx, f.el))
+	}
+	return c, err
+}
+
+// edit focuses a field and sends it the text.
+func (a *action) edit(ctx context.Context, e *entry, last bool) error {
+	f := e.before
+	at, err := a.focus(ctx, f, !e.added)
+	if err != nil {
+		return err
+	}
+	e.overSelection = at.Selected
+	switch {
+	case f.Kind == kindProxy:
+		return a.editProxy(ctx, e, last)
+	case at.Unknown:
+		err = a.press(ctx, "End")
+	case e.added:
+	case f.Kind == kindRich:
+		err = a.selectInEditor(ctx, f, at.Whole)
+	case f.Value != "" && !f.Focused:
+		// A mask may answer the focus a moment later, and undo the selection.
+		if err = a.rendered(ctx, f.el.doc); err == nil {
+			_, err = a.focus(ctx, f, true)
+		}
+	}
+	multiline := f.Kind == kindRich && strings.Contains(e.text, "\n")
+	switch {
+	case err != nil:
+		return err
+	case e.added:
+		return a.typeKeys(ctx, f.el.doc, e.text, last)
+	case multiline && at.Block:
+		e.blocks = true
+		return a.insertBlocks(ctx, f, e.text, last)
+	}
+	a.delivered = last
+	switch {
+	case e.text == "" && f.Kind == kindText && f.Value == "":
+		return nil // in a tag input, Backspace would remove the last tag
+	case e.text == "":
+		return a.press(ctx, "Backspace")
+	}
+	if err := a.wait(ctx, a.page.insertion(e.text)); err != nil || !multiline || !at.Whole {
+		return err
+	}
+	// Chrome miscounts new paragraphs, and leaves the caret short of the end.
+	if err := f.el.doc.call(ctx, nil, "caretToEnd"); !left(err) {
+		return err
+	}
+	return nil
+}
+
+// selectInEditor lets an editor catch up with the selection, or with all has it
+// select by itself: it may hold more than it has rendered.
+func (a *action) selectInEditor(ctx context.Context, f field, all bool) error {
+	if all {
+		if err := a.press(ctx, "ControlOrMeta+a"); err != nil {
+			return err
+		}
+	}
+	return a.rendered(ctx, f.el.doc)
+}
+
+// insertBlocks presses Enter between lines. Only a field that is itself one
+// paragraph needs that; in any other, Enter may send a message.
+func (a *action) insertBlocks(ctx context.Context, f field, text string, last bool) error {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if i > 0 {
+			if err := a.nextBlock(ctx, f.el.doc); err != nil {
+				return err
+			}
+		}
+		a.delivered = last && i == len(lines)-1
+		if line == "" {
+			continue
+		}
+		if err := a.wait(ctx, a.page.insertion(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *action) nextBlock(ctx context.Context, d *document) error {
+	if err := a.press(ctx, "Enter"); err != nil {
+		return err
+	}
+	if err := a.rendered(ctx, d); err != nil {
+		return err
+	}
+	next, err := d.focusedField(ctx)
+	if err == nil && !next.editable() {
+		err = errors.New("a line break ended the editing, so the lines after it were not entered. Enter them in a field of their own")
+	}
+	return err
+}
+
+// editProxy types into a hidden field. Behind it is a code editor, whose text is
+// replaced, or a terminal, to which select-all would be one more character.
+func (a *action) editProxy(ctx context.Context, e *entry, last bool) error {
+	f := e.before
+	rest, err := a.offerKey(ctx, e, last)
+	switch {
+	case err != nil:
+		return err
+	case e.added:
+		return a.typeKeys(ctx, f.el.doc, rest, last)
+	case e.streamed:
+		return a.streamKeys(ctx, f.el.doc, rest, last)
+	}
+	// Code editors indent and close brackets as one types, but not on a paste.
+	var takesPaste bool
+	if e.text != "" {
+		if err := f.el.call(ctx, &takesPaste, "paste", ""); err != nil {
+			return err
+		}
+	}
+	replaces := dropSpaces(f.Value) != "" || !f.Drawn
+	if replaces {
+		if err := a.selectInEditor(ctx, f, true); err != nil {
+			return err
+		}
+	}
+	a.delivered = last
+	switch {
+	case takesPaste:
+		return f.el.call(ctx, nil, "paste", e.text)
+	case e.text != "":
+		return a.insert(ctx, e.text)
+	case replaces:
+		return a.press(ctx, "Backspace")
+	}
+	return nil
+}
+
+// offerKey presses the text's first key, and sets e.streamed if the page takes
+// the key itself, as a terminal does. An editor waits for the character, which
+// is withheld unless the text is being added. It returns what is left to send.
+func (a *action) offerKey(ctx context.Context, e *entry, last bool) (rest string, err error) {
+	d := e.before.el.doc
+	first, size := utf8.DecodeRuneInString(e.text)
+	if size == 0 || !unicode.IsPrint(first) || first > lastKeyRune {
+		e.streamed = e.before.OneLine
+		return e.text, nil
+	}
+	if err := d.call(ctx, nil, "watchKey", !e.added); err != nil {
+		return "", err
+	}
+	if err := a.wait(ctx, a.page.character(first)); err != nil {
+		return "", err
+	}
+	if err := d.call(ctx, &e.streamed, "keyWasTaken"); err != nil {
+		return "", err
+	}
+	if !e.streamed && !e.added {
+		return e.text, nil
+	}
+	a.delivered = last && size == len(e.text)
+	return e.text[size:], nil
+}

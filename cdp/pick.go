@@ -1,0 +1,153 @@
+package cdp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/axwright/axwright/axtree"
+)
+
+// These fields have a popup of the browser's own, which no input can reach.
+
+var pickedFormats = map[string]string{
+	"date": "2025-03-31", "time": "13:45", "datetime-local": "2025-03-31T13:45", "month": "2025-03", "week": "2025-W14", "color": "#ff8800",
+}
+
+// pick sets an input that has a picker, and returns the value in its own spelling.
+func (a *action) pick(ctx context.Context, f field, text string, last bool) (string, error) {
+	var trial struct {
+		Taken bool   `json:"taken"`
+		Value string `json:"value"`
+		Step  string `json:"step"`
+	}
+	if err := f.el.call(ctx, &trial, "tryValue", strings.TrimSpace(text)); err != nil {
+		return "", err
+	}
+	switch {
+	case !trial.Taken:
+		want := "a value like " + pickedFormats[f.Type]
+		if f.Type == "range" {
+			want = axtree.Inline(fmt.Sprintf("a number from %s to %s in steps of %s", f.Min, f.Max, trial.Step))
+		}
+		return "", fmt.Errorf("%s does not take %s. Give %s", a.page.label(ctx, f.el), axtree.Quote(axtree.Clip(text, 80)), want)
+	case f.Type == "range":
+		return trial.Value, a.slide(ctx, f, number(trial.Value), last)
+	}
+	return trial.Value, a.stepTo(ctx, f, trial.Value, last)
+}
+
+// stepTo brings a native field to a value, or a select to a list of indexes. The
+// script puts the field next to it and arrow keys take the last step, so that the
+// page hears of one change, and hears it from the browser.
+func (a *action) stepTo(ctx context.Context, f field, value any, last bool) error {
+	p := a.page
+	var arrows []string
+	if err := f.el.call(ctx, &arrows, "stage", value, p.b.mac); err != nil {
+		return err
+	}
+	a.delivered = last
+	return a.wait(ctx, p.keystroke(func(in *sequence) {
+		for _, name := range arrows {
+			p.tap(in, name)
+		}
+	}))
+}
+
+type nativeOption struct {
+	Label    string `json:"label"`
+	Value    string `json:"value"`
+	Disabled bool   `json:"disabled"`
+}
+
+func (a *action) chooseNative(ctx context.Context, f field, values []string) error {
+	indexes, chosen, err := a.awaitOptions(ctx, f, values)
+	if err != nil {
+		return err
+	}
+	a.unread = true
+	var row localID
+	if err := f.el.call(ctx, &row, "optionRow", indexes); err != nil {
+		return err
+	}
+	if row == 0 {
+		err = a.stepTo(ctx, f, indexes, true)
+	} else {
+		err = a.clickRow(ctx, f, &element{doc: f.el.doc, id: row}, indexes)
+	}
+	if err != nil {
+		return err
+	}
+	return a.confirm(ctx, f.el, func(now field) verdict {
+		switch {
+		case sameOptions(now.Selected, chosen):
+			return happened
+		case len(chosen) > 0 && !a.stillOffers(ctx, now, chosen[0]):
+			return unconfirmed("the page took the option out of the list once it was chosen.")
+		}
+		return didNotHappen("the choice did not stick: %s holds %s. Check the page's rules for it", a.page.label(ctx, now.el), now.holds())
+	})
+}
+
+// clickRow chooses in a select that is drawn as a list, by a click on the last
+// of the options. The others are selected just before.
+func (a *action) clickRow(ctx context.Context, f field, row *element, indexes []int) error {
+	var how Click
+	if len(indexes) > 1 {
+		how.Modifiers = []string{"ControlOrMeta"}
+	}
+	find := func(context.Context) (*element, error) { return row, nil }
+	_, err := a.click(ctx, find, how, true, func(*element) {
+		f.el.doc.send("selectOnly", f.el.id, indexes[:len(indexes)-1])
+	})
+	return err
+}
+
+type optionList struct {
+	Multiple bool           `json:"multiple"`
+	Options  []nativeOption `json:"options"`
+}
+
+func (a *action) stillOffers(ctx context.Context, f field, option nativeOption) bool {
+	var list optionList
+	return f.el.call(ctx, &list, "options") == nil && slices.Contains(list.Options, option)
+}
+
+// awaitOptions finds the options that values name. They often arrive after the select does.
+func (a *action) awaitOptions(ctx context.Context, f field, values []string) (indexes []int, chosen []nativeOption, err error) {
+	var list optionList
+	err = a.page.retry(ctx, func() error {
+		if err := f.el.call(ctx, &list, "options"); err != nil {
+			return err
+		}
+		if len(values) > 1 && !list.Multiple {
+			return fmt.Errorf("%s takes one option, not %d", a.page.label(ctx, f.el), len(values))
+		}
+		indexes = []int{}
+		for _, value := range values {
+			i := findOption(list.Options, value)
+			if i < 0 {
+				return &notYet{func(ctx context.Context) error { return a.noOption(ctx, f, value, list.Options) }}
+			}
+			if list.Options[i].Disabled {
+				return disabledOption(value)
+			}
+			indexes = append(indexes, i)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.Sort(indexes)
+	indexes = slices.Compact(indexes)
+	for _, i := range indexes {
+		chosen = append(chosen, list.Options[i])
+	}
+	return indexes, chosen, nil
+}
+
+func disabledOption(label string) error {
+	return fmt.Errorf("the option %s is disabled. Choose another", axtree.Quote(axtree.Clip(label, 80)))
+}
