@@ -23,5 +23,6 @@ interface PendingWork {
   lastHeard?: number;
   typed?: boolean;
   hover?: boolean;
+  answering?: boolean;
   looping?: boolean;
 }

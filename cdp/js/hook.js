@@ -29,6 +29,7 @@
    * @property {number} action
    * @property {boolean} [typed] it began with text entered in a field
    * @property {boolean} [hover] it began with a move of the pointer
+   * @property {boolean} [answering] it has come by a message from a socket or a worker
    * @property {boolean} [looping] it has come round a loop
    * @property {number[]} sites the call sites of the timers and messages on the way
    * @property {number} [expires] when those stop answering for it
@@ -338,7 +339,7 @@
       if (work.sites.length < 8) work.sites.push(siteOf(`${new Trace().stack}`));
     }
     exchanges.set(target, work);
-    causes.set(target, sequel(work));
+    causes.set(target, { ...sequel(work), answering: true });
     on(target, 'message', hear);
   }
 
@@ -445,9 +446,9 @@
   on(bus, CHANNEL + '-ask', () => {
     awaited = watched = true;
     let list = '';
-    pending.forEach(({ keys, cause: { typed, hover, looping }, sites, label, ...work }) => {
+    pending.forEach(({ keys, cause: { typed, hover, answering, looping }, sites, label, ...work }) => {
       if (list.length > 50000) return;
-      const fields = stringify({ __proto__: null, ...work, typed, hover, looping, label: label.slice(0, 300) });
+      const fields = stringify({ __proto__: null, ...work, typed, hover, answering, looping, label: label.slice(0, 300) });
       list += `${list && ','}{"sites":[${sites}],${fields.slice(1)}`;
     });
     signal('-answer', `{"started":${started},"pending":[${list}]}`);

@@ -94,75 +94,93 @@ function changesDisplay({ target, attributeName }) {
 }
 
 const SPINNER = '[aria-busy=true],progress:indeterminate,[role=progressbar]:not([aria-valuenow])';
-const PLACEHOLDER = 'progress,[role=progressbar],' + ['loading', 'loader', 'spinner', 'skeleton', 'busy', 'pending'].map((word) => `[class*=${word} i]`).join();
-/** "Saving", "Please wait", or in any language a few words that trail off. */
-const WAITING_WORDS = /^(\p{L}{2,}ing\b.{0,30}|.{0,30}\b(please wait|one moment|in progress|loading|busy)\b.{0,30}|.{0,40}(…|\.\.\.))$/iu;
+const PLACEHOLDER = 'progress,[role=progressbar],' + ['loading', 'loader', 'spinner', 'skeleton'].map((word) => `[class*=${word} i]`).join();
+/** "Loading", "Running…" or "Please wait". */
+const BUSY_WORDS = /^(loading\b.{0,30}|\p{L}{2,}ing\b.{0,20}(…|\.\.\.)|.{0,30}\bplease wait\b.{0,30})$/iu;
+/** In any language, a few words that trail off. */
+const TRAILING_WORDS = /^.{0,30}(…|\.\.\.)$/u;
+/** "Saving" or "Kernel busy", which mean little unless they come in answer to an action. */
+const PROGRESS_WORDS = /^(\p{L}{2,}ing\b.{0,30}|.{0,30}\b(busy|in progress|moment)\b.{0,30})$/iu;
 
 /** @param {Element} el */
 const onShow = (el) => el.isConnected && members(el).checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
-  boxesOf(el).some((r) => r.width > 2 && r.height > 1 && r.bottom > 0 && r.top < innerHeight);
+  boxesOf(el).some((r) => r.width > 2 && r.height > 1 && r.bottom > 0 && r.top < innerHeight && r.right > 0 && r.left < innerWidth);
 
-/** The shown text nodes of a subtree, the first few hundred of them. @param {Element} root */
-function* shownTexts(root) {
-  /** @type {Node[]} */
+/** The texts and picture labels near the start of a subtree. @param {Element} root @returns {Generator<{el: Element, text: string}>} */
+function* wordsIn(root) {
   const stack = [root];
-  for (let node, budget = 2000; budget-- && (node = stack.pop());) {
-    if (node instanceof Text && /\S/.test(node.data)) yield node;
-    if (!(node instanceof Element) || (!members(node).checkVisibility() && getComputedStyle(node).display !== 'contents')) continue;
-    stack.push(...[...renderedChildren(node)].slice(0, 200).reverse());
+  for (let el, budget = 1000; budget-- && (el = stack.pop());) {
+    const own = members(el);
+    if (!own.checkVisibility() && getComputedStyle(el).display !== 'contents') continue;
+    const picture = /^(img|svg)$/.test(own.localName) || own.role === 'img';
+    const children = picture ? [] : [...renderedChildren(el)].slice(0, 200);
+    const text = squash(picture ? own.ariaLabel ?? own.getAttribute('alt') : children.map((node) => (node instanceof Text ? node.data : '')).join(''));
+    if (text) yield { el, text };
+    stack.push(...children.filter((node) => node instanceof Element).reverse());
   }
 }
 
+/** Whether the action brought the element into view. @param {Element} el */
+const isRevealed = (el) => evidence.loading || !seen.get(el)?.open;
+
 /**
- * How the page says that it is at work: a spinner is sure, and a placeholder is
- * only a hint, since a wrong guess costs no more than a wait for real timers.
- * @returns {'' | 'placeholder' | 'spinner'}
+ * How the page says that it is at work. A hint is often wrong, which costs no
+ * more than a wait for the timers that are running.
+ * @returns {'' | 'hint' | 'sure'}
  */
 function busySign() {
-  const touched = evidence.loading ? [document.body ?? document.documentElement] : [...evidence.touched];
-  const places = touched.filter((el) => el?.isConnected && !(evidence.field && encloses(evidence.field, el)));
-  // Below a changed attribute, most is as it was before the action.
-  const isNew = (/** @type {Element} */ el) => evidence.loading || !seen.get(el)?.open || !el.childElementCount;
+  const { loading, field, earlier } = evidence;
+  const touched = loading ? [document.body ?? document.documentElement] : [...evidence.touched];
+  const connected = touched.filter((el) => el?.isConnected && !(field && encloses(field, el)));
   /** @param {string} css */
-  const shows = (css) => places.some((el) => (members(el).matches(css) && el !== document.body && onShow(el)) ||
-    [...members(el).querySelectorAll(css)].slice(0, 50).some((inner) => (evidence.loading || !seen.get(inner)?.open) && onShow(inner)));
-  const endless = allAnimations().filter((a) => !evidence.earlier.has(a) && a.playState === 'running' && a.effect?.getComputedTiming().endTime === Infinity)
-    .flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target && onShow(effect.target) ? [effect] : []));
-  if (shows(SPINNER) || endless.some((effect) => effect.getKeyframes().some((frame) => frame.rotate || /rotate/.test(`${frame.transform}`)))) return 'spinner';
+  const shows = (css) => connected.some((el) => (el !== document.body && members(el).matches(css) && onShow(el)) ||
+    [...members(el).querySelectorAll(css)].slice(0, 50).some((inner) => isRevealed(inner) && onShow(inner)));
+  const endless = allAnimations().flatMap(({ effect, playState }, i, all) => (effect instanceof KeyframeEffect && effect.target && playState === 'running' &&
+    !earlier.has(all[i]) && effect.getComputedTiming().endTime === Infinity && onShow(effect.target) ? [effect] : []));
+  if (shows(SPINNER) || endless.some((effect) => effect.getKeyframes().some((frame) => frame.rotate || /rotate/.test(`${frame.transform}`)))) return 'sure';
 
-  /** @param {Text} text */
-  const waits = (text) => {
-    const el = flatParent(text), control = el?.closest(CONTROL);
+  // Below a changed attribute, most is as it was before the action.
+  const fresh = new Set(connected.filter((el) => isRevealed(el) || !el.childElementCount));
+  const words = [...fresh].filter((el) => !nearest(flatParent(el), (up) => fresh.has(up))).flatMap((el) => [...wordsIn(el)]);
+  /** @param {RegExp} pattern */
+  const says = (pattern) => words.some(({ el, text }) => {
     // A menu's "Save As…" is no sign, but a pressed button's "Saving…" is.
-    return WAITING_WORDS.test(squash(text.data)) && !!el && (!control || !!seen.get(control)?.open) && onShow(el);
-  };
-  const disabled = places.some((el) => seen.has(el) && members(el).matches(':disabled:hover,[aria-disabled=true]:hover'));
-  const waitCursor = [...document.querySelectorAll(':hover')].slice(-1).some((el) => /wait|progress/.test(getComputedStyle(el).cursor));
-  return endless.length || disabled || waitCursor || shows(PLACEHOLDER) || places.filter(isNew).some((el) => [...shownTexts(el)].some(waits)) ? 'placeholder' : '';
+    const control = pattern.test(text) && members(el).closest(CONTROL + ',label');
+    return control !== false && !(control && isRevealed(control)) && onShow(el);
+  });
+  if (says(BUSY_WORDS)) return 'sure';
+  const pointed = [...document.querySelectorAll(':hover')].at(-1);
+  const blocked = !!pointed && (/wait|progress/.test(getComputedStyle(pointed).cursor) || connected.some((el) => members(el).matches(':disabled:hover,[aria-disabled=true]:hover')));
+  return endless.length || blocked || shows(PLACEHOLDER) || says(TRAILING_WORDS) || (!loading && says(PROGRESS_WORDS)) ? 'hint' : '';
 }
 
-/** A splash screen has no more text than this. */
-const SPLASH_CHARACTERS = 200;
+/** A splash screen has no more than this. */
+const SPLASH = { characters: 150, controls: 3 };
 
-/** How much a new document shows: nothing, no more than a splash screen, or content. */
+/** How much a new document shows: nothing, no more than a splash screen would, or content. */
 function amountShown() {
   const root = document.body ?? document.documentElement;
   let characters = 0;
-  for (const text of root ? shownTexts(root) : []) if ((characters += text.length) > SPLASH_CHARACTERS) return 'content';
-  return characters || (root && deepQuery(root, CONTROL + ',canvas,video,iframe,embed,object').some(isShown)) ? 'little' : 'nothing';
+  for (const { el, text } of root ? wordsIn(root) : []) {
+    if (!/^(img|svg)$/.test(el.localName)) characters += text.length;
+    if (characters > SPLASH.characters) return 'content';
+  }
+  const controls = root ? deepQuery(root, CONTROL + ',canvas,video,iframe,embed,object').slice(0, 200).filter(isShown).length : 0;
+  return controls > SPLASH.controls ? 'content' : characters || controls ? 'little' : 'nothing';
 }
 
 /**
  * @typedef {object} Progress
  * @property {boolean} answered
  * @property {ReturnType<typeof busySign>} busy
+ * @property {boolean} sparse a new document shows little
  * @property {boolean} starting a new document shows nothing yet, or only that it is loading
  */
 
 /** @returns {Progress} */
 function readProgress() {
   const busy = busySign();
-  if (!evidence.loading) return { answered: evidence.answeredAt > 0, busy, starting: false };
+  if (!evidence.loading) return { answered: evidence.answeredAt > 0, busy, sparse: false, starting: false };
   const amount = amountShown();
-  return { answered: amount !== 'nothing', busy, starting: amount === 'nothing' || (amount === 'little' && !!busy) };
+  return { answered: amount !== 'nothing', busy, sparse: amount !== 'content', starting: amount === 'nothing' || (amount === 'little' && !!busy) };
 }

@@ -41,12 +41,13 @@ const precedent = ({ sites }, history) => sites.some((site) => history[site]) ||
 
 /** @param {PendingWork} timer @param {Progress} page @param {boolean | undefined} changedBefore */
 function timerMatters(timer, page, changedBefore) {
-  if (page.starting || page.busy === 'spinner') return true;
+  if (page.starting || page.busy === 'sure') return true;
   // A tooltip, unless the target is a menu that opens under the pointer.
   if (timer.hover && evidence.pressed) return !page.answered && timer.delay <= BRIEF && changedBefore !== false;
   // A search that ignored the last text may well take this one.
   if (timer.typed && (evidence.field instanceof HTMLInputElement || !page.answered)) return true;
-  return changedBefore ?? (!page.answered || !!page.busy || !!timer.acts || timer.delay <= BRIEF);
+  // One that an answer sets often stands for the server's work, and is cleared as that ends.
+  return changedBefore ?? (!page.answered || !!page.busy || !!timer.acts || !!timer.answering || timer.delay <= BRIEF);
 }
 
 /**
@@ -54,8 +55,8 @@ function timerMatters(timer, page, changedBefore) {
  * @param {PendingWork} exchange @param {Progress} page @param {boolean | undefined} changedBefore
  */
 function exchangeEnd({ began, asked, firstHeard, lastHeard, typed }, page, changedBefore) {
-  if (asked && page.busy === 'spinner') return Infinity;
-  const expected = page.starting || !page.answered || !!page.busy || !!changedBefore;
+  if (asked && page.busy === 'sure') return Infinity;
+  const expected = (page.sparse && !!asked) || !page.answered || !!page.busy || !!changedBefore;
   if (changedBefore === false && page.answered && !page.busy) return 0;
   if (!firstHeard || !lastHeard) {
     if (!asked) return expected ? began + SETTLE_LIMIT : 0;
@@ -69,7 +70,7 @@ function exchangeEnd({ began, asked, firstHeard, lastHeard, typed }, page, chang
 
 /** @param {PendingWork} work @param {() => Progress} progress @param {Record<number, boolean>} history */
 function workMatters(work, progress, history) {
-  if (work.looping) return work.kind !== 'task' && (progress().starting || progress().busy === 'spinner');
+  if (work.looping) return work.kind !== 'task' && (progress().starting || progress().busy === 'sure');
   if (work.kind === 'timer') return timerMatters(work, progress(), precedent(work, history));
   return work.kind !== 'exchange' || performance.now() < exchangeEnd(work, progress(), precedent(work, history));
 }
@@ -101,10 +102,10 @@ function animationMatters(animation, progress) {
   if (!(effect instanceof KeyframeEffect) || !effect.target || (animation instanceof CSSTransition && COLOUR.test(animation.transitionProperty))) return false;
   if (!isCaused(animation, effect.target)) return false;
   if (!progress().answered || progress().busy) return true;
-  // Ripples have nothing to read, and what fades in can be read already.
+  // A ripple has nothing to read, and what is on its way in can be read already.
   const frames = effect.getKeyframes();
-  const fadesIn = frames.every((frame) => Object.keys(frame).every((key) => PAINT_ONLY.test(key))) && Number(frames.at(-1)?.opacity ?? 1) > 0 && onShow(effect.target);
-  return !effect.pseudoElement && hasContent(effect.target) && !fadesIn;
+  const grows = ['opacity', 'height', 'width', 'maxHeight'].some((key) => parseFloat(`${frames.at(-1)?.[key]}`) > parseFloat(`${frames[0]?.[key]}`));
+  return !effect.pseudoElement && hasContent(effect.target) && !((grows || isRevealed(effect.target)) && onShow(effect.target));
 }
 
 /** How often the evidence is read again while something is waited for. */
@@ -131,7 +132,7 @@ let startingAt;
 api.settle = async (ms, render, history) => {
   watch(document);
   const deadline = performance.now() + ms;
-  let waited = false, lastWork = performance.now();
+  let waited = false, lastWork = performance.now(), lookedAt = lastWork;
   /** Reading the evidence costs a layout, so it is done by need, and seldom on a page where that is slow. @type {Progress | undefined} */
   let known;
   let readAt = 0, readCost = 0;
@@ -163,9 +164,16 @@ api.settle = async (ms, render, history) => {
     const exchanges = pending.filter((work) => work.kind === 'exchange');
     const judging = !sure.length || exchanges.length > 0 || now >= deadline;
     const awaited = judging ? pending.filter((work) => workMatters(work, progress, history)) : sure;
+    // Messages may have queued up behind a long task. One that never rests is left even while its work goes on.
+    const stalled = now - lookedAt > 3 * POLL_MS;
+    lookedAt = now;
+    const tired = exchanges.every((work) => now > work.began + SETTLE_LIMIT && now - (work.lastHeard ?? 0) < BRIEF);
     if (exchanges.length && !awaited.some((work) => work.kind === 'exchange')) {
-      unanswered = exchanges.filter((work) => work.asked && !work.firstHeard && !work.typed).map((work) => work.label);
-      tellHook('-heard');
+      if (stalled && !tired) awaited.push(...exchanges);
+      else if (tired || !awaited.length) {
+        unanswered = exchanges.filter((work) => work.asked && !work.firstHeard && !work.typed).map((work) => work.label);
+        tellHook('-heard');
+      }
     }
     const animations = rendered && !awaited.length ? allAnimations().filter((a) => animationMatters(a, progress)) : [];
     if (awaited.length) lastWork = now;
