@@ -220,17 +220,30 @@ func (a *action) searchOptions(ctx context.Context, f field, value string, shown
 	if box.ReadOnly {
 		return shown, nil
 	}
-	if err := a.edit(ctx, &entry{before: box, text: value}, false); err != nil {
-		return nil, err
-	}
-	if err := a.settle(ctx); err != nil {
+	if err := a.replaceText(ctx, box, value); err != nil {
 		return nil, err
 	}
 	found, err := a.options(ctx, f, true)
-	if optionNamed(found, value) == nil && len(shown) > len(found) {
-		return shown, err
+	if err != nil || optionNamed(found, value) != nil {
+		return found, err
 	}
-	return found, err
+	if len(found) > len(shown) {
+		shown = found
+	}
+	// A search that failed must not stay in the field as its value.
+	now, ok := a.readBack(ctx, box.el)
+	if !ok {
+		return shown, nil
+	}
+	return shown, a.replaceText(ctx, now, box.Value)
+}
+
+// replaceText is an edit that is a step of a longer action.
+func (a *action) replaceText(ctx context.Context, f field, text string) error {
+	if err := a.edit(ctx, &entry{before: f, text: text}, false); err != nil {
+		return err
+	}
+	return a.settle(ctx)
 }
 
 // suggest fills an editable combobox, and takes the suggestion that matches.
@@ -238,11 +251,7 @@ func (a *action) suggest(ctx context.Context, f field, value string) error {
 	if !f.Expanded {
 		a.ignoreListed()
 	}
-	e := entry{before: f, text: value}
-	if err := a.edit(ctx, &e, false); err != nil {
-		return err
-	}
-	if err := a.settle(ctx); err != nil {
+	if err := a.replaceText(ctx, f, value); err != nil {
 		return err
 	}
 	// A link among suggestions leads elsewhere, which filling a field must not.
@@ -251,11 +260,18 @@ func (a *action) suggest(ctx context.Context, f field, value string) error {
 		return err
 	}
 	option := optionNamed(options, value)
-	if option == nil {
-		return a.checkText(ctx, e)
+	if option != nil {
+		a.Method = "suggestion"
+		if err := a.clickOption(ctx, f, option, true); err != nil {
+			return err
+		}
+		return a.leaveList(ctx, f)
 	}
-	a.Method = "suggestion"
-	return a.clickOption(ctx, f, option, true)
+	a.delivered = true
+	if err := a.checkText(ctx, entry{before: f, text: value}); err != nil || len(a.Notes) > 0 || !a.held.Expanded {
+		return err
+	}
+	return a.conclude(unconfirmed("the text was typed, but no option has that name. The field may drop it when the focus leaves."))
 }
 
 // optionState is what an option says of itself.

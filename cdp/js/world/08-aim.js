@@ -203,6 +203,8 @@ api.aim = async (id, { enabled, hit, align, arm }) => {
     boxed?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
   };
   if (align >= 0) scroll(ALIGNMENTS[align % ALIGNMENTS.length]);
+  // A press would scroll the whole select into view, from under the pointer.
+  if (el instanceof HTMLOptionElement) el.closest('select')?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
   let aim = findPoint(el, surface);
   if (!hit && (aim.problem === 'covered' || aim.problem === 'untouchable') && !isClipped(surface)) aim = { point: pointsOf(surface).next().value ?? undefined };
   for (const block of ALIGNMENTS) {

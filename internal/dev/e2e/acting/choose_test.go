@@ -63,6 +63,9 @@ func TestComboboxesByWhatTheyAre(t *testing.T) {
 	a.choose("#deaf", "Green").Has("does not show")
 	a.choose("#deaf", "Red").Has("does not show")
 	a.Fail("select_option", args{"target": "#fixed", "values": list{"Blue"}}, `no option "Blue"`, `"Light green"`)
+	a.Fail("select_option", args{"target": "#search", "values": list{"Lima"}}, `no option "Lima"`)
+	a.Expect("search.value", "Oslo")
+	a.Do("fill_form", form("#search", "Os")).Has("Not confirmed", "no option has that name")
 }
 
 func TestListbox(t *testing.T) {

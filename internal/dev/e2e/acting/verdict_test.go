@@ -137,3 +137,10 @@ func TestACoverThatWaitsForAnAnswerIsNotWaitedOut(t *testing.T) {
 	a.Click(buy)
 	a.logged("buy")
 }
+
+func TestDoubleClickInAListThatIsHalfOnScreen(t *testing.T) {
+	a := start(t)
+	a.open(`<div style="height:calc(100vh - 60px)"></div><select multiple size=10 ondblclick="note(this.value)"><option id=a>A<option>B</select>`)
+	a.Do("click", args{"target": "#a", "doubleClick": true}).Lacks(remarks)
+	a.logged("a", "a", "A")
+}
