@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/textfile"
 	"github.com/axwright/axwright/pool"
 	"github.com/axwright/axwright/tools"
@@ -139,31 +138,23 @@ func (s *service) runScript(ctx context.Context, sc script, req tools.Request, k
 }
 
 func (s *service) runAction(ctx context.Context, a action, req tools.Request, key pool.Key) actionResult {
-	switch {
-	case a.timeout > 0 && a.name == "goto":
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, a.timeout, fmt.Errorf("the page %w after %v. Give a longer timeout", cdp.ErrTimeout, a.timeout))
-		defer cancel()
-	case a.timeout > 0:
-		ctx = cdp.WithTargetTimeout(ctx, a.timeout)
-	}
 	// An inline image may be scaled down, so the picture is taken by way of a file.
 	picture := ""
 	if a.name == "screenshot" && !a.arguments.has("filename") {
 		picture = "screenshot-" + rand.Text()
 		a.arguments.set("filename", picture)
 	}
-	req.Tool, req.Arguments = a.tool, a.arguments.encode()
+	req.Tool, req.Arguments, req.Timeout = a.tool, a.arguments.encode(), a.timeout
 	req.NoSnapshot = !strings.HasSuffix(a.tool, "snapshot")
 	start := time.Now()
 	r := s.executor.Call(ctx, req)
 	out := actionResult{Action: a.name, Duration: time.Since(start).Milliseconds(), Metadata: a.metadata}
-	for line := range strings.Lines(r.Events) {
-		out.Events = append(out.Events, strings.TrimSpace(strings.TrimPrefix(line, "- ")))
+	for _, e := range r.Reply.Events {
+		out.Events = append(out.Events, e.String())
 	}
 	switch {
 	case r.IsError:
-		out.Error = s.failureOf(r)
+		out.Error = &failure{Kind: r.Kind, Class: r.Kind.Class(), Message: r.Error, Candidates: r.Candidates, RetryAfter: seconds(r.RetryAfter)}
 		exchangeOf(ctx).retryAfter.Store(seconds(r.RetryAfter))
 	case r.Restored:
 		// The actions that follow were written for the page as it was.
@@ -200,23 +191,14 @@ func evaluated(r tools.Result) (json.RawMessage, *failure) {
 
 func valueOf(tool string, r tools.Result) json.RawMessage {
 	switch tool = strings.TrimPrefix(tool, "browser_"); {
-	case tool == "get_text" && json.Valid([]byte(r.Value)):
-		return json.RawMessage(r.Value)
+	case tool == "get_text" && json.Valid([]byte(r.JSON)):
+		return json.RawMessage(r.JSON)
 	case tool == "snapshot" && r.Snapshot != "":
 		return encode(r.Snapshot)
 	case r.Value == "":
 		return nil
 	}
 	return encode(r.Value)
-}
-
-func (s *service) failureOf(r tools.Result) *failure {
-	f := &failure{Kind: r.Kind, Class: r.Kind.Class(), Message: r.Error, RetryAfter: seconds(r.RetryAfter)}
-	if missing, ok := errors.AsType[*cdp.NoMatchError](r.Err); ok {
-		// Only the message has been redacted, so what it lacks is a secret.
-		f.Candidates = slices.DeleteFunc(slices.Concat(missing.Selectors, missing.Nearest), func(c string) bool { return !strings.Contains(r.Error, c) })
-	}
-	return f
 }
 
 // takePicture returns a file of the session in base64, and removes it.

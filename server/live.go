@@ -14,7 +14,6 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/axwright/axwright/axtree"
-	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/report"
 	"github.com/axwright/axwright/pool"
 	"github.com/axwright/axwright/tools"
@@ -31,8 +30,6 @@ const (
 	// A viewer that has vanished is found out by a write, and then hands back.
 	viewerBeat   = 10 * time.Second
 	writeTimeout = 30 * time.Second
-	// tabPause is how soon a session without a tab is looked at again.
-	tabPause = 100 * time.Millisecond
 )
 
 // liveView serves /ui.
@@ -128,11 +125,10 @@ func (l *liveView) watch(w http.ResponseWriter, r *http.Request) {
 
 	ctx, stop := context.WithCancel(r.Context())
 	defer stop()
-	scenes := make(chan cdp.Scene)
-	go follow(ctx, session, scenes)
+	scenes := make(chan tools.Scene)
+	go viewer.Follow(ctx, scenes)
 	beat := time.NewTicker(viewerBeat)
 	defer beat.Stop()
-	var drawn *cdp.Frame
 	for err = send("viewer", id); err == nil; {
 		select {
 		case <-ctx.Done():
@@ -145,7 +141,7 @@ func (l *liveView) watch(w http.ResponseWriter, r *http.Request) {
 		case call := <-viewer.Calls:
 			err = send("call", showCall(call))
 		case scene := <-scenes:
-			err, drawn = send("scene", showScene(scene, drawn, session)), scene.Frame
+			err = send("scene", scene)
 		}
 	}
 }
@@ -167,42 +163,6 @@ func (l *liveView) unseat(caller, id string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.viewers[caller], id)
-}
-
-// follow sends the scenes of whichever tab is current, until ctx ends.
-func follow(ctx context.Context, s *pool.Session, scenes chan<- cdp.Scene) {
-	for ctx.Err() == nil {
-		if tabs := s.Running(); tabs != nil {
-			_ = tabs.Watch(ctx, func(scene cdp.Scene) error { // a lost browser may be replaced
-				select {
-				case scenes <- scene:
-				case <-ctx.Done():
-				}
-				return ctx.Err()
-			})
-		}
-		waitAtMost(ctx.Done(), tabPause)
-	}
-}
-
-type liveScene struct {
-	URL     string  `json:"url"`
-	JPEG    string  `json:"jpeg,omitempty"`
-	Width   float64 `json:"width,omitempty"`
-	Height  float64 `json:"height,omitempty"`
-	Dialog  string  `json:"dialog,omitempty"`
-	Message string  `json:"message,omitempty"`
-}
-
-func showScene(scene cdp.Scene, drawn *cdp.Frame, s *pool.Session) liveScene {
-	shown := liveScene{URL: axtree.Clip(s.Redact(scene.URL), 2000)}
-	if f := scene.Frame; f != nil && f != drawn {
-		shown.JPEG, shown.Width, shown.Height = f.JPEG, f.Width, f.Height
-	}
-	if d := scene.Dialog; d != nil {
-		shown.Dialog, shown.Message = d.Type, axtree.Clip(s.Redact(d.Message), 1000)
-	}
-	return shown
 }
 
 type liveCall struct {
@@ -248,7 +208,7 @@ func (l *liveView) viewing(do func(*http.Request, *tools.Viewer, []byte) error) 
 }
 
 func steer(r *http.Request, v *tools.Viewer, body []byte) error {
-	var inputs []cdp.Input
+	var inputs []tools.Input
 	if err := json.Unmarshal(body, &inputs); err != nil {
 		return errors.New("the body must be a JSON list of inputs")
 	}

@@ -100,9 +100,9 @@ func (m *mcpHandler) call(ctx context.Context, call mcp.CallToolRequest) (_ *mcp
 	}
 	ctx, end, err := m.work.begin(ctx, transportSession(ctx))
 	if errors.Is(err, errTooMany) {
-		return toMCP(tools.Result{Text: "### Error\n" + sentence(err), IsError: true, Kind: tools.KindBusy}), nil
+		return toMCP(tools.Refusal(tools.KindBusy, sentence(err))), nil
 	} else if err != nil {
-		return toMCP(tools.Result{Text: "### Error\n" + stopping, IsError: true, Kind: tools.KindTransient}), nil
+		return toMCP(tools.Refusal(tools.KindTransient, stopping)), nil
 	}
 	defer end()
 	defer m.reportProgress(ctx, call)()

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/axwright/axwright/tools/internal/args"
 )
 
 const (
@@ -16,14 +18,14 @@ const (
 )
 
 type batchStep struct {
-	Tool      string `arg:"tool,required" help:"Such as browser_click"`
-	Arguments object `arg:"arguments" doc:"As for a call of that tool"`
+	Tool      string      `arg:"tool,required" help:"Such as browser_click"`
+	Arguments args.Object `arg:"arguments" doc:"As for a call of that tool"`
 }
 
 type batchArgs struct {
 	Steps []batchStep `arg:"steps,required"`
 
-	prepared []step
+	prepared []boundCall
 }
 
 func (a *batchArgs) check(e *Executor) error {
@@ -31,7 +33,7 @@ func (a *batchArgs) check(e *Executor) error {
 		return fmt.Errorf("steps must hold 1 to %d calls, not %d", maxBatchSteps, len(a.Steps))
 	}
 	for i, s := range a.Steps {
-		prepared, err := step{}, errors.New("a batch cannot hold another")
+		prepared, err := boundCall{}, errors.New("a batch cannot hold another")
 		if s.Tool != batchName && "browser_"+s.Tool != batchName {
 			prepared, err = e.prepare(s.Tool, s.Arguments)
 		}
@@ -51,10 +53,10 @@ func (a *batchArgs) outputs() (names []string) {
 }
 
 var batchTool = define(spec{
-	name: batchName, title: "Batch", effect: changes,
+	name: batchName, title: "Batch", effect: changes, composite: true, notInScenarios: true, mayWriteCode: true,
 	description: "Run tool calls in order, stopping at a failure; one reply, one diff. Use selectors for elements that earlier steps create.",
 }, func(ctx context.Context, c *call, a *batchArgs) error {
-	return c.runSteps(ctx, a.prepared)
+	return runSteps(ctx, c, a.prepared)
 })
 
 // skipped says what a failure means for the steps or fields that come after it.
@@ -66,13 +68,16 @@ func skipped(later int) string {
 }
 
 // runSteps runs checked steps into one reply, and stops at the first failure.
-func (c *call) runSteps(ctx context.Context, steps []step) error {
+func runSteps(ctx context.Context, c *call, steps []boundCall) error {
 	for i, s := range steps {
 		from := len(c.results)
 		err := c.run(ctx, s)
 		// The Snapshot section is for the end; one taken on the way is a result.
 		if i < len(steps)-1 || c.look != lookNone {
-			c.results, c.snapshot = append(c.results, c.snapshot...), nil
+			for _, s := range c.snapshots {
+				c.results = append(c.results, s.lines()...)
+			}
+			c.snapshots = nil
 		}
 		if len(c.results) > from {
 			c.results = slices.Insert(c.results, from, fmt.Sprintf("Step %d (%s):", i+1, s.tool.name))

@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,66 +11,89 @@ import (
 	"github.com/axwright/axwright/pool"
 )
 
-// call is the state of one request, which all the steps of a batch share.
-type call struct {
-	reply
-	executor  *Executor
-	cfg       Config
-	req       Request
-	start     time.Time
-	session   *pool.Session
-	name      string // of the session
-	madeUp    bool   // the caller named no session, and has been given one
-	restored  bool   // its reply tells of a restored page
-	navigated bool   // it has a page of its own choosing, whatever was restored
-	told      func() // runs once the reply is complete
-	look      look
-	taken     taken
-	kept      callDetail
-
-	tool *tool // of the running step
-	// codeBytes is how much code the steps have generated.
-	codeBytes int
-	// tabsListed is set when the result already shows the tabs as they are.
-	tabsListed bool
+// request is who asks for what, and the session that it is for.
+type request struct {
+	executor *Executor
+	cfg      Config
+	req      Request
+	start    time.Time
+	session  *pool.Session // nil until the request has its turn
+	name     string        // of the session
+	madeUp   bool          // the caller named no session, and has been given one
 }
 
-// look is what the reply should show of the page.
-type look int
+// call is a request on its way to its reply. All the steps of a batch share it.
+type call struct {
+	request
+	replyBuilder
 
-const (
-	lookNone      look = iota
-	lookIfChanged      // the changes, if there are any
-	lookChanges        // the changes, or that there are none
-	lookPage           // the whole page
-)
+	tool  *tool // of the running step
+	taken taken // by the running step
 
-func (c *call) show(l look) { c.look = max(c.look, l) }
+	restored  bool // its reply tells of a restored page
+	navigated bool // it has a page of its own choosing, whatever was restored
+	kept      callDetail
+	// afterReport runs once the reply is complete.
+	afterReport []func()
+}
 
-func (c *call) run(ctx context.Context, s step) error {
+func (e *Executor) newCall(req Request) *call {
+	return &call{request: request{executor: e, cfg: e.cfg, req: req, start: time.Now(), name: req.Session}}
+}
+
+// run runs one step: the request's own, or one of a batch or macro.
+func (c *call) run(ctx context.Context, b boundCall) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if err := c.cfg.Suite.permitOutputs(s); err != nil {
-		return err
+	c.tool, c.taken = b.tool, taken{}
+	for _, h := range hooks {
+		if h.beforeStep == nil {
+			continue
+		}
+		if err := h.beforeStep(ctx, c, b); err != nil {
+			return err
+		}
 	}
-	if err := c.checkOutputs(ctx, s); err != nil {
-		return err
+	if c.tabsListed {
+		c.tabs, c.tabsListed = nil, false
 	}
-	if p := c.current(); p != nil && s.tool.effect == inputs && p.ChoosingFile() && p.Dialog() == nil {
-		return errors.New("a file chooser is open. Answer it with browser_file_upload; with no paths, that cancels it")
+	err := b.run(ctx, c)
+	for _, h := range slices.Backward(hooks) {
+		if h.afterStep != nil {
+			h.afterStep(c, b, err)
+		}
 	}
-	c.tabsListed = false
-	c.tool = s.tool
-	c.noteAction(s.tool)
-	err := s.run(ctx, c)
-	c.record(s, err)
 	return err
 }
 
+// checkChooser refuses input that an open file chooser would swallow.
+func checkChooser(_ context.Context, c *call, b boundCall) error {
+	if p := c.current(); p != nil && b.tool.effect == inputs && p.ChoosingFile() && p.Dialog() == nil {
+		return errors.New("a file chooser is open. Answer it with browser_file_upload; with no paths, that cancels it")
+	}
+	return nil
+}
+
+func (c *call) result() Result {
+	r := c.build(c.cfg.Codegen, c.redact)
+	r.Session, r.Restored = c.name, c.restored
+	return r
+}
+
+func (rq *request) redact(text string) string {
+	switch {
+	case rq.session != nil:
+		return rq.session.Redact(text)
+	case rq.executor.pool != nil:
+		return rq.executor.pool.Redact(text)
+	}
+	return text
+}
+
 // current returns the current tab, if there is one, and starts nothing.
-func (c *call) current() *cdp.Page {
-	if tabs := c.session.Running(); tabs != nil {
+func (rq *request) current() *cdp.Page {
+	if tabs := rq.session.Running(); tabs != nil {
 		return tabs.Current()
 	}
 	return nil
@@ -88,18 +110,16 @@ func (c *call) page(ctx context.Context) (*cdp.Page, error) {
 
 // context returns the session's tabs, starting the browser if need be.
 func (c *call) context(ctx context.Context) (*cdp.Context, error) {
-	navigating := c.tool.name == navigateName
-	tabs, err := c.session.Context(ctx, navigating)
-	c.navigated = c.navigated || navigating
-	if err == nil && c.tool.effect != reads && c.tool.name != tabsName {
+	tabs, err := c.session.Context(ctx, c.tool.navigates)
+	c.navigated = c.navigated || c.tool.navigates
+	if err == nil && c.tool.effect != reads && !c.tool.byAction {
 		err = c.checkRestored()
 	}
 	return tabs, err
 }
 
 // act runs an action on the current tab and adds its outcome to the reply.
-// code gets the action's locators, each already an expression on `page`.
-func (c *call) act(ctx context.Context, do func(*cdp.Page) (cdp.Outcome, error), code func(cdp.Outcome) string) error {
+func (c *call) act(ctx context.Context, do func(*cdp.Page) (cdp.Outcome, error), steps stepsOf) error {
 	p, err := c.page(ctx)
 	if err != nil {
 		return err
@@ -111,46 +131,8 @@ func (c *call) act(ctx context.Context, do func(*cdp.Page) (cdp.Outcome, error),
 	}
 	c.show(lookChanges)
 	c.results = append(c.results, outcome.Notes...)
-	c.ranOn(outcome, code)
+	c.ranOn(outcome, steps)
 	return nil
-}
-
-func (c *call) ranOn(outcome cdp.Outcome, code func(cdp.Outcome) string) {
-	c.noteOutcome(outcome)
-	if !c.wantsCode() {
-		return
-	}
-	outcome.Locators = slices.Clone(outcome.Locators)
-	for i, locator := range outcome.Locators {
-		if locator == "" {
-			if c.executor.pool.Locators() { // else none was looked for
-				c.ran("// No locator matches this element alone.")
-			}
-			return
-		}
-		outcome.Locators[i] = "page." + locator
-	}
-	c.ran(code(outcome))
-}
-
-// wantsCode reports whether the reply or the recorder has a use for code.
-func (c *call) wantsCode() bool {
-	return c.cfg.Codegen != "none" || slices.Contains(c.cfg.Capabilities, "testing")
-}
-
-func (c *call) ran(code string) {
-	c.noteCode(code)
-	if !c.wantsCode() || code == "" || c.codeBytes > maxCode {
-		return
-	}
-	if c.codeBytes += len(code); c.codeBytes > maxCode {
-		code = "// The rest is left out. Make smaller calls to see all the code."
-	}
-	c.code = append(c.code, code)
-}
-
-func (c *call) resultf(format string, args ...any) {
-	c.results = append(c.results, fmt.Sprintf(format, args...))
 }
 
 // maxText caps every text result but a snapshot, which has its own budget.

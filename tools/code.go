@@ -1,12 +1,14 @@
 package tools
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/cdp/selector"
 	"github.com/axwright/axwright/internal/codegen"
+	"github.com/axwright/axwright/internal/step"
 )
 
 const (
@@ -16,54 +18,92 @@ const (
 	maxCode = maxText
 )
 
-// js writes a JavaScript string.
-func js(text string) string { return selector.Quote(axtree.Clip(text, maxCodeText)) }
-
-func jsList(items []string) string {
-	quoted := make([]string, len(items))
-	for i, item := range items {
-		quoted[i] = js(item)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+// done is an action that has happened, with its locators ready for steps.
+type done struct {
+	cdp.Outcome
+	// on is the first target, or the page if there is none, and to the second.
+	on, to step.Chain
 }
 
-// jsOptions writes an object literal from "key: value" entries, or "" for none.
-func jsOptions(entries ...string) string {
-	if len(entries) == 0 {
-		return ""
-	}
-	return "{ " + strings.Join(entries, ", ") + " }"
+// stepsOf says in Playwright's terms what an action did.
+type stepsOf func(done) []step.Step
+
+func one(s step.Step) []step.Step { return []step.Step{s} }
+
+// always is for an action whose steps are known beforehand.
+func always(steps ...step.Step) stepsOf { return func(done) []step.Step { return steps } }
+
+// calling is for an action that is one call on its target.
+func calling(method string, args ...any) stepsOf {
+	return func(d done) []step.Step { return one(d.on.Do(method, args...)) }
 }
 
-// typed writes text that went into a field, unless it is a password or a secret.
-func typed(o cdp.Outcome, text string) string {
-	if o.SecretName != "" {
-		return "process.env[" + js(o.SecretName) + "]"
+// typed stands for text that went into a field, which may be a password or a secret.
+func (d done) typed(text string) any {
+	switch {
+	case d.SecretName != "":
+		return step.Env{Name: d.SecretName}
+	case d.Secret:
+		return cdp.Redacted
 	}
-	if o.Secret {
-		return js(cdp.Redacted)
-	}
-	return js(text)
+	return text
 }
 
-// statement writes one call on the action's first locator.
-func statement(o cdp.Outcome, method, arguments string) string {
-	return "await " + o.Locators[0] + "." + method + "(" + arguments + ");"
+// ranOn adds the steps of an action that has succeeded.
+func (c *call) ranOn(outcome cdp.Outcome, steps stepsOf) {
+	c.taken.outcomes = append(c.taken.outcomes, outcome)
+	if !c.wantsCode() {
+		return
+	}
+	var targets [2]step.Chain
+	for i, locator := range outcome.Locators[:min(len(outcome.Locators), len(targets))] {
+		parsed, err := selector.Parse(locator)
+		if err != nil {
+			if c.executor.pool.Locators() { // else none was looked for
+				c.ran(step.Step{Note: "No locator matches this element alone."})
+			}
+			return
+		}
+		targets[i] = selector.Chain(parsed)
+	}
+	c.ran(steps(done{outcome, targets[0], targets[1]})...)
 }
 
-// codeBlock returns the lines of the reply's code section, fence included.
-func (c *call) codeBlock() []string {
-	if len(c.code) == 0 || c.cfg.Codegen == "none" {
-		return nil
-	}
-	if c.cfg.Codegen == "" || c.cfg.Codegen == "typescript" {
-		return []string{fence("js", strings.Join(c.code, "\n"))}
-	}
-	lines := make([]string, len(c.code))
-	for i, code := range c.code {
-		// Redacted first, as another language escapes a secret in its own way.
-		// What cannot be translated comes back as a comment that says so.
-		lines[i], _ = codegen.Translate(c.cfg.Codegen, c.redact(code))
-	}
-	return []string{fence(c.cfg.Codegen, strings.Join(lines, "\n"))}
+// wantsCode reports whether the reply or the recorder has a use for steps.
+func (rq *request) wantsCode() bool {
+	return rq.cfg.Codegen != "none" || slices.Contains(rq.cfg.Capabilities, capTesting)
 }
+
+// ran adds what a tool has done to the reply and the recording.
+func (c *call) ran(steps ...step.Step) {
+	for _, s := range steps {
+		s.Call = s.Call.Map(func(value any) any {
+			if text, ok := value.(string); ok && len(text) > maxCodeText {
+				c.taken.clipped = true
+				return axtree.Clip(c.redact(text), maxCodeText)
+			}
+			return value
+		})
+		c.taken.steps = append(c.taken.steps, s)
+		c.steps = append(c.steps, s)
+	}
+}
+
+// printSteps writes steps in a language, as many as fit in a reply.
+func printSteps(language string, steps []step.Step, redact func(string) string) string {
+	var lines []string
+	size := 0
+	for _, s := range steps {
+		// Redacted first, as each language escapes a secret in its own way.
+		line, _ := codegen.Print(language, s.MapText(redact))
+		if size += len(line); size > maxCode {
+			line, _ = codegen.Print(language, step.Step{Note: "The rest is left out. Make smaller calls to see all the code."})
+			return strings.Join(append(lines, line), "\n")
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// literal quotes text for a step's note.
+func literal(text string) string { return codegen.Quote(axtree.Clip(text, maxCodeText)) }

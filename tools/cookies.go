@@ -5,28 +5,30 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
 	"strings"
 	"time"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
 
 // maxListedValue keeps one long value from crowding out the rest of a list.
 const maxListedValue = 1000
 
-func (c *call) cookies(ctx context.Context) ([]cdp.Cookie, error) {
+func readCookies(ctx context.Context, c *call) ([]cdp.Cookie, error) {
 	tabs, err := c.context(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c.ran("await page.context().cookies();")
+	c.ran(step.Context.Do("cookies"))
 	return tabs.Cookies(ctx)
 }
 
 // listLines shows as many lines as fit.
-func (c *call) listLines(lines []string, none string) {
+func listLines(c *call, lines []string, none string) {
 	size := 0
 	for i, line := range lines {
 		if size += len(line) + 1; size > maxText && i > 0 {
@@ -41,7 +43,7 @@ func (c *call) listLines(lines []string, none string) {
 }
 
 // pair writes a name and a value. Masking comes first, as a cut could hide a secret from it.
-func (c *call) pair(name, value string, limit int) string {
+func pair(c *call, name, value string, limit int) string {
 	return inline(c.session.Redact(name), maxListedValue) + "=" + inline(c.session.Redact(value), limit)
 }
 
@@ -59,17 +61,17 @@ var cookieListTool = define(spec{
 	name: "browser_cookie_list", title: "List cookies", effect: reads, capability: capStorage,
 	description: "List the cookies of all sites.",
 }, func(ctx context.Context, c *call, a *cookieListArgs) error {
-	cookies, err := c.cookies(ctx)
+	cookies, err := readCookies(ctx, c)
 	if err != nil {
 		return err
 	}
 	var lines []string
 	for _, k := range cookies {
 		if (a.Domain == "" || strings.HasSuffix("."+k.Domain, "."+hostOf(a.Domain))) && strings.HasPrefix(k.Path, a.Path) {
-			lines = append(lines, fmt.Sprintf("%s (domain: %s, path: %s)", c.pair(k.Name, k.Value, maxListedValue), k.Domain, axtree.Inline(k.Path)))
+			lines = append(lines, fmt.Sprintf("%s (domain: %s, path: %s)", pair(c, k.Name, k.Value, maxListedValue), k.Domain, axtree.Inline(k.Path)))
 		}
 	}
-	c.listLines(lines, "No cookies.")
+	listLines(c, lines, "No cookies.")
 	return nil
 })
 
@@ -81,7 +83,7 @@ var cookieGetTool = define(spec{
 	name: "browser_cookie_get", title: "Get a cookie", effect: reads, capability: capStorage,
 	description: "Show the cookies of one name, with their attributes.",
 }, func(ctx context.Context, c *call, a *cookieNameArgs) error {
-	cookies, err := c.cookies(ctx)
+	cookies, err := readCookies(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -91,13 +93,13 @@ var cookieGetTool = define(spec{
 			continue
 		}
 		line := fmt.Sprintf("%s (domain: %s, path: %s, httpOnly: %t, secure: %t, sameSite: %s",
-			c.pair(k.Name, k.Value, maxText), k.Domain, axtree.Inline(k.Path), k.HTTPOnly, k.Secure, k.SameSite)
+			pair(c, k.Name, k.Value, maxText), k.Domain, axtree.Inline(k.Path), k.HTTPOnly, k.Secure, k.SameSite)
 		if k.Expires > 0 {
 			line += ", expires: " + time.Unix(int64(k.Expires), 0).UTC().Format(time.RFC3339)
 		}
 		lines = append(lines, line+")")
 	}
-	c.listLines(lines, "No cookie is named "+quote(a.Name, 100)+".")
+	listLines(c, lines, "No cookie is named "+quote(a.Name, 100)+".")
 	return nil
 })
 
@@ -110,23 +112,6 @@ type cookieSetArgs struct {
 	HTTPOnly bool    `arg:"httpOnly"`
 	Secure   bool    `arg:"secure"`
 	SameSite string  `arg:"sameSite" enum:"Strict,Lax,None"`
-}
-
-func cookieCode(k cdp.Cookie) string {
-	fields := []string{"name: " + js(k.Name), "value: " + js(k.Value), "domain: " + js(k.Domain), "path: " + js(k.Path)}
-	if k.Expires > 0 {
-		fields = append(fields, fmt.Sprintf("expires: %.0f", k.Expires))
-	}
-	if k.HTTPOnly {
-		fields = append(fields, "httpOnly: true")
-	}
-	if k.Secure {
-		fields = append(fields, "secure: true")
-	}
-	if k.SameSite != "" {
-		fields = append(fields, "sameSite: "+js(k.SameSite))
-	}
-	return "await page.context().addCookies([" + jsOptions(fields...) + "]);"
 }
 
 var cookieSetTool = define(spec{
@@ -154,11 +139,13 @@ var cookieSetTool = define(spec{
 	} else {
 		c.resultf("Set the cookie %s for %s.", quote(k.Name, 100), inline(k.Domain, 200))
 	}
-	c.ran(cookieCode(k))
+	c.ran(step.Context.Do("addCookies", step.List{step.Object(step.With("name", k.Name).And("value", k.Value).And("domain", k.Domain).And("path", k.Path).
+		AndIf(k.Expires > 0, "expires", math.RoundToEven(k.Expires)).AndIf(k.HTTPOnly, "httpOnly", true).
+		AndIf(k.Secure, "secure", true).AndIf(k.SameSite != "", "sameSite", k.SameSite))}))
 	return nil
 })
 
-func (c *call) deleteCookies(ctx context.Context, filter []string, match func(cdp.Cookie) bool) error {
+func deleteCookies(ctx context.Context, c *call, filter step.Options, match func(cdp.Cookie) bool) error {
 	tabs, err := c.context(ctx)
 	if err != nil {
 		return err
@@ -166,7 +153,7 @@ func (c *call) deleteCookies(ctx context.Context, filter []string, match func(cd
 	count, err := tabs.DeleteCookies(ctx, match)
 	if err == nil {
 		c.resultf("Cookies removed: %d.", count)
-		c.ran("await page.context().clearCookies(" + jsOptions(filter...) + ");")
+		c.ran(step.Context.Do("clearCookies", filter))
 	}
 	return err
 }
@@ -181,14 +168,8 @@ var cookieDeleteTool = define(spec{
 	name: "browser_cookie_delete", title: "Delete a cookie", effect: changes, capability: capStorage,
 	description: "Remove the cookies of one name.",
 }, func(ctx context.Context, c *call, a *cookieDeleteArgs) error {
-	filter := []string{"name: " + js(a.Name)}
-	if a.Domain != "" {
-		filter = append(filter, "domain: "+js(a.Domain))
-	}
-	if a.Path != "" {
-		filter = append(filter, "path: "+js(a.Path))
-	}
-	return c.deleteCookies(ctx, filter, func(k cdp.Cookie) bool {
+	filter := step.With("name", a.Name).AndIf(a.Domain != "", "domain", a.Domain).AndIf(a.Path != "", "path", a.Path)
+	return deleteCookies(ctx, c, filter, func(k cdp.Cookie) bool {
 		return k.Name == a.Name && (a.Domain == "" || hostOf(k.Domain) == hostOf(a.Domain)) && (a.Path == "" || k.Path == a.Path)
 	})
 })
@@ -197,5 +178,5 @@ var cookieClearTool = define(spec{
 	name: "browser_cookie_clear", title: "Clear cookies", effect: changes, capability: capStorage,
 	description: "Remove the cookies of all sites.",
 }, func(ctx context.Context, c *call, _ *noArgs) error {
-	return c.deleteCookies(ctx, nil, func(cdp.Cookie) bool { return true })
+	return deleteCookies(ctx, c, nil, func(cdp.Cookie) bool { return true })
 })

@@ -42,55 +42,56 @@ type callDetail struct {
 	died   bool
 }
 
-// beginDetail runs once the call has its turn.
-func (c *call) beginDetail() {
+func beginDetail(c *call, _ boundCall) error {
 	c.kept = callDetail{wanted: c.kept.wanted || c.req.Detail, died: c.session.News().Died, tabs: c.session.Running()}
+	return nil
 }
 
-// detail runs last, while the call still has its turn.
+func addDetail(_ context.Context, c *call, _ boundCall, r *Result) { r.Detail = c.detail() }
+
 func (c *call) detail() *Detail {
 	if !c.kept.wanted {
 		return nil
 	}
 	d := &Detail{Arguments: c.redactedArguments()}
 	if p := c.current(); p != nil {
-		d.URL = c.detailText(p.Info().URL)
+		d.URL = detailText(c, p.Info().URL)
 	}
 	if c.kept.died {
 		d.Gap = "the browser crashed"
 	}
 	for _, tabs := range slices.Compact([]*cdp.Context{c.kept.tabs, c.session.Running()}) {
 		if tabs != nil {
-			c.addJournal(d, tabs.TakeJournal())
+			addJournal(c, d, tabs.TakeJournal())
 		}
 	}
 	return d
 }
 
-func (c *call) detailText(text string) string { return axtree.Clip(c.redact(text), maxDetailText) }
+func detailText(c *call, text string) string { return axtree.Clip(c.redact(text), maxDetailText) }
 
-func (c *call) reported(requests []cdp.Request) (list []report.Request) {
+func reported(c *call, requests []cdp.Request) (list []report.Request) {
 	for _, r := range requests {
 		list = append(list, report.Request{
-			Method: axtree.Clip(r.Method, 20), URL: c.detailText(withoutLogin(r.URL)), Type: r.Type,
-			Status: r.Status, Failure: c.detailText(r.Failure), Duration: report.Duration(r.Duration),
+			Method: axtree.Clip(r.Method, 20), URL: detailText(c, withoutLogin(r.URL)), Type: r.Type,
+			Status: r.Status, Failure: detailText(c, r.Failure), Duration: report.Duration(r.Duration),
 		})
 	}
 	return list
 }
 
-func (c *call) addJournal(d *Detail, j cdp.Journal) {
+func addJournal(c *call, d *Detail, j cdp.Journal) {
 	requests, messages := j.Requests[:min(len(j.Requests), maxDetailEntries)], j.Console[:min(len(j.Console), maxDetailEntries)]
 	d.Omitted += j.Forgotten + len(j.Requests) - len(requests) + len(j.Console) - len(messages)
-	d.Requests, d.ServerErrors = append(d.Requests, c.reported(requests)...), append(d.ServerErrors, c.reported(j.ServerErrors)...)
+	d.Requests, d.ServerErrors = append(d.Requests, reported(c, requests)...), append(d.ServerErrors, reported(c, j.ServerErrors)...)
 	for _, m := range messages {
 		if m.Line > 0 && m.URL != "" {
 			m.URL += fmt.Sprintf(":%d", m.Line)
 		}
-		d.Console = append(d.Console, report.Message{Level: m.Type, Text: c.detailText(m.Text), Source: c.detailText(withoutLogin(m.URL))})
+		d.Console = append(d.Console, report.Message{Level: m.Type, Text: detailText(c, m.Text), Source: detailText(c, withoutLogin(m.URL))})
 	}
 	for _, text := range j.Thrown {
-		d.Thrown = append(d.Thrown, c.detailText(text))
+		d.Thrown = append(d.Thrown, detailText(c, text))
 	}
 	if j.Overflowed {
 		d.Gap = "there were more errors than can be kept"
@@ -120,7 +121,9 @@ func (e *Executor) visit(ctx context.Context, req Request, work func(context.Con
 		return err
 	}
 	defer release()
-	return work(ctx, &call{executor: e, cfg: e.cfg, req: req, session: session})
+	c := e.newCall(req)
+	c.session = session
+	return work(ctx, c)
 }
 
 // Drain ends a test in the session that req names. It waits, for the action
@@ -129,12 +132,13 @@ func (e *Executor) visit(ctx context.Context, req Request, work func(context.Con
 func (e *Executor) Drain(ctx context.Context, req Request, matters func(url string) bool) (d *Detail, unanswered []report.Request, err error) {
 	req.Detail = true
 	err = e.visit(ctx, req, func(ctx context.Context, c *call) (err error) {
-		if c.beginDetail(); c.kept.tabs != nil {
+		err = beginDetail(c, boundCall{})
+		if c.kept.tabs != nil {
 			var left []cdp.Request
 			left, err = c.kept.tabs.AwaitAnswers(ctx, func(r cdp.Request) bool {
 				return slices.Contains([]string{"fetch", "xhr", "ping", "document", "preflight"}, r.Type) && matters(r.URL)
 			})
-			unanswered = c.reported(left)
+			unanswered = reported(c, left)
 		}
 		d = c.detail()
 		return err
@@ -142,9 +146,9 @@ func (e *Executor) Drain(ctx context.Context, req Request, matters func(url stri
 	return d, unanswered, err
 }
 
-// Glimpse returns a JPEG of the current tab of the session that req names, or
+// Screenshot returns a JPEG of the current tab of the session that req names, or
 // nil if none can be had. Unlike the screenshot tool, it writes no file.
-func (e *Executor) Glimpse(ctx context.Context, req Request) (image []byte) {
+func (e *Executor) Screenshot(ctx context.Context, req Request) (image []byte) {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
 	_ = e.visit(ctx, req, func(ctx context.Context, c *call) error { // a report does without

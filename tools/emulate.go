@@ -2,9 +2,9 @@ package tools
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
 
 type resizeArgs struct {
@@ -13,14 +13,12 @@ type resizeArgs struct {
 }
 
 var resizeTool = define(spec{
-	name: "browser_resize", title: "Resize", effect: changes,
+	name: "browser_resize", title: "Resize", effect: changes, browses: true,
 	description: "Set the tab's viewport, in CSS pixels.",
 }, func(ctx context.Context, c *call, a *resizeArgs) error {
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
 		return cdp.Outcome{}, p.Resize(ctx, cdp.Size{Width: a.Width, Height: a.Height})
-	}, func(cdp.Outcome) string {
-		return fmt.Sprintf("await page.setViewportSize({ width: %d, height: %d });", a.Width, a.Height)
-	})
+	}, always(step.Page.Do("setViewportSize", step.Object(step.With("width", a.Width).And("height", a.Height)))))
 })
 
 // Playwright MCP resets a feature with null, which the schema cannot offer
@@ -34,19 +32,19 @@ type mediaArgs struct {
 }
 
 var mediaTool = define(spec{
-	name: "browser_emulate_media", title: "Emulate media", effect: changes,
+	name: "browser_emulate_media", title: "Emulate media", effect: changes, browses: true,
 	description: "Emulate CSS media in this tab. Omitted features stay.",
 }, func(ctx context.Context, c *call, a *mediaArgs) error {
-	var options []string
+	var options step.Options
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
 		m := p.Media()
 		set := func(name string, feature *string, value string) {
 			switch value {
 			case "":
 			case "default":
-				*feature, options = "", append(options, name+": null")
+				*feature, options = "", options.And(name, nil)
 			default:
-				*feature, options = value, append(options, name+": "+js(value))
+				*feature, options = value, options.And(name, value)
 			}
 		}
 		set("colorScheme", &m.ColorScheme, a.ColorScheme)
@@ -55,5 +53,5 @@ var mediaTool = define(spec{
 		set("contrast", &m.Contrast, a.Contrast)
 		set("media", &m.Type, a.Media)
 		return cdp.Outcome{}, p.EmulateMedia(ctx, m)
-	}, func(cdp.Outcome) string { return "await page.emulateMedia(" + jsOptions(options...) + ");" })
+	}, func(done) []step.Step { return one(step.Page.Do("emulateMedia", options)) })
 })

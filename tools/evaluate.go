@@ -12,7 +12,7 @@ import (
 	"github.com/dop251/goja/parser"
 
 	"github.com/axwright/axwright/axtree"
-	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
 
 type evaluateArgs struct {
@@ -30,7 +30,7 @@ func (a *evaluateArgs) check(*Executor) error {
 }
 
 var evaluateTool = define(spec{
-	name: "browser_evaluate", title: "Run JavaScript", effect: changes,
+	name: "browser_evaluate", title: "Run JavaScript", effect: changes, export: exporting.evaluated,
 	description: "Run JavaScript in the page and return the result as JSON.",
 }, func(ctx context.Context, c *call, a *evaluateArgs) error {
 	p, err := c.page(ctx)
@@ -43,12 +43,7 @@ var evaluateTool = define(spec{
 	if err != nil {
 		return err
 	}
-	c.ranOn(result.Outcome, func(o cdp.Outcome) string {
-		if len(o.Locators) > 0 {
-			return statement(o, "evaluate", evaluated(a.Function, true))
-		}
-		return "await page.evaluate(" + evaluated(a.Function, false) + ");"
-	})
+	c.ranOn(result.Outcome, func(d done) []step.Step { return one(d.on.Do("evaluate", evaluated(a.Function, d.on != nil)...)) })
 	if !result.Finished {
 		c.resultf("The script has no result: a dialog, a navigation or the tab's closing interrupted it.")
 		return nil
@@ -59,34 +54,40 @@ var evaluateTool = define(spec{
 
 // evaluated returns the arguments of the generated evaluate. Playwright calls a
 // function that it is handed, but not one that a string holds.
-func evaluated(source string, onElement bool) string {
+func evaluated(source string, onElement bool) step.List {
 	function := strings.TrimSpace(strings.TrimRight(source, "; \t\r\n"))
 	if strings.Contains(function[strings.LastIndex(function, "\n")+1:], "//") {
 		function += "\n"
 	}
-	switch {
-	case len(function) > maxCodeText || !isFunction(function):
-		return js(source)
+	switch bare := bareFunction(function); {
+	case bare == "":
+		return step.List{source}
 	case !structure.MatchString(function) && !strings.ContainsAny(function, "\r\u2028\u2029"):
-		return function
+		return step.List{step.Written{Function: step.Function(bare), Text: function}}
 	case onElement: // as it stands, it would end the reply's code block
-		return "(el, source) => eval(source)(el), " + js("("+function+")")
+		return step.List{step.Function("(el, source) => eval(source)(el)"), "(" + function + ")"}
 	}
-	return js("(" + function + ")()")
+	return step.List{"(" + function + ")()"}
 }
 
-func isFunction(source string) bool {
+// bareFunction returns the function that is all of a short source, or "".
+func bareFunction(source string) string {
+	if len(source) > maxCodeText {
+		return ""
+	}
 	program, err := parser.ParseFile(nil, "", "("+source+")", 0, parser.WithDisableSourceMaps)
 	if err != nil || len(program.Body) != 1 {
-		return false
+		return ""
 	}
 	if s, ok := program.Body[0].(*ast.ExpressionStatement); ok {
-		switch s.Expression.(type) {
-		case *ast.ArrowFunctionLiteral, *ast.FunctionLiteral:
-			return true
+		switch f := s.Expression.(type) {
+		case *ast.ArrowFunctionLiteral:
+			return f.Source
+		case *ast.FunctionLiteral:
+			return f.Source
 		}
 	}
-	return false
+	return ""
 }
 
 // prettyJSON indents a value and undoes Chrome's escaping of all but ASCII.

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -18,38 +19,36 @@ const maxEventLines = 10
 // the set of tabs changed.
 func (c *call) reportEvents(ctx context.Context, tabs *cdp.Context) (tabsChanged bool) {
 	events, omitted := tabs.TakeEvents()
-	var lines []string
-	repeats := map[string]int{}
+	at := map[string]int{} // in c.events
 	perKind := map[cdp.EventKind]int{}
 	for _, e := range events {
 		tabsChanged = tabsChanged || e.Kind == cdp.TabOpened || e.Kind == cdp.TabClosed
-		if e.Kind == cdp.TabOpened {
-			c.traceTab(e.Page)
-		}
+		c.heard(e)
 		line := c.describeEvent(ctx, tabs, e)
-		switch {
-		case repeats[line] > 0:
-			repeats[line]++
+		switch i, seen := at[line]; {
+		case seen && e.Kind == cdp.StillPending: // the same work, not more of it
+		case seen:
+			c.events[i].Repeats++
 		case perKind[e.Kind] >= maxEventLines && e.Kind != cdp.DownloadFinished:
 			omitted++
 		default:
-			lines, repeats[line] = append(lines, line), 1
+			at[line] = len(c.events)
+			c.events = append(c.events, Event{Kind: cmp.Or(eventKinds[e.Kind], "notice"), Text: line})
 			perKind[e.Kind]++
 		}
 	}
-	for _, line := range lines {
-		if n := repeats[line]; n > 1 && !strings.HasPrefix(line, stillPending) {
-			line += fmt.Sprintf(" (%d times)", n)
-		}
-		c.events = append(c.events, "- "+line)
-	}
 	if omitted > 0 {
-		c.events = append(c.events, fmt.Sprintf("- And %d more. See browser_console_messages and browser_network_requests.", omitted))
+		c.events = append(c.events, Event{Kind: "omitted", Text: fmt.Sprintf("And %d more. See browser_console_messages and browser_network_requests.", omitted)})
 	}
 	return tabsChanged
 }
 
-const stillPending = "Still pending: "
+// eventKinds are the values of Event.Kind, beside notice, omitted and session.
+var eventKinds = map[cdp.EventKind]string{
+	cdp.RequestFailed: "request_failed", cdp.ConsoleError: "console_error", cdp.ConsoleNote: "console_message", cdp.MessagePassed: "message_passed",
+	cdp.TabOpened: "tab_opened", cdp.TabClosed: "tab_closed", cdp.TabCrashed: "tab_crashed", cdp.DialogAnswered: "dialog_answered",
+	cdp.DownloadFinished: "download_finished", cdp.DownloadFailed: "download_failed", cdp.StillPending: "still_pending",
+}
 
 func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event) string {
 	switch e.Kind {
@@ -79,7 +78,7 @@ func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event
 		}
 		return fmt.Sprintf("Dismissed the %s dialog %s to leave the page.", e.Role, quote(e.Text, 200))
 	case cdp.DownloadFinished:
-		return c.keepDownload(ctx, e)
+		return keepDownload(ctx, c, e)
 	case cdp.DownloadFailed:
 		return "Download failed: " + inline(e.Text, 200)
 	case cdp.StillPending:
@@ -90,14 +89,14 @@ func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event
 		if more := len(e.Items) - len(items); more > 0 {
 			items = append(items, fmt.Sprintf("and %d more", more))
 		}
-		return stillPending + strings.Join(items, "; ")
+		return "Still pending: " + strings.Join(items, "; ")
 	default:
 		return e.Text
 	}
 }
 
 // keepDownload moves a finished download into the output folder.
-func (c *call) keepDownload(ctx context.Context, e cdp.Event) string {
+func keepDownload(ctx context.Context, c *call, e cdp.Event) string {
 	name := inline(e.Text, 200)
 	source, err := os.Open(e.Path)
 	if err != nil {

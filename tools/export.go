@@ -12,6 +12,7 @@ import (
 
 	"github.com/axwright/axwright/internal/codegen"
 	"github.com/axwright/axwright/internal/glob"
+	"github.com/axwright/axwright/internal/step"
 )
 
 var (
@@ -110,18 +111,18 @@ func (t *savedTest) export(d *testDialect) string {
 	var body []string
 	watching := false
 	for i, s := range t.steps {
-		code, ok := d.step(t, i)
+		code, ok := d.step(t, s, i)
 		if !ok {
 			remark := fmt.Sprintf("Write step %d (%s) by hand: it has no Playwright code.", i+1, s.tool.name)
 			t.remarks, code = append(t.remarks, remark), fmt.Sprintf(d.missing, d.quote(remark))
 		}
-		if s.tool.effect != reads && !answers(s) {
+		if s.tool.effect != reads && s.tool.answers == "" {
 			code = d.prepared(code, t.steps, i)
 		}
 		if s.tab >= 0 && s.exported().Action != "new" {
 			code += "\n" + fmt.Sprintf(d.selectTab, s.tab)
 		}
-		if watching = watching || watches(s); strings.TrimSpace(code) != "" {
+		if watching = watching || s.watches(); strings.TrimSpace(code) != "" {
 			body = append(body, strings.TrimSpace(code))
 		}
 	}
@@ -144,26 +145,22 @@ func (d *testDialect) indented(code string) string {
 	return d.indent + strings.ReplaceAll(code, "\n", "\n"+d.indent)
 }
 
-// answers reports whether a step answers something that the action before it opened.
-func answers(s recorded) bool {
-	return s.tool.name == "browser_handle_dialog" || s.tool.name == "browser_file_upload"
-}
-
-func watches(s recorded) bool { return s.tool.name == "browser_verify_request" && !s.exported().Fetch }
+// watches reports whether a step looks at the requests that the page has made.
+func (s recorded) watches() bool { return s.tool.readsRequests && !s.exported().Fetch }
 
 // prepared puts before action i what Playwright must know in advance of the steps after it.
 func (d *testDialect) prepared(code string, steps []recorded, i int) string {
 	var dialogs []any
 	forget := false
-	for j := i + 1; j < len(steps) && (steps[j].tool.effect == reads || answers(steps[j])); j++ {
+	for j := i + 1; j < len(steps) && (steps[j].tool.effect == reads || steps[j].tool.answers != ""); j++ {
 		switch a := steps[j].exported(); {
-		case steps[j].tool.name == "browser_file_upload":
+		case steps[j].tool.answers == ModalFileChooser:
 			if d == pythonTest {
 				code = d.indented(code)
 			}
 			code = fmt.Sprintf(d.awaitChooser, j+1) + "\n" + code
-		case !answers(steps[j]):
-			forget = forget || watches(steps[j])
+		case steps[j].tool.answers == "":
+			forget = forget || steps[j].watches()
 		case a.Accept && a.PromptText != nil:
 			dialogs = append(dialogs, *a.PromptText)
 		default:
@@ -179,80 +176,98 @@ func (d *testDialect) prepared(code string, steps []recorded, i int) string {
 	return code
 }
 
-func (d *testDialect) step(t *savedTest, i int) (code string, ok bool) {
-	s := t.steps[i]
-	a := s.exported()
-	address := d.quote(a.URL)
-	if t.baseURL != "" && (strings.HasPrefix(a.URL, "/") || strings.HasPrefix(a.URL, "./")) {
-		address = "at(" + address + ")"
-	}
-	switch strings.TrimPrefix(s.tool.name, "browser_") {
-	case "navigate":
-		return fmt.Sprintf(d.open, address), true
-	case "verify_request":
-		want := d.data(plainJSON(a.expectation))
-		if a.Fetch {
-			return fmt.Sprintf(d.answer, address, want), true
-		}
-		if strings.HasPrefix(a.URL, "./") {
-			a.URL = "**" + a.URL[1:]
-		}
-		match, err := glob.Compile(a.URL)
-		return fmt.Sprintf(d.request, d.quote(fmt.Sprint(match)), want), err == nil
-	case "handle_dialog":
-		return "", true
-	case "file_upload":
-		return fmt.Sprintf(d.choose, i+1, d.data(plainJSON(append([]string{}, a.Paths...)))), true
-	case "tabs":
-		return d.tabs(a, address)
-	case "route":
-		return d.routed(a)
-	case "unroute":
-		if a.Pattern == "" {
-			return d.unrouteAll, true
-		}
-		return fmt.Sprintf(d.unroute, d.quote(a.Pattern)), true
-	case "close":
-		return "", false
-	case "evaluate":
-		if source := js(a.Function); d == typescriptTest {
-			s.code = strings.Replace(s.code, ".evaluate("+source, ".evaluate(runScript, "+source, 1)
-		}
-	}
-	code, err := codegen.Translate(d.language, s.code)
-	return code, err == nil && code != "" && !shortfall.MatchString(s.code)
+// exporting is one step on its way into a test.
+type exporting struct {
+	*testDialect
+	exported
+	steps   []step.Step
+	number  int
+	address string // URL, as code
 }
 
-// shortfall finds a line by which a tool says that its code falls short.
-var shortfall = regexp.MustCompile(`^//|\n// No locator|// then arrow keys`)
+func (d *testDialect) step(t *savedTest, s recorded, i int) (code string, ok bool) {
+	x := exporting{testDialect: d, exported: s.exported(), steps: s.steps, number: i + 1}
+	x.address = d.quote(x.URL)
+	if t.baseURL != "" && (strings.HasPrefix(x.URL, "/") || strings.HasPrefix(x.URL, "./")) {
+		x.address = "at(" + x.address + ")"
+	}
+	if s.tool.export != nil {
+		return s.tool.export(x)
+	}
+	return x.printed()
+}
 
-func (d *testDialect) tabs(a exported, address string) (code string, ok bool) {
+func (x exporting) printed() (code string, ok bool) {
+	code, whole := codegen.Print(x.language, x.steps...)
+	return code, whole && code != ""
+}
+
+// The methods below are for spec.export.
+
+func (x exporting) opened() (string, bool) { return fmt.Sprintf(x.open, x.address), true }
+
+// answered has nothing to write: Playwright is told before the dialog opens.
+func (exporting) answered() (string, bool) { return "", true }
+
+func (exporting) byHand() (string, bool) { return "", false }
+
+func (x exporting) chosen() (string, bool) {
+	return fmt.Sprintf(x.choose, x.number, x.data(plainJSON(append([]string{}, x.Paths...)))), true
+}
+
+func (x exporting) requested() (string, bool) {
+	want := x.data(plainJSON(x.expectation))
+	if x.Fetch {
+		return fmt.Sprintf(x.answer, x.address, want), true
+	}
+	if strings.HasPrefix(x.URL, "./") {
+		x.URL = "**" + x.URL[1:]
+	}
+	match, err := glob.Compile(x.URL)
+	return fmt.Sprintf(x.request, x.quote(fmt.Sprint(match)), want), err == nil
+}
+
+func (x exporting) evaluated() (string, bool) {
+	if x.testDialect == typescriptTest && len(x.steps) == 1 && slices.Equal(x.steps[0].Args, step.List{x.Function}) {
+		x.steps = one(x.steps[0].On.Do("evaluate", step.Function("runScript"), x.Function))
+	}
+	return x.printed()
+}
+
+func (x exporting) unrouted() (string, bool) {
+	if x.Pattern == "" {
+		return x.unrouteAll, true
+	}
+	return fmt.Sprintf(x.unroute, x.quote(x.Pattern)), true
+}
+
+func (x exporting) tabs() (code string, ok bool) {
 	switch {
-	case a.Action == "new" && a.URL != "":
-		code = d.newTab + "\n" + fmt.Sprintf(d.open, address)
-	case a.Action == "new":
-		code = d.newTab
-	case a.Action == "close" && a.Index != nil:
-		code = fmt.Sprintf(d.closeTab, *a.Index)
-	case a.Action == "close":
-		code, _ = codegen.Translate(d.language, "await page.close();") // every language has it
+	case x.Action == "new" && x.URL != "":
+		code = x.newTab + "\n" + fmt.Sprintf(x.open, x.address)
+	case x.Action == "new":
+		code = x.newTab
+	case x.Action == "close" && x.Index != nil:
+		code = fmt.Sprintf(x.closeTab, *x.Index)
+	case x.Action == "close":
+		code, _ = codegen.Print(x.language, step.Page.Do("close"))
 	}
-	return code, a.IsolatedContext == ""
+	return code, x.IsolatedContext == ""
 }
 
-func (d *testDialect) routed(a exported) (code string, ok bool) {
+func (x exporting) routed() (code string, ok bool) {
 	headers, body := map[string]string{}, ""
-	for _, header := range a.Headers {
+	for _, header := range x.Headers {
 		name, value, _ := strings.Cut(header, ":")
 		headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
 	}
-	if a.ContentType != "" {
-		headers["Content-Type"] = a.ContentType
+	if x.ContentType != "" {
+		headers["Content-Type"] = x.ContentType
 	}
-	if a.Body != nil {
-		body = *a.Body
+	if x.Body != nil {
+		body = *x.Body
 	}
-	return fmt.Sprintf(d.route, d.quote(a.Pattern), cmp.Or(a.Status, 200), d.data(plainJSON(headers)), d.quote(body)), a.Status != 0 || a.Body != nil
+	return fmt.Sprintf(x.route, x.quote(x.Pattern), cmp.Or(x.Status, 200), x.data(plainJSON(headers)), x.quote(body)), x.Status != 0 || x.Body != nil
 }
 
 var helperName = regexp.MustCompile(`(?m)^(?:async )?(?:function|def) (\w+)`)

@@ -24,38 +24,44 @@ func WithFileLinks(ctx context.Context, base string) context.Context {
 
 // files returns where the caller may read and write. For a remote one that is
 // its session's folder, whatever the flags allow.
-func (c *call) files(ctx context.Context) files.Policy {
-	if c.req.Remote {
-		dir, err := c.session.Dir()
+func (rq *request) files(ctx context.Context) files.Policy {
+	if rq.req.Remote {
+		dir, err := rq.session.Dir()
 		if err != nil {
 			dir = filepath.Join(os.DevNull, "session") // where every use fails
 		}
 		base, _ := ctx.Value(fileLinksKey{}).(string)
-		return files.Policy{Roots: []string{dir}, OutputDir: dir, Remote: &files.Link{Base: base, Session: c.name}}
+		return files.Policy{Roots: []string{dir}, OutputDir: dir, Remote: &files.Link{Base: base, Session: rq.name}}
 	}
-	policy := files.Policy{OutputDir: c.cfg.OutputDir, Unrestricted: c.cfg.UnrestrictedFiles, AbsolutePaths: c.cfg.AbsolutePaths, Sealed: c.cfg.Policy.Sealed}
-	if c.req.Roots != nil {
-		policy.Roots = c.req.Roots(ctx)
+	policy := files.Policy{OutputDir: rq.cfg.OutputDir, Unrestricted: rq.cfg.UnrestrictedFiles, AbsolutePaths: rq.cfg.AbsolutePaths, Sealed: rq.cfg.Policy.Sealed}
+	if rq.req.Roots != nil {
+		policy.Roots = rq.req.Roots(ctx)
 	}
 	return policy
 }
 
 // readable returns the absolute paths of files that the caller may use.
-func (c *call) readable(ctx context.Context, paths []string) ([]string, error) {
+func (rq *request) readable(ctx context.Context, paths []string) ([]string, error) {
 	resolved := make([]string, len(paths))
 	for i, path := range paths {
 		var err error
-		if resolved[i], err = c.files(ctx).Readable(path); err != nil {
+		if resolved[i], err = rq.files(ctx).Readable(path); err != nil {
 			return nil, err
 		}
 	}
 	return resolved, nil
 }
 
-// save writes data under the caller's name for it, or else in the output
-// folder, and returns a Markdown link to it.
-func (c *call) save(ctx context.Context, title, name, extension string, data []byte) (string, error) {
-	policy := c.files(ctx)
+// save is write for a reply: it returns a Markdown link to the file.
+func (rq *request) save(ctx context.Context, title, name, extension string, data []byte) (string, error) {
+	path, err := rq.write(ctx, name, extension, data)
+	return link(title, path), err
+}
+
+// write stores data under the caller's name for it, or else in the output
+// folder, and returns the path or address by which the caller knows it.
+func (rq *request) write(ctx context.Context, name, extension string, data []byte) (string, error) {
+	policy := rq.files(ctx)
 	var path string
 	var err error
 	if name != "" {
@@ -66,7 +72,7 @@ func (c *call) save(ctx context.Context, title, name, extension string, data []b
 	if err != nil {
 		return "", err
 	}
-	return "- [" + title + "](" + axtree.Inline(policy.Display(path)) + ")", nil
+	return axtree.Inline(policy.Display(path)), nil
 }
 
 func fileStamp(t time.Time) string {
@@ -96,7 +102,7 @@ func (a toFile) outputs() []string {
 }
 
 // checkOutputs refuses a call, before it has any effect, if it could not save its result.
-func (c *call) checkOutputs(ctx context.Context, s step) error {
+func checkOutputs(ctx context.Context, c *call, s boundCall) error {
 	for _, name := range s.outputs {
 		if err := c.files(ctx).Writable(name); err != nil {
 			return err

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
 
 // maxSlowText keeps key-by-key typing to about a minute.
@@ -34,15 +34,15 @@ var typeTool = define(spec{
 }, func(ctx context.Context, c *call, a *typeArgs) error {
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
 		return p.Type(ctx, string(a.Target), a.Text, cdp.Typing{Slowly: a.Slowly, Submit: a.Submit})
-	}, func(o cdp.Outcome) string {
-		code := statement(o, "fill", typed(o, a.Text))
+	}, func(d done) []step.Step {
+		steps := one(d.on.Do("fill", d.typed(a.Text)))
 		if a.Slowly {
-			code = statement(o, "pressSequentially", typed(o, a.Text))
+			steps[0].Method = "pressSequentially"
 		}
 		if a.Submit {
-			code += "\n" + statement(o, "press", js("Enter"))
+			steps = append(steps, d.on.Do("press", "Enter"))
 		}
-		return code
+		return steps
 	})
 })
 
@@ -51,6 +51,16 @@ type pressArgs struct {
 }
 
 func (a *pressArgs) check(*Executor) error { return cdp.CheckKey(a.Key) }
+
+func (a *pressArgs) repeated(outcomes []cdp.Outcome, failed bool) (any, string) {
+	switch {
+	case failed:
+		return nil, ""
+	case outcomes[0].Secret:
+		return a, "pressed a key of a password, which is never saved. Enter it with browser_type"
+	}
+	return a, ""
+}
 
 var pressKeyTool = define(spec{
 	name: "browser_press_key", title: "Press a key", effect: inputs,
@@ -64,7 +74,7 @@ var pressKeyTool = define(spec{
 			}
 			return outcome, err
 		},
-		func(o cdp.Outcome) string { return "await page.keyboard.press(" + typed(o, a.Key) + ");" })
+		func(d done) []step.Step { return one(step.Keyboard.Do("press", d.typed(a.Key))) })
 })
 
 // formField's Type is Playwright MCP's. Each field is filled by what it really is.
@@ -86,6 +96,14 @@ func (a *fillFormArgs) check(*Executor) error {
 	return nil
 }
 
+// repeated keeps the fields that were filled before a failure.
+func (a *fillFormArgs) repeated(outcomes []cdp.Outcome, _ bool) (any, string) {
+	if len(outcomes) == 0 {
+		return nil, ""
+	}
+	return &fillFormArgs{Fields: a.Fields[:min(len(outcomes), len(a.Fields))]}, ""
+}
+
 var fillFormTool = define(spec{
 	name: "browser_fill_form", title: "Fill a form", effect: inputs,
 	description: "Set several fields in order, stopping at a failure.",
@@ -96,7 +114,7 @@ var fillFormTool = define(spec{
 			o, err := p.Set(ctx, string(f.Target), f.Value)
 			filled = append(filled, o)
 			return o, err
-		}, func(o cdp.Outcome) string { return setCode(o, []string{f.Value}) })
+		}, setting(f.Value))
 		if err != nil && len(a.Fields) > 1 {
 			return fmt.Errorf("field %d of %d (%s) failed%s: %w", i+1, len(a.Fields), inline(cmp.Or(f.Name, string(f.Target)), 60), skipped(len(a.Fields)-i-1), err)
 		}
@@ -107,36 +125,40 @@ var fillFormTool = define(spec{
 	// The page may have undone an earlier field since.
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.Recheck(ctx, filled) },
-		func(cdp.Outcome) string { return "" })
+		always())
 })
 
-// setCode writes the code for a value that was set in the way that o names.
-func setCode(o cdp.Outcome, values []string) string {
-	js := js
-	if o.SecretName != "" {
-		js = func(text string) string { return typed(o, text) }
+// setting is for values that were set in the way that the outcome names.
+func setting(values ...string) stepsOf {
+	return func(d done) []step.Step {
+		shown := step.Strings(values)
+		if d.SecretName != "" && len(values) > 0 {
+			shown[0] = d.typed(values[0])
+		}
+		switch d.Method {
+		case "check", "uncheck":
+			return one(d.on.Do(d.Method))
+		case "fill":
+			return one(d.on.Do("fill", d.typed(values[0])))
+		case "selectOption":
+			if len(values) == 1 {
+				return one(d.on.Do(d.Method, shown[0]))
+			}
+			return one(d.on.Do(d.Method, step.Strings(values)))
+		case "option", "suggestion":
+			steps := one(d.on.Do("click"))
+			if d.Method == "suggestion" {
+				steps[0] = d.on.Do("fill", shown[0])
+			}
+			for _, value := range shown {
+				steps = append(steps, step.Page.Then("getByRole", "option", step.With("name", value).And("exact", true)).Do("click"))
+			}
+			return steps
+		}
+		focus := d.on.Do("focus")
+		focus.Note = "then arrow keys, up to " + literal(values[0])
+		return one(focus)
 	}
-	switch o.Method {
-	case "check", "uncheck":
-		return statement(o, o.Method, "")
-	case "fill":
-		return statement(o, "fill", typed(o, values[0]))
-	case "selectOption":
-		if len(values) == 1 {
-			return statement(o, o.Method, js(values[0]))
-		}
-		return statement(o, o.Method, jsList(values))
-	case "option", "suggestion":
-		lines := []string{statement(o, "click", "")}
-		if o.Method == "suggestion" {
-			lines[0] = statement(o, "fill", js(values[0]))
-		}
-		for _, value := range values {
-			lines = append(lines, "await page.getByRole('option', { name: "+js(value)+", exact: true }).click();")
-		}
-		return strings.Join(lines, "\n")
-	}
-	return statement(o, "focus", "") + " // then arrow keys, up to " + js(values[0])
 }
 
 type selectArgs struct {
@@ -150,5 +172,5 @@ var selectTool = define(spec{
 }, func(ctx context.Context, c *call, a *selectArgs) error {
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.Select(ctx, string(a.Target), a.Values) },
-		func(o cdp.Outcome) string { return setCode(o, a.Values) })
+		setting(a.Values...))
 })

@@ -10,10 +10,8 @@ import (
 	"github.com/axwright/axwright/internal/cft"
 )
 
-func installTools() []*tool { return []*tool{installTool} }
-
 var installTool = define(spec{
-	name: "browser_install", title: "Install a browser", effect: changes, unlisted: true, untimed: true,
+	name: "browser_install", title: "Install a browser", effect: changes, unlisted: true, untimed: true, notInScenarios: true,
 	description: "Download Chrome for Testing if no browser is installed.",
 }, func(ctx context.Context, c *call, _ *struct{}) error {
 	wanted := c.executor.pool.Launch()

@@ -18,7 +18,7 @@ import (
 const logOverflowed = "The log is full, so older entries are no longer kept."
 
 // deliverLog is deliver for a list, of which the newest lines matter most.
-func (c *call) deliverLog(ctx context.Context, title, filename string, lines []string) error {
+func deliverLog(ctx context.Context, c *call, title, filename string, lines []string) error {
 	first, size := len(lines), 0
 	for first > 0 && (filename != "" || size+len(lines[first-1]) < usable(maxText)) {
 		first--
@@ -70,7 +70,7 @@ var consoleTool = define(spec{
 	if lost {
 		c.resultf(logOverflowed)
 	}
-	return c.deliverLog(ctx, "Console", a.Filename, lines)
+	return deliverLog(ctx, c, "Console", a.Filename, lines)
 })
 
 type requestsArgs struct {
@@ -124,7 +124,7 @@ var requestsTool = define(spec{
 	if len(lines)+static == 0 {
 		c.resultf("No requests.")
 	}
-	if err := c.deliverLog(ctx, "Requests", a.Filename, lines); err != nil || static == 0 {
+	if err := deliverLog(ctx, c, "Requests", a.Filename, lines); err != nil || static == 0 {
 		return err
 	}
 	c.resultf("Static requests left out: %d. Pass static=true to list them.", static)
@@ -157,7 +157,7 @@ var requestTool = define(spec{
 		if err != nil {
 			return err
 		}
-		return c.deliverBody(ctx, a.Filename, body)
+		return deliverBody(ctx, c, a.Filename, body)
 	case "request-headers":
 		text = headerLines("", r.Headers)
 	case "response-headers":
@@ -168,7 +168,7 @@ var requestTool = define(spec{
 	return c.deliver(ctx, "Request", a.Filename, text, nil)
 })
 
-func (c *call) deliverBody(ctx context.Context, filename string, body []byte) error {
+func deliverBody(ctx context.Context, c *call, filename string, body []byte) error {
 	switch {
 	case len(body) == 0 && filename == "":
 		c.resultf("The body is empty.")

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/internal/scenario"
+	"github.com/axwright/axwright/tools/internal/args"
 )
 
 // Macros is the scenarios that are offered as tools.
@@ -21,20 +22,12 @@ type Macros struct {
 	tools   []*tool
 }
 
-func macroTools(cfg Config) []*tool { return cfg.Macros.tools }
-
-// forScenarios reports whether a tool can be a step. A batch would hide its
-// steps from the checks, and the other two are about the session or the machine.
-func forScenarios(t *tool) bool {
-	return strings.HasPrefix(t.name, "browser_") && !slices.Contains([]string{batchName, saveScenarioName, "browser_install"}, t.name)
-}
-
 // Checker returns what scenarios that e is to run are checked against.
 func (e *Executor) Checker() scenario.Checker {
 	c := scenario.Checker{Check: e.Check, Secrets: e.cfg.Macros.Secrets}
 	for _, t := range e.tools {
-		if forScenarios(t) {
-			c.Tools = append(c.Tools, scenario.Tool{Name: t.name, Description: t.description, Schema: schemaOf(t.params), Verifies: t.verifies})
+		if !t.notInScenarios {
+			c.Tools = append(c.Tools, scenario.Tool{Name: t.name, Description: t.description, Schema: args.Schema(t.params), Verifies: t.verifies})
 		}
 	}
 	return c
@@ -43,9 +36,9 @@ func (e *Executor) Checker() scenario.Checker {
 // verifying returns e with the testing tools on: a macro may check its own
 // work, though the client is not offered those tools.
 func (e *Executor) verifying() *Executor {
-	cfg := e.cfg
-	cfg.Capabilities = append(slices.Clip(cfg.Capabilities), capTesting)
-	return &Executor{cfg: cfg, pool: e.pool, tools: e.tools}
+	on := *e
+	on.cfg.Capabilities = append(slices.Clip(e.cfg.Capabilities), capTesting)
+	return &on
 }
 
 // LoadMacros makes a tool of each scenario under dir that declares parameters.
@@ -93,14 +86,14 @@ func (e *Executor) defineMacro(s *scenario.Scenario, policy Policy) (*tool, erro
 	if name == "" || len(name) > maxToolName || strings.ContainsFunc(s.Name, func(r rune) bool { return r > '~' }) {
 		name = slug(strings.TrimSuffix(filepath.Base(s.File), filepath.Ext(s.File)))
 	}
-	if taken, _ := e.find(name, object{}); taken != nil || name == "" || len(name) > maxToolName || strings.HasPrefix(name, "browser_") {
+	if taken, _ := e.find(name, args.Object{}); taken != nil || name == "" || len(name) > maxToolName || strings.HasPrefix(name, "browser_") {
 		return nil, fmt.Errorf("%s: %q is taken, or cannot name a new tool. Give the scenario another name, in up to 64 Latin letters and digits", s.File, name)
 	}
 	plan, err := s.Bind(e.Checker(), scenario.Inputs{Unbound: true})
 	if err != nil {
 		return nil, err
 	}
-	t := &tool{spec: spec{name: name, title: s.Name, description: cmp.Or(s.Description, s.Name), composite: true}}
+	t := &tool{spec: spec{name: name, title: s.Name, description: cmp.Or(s.Description, s.Name), composite: true, notInScenarios: true}}
 	for _, step := range plan.Steps {
 		inner, _ := e.find(step.Tool, nil)
 		t.unlisted = t.unlisted || !policy.lists(inner)
@@ -109,36 +102,36 @@ func (e *Executor) defineMacro(s *scenario.Scenario, policy Policy) (*tool, erro
 		}
 	}
 	for _, p := range s.Parameters {
-		if strings.EqualFold(p.Name, sessionParam.name) || !argumentName.MatchString(p.Name) || len(p.Name) > maxToolName {
+		if strings.EqualFold(p.Name, sessionParam.Name) || !argumentName.MatchString(p.Name) || len(p.Name) > maxToolName {
 			return nil, fmt.Errorf("%s:%d: a tool cannot have an argument %s. Rename the parameter, in Latin letters", s.File, p.Line, p.Name)
 		}
-		declared := param{name: p.Name, help: p.Description, required: p.Default == nil, typ: reflect.TypeFor[string]()}
+		declared := args.Param{Name: p.Name, Help: p.Description, Required: p.Default == nil, Type: reflect.TypeFor[string]()}
 		if p.Default != nil {
-			declared.fallback = *p.Default
+			declared.Default = *p.Default
 		}
 		t.params = append(t.params, declared)
 	}
-	t.bind = func(e *Executor, args object) (step, error) { return e.verifying().bindMacro(t, s, args) }
+	t.bind = func(e *Executor, given args.Object) (boundCall, error) { return e.verifying().bindMacro(t, s, given) }
 	return t, nil
 }
 
-func macroValues(params []param, args object) (map[string]string, error) {
-	args, err := canonical(params, args, "")
+func macroValues(params []args.Param, given args.Object) (map[string]string, error) {
+	given, err := args.Canonical(params, given, "")
 	if err != nil {
 		return nil, err
 	}
 	values := map[string]string{}
 	for _, p := range params {
 		var value string
-		switch raw := args[p.name]; {
-		case isNull(raw) && p.required:
-			return nil, fmt.Errorf("%s is required", p.name)
-		case isNull(raw) || string(raw) == `""` && !p.required:
+		switch raw := given[p.Name]; {
+		case args.IsNull(raw) && p.Required:
+			return nil, fmt.Errorf("%s is required", p.Name)
+		case args.IsNull(raw) || string(raw) == `""` && !p.Required:
 		default:
-			if err := p.decode(reflect.ValueOf(&value).Elem(), raw, p.name); err != nil {
+			if err := p.Decode(reflect.ValueOf(&value).Elem(), raw, p.Name); err != nil {
 				return nil, err
 			}
-			values[p.name] = value
+			values[p.Name] = value
 		}
 	}
 	return values, nil
@@ -146,29 +139,29 @@ func macroValues(params []param, args object) (map[string]string, error) {
 
 // bindMacro prepares every step as a call of its own would be, so the tool
 // policy refuses the macro before its first step runs.
-func (e *Executor) bindMacro(t *tool, s *scenario.Scenario, args object) (step, error) {
-	values, err := macroValues(t.params, args)
+func (e *Executor) bindMacro(t *tool, s *scenario.Scenario, given args.Object) (boundCall, error) {
+	values, err := macroValues(t.params, given)
 	if err != nil {
-		return step{}, err
+		return boundCall{}, err
 	}
 	checker := e.Checker()
 	checker.Check = nil // prepare does that, and keeps the error's kind
 	plan, err := s.Bind(checker, scenario.Inputs{Values: values})
 	if err != nil {
-		return step{}, err
+		return boundCall{}, err
 	}
-	bound := step{tool: t, args: args}
-	steps := make([]step, len(plan.Steps))
+	bound := boundCall{tool: t}
+	steps := make([]boundCall, len(plan.Steps))
 	for i, planned := range plan.Steps {
-		arguments, err := parseObject(planned.Arguments)
+		arguments, err := args.Parse(planned.Arguments)
 		if err == nil {
 			steps[i], err = e.prepare(planned.Tool, arguments)
 		}
 		if err != nil {
-			return step{}, fmt.Errorf("step %d (%s) of %s is refused, so no step ran: %w", i+1, planned.Tool, t.name, err)
+			return boundCall{}, fmt.Errorf("step %d (%s) of %s is refused, so no step ran: %w", i+1, planned.Tool, t.name, err)
 		}
 		bound.outputs = append(bound.outputs, steps[i].outputs...)
 	}
-	bound.run = func(ctx context.Context, c *call) error { return c.runSteps(ctx, steps) }
+	bound.run = func(ctx context.Context, c *call) error { return runSteps(ctx, c, steps) }
 	return bound, nil
 }

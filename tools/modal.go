@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
 
 type uploadArgs struct {
@@ -11,7 +12,7 @@ type uploadArgs struct {
 }
 
 var uploadTool = define(spec{
-	name: "browser_file_upload", title: "Upload files", effect: changes,
+	name: "browser_file_upload", title: "Upload files", effect: changes, answers: ModalFileChooser, export: exporting.chosen,
 	description: "Answer the file chooser that a click opened.",
 }, func(ctx context.Context, c *call, a *uploadArgs) error {
 	paths, err := c.readable(ctx, a.Paths)
@@ -20,7 +21,7 @@ var uploadTool = define(spec{
 	}
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.Upload(ctx, paths) },
-		func(cdp.Outcome) string { return "await fileChooser.setFiles(" + jsList(paths) + ");" })
+		always(step.FileChooser.Do("setFiles", step.Strings(paths))))
 })
 
 type dialogArgs struct {
@@ -29,7 +30,7 @@ type dialogArgs struct {
 }
 
 var dialogTool = define(spec{
-	name: "browser_handle_dialog", title: "Answer a dialog", effect: changes,
+	name: "browser_handle_dialog", title: "Answer a dialog", effect: changes, answers: ModalDialog, export: exporting.answered,
 	description: "Accept or dismiss the open alert, confirm or prompt.",
 }, func(ctx context.Context, c *call, a *dialogArgs) error {
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
@@ -39,5 +40,5 @@ var dialogTool = define(spec{
 			c.resultf("Answered the %s dialog %s.", d.Type, quote(d.Message, 300))
 		}
 		return outcome, err
-	}, func(cdp.Outcome) string { return "" })
+	}, always())
 })

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 	"github.com/axwright/axwright/pool"
 )
 
@@ -27,24 +28,24 @@ func (a *navigateArgs) check(e *Executor) (err error) {
 }
 
 var navigateTool = define(spec{
-	name: navigateName, title: "Open a URL", effect: changes,
+	name: navigateName, title: "Open a URL", effect: changes, browses: true, navigates: true, export: exporting.opened,
 	description: "Load a URL in the current tab and show its snapshot.",
 }, func(ctx context.Context, c *call, a *navigateArgs) error {
-	return c.navigate(ctx, a.URL)
+	return navigate(ctx, c, a.URL)
 })
 
-func (c *call) navigate(ctx context.Context, address string) error {
-	if err := c.checkReach(address); err != nil {
+func navigate(ctx context.Context, c *call, address string) error {
+	if err := checkReach(c, address); err != nil {
 		return err
 	}
 	// A GET is safe to repeat, and a browser's death can become known only with the next call to it.
 	transient := func(err error) bool {
 		// Another tool meant the tab that it had, which is gone.
-		lost := errors.Is(err, cdp.ErrLost) && !errors.Is(err, pool.ErrNoBrowser) && c.tool.name == navigateName
+		lost := errors.Is(err, cdp.ErrLost) && !errors.Is(err, pool.ErrNoBrowser) && c.tool.navigates
 		return lost || errors.Is(err, cdp.ErrCutOff)
 	}
 	return pool.Retry(ctx, transient, func() error {
-		return c.move(ctx, "goto("+js(withoutLogin(address))+")", func(p *cdp.Page) error { return p.Navigate(ctx, address) })
+		return move(ctx, c, step.Page.Do("goto", withoutLogin(address)), func(p *cdp.Page) error { return p.Navigate(ctx, address) })
 	})
 }
 
@@ -52,14 +53,14 @@ var onTheWeb = regexp.MustCompile(`(?i)^(view-source:)?(https?:|data:|blob:|abou
 
 // checkReach keeps a remote caller from the browser's own pages and the server's
 // files. address has been through normalizeURL.
-func (c *call) checkReach(address string) error {
+func checkReach(c *call, address string) error {
 	if c.req.Remote && !onTheWeb.MatchString(address) {
 		return withKind(KindDenied, fmt.Errorf("%s is on the server's own machine, which remote callers cannot open. Use http or https", quote(address, 100)))
 	}
 	return nil
 }
 
-func (c *call) move(ctx context.Context, code string, do func(*cdp.Page) error) error {
+func move(ctx context.Context, c *call, s step.Step, do func(*cdp.Page) error) error {
 	p, err := c.page(ctx)
 	if err == nil {
 		err = do(p)
@@ -67,30 +68,30 @@ func (c *call) move(ctx context.Context, code string, do func(*cdp.Page) error) 
 	if err != nil {
 		return err
 	}
-	c.ran("await page." + code + ";")
+	c.ran(s)
 	c.show(lookPage)
 	return nil
 }
 
 var backTool = define(spec{
-	name: "browser_navigate_back", title: "Go back", effect: changes,
+	name: "browser_navigate_back", title: "Go back", effect: changes, browses: true,
 	description: "Go back one page in the tab's history.",
 }, func(ctx context.Context, c *call, _ *noArgs) error {
-	return c.move(ctx, "goBack()", func(p *cdp.Page) error { return p.Go(ctx, -1) })
+	return move(ctx, c, step.Page.Do("goBack"), func(p *cdp.Page) error { return p.Go(ctx, -1) })
 })
 
 var forwardTool = define(spec{
-	name: "browser_navigate_forward", effect: changes, unlisted: true,
+	name: "browser_navigate_forward", effect: changes, unlisted: true, browses: true,
 	description: "Go forward one page in the tab's history.",
 }, func(ctx context.Context, c *call, _ *noArgs) error {
-	return c.move(ctx, "goForward()", func(p *cdp.Page) error { return p.Go(ctx, 1) })
+	return move(ctx, c, step.Page.Do("goForward"), func(p *cdp.Page) error { return p.Go(ctx, 1) })
 })
 
 var reloadTool = define(spec{
-	name: "browser_reload", effect: changes, unlisted: true,
+	name: "browser_reload", effect: changes, unlisted: true, browses: true,
 	description: "Load the page again.",
 }, func(ctx context.Context, c *call, _ *noArgs) error {
-	return c.move(ctx, "reload()", func(p *cdp.Page) error { return p.Reload(ctx) })
+	return move(ctx, c, step.Page.Do("reload"), func(p *cdp.Page) error { return p.Reload(ctx) })
 })
 
 var (

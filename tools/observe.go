@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/tools/internal/args"
 )
 
 // Record is a finished call, as Config.Observers see it. It has been redacted.
@@ -23,38 +24,39 @@ type Record struct {
 
 // Refused tells the observers of a call that Check has kept from being made.
 func (e *Executor) Refused(req Request, err error) {
-	c := &call{executor: e, cfg: e.cfg, req: req, name: inline(req.Session, maxSessionName), reply: reply{err: err}}
-	e.observe(c, time.Now(), c.result())
+	c := e.newCall(req)
+	c.name, c.err = inline(req.Session, maxSessionName), err
+	c.observe(c.result())
 }
 
-func (e *Executor) observe(c *call, start time.Time, result Result) {
-	audience := c.audience()
-	if len(e.cfg.Observers) == 0 && audience == nil {
+func (rq *request) observe(result Result) {
+	viewers := rq.viewers()
+	if len(rq.cfg.Observers) == 0 && viewers == nil {
 		return
 	}
 	record := Record{
-		ID: c.req.ID, Caller: c.req.Caller, Session: c.name, Arguments: c.redactedArguments(),
-		Start: start, Duration: time.Since(start), Result: result,
+		ID: rq.req.ID, Caller: rq.req.Caller, Session: rq.name, Arguments: rq.redactedArguments(),
+		Start: rq.start, Duration: time.Since(rq.start), Result: result,
 	}
-	if _, alias := toolAliases[c.req.Tool]; alias { // the name holds an argument
-		record.Tool = c.req.Tool
-	} else if t, _ := e.find(c.req.Tool, nil); t != nil {
+	if _, alias := toolAliases[rq.req.Tool]; alias { // the name holds an argument
+		record.Tool = rq.req.Tool
+	} else if t, _ := rq.executor.find(rq.req.Tool, nil); t != nil {
 		record.Tool = t.name
 	}
-	if c.session != nil {
-		record.Key = new(c.session.Key())
+	if rq.session != nil {
+		record.Key = new(rq.session.Key())
 	}
-	audience.tell(CallEvent{Tool: record.Tool, Done: &record})
-	for _, observer := range e.cfg.Observers {
+	viewers.tell(CallEvent{Tool: record.Tool, Done: &record})
+	for _, observer := range rq.cfg.Observers {
 		observer(record)
 	}
 }
 
-func (c *call) redactedArguments() json.RawMessage {
-	if isNull(c.req.Arguments) {
+func (rq *request) redactedArguments() json.RawMessage {
+	if args.IsNull(rq.req.Arguments) {
 		return json.RawMessage("{}")
 	}
-	text := c.redact(loginInText.ReplaceAllString(string(c.req.Arguments), "$1"))
+	text := rq.redact(loginInText.ReplaceAllString(string(rq.req.Arguments), "$1"))
 	if !json.Valid([]byte(text)) { // as given, or as a number was masked
 		quoted, _ := json.Marshal(text) // a string always encodes
 		return quoted

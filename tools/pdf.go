@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
 
 var pdfTool = define(spec{
@@ -24,6 +25,6 @@ var pdfTool = define(spec{
 		return err
 	}
 	c.results = append(c.results, link)
-	c.ran("await page.pdf(" + jsOptions("path: "+js(cmp.Or(a.Filename, "page.pdf"))) + ");")
+	c.ran(step.Page.Do("pdf", step.With("path", cmp.Or(a.Filename, "page.pdf"))))
 	return nil
 })

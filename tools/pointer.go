@@ -7,7 +7,14 @@ import (
 	"slices"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
+
+// target is a ref or a selector.
+type target string
+
+// Check makes it an args.Word.
+func (t target) Check() error { return cdp.CheckTarget(string(t)) }
 
 // onElement is the arguments of every action on one element. Clients show
 // Element when they ask for permission; the action ignores it.
@@ -27,21 +34,13 @@ var clickTool = define(spec{
 	name: "browser_click", title: "Click", effect: inputs,
 	description: "Click an element. Like every action, waits for it and for the effects, and replies with what changed.",
 }, func(ctx context.Context, c *call, a *clickArgs) error {
+	method := "click"
+	if a.DoubleClick {
+		method = "dblclick"
+	}
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
 		return p.Click(ctx, string(a.Target), cdp.Click{Button: a.Button, Double: a.DoubleClick, Modifiers: a.Modifiers})
-	}, func(o cdp.Outcome) string {
-		var options []string
-		if a.Button != "left" {
-			options = append(options, "button: "+js(a.Button))
-		}
-		if len(a.Modifiers) > 0 {
-			options = append(options, "modifiers: "+jsList(a.Modifiers))
-		}
-		if a.DoubleClick {
-			return statement(o, "dblclick", jsOptions(options...))
-		}
-		return statement(o, "click", jsOptions(options...))
-	})
+	}, calling(method, withButton{a.Button}.options().AndIf(len(a.Modifiers) > 0, "modifiers", step.Strings(a.Modifiers))))
 })
 
 var hoverTool = define(spec{
@@ -50,7 +49,7 @@ var hoverTool = define(spec{
 }, func(ctx context.Context, c *call, a *onElement) error {
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.Hover(ctx, string(a.Target)) },
-		func(o cdp.Outcome) string { return statement(o, "hover", "") })
+		calling("hover"))
 })
 
 type dragArgs struct {
@@ -66,7 +65,7 @@ var dragTool = define(spec{
 }, func(ctx context.Context, c *call, a *dragArgs) error {
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.Drag(ctx, string(a.StartTarget), string(a.EndTarget)) },
-		func(o cdp.Outcome) string { return statement(o, "dragTo", o.Locators[1]) })
+		func(d done) []step.Step { return one(d.on.Do("dragTo", d.to)) })
 })
 
 type dropArgs struct {
@@ -90,19 +89,12 @@ var dropTool = define(spec{
 	if err != nil {
 		return err
 	}
-	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
-		return p.Drop(ctx, string(a.Target), paths, a.Data)
-	}, func(o cdp.Outcome) string {
-		var payload, data []string
-		if len(paths) > 0 {
-			payload = append(payload, "files: "+jsList(paths))
-		}
-		for _, mime := range slices.Sorted(maps.Keys(a.Data)) {
-			data = append(data, js(mime)+": "+js(a.Data[mime]))
-		}
-		if len(data) > 0 {
-			payload = append(payload, "data: "+jsOptions(data...))
-		}
-		return statement(o, "drop", jsOptions(payload...))
-	})
+	var data step.Options
+	for _, mime := range slices.Sorted(maps.Keys(a.Data)) {
+		data = data.And(mime, a.Data[mime])
+	}
+	payload := step.Options{}.AndIf(len(paths) > 0, "files", step.Strings(paths)).AndIf(len(data) > 0, "data", step.Object(data))
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.Drop(ctx, string(a.Target), paths, a.Data) },
+		calling("drop", step.Object(payload)))
 })

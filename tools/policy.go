@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/internal/files"
+	"github.com/axwright/axwright/tools/internal/args"
 )
 
 // Policy says which tools may be called. The zero value allows all.
@@ -64,7 +65,7 @@ func matches(pattern, name string) bool {
 func (r toolRule) covers(t *tool, action string) bool {
 	names := append([]string{t.name}, t.aliases...)
 	for alias, its := range toolAliases {
-		if t.name == tabsName && (its == action || action == "" && r.denies) {
+		if t.byAction && (its == action || action == "" && r.denies) {
 			names = append(names, alias)
 		}
 	}
@@ -94,23 +95,19 @@ func (c Config) CheckPolicy() error {
 // tabsName stands in for tabsTool, which would make an initialisation cycle.
 const tabsName = "browser_tabs"
 
-// browsing are the tools that read-only mode keeps although they change the
-// browser's state. Those that run other tools, like macros, are checked step by step.
-var browsing = []string{"navigate", "navigate_back", "navigate_forward", "reload", "tabs", "close", "resize", "emulate_media", "batch", "run_code_unsafe"}
-
 // permit says why a call is refused, or returns nil. args may be nil.
-func (p Policy) permit(t *tool, args object) error {
-	if t.name != tabsName {
+func (p Policy) permit(t *tool, given args.Object) error {
+	if !t.byAction {
 		return p.permitAction(t, "")
 	}
 	// As the decoder reads them. What it cannot read, it refuses.
-	args, _ = canonical(t.params, args, "")
+	given, _ = args.Canonical(t.params, given, "")
 	var action string
-	_ = json.Unmarshal(args["action"], &action)
+	_ = json.Unmarshal(given["action"], &action)
 	if err := p.permitAction(t, strings.ToLower(strings.TrimSpace(action))); err != nil {
 		return err
 	}
-	if url := args["url"]; !isNull(url) && string(url) != `""` {
+	if url := given["url"]; !args.IsNull(url) && string(url) != `""` {
 		return p.permitAction(&tool{spec: spec{name: navigateName}}, "")
 	}
 	return nil
@@ -128,7 +125,7 @@ func (p Policy) permitAction(t *tool, action string) error {
 			return refuse("it is not in " + r.name)
 		}
 	}
-	if p.ReadOnly && t.effect != reads && !t.composite && !slices.Contains(browsing, shortName(t.name)) {
+	if p.ReadOnly && t.effect != reads && !t.composite && !t.browses {
 		return refuse("axwright runs with --read-only")
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,8 +12,11 @@ import (
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/cdp/selector"
+	"github.com/axwright/axwright/internal/codegen"
 	"github.com/axwright/axwright/internal/scenario"
+	"github.com/axwright/axwright/internal/step"
 	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/tools/internal/args"
 )
 
 // maxRecordingBytes is what a session may spend on steps that nobody may ever save.
@@ -33,7 +37,7 @@ type recording struct {
 type recorded struct {
 	tool      *tool
 	arguments json.RawMessage // with locators for refs, and names for secrets
-	code      string          // TypeScript; "" if there is none, or only a part
+	steps     []step.Step     // none if the call has no counterpart in Playwright
 	secrets   []string
 	// tab is the index of the tab that the step made current, or -1.
 	tab int
@@ -41,68 +45,58 @@ type recorded struct {
 
 // repeatable leaves out what only looks, and what runs steps that are recorded themselves.
 func repeatable(t *tool) bool {
-	return forScenarios(t) && t.capability != "devtools" && (t.effect != reads || t.verifies || t.name == "browser_wait_for")
+	return !t.notInScenarios && t.capability != capDevtools && (t.effect != reads || t.verifies || t.waits)
 }
 
 // taken is what the running step has done.
 type taken struct {
 	outcomes []cdp.Outcome
-	code     []string
+	steps    []step.Step
+	clipped  bool // the steps have only the start of some text
 }
 
-// maxTaken is above what one tool does; a script's own actions are not recorded.
-const maxTaken = maxListItems + 1
-
-func (c *call) noteOutcome(o cdp.Outcome) {
-	if len(c.taken.outcomes) < maxTaken {
-		c.taken.outcomes = append(c.taken.outcomes, o)
-	}
+// selective is implemented by arguments whose call is not always repeated as it was made.
+type selective interface {
+	// repeated returns the arguments to record, or nil for none. flaw says why no replay can work.
+	repeated(outcomes []cdp.Outcome, failed bool) (arguments any, flaw string)
 }
 
-func (c *call) noteCode(code string) {
-	if code != "" && len(c.taken.code) < maxTaken {
-		c.taken.code = append(c.taken.code, code)
-	}
-}
-
-// record runs after each step, also those of a batch.
-func (c *call) record(s step, err error) {
+// record adds a call to its session's recording, also one of a batch.
+func record(c *call, b boundCall, err error) {
 	did := c.taken
-	c.taken = taken{}
-	if !slices.Contains(c.cfg.Capabilities, capTesting) || !repeatable(s.tool) || c.session.Running() == nil && s.tool.name != "browser_close" {
+	if !slices.Contains(c.cfg.Capabilities, capTesting) || !repeatable(b.tool) || c.session.Running() == nil && !b.tool.closes {
 		return
 	}
-	r, decoded := pool.State[recording](c.session), s.decoded
-	if tabs, ok := decoded.(*tabsArgs); ok && tabs.Action == "list" || r.flaw != "" {
-		return
-	}
+	r, decoded := pool.State[recording](c.session), b.decoded
+	w := &stepWriter{recording: r, configured: c.cfg.Macros.Secrets, outcomes: did.outcomes, steps: did.steps}
 	if err != nil {
-		form, ok := decoded.(*fillFormArgs)
-		if r.failed++; !ok || len(did.outcomes) == 0 {
-			return
-		}
-		decoded = &fillFormArgs{Fields: form.Fields[:min(len(did.outcomes), len(form.Fields))]} // those were filled
+		r.failed++
+		decoded = nil
 	}
-	w := &stepWriter{recording: r, configured: c.cfg.Macros.Secrets, outcomes: did.outcomes, code: strings.Join(did.code, "\n")}
-	if s.tool.name == "browser_press_key" && len(did.outcomes) > 0 && did.outcomes[0].Secret {
-		w.flaw = "pressed a key of a password, which is never saved. Enter it with browser_type"
+	if s, ok := b.decoded.(selective); ok {
+		decoded, w.flaw = s.repeated(did.outcomes, err != nil)
 	}
-	step := recorded{tool: s.tool, arguments: json.RawMessage(w.object(reflect.ValueOf(decoded).Elem(), s.tool.params)), tab: -1}
-	if step.secrets = w.secrets; !w.clipped {
-		step.code = w.code
+	if decoded == nil || r.flaw != "" {
+		return
+	}
+	made := recorded{tool: b.tool, arguments: json.RawMessage(w.object(reflect.ValueOf(decoded).Elem(), b.tool.params)), tab: -1}
+	made.secrets = w.secrets
+	if !did.clipped {
+		made.steps = w.steps
 	}
 	if p := c.current(); p != r.tab {
 		if p != nil && r.tab != nil {
-			step.tab = slices.Index(c.session.Running().Tabs(), p)
+			made.tab = slices.Index(c.session.Running().Tabs(), p)
 		}
 		r.tab = p
 	}
-	r.steps = append(r.steps, step)
-	if r.bytes += len(step.arguments) + len(step.code); r.bytes > maxRecordingBytes || len(r.steps) > scenario.MaxSteps {
+	r.steps = append(r.steps, made)
+	code, _ := codegen.Print("", made.steps...)
+	if r.bytes += len(made.arguments) + len(code); r.bytes > maxRecordingBytes || len(r.steps) > scenario.MaxSteps {
 		w.flaw = fmt.Sprintf("passed the limit of %d steps or %d MB", scenario.MaxSteps, maxRecordingBytes>>20)
 	}
 	if w.flaw != "" {
-		r.steps, r.flaw = nil, fmt.Sprintf("step %d (%s) %s", len(r.steps), s.tool.name, w.flaw)
+		r.steps, r.flaw = nil, fmt.Sprintf("step %d (%s) %s", len(r.steps), b.tool.name, w.flaw)
 	}
 }
 
@@ -112,42 +106,38 @@ type stepWriter struct {
 	configured []string // the names of --secrets
 	outcomes   []cdp.Outcome
 	latest     cdp.Outcome // that of the target written last
-	code       string
+	steps      []step.Step
 
 	secrets []string
-	clipped bool // the code has only the start of some text
 	flaw    string
 }
 
 // inWords are the arguments that only describe an element.
 var inWords = []string{"element", "startElement", "endElement"}
 
-func (w *stepWriter) object(v reflect.Value, params []param) string {
+func (w *stepWriter) object(v reflect.Value, params []args.Param) string {
 	var parts []string
 	for _, p := range params {
-		field := v.FieldByIndex(p.index)
-		unsaid := p.fallback == "" && field.IsZero() || p.fallback != "" && fmt.Sprint(field) == p.fallback
-		ignored := slices.Contains(inWords, p.name) || v.Type() == reflect.TypeFor[formField]()
-		if p.required || !unsaid && !ignored {
-			parts = append(parts, plainJSON(p.name)+":"+w.value(field, p))
+		field := v.FieldByIndex(p.Index)
+		unsaid := p.Default == "" && field.IsZero() || p.Default != "" && fmt.Sprint(field) == p.Default
+		ignored := slices.Contains(inWords, p.Name) || v.Type() == reflect.TypeFor[formField]()
+		if p.Required || !unsaid && !ignored {
+			parts = append(parts, plainJSON(p.Name)+":"+w.value(field, p))
 		}
 	}
 	return "{" + strings.Join(parts, ",") + "}"
 }
 
-func (w *stepWriter) value(v reflect.Value, p param) string {
+func (w *stepWriter) value(v reflect.Value, p args.Param) string {
 	switch {
 	case v.Type() == reflect.TypeFor[target]():
 		return plainJSON(w.locator(v.String()))
-	case v.Kind() == reflect.String:
-		w.clipped = w.clipped || v.Len() > maxCodeText
-		if p.name == "text" || p.name == "value" {
-			return plainJSON(w.entered(v.String()))
-		}
-	case p.fields != nil:
+	case v.Kind() == reflect.String && (p.Name == "text" || p.Name == "value"):
+		return plainJSON(w.entered(v.String()))
+	case p.Fields != nil:
 		items := make([]string, v.Len())
 		for i := range items {
-			items[i] = w.object(v.Index(i), p.fields)
+			items[i] = w.object(v.Index(i), p.Fields)
 		}
 		return "[" + strings.Join(items, ",") + "]"
 	}
@@ -198,7 +188,7 @@ func (w *stepWriter) entered(text string) string {
 		r.names = map[string]string{}
 	}
 	for n := len(r.names) + 1; cmp.Or(name, r.names[text]) == ""; n++ {
-		if name = strings.TrimSuffix(fmt.Sprintf("PASSWORD_%d", n), "_1"); slices.Contains(w.configured, name) || r.hasName(name) {
+		if name = strings.TrimSuffix(fmt.Sprintf("PASSWORD_%d", n), "_1"); slices.Contains(w.configured, name) || slices.Contains(slices.Collect(maps.Values(r.names)), name) {
 			name = ""
 		}
 	}
@@ -206,17 +196,15 @@ func (w *stepWriter) entered(text string) string {
 		r.names[text] = name
 	}
 	w.secrets = append(w.secrets, name)
-	if mask := js(cdp.Redacted); typed(w.latest, text) == mask {
-		w.code = strings.Replace(w.code, mask, "process.env["+js(name)+"]!", 1)
+	masked := w.latest.Secret && w.latest.SecretName == ""
+	for i, s := range w.steps { // the first mask that is left is this text's
+		w.steps[i].Call = s.Call.Map(func(value any) any {
+			if !masked || value != any(cdp.Redacted) {
+				return value
+			}
+			masked = false
+			return step.Env{Name: name, Required: true}
+		})
 	}
 	return name
-}
-
-func (r *recording) hasName(name string) bool {
-	for _, taken := range r.names {
-		if taken == name {
-			return true
-		}
-	}
-	return false
 }

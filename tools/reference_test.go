@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/axwright/axwright/tools/internal/args"
 )
 
 var update = flag.Bool("update", false, "rewrite the reference and the golden schemas")
@@ -55,13 +57,13 @@ Names and arguments follow Playwright MCP 0.0.86.
 // document is Markdown in which ~ stands for a backquote.
 type document struct{ bytes.Buffer }
 
-func (d *document) printf(format string, args ...any) {
-	fmt.Fprintf(d, strings.ReplaceAll(format, "~", "`"), args...)
+func (d *document) printf(format string, given ...any) {
+	fmt.Fprintf(d, strings.ReplaceAll(format, "~", "`"), given...)
 }
 
 func reference() []byte {
 	var d document
-	d.printf(referenceIntro, maxText, maxArgumentBytes>>20, maxListItems, maxBatchSteps)
+	d.printf(referenceIntro, maxText, args.MaxBytes>>20, args.MaxItems, maxBatchSteps)
 	d.printf("| Tool | Title | Read-only | Needs |\n|---|---|---|---|\n")
 	listed := slices.DeleteFunc(all(), func(t *tool) bool { return t.unlisted })
 	for _, t := range listed {
@@ -102,34 +104,29 @@ func (d *document) tool(t *tool) {
 	}
 }
 
-func (d *document) params(prefix string, params []param) {
+func (d *document) params(prefix string, params []args.Param) {
 	for _, p := range params {
-		s := p.schema(p.typ)
-		kind := s.Type
-		if s.Items != nil {
-			kind = "list of " + s.Items.Type + "s"
-		}
-		d.printf("| ~%s%s~ | %s | %s | %s |\n", prefix, p.name, kind, yes(p.required), notes(p))
-		d.params(prefix+p.name+"[].", p.fields)
+		d.printf("| ~%s%s~ | %s | %s | %s |\n", prefix, p.Name, p.TypeName(), yes(p.Required), notes(p))
+		d.params(prefix+p.Name+"[].", p.Fields)
 	}
 }
 
-func notes(p param) string {
+func notes(p args.Param) string {
 	var parts []string
 	add := func(applies bool, text string) {
 		if applies {
 			parts = append(parts, text+".")
 		}
 	}
-	add(p.help != "", strings.NewReplacer("*", `\*`, "|", `\|`).Replace(p.help))
-	add(p.doc != "", p.doc)
-	add(p.enum != nil, "Values: `"+strings.Join(p.enum, "`, `")+"`")
-	add(p.fallback != "", "Default: `"+p.fallback+"`")
-	add(p.null != "", "Null means `"+p.null+"`")
-	if p.min != nil && (*p.min > 0 || p.max != nil) {
-		limits := "From " + strconv.FormatFloat(*p.min, 'f', -1, 64)
-		if p.max != nil {
-			limits += " to " + strconv.FormatFloat(*p.max, 'f', -1, 64)
+	add(p.Help != "", strings.NewReplacer("*", `\*`, "|", `\|`).Replace(p.Help))
+	add(p.Doc != "", p.Doc)
+	add(p.Enum != nil, "Values: `"+strings.Join(p.Enum, "`, `")+"`")
+	add(p.Default != "", "Default: `"+p.Default+"`")
+	add(p.Null != "", "Null means `"+p.Null+"`")
+	if p.Min != nil && (*p.Min > 0 || p.Max != nil) {
+		limits := "From " + strconv.FormatFloat(*p.Min, 'f', -1, 64)
+		if p.Max != nil {
+			limits += " to " + strconv.FormatFloat(*p.Max, 'f', -1, 64)
 		}
 		add(true, limits)
 	}
@@ -147,7 +144,7 @@ func (d *document) aliases() {
 		d.printf("| ~%s~ | ~browser_tabs~ with the action ~%s~. |\n", name, toolAliases[name])
 	}
 	d.printf("\nAn argument's alias applies in any tool that has the argument and no other of that name.\n\n| Alias | Argument |\n|---|---|\n")
-	for _, name := range slices.Sorted(maps.Keys(argumentAliases)) {
-		d.printf("| ~%s~ | ~%s~ |\n", name, argumentAliases[name])
+	for _, name := range slices.Sorted(maps.Keys(args.Aliases)) {
+		d.printf("| ~%s~ | ~%s~ |\n", name, args.Aliases[name])
 	}
 }

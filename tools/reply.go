@@ -1,58 +1,128 @@
 package tools
 
-import (
-	"context"
-	"errors"
-	"regexp"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+import "time"
+
+// Result is the outcome of a call. All its text has been redacted.
+type Result struct {
+	// Reply is the data that Text is rendered from.
+	Reply   Reply
+	Text    string
+	Images  []Image
+	IsError bool
+
+	// The bodies of Text's sections of those names; Value is "Result".
+	Error, Value, Snapshot, Events string
+	// JSON is the whole result of browser_evaluate or browser_get_text, or
+	// "undefined"; "" if it has none.
+	JSON string
+
+	Kind Kind
+	// Err is for errors.As. Its text has not been redacted.
+	Err error
+	// Candidates are the targets that Error offers for one that found nothing.
+	Candidates []string
+	RetryAfter time.Duration // set when Kind is KindBusy
+	Session    string        // the name of the session that ran the call
+	// Restored is set when the call met a page that was loaded again after a crash.
+	Restored bool
+	Detail   *Detail
+}
+
+// Reply is what a call has to say, section by section.
+type Reply struct {
+	Error     string     `json:"error,omitempty"`
+	Results   []string   `json:"results,omitempty"`
+	Code      *Code      `json:"code,omitempty"`
+	Tabs      []Tab      `json:"tabs,omitempty"`
+	Page      *Page      `json:"page,omitempty"`
+	Modals    []Modal    `json:"modals,omitempty"`
+	Snapshots []Snapshot `json:"snapshots,omitempty"`
+	Events    []Event    `json:"events,omitempty"`
+
+	// tabsListed is set when Results shows the tabs, so that they need no section.
+	tabsListed bool
+}
+
+// Code is what a call did, as Playwright code.
+type Code struct {
+	Language string `json:"language"`
+	Text     string `json:"text"`
+}
+
+// Tab is one of a session's tabs. Its place in the list is its index.
+type Tab struct {
+	URL             string `json:"url"`
+	Title           string `json:"title"`
+	Current         bool   `json:"current,omitempty"`
+	IsolatedContext string `json:"isolatedContext,omitempty"`
+	Crashed         bool   `json:"crashed,omitempty"`
+}
+
+// Page is the current tab after a call.
+type Page struct {
+	URL    string `json:"url"`
+	Title  string `json:"title"`
+	Status int    `json:"status,omitempty"` // of its document, by HTTP
+	// Errors and Warnings count console messages since the last navigation.
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+}
+
+// ModalKind is what keeps a page from being used until it is answered.
+type ModalKind string
+
+// The kinds of Modal.
+const (
+	ModalDialog      ModalKind = "dialog"
+	ModalFileChooser ModalKind = "file_chooser"
 )
 
-// reply is the sections of a reply, as lines.
-type reply struct {
-	err                                       error
-	results, code, tabs, about, modal, events []string
-	snapshot                                  []string
-	json                                      string
-	images                                    []Image
+// Modal is something that waits for an answer.
+type Modal struct {
+	Kind ModalKind `json:"kind"`
+	// Type is a dialog's: alert, confirm, prompt or beforeunload.
+	Type    string `json:"type,omitempty"`
+	Message string `json:"message,omitempty"`
 }
 
-// plainStart matches the errors that begin with a word of prose, and not with
-// a role, an argument or a tool, whose spelling matters.
-var plainStart = regexp.MustCompile(`^(a|an|the|this|there|no|nothing|could|give|step|field|cannot) `)
+// SnapshotKind says what a Snapshot's Text is.
+type SnapshotKind string
 
-// sentence writes an error for an agent.
-func sentence(err error) string {
-	if errors.Is(err, context.Canceled) {
-		return "The call was cancelled."
-	}
-	text := err.Error()
-	if first, size := utf8.DecodeRuneInString(text); plainStart.MatchString(text) {
-		text = string(unicode.ToUpper(first)) + text[size:]
-	}
-	if !strings.Contains(text, "\n") && !strings.HasSuffix(text, ".") {
-		text += "."
-	}
-	return defuse(text)
+// The kinds of Snapshot.
+const (
+	SnapshotTree      SnapshotKind = "tree" // YAML
+	SnapshotDiff      SnapshotKind = "diff"
+	SnapshotUnchanged SnapshotKind = "unchanged" // it has no text
+	SnapshotFile      SnapshotKind = "file"      // the path or address of the tree
+	SnapshotFailed    SnapshotKind = "failed"    // why none was taken
+)
+
+// Snapshot is what a reply shows of the page.
+type Snapshot struct {
+	Kind   SnapshotKind `json:"kind"`
+	Text   string       `json:"text,omitempty"`
+	Folded bool         `json:"folded,omitempty"`
+	Notes  []string     `json:"notes,omitempty"`
 }
 
-var structure = regexp.MustCompile("(?m)^(### |```)")
+// Event is something that happened since the last reply.
+type Event struct {
+	// Kind is such as request_failed, console_error, tab_opened or session.
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+	// Repeats is how many more times it happened.
+	Repeats int `json:"repeats,omitempty"`
+}
 
-// defuse indents the lines of foreign text that would start a section or a
-// fence. Markdown reads them as before.
-func defuse(text string) string { return structure.ReplaceAllString(text, " $1") }
+// Image is a picture in a reply.
+type Image struct {
+	MIME string
+	Data []byte
+}
 
-var backticks = regexp.MustCompile("`{3,}")
-
-// fence wraps text from a page so that it cannot end its own block.
-func fence(language, text string) string {
-	mark := "```"
-	for _, run := range backticks.FindAllString(text, -1) {
-		if len(run) >= len(mark) {
-			mark = run + "`"
-		}
-	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text)
-	return mark + language + "\n" + defuse(text) + "\n" + mark
+// Refusal returns the result of a call that a transport has turned away.
+func Refusal(kind Kind, message string) Result {
+	r := Result{Reply: Reply{Error: message}, IsError: true, Kind: kind}
+	r.render()
+	return r
 }

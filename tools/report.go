@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 )
 
-// finish adds the state of the browser to the reply.
-func (c *call) finish(ctx context.Context) {
-	c.reportNews()
-	c.reportReturn()
+// reportBrowser adds the state of the browser to the reply.
+func (c *call) reportBrowser(ctx context.Context) {
 	tabs := c.session.Running()
 	if tabs == nil {
 		return
@@ -29,70 +25,37 @@ func (c *call) finish(ctx context.Context) {
 	if p = tabs.Current(); p == nil {
 		return
 	}
-	if c.look >= lookChanges && c.err == nil || len(c.snapshot) > 0 || tabsChanged {
+	if c.look >= lookChanges && c.err == nil || len(c.snapshots) > 0 || tabsChanged {
 		if len(tabs.Tabs()) > 1 || tabsChanged || c.cfg.SnapshotMode == modeNone || p.Dialog() != nil {
 			tabs.RefreshTitles(ctx)
 		}
-		if (len(tabs.Tabs()) > 1 || tabsChanged) && !c.tabsListed {
-			c.tabs = tabList(tabs)
+		if len(tabs.Tabs()) > 1 || tabsChanged {
+			c.tabs = listTabs(tabs)
 		}
-		c.about = describePage(p.Info())
+		c.about = describePage(p)
 	}
 	if d := p.Dialog(); d != nil {
-		c.modal = append(c.modal, fmt.Sprintf("- [%q dialog with message %s]: can be handled by browser_handle_dialog", d.Type, quote(d.Message, 1000)))
+		c.modals = append(c.modals, Modal{Kind: ModalDialog, Type: d.Type, Message: d.Message})
 	}
 	if p.ChoosingFile() {
-		c.modal = append(c.modal, "- [File chooser]: can be handled by browser_file_upload")
+		c.modals = append(c.modals, Modal{Kind: ModalFileChooser})
 	}
 }
-
-func quote(text string, limit int) string  { return axtree.Quote(axtree.Clip(text, limit)) }
-func inline(text string, limit int) string { return axtree.Inline(axtree.Clip(text, limit)) }
 
 // blankURL is where a tab is before its first navigation.
 const blankURL = "about:blank"
 
-func describePage(info cdp.Info) []string {
-	lines := []string{"- Page URL: " + inline(cmp.Or(info.URL, blankURL), 2000)}
-	if info.Title != "" {
-		lines = append(lines, "- Page Title: "+inline(info.Title, 300))
-	}
-	if info.Status >= 400 {
-		lines = append(lines, fmt.Sprintf("- HTTP status: %d", info.Status))
-	}
-	if info.Errors+info.Warnings > 0 {
-		lines = append(lines, fmt.Sprintf("- Console: %d errors, %d warnings", info.Errors, info.Warnings))
-	}
-	return lines
+func describePage(p *cdp.Page) *Page {
+	info := p.Info()
+	return &Page{URL: cmp.Or(info.URL, blankURL), Title: info.Title, Status: info.Status, Errors: info.Errors, Warnings: info.Warnings}
 }
 
-// maxTabsListed keeps a browser with hundreds of tabs from flooding each reply.
-const maxTabsListed = 100
-
-func tabList(tabs *cdp.Context) []string {
-	var lines []string
-	open := tabs.Tabs()
-	for i, p := range open {
-		info, mark := p.Info(), ""
-		if p == tabs.Current() {
-			mark = "(current) "
-		} else if i >= maxTabsListed {
-			continue
-		}
-		title := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(inline(info.Title, 100))
-		line := fmt.Sprintf("- %d: %s[%s](%s)", i, mark, title, inline(cmp.Or(info.URL, blankURL), 200))
-		if name := tabs.Isolation(p); name != "" {
-			line += " [isolatedContext=" + quote(name, 60) + "]"
-		}
-		if info.Crashed {
-			line += " [crashed]"
-		}
-		lines = append(lines, line)
+func listTabs(tabs *cdp.Context) (list []Tab) {
+	for _, p := range tabs.Tabs() {
+		info := p.Info()
+		list = append(list, Tab{URL: cmp.Or(info.URL, blankURL), Title: info.Title, Current: p == tabs.Current(), IsolatedContext: tabs.Isolation(p), Crashed: info.Crashed})
 	}
-	if len(open) > len(lines) {
-		lines = append(lines, fmt.Sprintf("- and more, up to index %d", len(open)-1))
-	}
-	return lines
+	return list
 }
 
 // reportSnapshot shows the page after an action. The action has happened, so
@@ -103,7 +66,7 @@ func (c *call) reportSnapshot(ctx context.Context, p *cdp.Page) {
 		err = c.captureChanges(ctx, p)
 	}
 	if err != nil && c.err == nil && !errors.Is(err, cdp.ErrDialog) {
-		c.snapshot = []string{"Not taken: " + err.Error() + "."}
+		c.snapshots = []Snapshot{{Kind: SnapshotFailed, Text: err.Error()}}
 	}
 }
 
@@ -119,19 +82,23 @@ func (c *call) captureChanges(ctx context.Context, p *cdp.Page) error {
 	case c.look == lookIfChanged && unchanged:
 		return nil
 	case c.look == lookIfChanged && !comparable && c.err != nil:
-		c.about = describePage(p.Info()) // another page may be why the call failed
+		c.about = describePage(p) // another page may be why the call failed
 		return nil
 	case c.cfg.SnapshotMode == modeFile:
 		return c.savePage(ctx, view, view.Root, axtree.Options{}, "")
 	case c.cfg.SnapshotMode == modeFull || !comparable || c.look == lookPage:
 	case unchanged:
-		c.snapshot = append(c.snapshot, "No changes.")
+		c.snapshots = append(c.snapshots, Snapshot{Kind: SnapshotUnchanged})
 		view.Reported()
 		return nil
 	case budget > 0 && len(diff.Text) > budget:
-		defer func() { c.snapshot = append(c.snapshot, "Too much changed to list, so this is the page itself.") }()
+		err := c.showPage(ctx, view, axtree.Options{Budget: budget})
+		if err == nil {
+			c.noteSnapshot("Too much changed to list, so this is the page itself.")
+		}
+		return err
 	case !axtree.Fits(view.Root, len(diff.Text)):
-		c.snapshot = append(c.snapshot, "```diff\n"+diff.Text+"\n```")
+		c.snapshots = append(c.snapshots, Snapshot{Kind: SnapshotDiff, Text: diff.Text})
 		c.noteModal(view.Root)
 		view.Shown(diff)
 		view.Reported()
@@ -163,23 +130,23 @@ func (c *call) showPage(ctx context.Context, view *cdp.View, o axtree.Options) (
 	return nil
 }
 
-func (c *call) showTree(view *cdp.View, root *axtree.Node, o axtree.Options) {
+func (b *replyBuilder) showTree(view *cdp.View, root *axtree.Node, o axtree.Options) {
 	out := axtree.Render(root, o)
 	view.Shown(out)
-	c.snapshot = append(c.snapshot, "```yaml\n"+out.Text+"\n```")
+	b.snapshots = append(b.snapshots, Snapshot{Kind: SnapshotTree, Text: out.Text, Folded: out.Folded})
 	if out.Folded {
 		also := "and its offset"
 		if o.Interactive {
 			also = "its offset and interactive=true"
 		}
-		c.snapshot = append(c.snapshot, "To open a folded line, call browser_snapshot with its ref as target, "+also+". browser_find searches folded lines too.")
+		b.noteSnapshot("To open a folded line, call browser_snapshot with its ref as target, %s. browser_find searches folded lines too.", also)
 	}
-	c.noteModal(view.Root)
+	b.noteModal(view.Root)
 }
 
-func (c *call) noteModal(root *axtree.Node) {
+func (b *replyBuilder) noteModal(root *axtree.Node) {
 	if modal := root.OpenModal(); modal != nil {
-		c.snapshot = append(c.snapshot, fmt.Sprintf("The %s %s is modal: the page behind it cannot be used until it is closed.", modal.Role, modal.Ref))
+		b.noteSnapshot("The %s %s is modal: the page behind it cannot be used until it is closed.", modal.Role, modal.Ref)
 	}
 }
 
@@ -196,13 +163,21 @@ func (c *call) savePage(ctx context.Context, view *cdp.View, root *axtree.Node, 
 		return err
 	}
 	out := axtree.Render(root, o)
-	link, err := c.save(ctx, "Snapshot", filename, "yml", []byte(c.session.Redact(out.Text)+"\n"))
+	path, err := c.write(ctx, filename, "yml", []byte(c.session.Redact(out.Text)+"\n"))
 	if err != nil {
 		return err
 	}
-	c.snapshot = append(c.snapshot, link)
+	c.snapshots = append(c.snapshots, Snapshot{Kind: SnapshotFile, Text: path})
 	if view.Shown(out); whole {
 		view.Reported()
 	}
 	return nil
+}
+
+// addBoxes asks for the boxes under root, if every snapshot is to have them.
+func (c *call) addBoxes(ctx context.Context, view *cdp.View, root *axtree.Node, o *axtree.Options) (err error) {
+	if c.cfg.SnapshotBoxes && o.Boxes == nil {
+		o.Boxes, err = view.Boxes(ctx, root)
+	}
+	return err
 }

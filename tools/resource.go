@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
@@ -65,19 +64,19 @@ func readSnapshot(ctx context.Context, p *cdp.Page) (string, error) {
 // result's Value. It starts no browser, and the session's events stay for its
 // next reply. Observers see it as a call of the tool that shows the same.
 func (e *Executor) ReadResource(ctx context.Context, r Resource, req Request) Result {
-	start := time.Now()
 	req.Tool, req.Arguments = r.tools[0].name, nil
-	c := &call{executor: e, cfg: e.cfg, req: req, name: req.Session, tool: r.tools[0]}
-	c.err = c.readResource(ctx, r)
+	c := e.newCall(req)
+	c.tool = r.tools[0]
+	c.err = readResource(ctx, c, r)
 	c.req.Arguments = fmt.Appendf(nil, `{"resource":%q}`, r.Name)
 	result := c.result()
-	e.observe(c, start, result)
+	c.observe(result)
 	return result
 }
 
 var errNoPage = withKind(KindNotFound, errors.New("this session has no page. Open one with browser_navigate"))
 
-func (c *call) readResource(ctx context.Context, r Resource) error {
+func readResource(ctx context.Context, c *call, r Resource) error {
 	s, key, err := c.admit()
 	if err == nil {
 		err = c.executor.permitAll(r.tools)

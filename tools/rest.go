@@ -8,8 +8,7 @@ import (
 	"github.com/axwright/axwright/cdp"
 )
 
-// restTools do what the REST actions ask for and no listed tool does.
-func restTools() []*tool { return []*tool{getTextTool, setCheckedTool, waitForSelectorTool} }
+// These tools do what the REST actions ask for and no listed tool does.
 
 // maxElementText is far above maxText, because a program compares the whole.
 const maxElementText = 1 << 20
@@ -29,7 +28,8 @@ var getTextTool = define(spec{
 	if len(text) > maxElementText {
 		return fmt.Errorf("the text is %d bytes, over the limit of %d. Target a smaller element, or use browser_read", len(text), maxElementText)
 	}
-	c.results = append(c.results, axtree.Quote(c.redact(text)))
+	c.json = axtree.Quote(c.redact(text))
+	c.results = append(c.results, c.json)
 	return nil
 })
 
@@ -44,7 +44,7 @@ var setCheckedTool = define(spec{
 }, func(ctx context.Context, c *call, a *setCheckedArgs) error {
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.Check(ctx, string(a.Target), a.Checked) },
-		func(o cdp.Outcome) string { return setCode(o, nil) })
+		setting())
 })
 
 type waitForSelectorArgs struct {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/glob"
+	"github.com/axwright/axwright/internal/step"
 )
 
 type routeArgs struct {
@@ -52,7 +53,7 @@ func (a *routeArgs) check(*Executor) (err error) {
 }
 
 var routeTool = define(spec{
-	name: "browser_route", title: "Route requests", effect: changes, capability: capNetwork,
+	name: "browser_route", title: "Route requests", effect: changes, capability: capNetwork, export: exporting.routed,
 	description: "Answer matching requests with a status or body, or else change their headers. The newest matching route applies.",
 }, func(ctx context.Context, c *call, a *routeArgs) error {
 	tabs, err := c.context(ctx)
@@ -85,7 +86,7 @@ var routeListTool = define(spec{
 	if len(lines) == 0 {
 		c.resultf("No routes.")
 	}
-	return c.deliverLog(ctx, "Routes", "", lines)
+	return deliverLog(ctx, c, "Routes", "", lines)
 })
 
 type unrouteArgs struct {
@@ -93,7 +94,7 @@ type unrouteArgs struct {
 }
 
 var unrouteTool = define(spec{
-	name: "browser_unroute", title: "Remove routes", effect: changes, capability: capNetwork,
+	name: "browser_unroute", title: "Remove routes", effect: changes, capability: capNetwork, export: exporting.unrouted,
 	description: "Remove routes.",
 }, func(ctx context.Context, c *call, a *unrouteArgs) error {
 	tabs, err := c.context(ctx)
@@ -129,6 +130,6 @@ var networkStateTool = define(spec{
 	}
 	c.show(lookIfChanged)
 	c.resultf("The browser is %s.", a.State)
-	c.ran(fmt.Sprintf("await page.context().setOffline(%t);", a.State == "offline"))
+	c.ran(step.Context.Do("setOffline", a.State == "offline"))
 	return nil
 })

@@ -10,11 +10,10 @@ import (
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/internal/files"
 	"github.com/axwright/axwright/internal/script"
+	"github.com/axwright/axwright/internal/step"
 	"github.com/axwright/axwright/internal/textfile"
 	"github.com/axwright/axwright/pool"
 )
-
-func scriptTools() []*tool { return []*tool{runCodeTool} }
 
 // maxScript is far above what is written by hand or by a model.
 const maxScript = 1 << 20
@@ -67,7 +66,7 @@ func (s *scripting) Close() {
 }
 
 var runCodeTool = define(spec{
-	name: "browser_run_code_unsafe", aliases: []string{"browser_run_code"}, title: "Run a script", effect: changes,
+	name: "browser_run_code_unsafe", aliases: []string{"browser_run_code"}, title: "Run a script", effect: changes, browses: true,
 	description: "Run Playwright code: async (page) => result.",
 }, func(ctx context.Context, c *call, a *runCodeArgs) error {
 	code, err := a.source(ctx, c)
@@ -92,18 +91,18 @@ var runCodeTool = define(spec{
 	c.show(lookIfChanged)
 	rules := &scriptRules{call: c, files: c.files(ctx)}
 	result, err := state.engine.Run(ctx, p, code, rules)
-	c.reportScript(result, rules.saved)
+	reportScript(c, result, rules.saved)
 	if failure, ok := errors.AsType[*script.Failure](err); ok {
 		failure.Text = axtree.Clip(c.redact(failure.Text), maxCodeText)
 		return fmt.Errorf("the script failed: %w", failure)
 	}
 	if err == nil {
-		c.ran(scriptCode(result.Function, code))
+		c.ran(scriptStep(result.Function, code))
 	}
 	return err
 })
 
-func (c *call) reportScript(result script.Result, saved []string) {
+func reportScript(c *call, result script.Result, saved []string) {
 	if text := c.redact(result.JSON); text != "" {
 		if c.results = append(c.results, axtree.Clip(text, maxText)); len(text) > maxText {
 			c.resultf("Cut at %d of %d bytes. Return less.", maxText, len(text))
@@ -120,12 +119,11 @@ func (c *call) reportScript(result script.Result, saved []string) {
 
 const maxSavedLinks = 20
 
-// scriptCode writes a script as one statement.
-func scriptCode(function, code string) string {
+func scriptStep(function, code string) step.Step {
 	if len(code) > maxCode/2 {
-		return "// A script ran that is too long to repeat here."
+		return step.Step{Note: "A script ran that is too long to repeat here."}
 	}
-	return "await " + function + "(page);"
+	return step.Step{Script: step.Function(function)}
 }
 
 // scriptRules holds a script to the rules of the call that runs it.
@@ -137,11 +135,11 @@ type scriptRules struct {
 }
 
 func (r *scriptRules) Permit(name string) error {
-	t, args := r.call.executor.find(name, nil)
+	t, given := r.call.executor.find(name, nil)
 	if t == nil {
 		return fmt.Errorf("there is no tool %s to judge this by", name)
 	}
-	return withKind(KindDenied, r.call.cfg.Policy.permit(t, args))
+	return withKind(KindDenied, r.call.cfg.Policy.permit(t, given))
 }
 
 func (r *scriptRules) URL(address string) (string, error) {
@@ -149,7 +147,7 @@ func (r *scriptRules) URL(address string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return address, r.call.checkReach(address)
+	return address, checkReach(r.call, address)
 }
 
 func (r *scriptRules) Readable(paths []string) (resolved []string, err error) {
@@ -165,10 +163,9 @@ func (r *scriptRules) Secrets() []string { return r.call.cfg.Macros.Secrets }
 func (r *scriptRules) Redact(text string) string { return r.call.redact(text) }
 
 func (r *scriptRules) Save(ctx context.Context, name, extension string, data []byte) (string, error) {
-	link, err := r.call.save(ctx, "File", name, extension, data)
-	if err != nil {
-		return "", err
+	path, err := r.call.write(ctx, name, extension, data)
+	if err == nil {
+		r.saved = append(r.saved, link("File", path))
 	}
-	r.saved = append(r.saved, link)
-	return strings.TrimSuffix(strings.TrimPrefix(link, "- [File]("), ")"), nil
+	return path, err
 }

@@ -17,16 +17,12 @@ import (
 	"github.com/axwright/axwright/pool"
 )
 
-const saveScenarioName = "browser_save_scenario"
-
 // The formats in which a session can be saved.
 const (
 	formatYAML       = "yaml"
 	formatTypeScript = "typescript"
 	formatPytest     = "pytest"
 )
-
-func recordTools() []*tool { return []*tool{saveScenarioTool} }
 
 type saveArgs struct {
 	Name    string `arg:"name" help:"Of the test"`
@@ -53,11 +49,11 @@ func (a *saveArgs) check(*Executor) error {
 }
 
 var saveScenarioTool = define(spec{
-	name: saveScenarioName, title: "Save as a test", effect: reads, capability: capTesting, pageless: true,
+	name: "browser_save_scenario", title: "Save as a test", effect: reads, capability: capTesting, pageless: true, notInScenarios: true, mayWriteCode: true,
 	description: "Write this session's actions and verifications as a scenario for axwright test, or as a Playwright test. Without a filename, show it.",
 }, func(ctx context.Context, c *call, a *saveArgs) error {
 	r := cmp.Or(pool.Existing[recording](c.session), &recording{})
-	err := c.saveRecording(ctx, r, a)
+	err := saveRecording(ctx, c, r, a)
 	if a.Clear && (err == nil || r.flaw != "") {
 		*r = recording{tab: r.tab}
 	}
@@ -73,14 +69,14 @@ type savedTest struct {
 	remarks []string
 }
 
-func (c *call) saveRecording(ctx context.Context, r *recording, a *saveArgs) error {
+func saveRecording(ctx context.Context, c *call, r *recording, a *saveArgs) error {
 	if r.flaw != "" {
 		return fmt.Errorf("the session cannot be saved: %s. To record afresh, call this tool with clear=true and repeat the steps", r.flaw)
 	}
 	if p := c.current(); p != nil {
 		p.NotePasswords(ctx)
 	}
-	test := c.publishable(r, a)
+	test := publishable(c, r, a)
 	if len(test.steps) == 0 {
 		return errors.New("nothing has been recorded in this session. Navigate, act and verify first")
 	}
@@ -129,9 +125,9 @@ func (c *call) saveRecording(ctx context.Context, r *recording, a *saveArgs) err
 	return nil
 }
 
-func (c *call) publishable(r *recording, a *saveArgs) *savedTest {
+func publishable(c *call, r *recording, a *saveArgs) *savedTest {
 	t := &savedTest{name: c.redact(a.Name), baseURL: strings.TrimSuffix(withoutLogin(a.BaseURL), "/"), steps: slices.Clone(r.steps)}
-	for len(t.steps) > 0 && t.steps[len(t.steps)-1].tool.name == "browser_close" {
+	for len(t.steps) > 0 && t.steps[len(t.steps)-1].tool.closes {
 		t.steps = t.steps[:len(t.steps)-1]
 	}
 	for i := range t.steps {
@@ -150,7 +146,11 @@ func (c *call) publishable(r *recording, a *saveArgs) *savedTest {
 			s.arguments = json.RawMessage(strings.Replace(string(s.arguments), `"url":`+plainJSON(given.URL), `"url":`+plainJSON(path), 1))
 		}
 		// A password may have become known only after the step that shows it.
-		s.code, s.arguments = c.redact(s.code), secret.RedactJSON(s.arguments, func(text string) string {
+		s.steps = slices.Clone(s.steps)
+		for j := range s.steps {
+			s.steps[j] = s.steps[j].MapText(c.redact)
+		}
+		s.arguments = secret.RedactJSON(s.arguments, func(text string) string {
 			if slices.Contains(s.secrets, text) {
 				return text
 			}

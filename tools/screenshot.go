@@ -9,6 +9,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
 
 // maxInlineSide is the longest side that model APIs take without complaint.
@@ -49,7 +50,7 @@ var screenshotTool = define(spec{
 		return err
 	}
 	if a.Annotate {
-		remove, err := c.annotate(ctx, p, a.FullPage)
+		remove, err := annotate(ctx, c, p, a.FullPage)
 		if err != nil {
 			return err
 		}
@@ -63,9 +64,9 @@ var screenshotTool = define(spec{
 	if err != nil {
 		return err
 	}
-	subject, options := "viewport", []string{"scale: " + js(a.Scale), "type: " + js(a.Type)}
+	subject := "viewport"
 	if a.FullPage {
-		subject, options = "full page", append(options, "fullPage: true")
+		subject = "full page"
 	} else if a.Target != "" {
 		subject = "element"
 	}
@@ -80,20 +81,13 @@ var screenshotTool = define(spec{
 			c.resultf("The image here is scaled to %d×%d; the file is %d×%d.", small.Width, small.Height, full.Width, full.Height)
 		}
 	}
-	if a.Filename != "" {
-		options = append(options, "path: "+js(a.Filename))
-	}
-	c.ranOn(result.Outcome, func(o cdp.Outcome) string {
-		if len(o.Locators) > 0 {
-			return statement(o, "screenshot", jsOptions(options...))
-		}
-		return "await page.screenshot(" + jsOptions(options...) + ");"
-	})
+	c.ranOn(result.Outcome, calling("screenshot",
+		step.With("scale", a.Scale).And("type", a.Type).AndIf(a.FullPage, "fullPage", true).AndIf(a.Filename != "", "path", a.Filename)))
 	return nil
 })
 
 // annotate draws the refs on the page, and lists what they stand for.
-func (c *call) annotate(ctx context.Context, p *cdp.Page, fullPage bool) (remove func(), err error) {
+func annotate(ctx context.Context, c *call, p *cdp.Page, fullPage bool) (remove func(), err error) {
 	o := axtree.Options{Interactive: true, Budget: usable(c.cfg.SnapshotBudget)}
 	view, err := p.Capture(ctx)
 	if err == nil && fullPage {

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -12,25 +13,26 @@ import (
 
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/tools/internal/args"
 )
 
 const maxSessionName = 200
 
 // sessionParam is on every tool. The server's instructions explain it once.
-var sessionParam = param{name: "session", typ: reflect.TypeFor[string]()}
+var sessionParam = args.Param{Name: "session", Type: reflect.TypeFor[string]()}
 
 // takeSessionName removes the session argument from args, and returns it.
-func takeSessionName(args object) (name string, err error) {
-	raw := args[sessionParam.name]
-	delete(args, sessionParam.name)
+func takeSessionName(given args.Object) (name string, err error) {
+	raw := given[sessionParam.Name]
+	delete(given, sessionParam.Name)
 	var number json.Number
 	switch {
-	case isNull(raw), json.Unmarshal(raw, &name) == nil:
+	case args.IsNull(raw), json.Unmarshal(raw, &name) == nil:
 		return name, nil
 	case json.Unmarshal(raw, &number) == nil:
 		return number.String(), nil
 	}
-	return "", fmt.Errorf("session must be a name, not %s", excerpt(raw))
+	return "", fmt.Errorf("session must be a name, not %s", args.Excerpt(raw))
 }
 
 // SessionKey checks a session's name, and returns the key that calls with it use.
@@ -47,36 +49,36 @@ func (e *Executor) SessionKey(caller, name string) (pool.Key, error) {
 
 // SessionOf returns the name of the session that a request is for, if it names one.
 func SessionOf(req Request) string {
-	args, _ := parseObject(req.Arguments) // the call itself reports what is wrong
-	name, _ := takeSessionName(args)
+	given, _ := args.Parse(req.Arguments) // the call itself reports what is wrong
+	name, _ := takeSessionName(given)
 	return cmp.Or(strings.TrimSpace(name), req.Session)
 }
 
-func (c *call) nameSession(args object) (pool.Key, error) {
-	name, err := takeSessionName(args)
+func (rq *request) nameSession(given args.Object) (pool.Key, error) {
+	name, err := takeSessionName(given)
 	if err != nil {
 		return pool.Key{}, err
 	}
-	name = cmp.Or(strings.TrimSpace(name), strings.TrimSpace(c.req.Session))
-	if c.madeUp = name == "" && c.req.Remote && !c.cfg.SharedSession; c.madeUp {
-		name = c.cfg.NamePrefix + strings.ToLower(rand.Text())
+	name = cmp.Or(strings.TrimSpace(name), strings.TrimSpace(rq.req.Session))
+	if rq.madeUp = name == "" && rq.req.Remote && !rq.cfg.SharedSession; rq.madeUp {
+		name = rq.cfg.NamePrefix + strings.ToLower(rand.Text())
 	}
-	key, err := c.executor.SessionKey(c.req.Caller, name)
-	if c.name = name; err != nil {
-		c.name = ""
+	key, err := rq.executor.SessionKey(rq.req.Caller, name)
+	if rq.name = name; err != nil {
+		rq.name = ""
 	}
 	return key, err
 }
 
 // checkTurn refuses a call that counts on a page which its session does not have.
-func (c *call) checkTurn(s step) error {
+func (c *call) checkTurn(s boundCall) error {
 	switch news := c.session.News(); {
 	case s.tool.effect == changes || s.tool.pageless:
 	case c.madeUp:
 		return withKind(KindInvalid, errors.New("this call names no session, so it has no page. Pass the session that browser_navigate gave you, or call that first"))
 	case c.session.Running() == nil && !news.Restorable && news.Ended == "" && c.req.Remote && c.name != "":
 		// Its first call may have gone to a server that has since been replaced.
-		c.events = append(c.events, "- The session is new to this server. If it had a page before, that is gone.")
+		c.newsf("The session is new to this server. If it had a page before, that is gone.")
 	case news.Expired():
 		return withKind(KindTransient, errors.New("the session has ended, so nothing was done. Use browser_navigate to start again"))
 	}
@@ -95,26 +97,25 @@ func (c *call) checkRestored() error {
 }
 
 // reportNews says what befell the session since its last reply.
-func (c *call) reportNews() {
+func reportNews(_ context.Context, c *call, _ boundCall) {
 	news := c.session.TakeNews()
-	say := func(format string, args ...any) { c.events = append(c.events, "- "+fmt.Sprintf(format, args...)) }
 	if news.Ended != "" {
-		say("The session was %s. Its tabs, cookies and refs are gone.", news.Ended)
+		c.newsf("The session was %s. Its tabs, cookies and refs are gone.", news.Ended)
 	}
 	switch {
 	case news.Died && news.Restorable:
-		say("The browser exited or the connection to it was lost. The next call restores the session's cookies and tabs.")
+		c.newsf("The browser exited or the connection to it was lost. The next call restores the session's cookies and tabs.")
 	case news.Died && news.Restored != nil:
-		say("The browser exited or the connection to it was lost.")
+		c.newsf("The browser exited or the connection to it was lost.")
 	case news.Died:
-		say("The browser exited or the connection to it was lost. Its tabs and refs are gone.")
+		c.newsf("The browser exited or the connection to it was lost. Its tabs and refs are gone.")
 	}
 	if r := news.Restored; r != nil {
 		c.restored = !c.navigated
-		say("Restored in a new browser, from the last checkpoint: %s and %s. Refs, form input, history and page storage are gone.",
+		c.newsf("Restored in a new browser, from the last checkpoint: %s and %s. Refs, form input, history and page storage are gone.",
 			plural(r.Cookies, "cookie"), plural(r.Tabs, "tab"))
 		if r.FailedTabs > 0 {
-			say("Could not load %s again.", plural(r.FailedTabs, "tab"))
+			c.newsf("Could not load %s again.", plural(r.FailedTabs, "tab"))
 		}
 	}
 	if news.Died && errors.Is(c.err, cdp.ErrLost) {
@@ -123,11 +124,4 @@ func (c *call) reportNews() {
 	if c.madeUp && c.session.Running() != nil {
 		c.results = append(c.results, fmt.Sprintf("Session %q is new. Pass it as session in every later call, or that call will not see this page.", c.name))
 	}
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

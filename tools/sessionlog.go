@@ -20,7 +20,7 @@ type sessionLog struct {
 }
 
 // logSession adds the call to its session's log, whose path it returns.
-func (c *call) logSession(ctx context.Context, result *Result) string {
+func logSession(ctx context.Context, c *call, result *Result) string {
 	log, now := pool.State[sessionLog](c.session), time.Now().UTC()
 	entry := fmt.Sprintf("## %s %s\n\n%s\n\n%s\n\n", now.Format(time.RFC3339), inline(c.req.Tool, 100),
 		fence("json", string(c.redactedArguments())), result.Text)
@@ -37,11 +37,8 @@ func (c *call) logSession(ctx context.Context, result *Result) string {
 		if log.failed = true; c.req.Remote {
 			err = errors.New("ask the server's operator to check --output-dir")
 		}
-		line := "- The session log could not be written: " + inline(err.Error(), 300)
-		if result.Events == "" {
-			result.Text += "\n### Events"
-		}
-		result.Text, result.Events = result.Text+"\n"+line, strings.TrimPrefix(result.Events+"\n"+line, "\n")
+		result.Reply.Events = append(result.Reply.Events, Event{Kind: "session", Text: "The session log could not be written: " + inline(err.Error(), 300)})
+		result.render()
 	}
 	return log.path
 }
@@ -56,4 +53,21 @@ func (l *sessionLog) add(policy files.Policy, now time.Time, entry string) error
 	}
 	_, err = f.WriteString(entry)
 	return errors.Join(err, f.Close())
+}
+
+// shape logs the finished reply, trims the output folder, and applies ImagesOnly.
+func shape(ctx context.Context, c *call, _ boundCall, result *Result) {
+	var log string
+	if c.cfg.SaveSession {
+		log = logSession(ctx, c, result)
+	}
+	if c.cfg.OutputMaxSize > 0 {
+		c.files(ctx).Trim(c.cfg.OutputMaxSize, func(name string) bool {
+			return name == filepath.Base(log) || strings.Contains(result.Text, name)
+		})
+	}
+	// A caller must not miss an error, or the name of its new session.
+	if c.cfg.ImagesOnly && len(result.Images) > 0 && !result.IsError && !c.madeUp {
+		result.Text = ""
+	}
 }

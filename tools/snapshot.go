@@ -25,7 +25,7 @@ var snapshotTool = define(spec{
 	name: "browser_snapshot", title: "Snapshot", effect: reads,
 	description: "Show the page's accessibility tree with refs, folded if large. Rarely needed after an action, which replies with what changed.",
 }, func(ctx context.Context, c *call, a *snapshotArgs) error {
-	view, err := c.capture(ctx)
+	view, err := capture(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (a *snapshotArgs) root(ctx context.Context, view *cdp.View, o *axtree.Optio
 	return root, err
 }
 
-func (c *call) capture(ctx context.Context) (*cdp.View, error) {
+func capture(ctx context.Context, c *call) (*cdp.View, error) {
 	p, err := c.page(ctx)
 	if err != nil {
 		return nil, err
@@ -127,7 +127,7 @@ var findTool = define(spec{
 	name: "browser_find", title: "Find", effect: reads,
 	description: "Search the whole snapshot, folded parts too. Returns matches in context, with refs.",
 }, func(ctx context.Context, c *call, a *findArgs) error {
-	view, err := c.capture(ctx)
+	view, err := capture(ctx, c)
 	if err == nil {
 		err = view.Complete(ctx)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
 
 // webStorage is localStorage or sessionStorage, which have the same five tools.
@@ -40,7 +41,7 @@ func (area webStorage) items(ctx context.Context, c *call) ([]cdp.StorageItem, e
 	return p.WebStorage(ctx, string(area))
 }
 
-func (area webStorage) change(ctx context.Context, c *call, change cdp.StorageChange, method string) error {
+func (area webStorage) change(ctx context.Context, c *call, change cdp.StorageChange, method string, args ...any) error {
 	p, err := c.page(ctx)
 	if err != nil {
 		return err
@@ -58,7 +59,7 @@ func (area webStorage) change(ctx context.Context, c *call, change cdp.StorageCh
 		removed := slices.DeleteFunc(before, func(item cdp.StorageItem) bool { return !change.Clear && !slices.Contains(change.Remove, item.Name) })
 		c.resultf("Items removed: %d.", len(removed))
 	}
-	c.ran("await page." + string(area) + "." + method + ";")
+	c.ran(step.Page.Then(string(area)).Do(method, args...))
 	return nil
 }
 
@@ -69,10 +70,10 @@ func (area webStorage) list(ctx context.Context, c *call, _ *noArgs) error {
 	}
 	lines := make([]string, len(items))
 	for i, item := range items {
-		lines[i] = c.pair(item.Name, item.Value, maxListedValue)
+		lines[i] = pair(c, item.Name, item.Value, maxListedValue)
 	}
-	c.listLines(lines, "This site's "+string(area)+" is empty.")
-	c.ran("await page." + string(area) + ".items();")
+	listLines(c, lines, "This site's "+string(area)+" is empty.")
+	c.ran(step.Page.Then(string(area)).Do("items"))
 	return nil
 }
 
@@ -81,9 +82,9 @@ func (area webStorage) get(ctx context.Context, c *call, a *keyArgs) error {
 	if err != nil {
 		return err
 	}
-	c.ran("await page." + string(area) + ".getItem(" + js(a.Key) + ");")
+	c.ran(step.Page.Then(string(area)).Do("getItem", a.Key))
 	if i := slices.IndexFunc(items, func(item cdp.StorageItem) bool { return item.Name == a.Key }); i >= 0 {
-		if c.listLines([]string{c.pair(a.Key, items[i].Value, maxText)}, ""); len(items[i].Value) > maxText {
+		if listLines(c, []string{pair(c, a.Key, items[i].Value, maxText)}, ""); len(items[i].Value) > maxText {
 			c.resultf("Cut at %d of %d bytes. Use browser_evaluate with filename to save all of it.", maxText, len(items[i].Value))
 		}
 	} else {
@@ -97,13 +98,13 @@ func (area webStorage) tools() []*tool {
 		define(area.spec("list", reads, "List the page's %s."), area.list),
 		define(area.spec("get", reads, "Show one item of the page's %s."), area.get),
 		define(area.spec("set", changes, "Store an item in the page's %s."), func(ctx context.Context, c *call, a *itemArgs) error {
-			return area.change(ctx, c, cdp.StorageChange{Set: []cdp.StorageItem{{Name: a.Key, Value: a.Value}}}, "setItem("+js(a.Key)+", "+js(a.Value)+")")
+			return area.change(ctx, c, cdp.StorageChange{Set: []cdp.StorageItem{{Name: a.Key, Value: a.Value}}}, "setItem", a.Key, a.Value)
 		}),
 		define(area.spec("delete", changes, "Remove an item from the page's %s."), func(ctx context.Context, c *call, a *keyArgs) error {
-			return area.change(ctx, c, cdp.StorageChange{Remove: []string{a.Key}}, "removeItem("+js(a.Key)+")")
+			return area.change(ctx, c, cdp.StorageChange{Remove: []string{a.Key}}, "removeItem", a.Key)
 		}),
 		define(area.spec("clear", changes, "Empty the page's %s."), func(ctx context.Context, c *call, _ *noArgs) error {
-			return area.change(ctx, c, cdp.StorageChange{Clear: true}, "clear()")
+			return area.change(ctx, c, cdp.StorageChange{Clear: true}, "clear")
 		}),
 	}
 }
@@ -138,7 +139,7 @@ var saveStateTool = define(spec{
 	if len(lost) > 0 {
 		c.resultf("A password or secret is masked in %s, which therefore cannot be restored.", quote(strings.Join(lost, ", "), 300))
 	}
-	c.ran("await page.context().storageState(" + jsOptions("path: "+js(cmp.Or(a.Filename, "storage-state.json"))) + ");")
+	c.ran(step.Context.Do("storageState", step.With("path", cmp.Or(a.Filename, "storage-state.json"))))
 	return nil
 })
 
@@ -166,6 +167,6 @@ var loadStateTool = define(spec{
 		return err
 	}
 	c.resultf("Loaded the storage state. Cookies: %d. Origins: %d. Navigate for a page to use it.", len(state.Cookies), len(state.Origins))
-	c.ran("await page.context().setStorageState(" + js(a.Filename) + ");")
+	c.ran(step.Context.Do("setStorageState", a.Filename))
 	return nil
 })

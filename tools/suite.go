@@ -50,11 +50,11 @@ func LoadSkills(dir string) (SkillSet, error) { return skill.Load(dir) }
 // OpenTestFolder checks that dir is a folder, for Suite.Tests.
 func OpenTestFolder(dir string) (*TestFolder, error) { return suite.Open(dir) }
 
-// permitOutputs keeps a caller from writing code for run_pytest to run. A saved
-// recording is axwright's own code, and a batch's steps are asked one by one.
-func (s Suite) permitOutputs(st step) error {
+// permitOutputs keeps a caller from writing code for run_pytest to run.
+func permitOutputs(_ context.Context, c *call, st boundCall) error {
+	s := c.cfg.Suite
 	i := slices.IndexFunc(st.outputs, suite.Loads)
-	if i < 0 || s.Tests == nil && !s.replaying || st.tool.name == saveScenarioName || st.tool.name == batchName {
+	if i < 0 || s.Tests == nil && !s.replaying || st.tool.mayWriteCode {
 		return nil
 	}
 	return withKind(KindDenied, fmt.Errorf("cannot write %s: pytest could run it, as axwright has --tests-dir. Choose another extension", quote(st.outputs[i], 100)))
@@ -98,7 +98,7 @@ func skillTool(skills skill.Set) *tool {
 		names, lines = append(names, s.Name), append(lines, "- "+inline(s.Name, 100)+": "+inline(s.Description, 200))
 	}
 	return define(spec{
-		name: "read_skill", title: "Read a skill", effect: reads, pageless: true, quiet: true,
+		name: "read_skill", title: "Read a skill", effect: reads, pageless: true, quiet: true, notInScenarios: true,
 		description: "Read the instructions for a kind of task, before you start on it. Skills: " + inline(strings.Join(names, ", "), 500),
 	}, func(_ context.Context, c *call, a *skillArgs) error {
 		if a.Name == "" {
@@ -126,7 +126,7 @@ const maxTestsListed = 200
 
 func listTestsTool() *tool {
 	return define(spec{
-		name: "list_test_files", title: "List tests", effect: reads, pageless: true, quiet: true,
+		name: "list_test_files", title: "List tests", effect: reads, pageless: true, quiet: true, notInScenarios: true,
 		description: "List the project's scenarios and pytest files.",
 	}, func(_ context.Context, c *call, a *inTests) error {
 		files, err := c.cfg.Suite.Tests.List(a.path)
@@ -161,7 +161,7 @@ type runScenarioArgs struct {
 
 func scenarioTool(turn chan struct{}) *tool {
 	return define(spec{
-		name: "run_scenario", title: "Run scenarios", effect: changes, quiet: true, untimed: true,
+		name: "run_scenario", title: "Run scenarios", effect: changes, quiet: true, untimed: true, notInScenarios: true,
 		description: "Replay YAML scenarios, each in a fresh session, and say which failed and why.",
 	}, func(ctx context.Context, c *call, a *runScenarioArgs) error {
 		// A scenario may read the server's files, so a remote caller must not steer it.
@@ -174,7 +174,7 @@ func scenarioTool(turn chan struct{}) *tool {
 		cfg, tests := c.executor.cfg, c.cfg.Suite.Tests
 		cfg.Capabilities = slices.Concat(cfg.Capabilities, cfg.Suite.Capabilities)
 		cfg.SharedSession, cfg.Suite = false, Suite{replaying: true}
-		return c.runTests(ctx, turn, func(ctx context.Context) (o suite.Outcome, err error) {
+		return runTests(ctx, c, turn, func(ctx context.Context) (o suite.Outcome, err error) {
 			run, err := c.cfg.Suite.Replay(ctx, New(cfg, c.executor.pool), c.req.Caller, a.path, scenario.Inputs{BaseURL: a.BaseURL, Values: a.Variables})
 			if err != nil {
 				return o, withKind(KindInvalid, errors.New("nothing was run:\n"+tests.Relative(err.Error())))
@@ -208,16 +208,16 @@ func (a *runPytestArgs) check(e *Executor) (err error) {
 
 func pytestTool(turn chan struct{}) *tool {
 	return define(spec{
-		name: "run_pytest", title: "Run pytest", effect: changes, quiet: true, untimed: true,
+		name: "run_pytest", title: "Run pytest", effect: changes, quiet: true, untimed: true, notInScenarios: true,
 		description: "Run the project's pytest tests, and say which failed and why.",
 	}, func(ctx context.Context, c *call, a *runPytestArgs) error {
-		return c.runTests(ctx, turn, a.selection.Pytest)
+		return runTests(ctx, c, turn, a.selection.Pytest)
 	})
 }
 
 // runTests gives a run its turn and its time limit. Tests that fail make the
 // call fail, so that a batch or a scenario stops there.
-func (c *call) runTests(ctx context.Context, turn chan struct{}, run func(context.Context) (suite.Outcome, error)) error {
+func runTests(ctx context.Context, c *call, turn chan struct{}, run func(context.Context) (suite.Outcome, error)) error {
 	select {
 	case turn <- struct{}{}:
 		defer func() { <-turn }()

@@ -6,10 +6,9 @@ import (
 	"fmt"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 	"github.com/axwright/axwright/pool"
 )
-
-const closeName = "browser_close"
 
 const noTabs = "No open tabs. Use browser_navigate to open one."
 
@@ -30,8 +29,15 @@ func (a *tabsArgs) check(e *Executor) (err error) {
 	return err
 }
 
+func (a *tabsArgs) repeated(_ []cdp.Outcome, failed bool) (any, string) {
+	if failed || a.Action == "list" {
+		return nil, ""
+	}
+	return a, ""
+}
+
 var tabsTool = define(spec{
-	name: tabsName, title: "Tabs", effect: changes,
+	name: tabsName, title: "Tabs", effect: changes, browses: true, byAction: true, export: exporting.tabs,
 	description: "List, open, close or select tabs.",
 }, func(ctx context.Context, c *call, a *tabsArgs) error {
 	tabs, err := c.context(ctx)
@@ -41,23 +47,24 @@ var tabsTool = define(spec{
 	switch a.Action {
 	case "new":
 		if _, err = tabs.NewTab(ctx, a.IsolatedContext); err == nil && a.URL != "" {
-			err = c.navigate(ctx, a.URL)
+			err = navigate(ctx, c, a.URL)
 		}
 	case "select", "close":
-		err = c.switchTabs(ctx, tabs, a)
+		err = switchTabs(ctx, c, tabs, a)
 	}
 	if err != nil {
 		return err
 	}
 	tabs.RefreshTitles(ctx)
-	c.tabsListed = true
-	if c.results = append(c.results, tabList(tabs)...); len(tabs.Tabs()) == 0 {
+	c.tabs, c.tabsListed = listTabs(tabs), true
+	c.results = append(c.results, tabLines(c.tabs)...)
+	if len(c.tabs) == 0 {
 		c.resultf(noTabs)
 	}
 	return nil
 })
 
-func (c *call) switchTabs(ctx context.Context, tabs *cdp.Context, a *tabsArgs) error {
+func switchTabs(ctx context.Context, c *call, tabs *cdp.Context, a *tabsArgs) error {
 	if err := c.checkRestored(); err != nil { // the tabs' numbers may have changed
 		return err
 	}
@@ -79,25 +86,34 @@ func (c *call) switchTabs(ctx context.Context, tabs *cdp.Context, a *tabsArgs) e
 	if p == tabs.Current() {
 		c.show(lookChanges)
 	}
-	c.cutVideo(ctx, p)
+	c.closing(ctx, p)
 	return tabs.CloseTab(ctx, p)
 }
 
 var closeTool = define(spec{
-	name: closeName, title: "Close", effect: changes,
+	name: "browser_close", title: "Close", effect: changes, browses: true, closes: true, export: exporting.byHand,
 	description: "Close the browser. The next call starts a new one.",
 }, func(ctx context.Context, c *call, _ *noArgs) error {
 	result := noTabs
 	if tabs := c.session.Running(); tabs != nil {
-		c.cutVideo(ctx, nil)
+		c.closing(ctx, nil)
 		c.reportEvents(ctx, tabs) // finished downloads go with the browser otherwise
 		if tabs.Borrowed() {
 			result = "Disconnected. The browser is still running with its tabs, as axwright did not start it."
 		}
 	}
 	pool.Forget[lastAction](c.session) // it alone would keep the session from ending
-	c.told = c.session.CloseBrowser()
+	c.afterReport = append(c.afterReport, c.session.CloseBrowser())
 	c.results = append(c.results, result)
-	c.ran("await browser.close();")
+	c.ran(step.Browser.Do("close"))
 	return nil
 })
+
+// toolAliases are the tools that became actions of browser_tabs. The unlisted
+// browser_navigate_forward and browser_reload have no newer twin.
+var toolAliases = map[string]string{
+	"browser_tab_new":    "new",
+	"browser_tab_list":   "list",
+	"browser_tab_select": "select",
+	"browser_tab_close":  "close",
+}

@@ -1,5 +1,3 @@
-// Package tools is the browser_* contract: the tools' names, arguments and
-// replies, and the one executor through which every caller runs them.
 package tools
 
 import (
@@ -7,10 +5,14 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+
+	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/tools/internal/args"
 )
 
-// all is every tool, in the order of the reference.
+// all is every tool that needs no configuration, in the order of the reference.
 func all() []*tool {
+	local, session := webStorage(cdp.LocalStorage), webStorage(cdp.SessionStorage)
 	return slices.Concat([]*tool{
 		navigateTool, backTool, forwardTool, reloadTool,
 		snapshotTool, findTool, readTool,
@@ -18,11 +20,31 @@ func all() []*tool {
 		typeTool, pressKeyTool, fillFormTool, selectTool, uploadTool, dialogTool,
 		evaluateTool, waitTool, batchTool, screenshotTool,
 		consoleTool, requestsTool, requestTool,
-		tabsTool, resizeTool, mediaTool, closeTool,
-	}, scriptTools(), capabilityTools(), []*tool{
+		tabsTool, resizeTool, mediaTool, closeTool, runCodeTool,
+		mouseMoveTool, mouseClickTool, mouseDragTool, mouseDownTool, mouseUpTool, mouseWheelTool,
+		pdfTool,
+		routeTool, routeListTool, unrouteTool, networkStateTool,
+		cookieListTool, cookieGetTool, cookieSetTool, cookieDeleteTool, cookieClearTool,
+	}, local.tools(), session.tools(), []*tool{
+		saveStateTool, loadStateTool,
+		highlightTool, hideHighlightTool,
+		locateTool, verifyElementTool, verifyTextTool, verifyListTool, verifyValueTool, verifyRequestTool,
 		startTraceTool, stopTraceTool, startVideoTool, stopVideoTool, chapterTool,
-	}, recordTools(), configTools(), restTools(), installTools())
+		saveScenarioTool, configTool,
+		annotateTool, resumeTool, startRecordingTool, stopRecordingTool, showActionsTool, hideActionsTool,
+		getTextTool, setCheckedTool, waitForSelectorTool, installTool,
+	})
 }
+
+// The optional groups of tools.
+const (
+	capVision   = "vision"
+	capPDF      = "pdf"
+	capNetwork  = "network"
+	capStorage  = "storage"
+	capDevtools = "devtools"
+	capTesting  = "testing"
+)
 
 // effect is what a tool may do to the page.
 type effect int
@@ -40,18 +62,35 @@ type spec struct {
 	capability               string // "" for a tool that is always there
 	unlisted                 bool
 	aliases                  []string // older names, which are not advertised
-	verifies                 bool     // it fails unless something holds
-	pageless                 bool     // it reads without needing a page
-	quiet                    bool     // it leaves the events and the page's changes for the next reply
-	composite                bool     // it only runs other tools, each of which the policy checks
-	untimed                  bool     // it has a time limit of its own, and the tool timeout does not apply
+
+	// How the executor runs it.
+	pageless  bool // it reads without needing a page
+	quiet     bool // it leaves the events and the page's changes for the next reply
+	untimed   bool // it has a time limit of its own, and the tool timeout does not apply
+	navigates bool // it replaces the current page, so a crash's restoring of that does not matter
+	closes    bool // it ends the browser
+	composite bool // it only runs other tools, each of which the policy checks
+	byAction  bool // its action argument decides what it does, and each action has an older name
+
+	// What the guard rails allow it.
+	browses      bool // read-only mode keeps it, although it changes the browser's state
+	mayWriteCode bool // it may write files that pytest loads: they are ours, or are checked step by step
+
+	// What it is in a test.
+	notInScenarios bool      // it would hide steps from the checks, or is about the session or the machine
+	verifies       bool      // it fails unless something holds
+	waits          bool      // it only reads, but a replay needs it
+	readsRequests  bool      // it looks at the requests since the last action
+	answers        ModalKind // what the action before it has opened
+	// export writes its code in a Playwright test, where its own steps would not do.
+	export func(exporting) (code string, ok bool)
 }
 
 type tool struct {
 	spec
-	params []param
+	params []args.Param
 	// bind decodes and checks arguments, and returns the call ready to run.
-	bind func(e *Executor, args object) (step, error)
+	bind func(e *Executor, given args.Object) (boundCall, error)
 }
 
 // checker is implemented by arguments that need more than their tags say.
@@ -63,18 +102,18 @@ type writer interface{ outputs() []string }
 // define declares a tool. The tags of A's fields are the single source of its
 // schema, its decoding and its reference page.
 func define[A any](s spec, run func(context.Context, *call, *A) error) *tool {
-	t := &tool{spec: s, params: paramsOf(reflect.TypeFor[A]())}
-	t.bind = func(e *Executor, args object) (step, error) {
+	t := &tool{spec: s, params: args.ParamsOf(reflect.TypeFor[A]())}
+	t.bind = func(e *Executor, given args.Object) (boundCall, error) {
 		a := new(A)
-		if err := decodeStruct(reflect.ValueOf(a).Elem(), t.params, args, ""); err != nil {
-			return step{}, err
+		if err := args.Decode(reflect.ValueOf(a).Elem(), t.params, given, ""); err != nil {
+			return boundCall{}, err
 		}
 		if c, ok := any(a).(checker); ok {
 			if err := c.check(e); err != nil {
-				return step{}, err
+				return boundCall{}, err
 			}
 		}
-		bound := step{tool: t, args: args, decoded: a, run: func(ctx context.Context, c *call) error { return run(ctx, c, a) }}
+		bound := boundCall{tool: t, decoded: a, run: func(ctx context.Context, c *call) error { return run(ctx, c, a) }}
 		if w, ok := any(a).(writer); ok {
 			bound.outputs = w.outputs()
 		}
@@ -100,15 +139,15 @@ func (e *Executor) Definitions() []Definition {
 	var defs []Definition
 	for _, t := range e.tools {
 		defs = append(defs, Definition{
-			Name: t.name, Title: t.title, Description: t.description, Schema: schemaOf(append(slices.Clip(t.params), sessionParam)),
+			Name: t.name, Title: t.title, Description: t.description, Schema: args.Schema(append(slices.Clip(t.params), sessionParam)),
 			ReadOnly: t.effect == reads, Verifies: t.verifies, Unlisted: t.unlisted || !e.offers(t) || !e.cfg.Policy.lists(t),
 		})
 		for _, name := range t.aliases {
-			defs = append(defs, Definition{Name: name, Schema: schemaOf(nil), Unlisted: true})
+			defs = append(defs, Definition{Name: name, Schema: args.Schema(nil), Unlisted: true})
 		}
 	}
 	for name := range toolAliases {
-		defs = append(defs, Definition{Name: name, Schema: schemaOf(nil), Unlisted: true})
+		defs = append(defs, Definition{Name: name, Schema: args.Schema(nil), Unlisted: true})
 	}
 	return defs
 }

@@ -37,6 +37,7 @@ type trace struct {
 	seen      map[tracedRequest]*tracedState
 	bytes     int
 	notes     []string
+	fresh     bool // the call that started it, which is no step, is still running
 }
 
 type tracedRequest struct {
@@ -49,34 +50,32 @@ type tracedState struct {
 	done bool
 }
 
-func (c *call) runningTrace() *trace {
+func runningTrace(c *call) *trace {
 	if t := pool.Existing[trace](c.session); t != nil && !t.began.IsZero() {
 		return t
 	}
 	return nil
 }
 
-// alone refuses a step of a batch or macro, which a trace sees as one call.
-func (c *call) alone() error {
+// refuseAsStep refuses a step of a batch or macro, which a trace sees as one call.
+func refuseAsStep(c *call) error {
 	if top, _ := c.executor.find(c.req.Tool, nil); top != c.tool {
 		return withKind(KindInvalid, fmt.Errorf("%s cannot be a step of another call. Call it alone", c.tool.name))
 	}
 	return nil
 }
 
-const startTraceName = "browser_start_tracing"
-
 var startTraceTool = define(spec{
-	name: startTraceName, title: "Start a trace", effect: reads, pageless: true, capability: capDevtools,
+	name: "browser_start_tracing", title: "Start a trace", effect: reads, pageless: true, capability: capDevtools,
 	description: "Record each later call with its screenshot, changes, console and requests.",
 }, func(_ context.Context, c *call, _ *noArgs) error {
-	if c.runningTrace() != nil {
+	if runningTrace(c) != nil {
 		return errors.New("a trace is already running. End it with browser_stop_tracing")
 	}
-	if err := c.alone(); err != nil {
+	if err := refuseAsStep(c); err != nil {
 		return err
 	}
-	*pool.State[trace](c.session) = trace{began: time.Now(), seen: map[tracedRequest]*tracedState{}}
+	*pool.State[trace](c.session) = trace{began: time.Now(), fresh: true, seen: map[tracedRequest]*tracedState{}}
 	c.kept.wanted = true // what happened before now goes to this call, which is no step
 	c.resultf("Tracing. browser_stop_tracing writes the files.")
 	return nil
@@ -86,11 +85,11 @@ var stopTraceTool = define(spec{
 	name: "browser_stop_tracing", title: "Stop the trace", effect: reads, pageless: true, capability: capDevtools,
 	description: "End the trace, and write it as an HTML timeline and a HAR file.",
 }, func(ctx context.Context, c *call, a *toFile) error {
-	t := c.runningTrace()
+	t := runningTrace(c)
 	if t == nil {
 		return errors.New("no trace is running. Begin one with browser_start_tracing")
 	}
-	if err := c.alone(); err != nil {
+	if err := refuseAsStep(c); err != nil {
 		return err
 	}
 	t.noteRequests(ctx, c)
@@ -123,10 +122,19 @@ func withExtension(name, extension string) string {
 	return strings.TrimSuffix(name, filepath.Ext(name)) + extension
 }
 
+func beginTrace(c *call, _ boundCall) error {
+	c.kept.wanted = runningTrace(c) != nil
+	return nil
+}
+
 // traceCall adds a finished call to the running trace.
-func (c *call) traceCall(ctx context.Context, s step, result Result) {
-	t := c.runningTrace()
-	if t == nil || s.tool.name == startTraceName && !result.IsError || result.Detail == nil {
+func traceCall(ctx context.Context, c *call, s boundCall, result *Result) {
+	t := runningTrace(c)
+	if t == nil || result.Detail == nil {
+		return
+	}
+	if t.fresh {
+		t.fresh = false
 		return
 	}
 	step := result.Step(s.tool.name, time.Since(c.start))
@@ -219,9 +227,9 @@ func (t *trace) noteRequest(ctx context.Context, p *cdp.Page, r cdp.Request) {
 }
 
 // traceTab keeps a popup for the next reading, by when it may have closed.
-func (c *call) traceTab(p *cdp.Page) {
-	if t := c.runningTrace(); t != nil {
-		t.pages = append(t.pages, p)
+func traceTab(c *call, e cdp.Event) {
+	if t := runningTrace(c); t != nil && e.Kind == cdp.TabOpened {
+		t.pages = append(t.pages, e.Page)
 	}
 }
 

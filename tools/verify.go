@@ -10,10 +10,11 @@ import (
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/cdp/selector"
+	"github.com/axwright/axwright/internal/step"
 )
 
 // expecting gives a verification its time.
-func (c *call) expecting(ctx context.Context) context.Context {
+func expecting(ctx context.Context, c *call) context.Context {
 	if c.cfg.ExpectTimeout > 0 {
 		return cdp.WithTargetTimeout(ctx, c.cfg.ExpectTimeout)
 	}
@@ -21,23 +22,19 @@ func (c *call) expecting(ctx context.Context) context.Context {
 }
 
 // verify runs a check on the current tab, and says what held.
-func (c *call) verify(ctx context.Context, held string, check func(context.Context, *cdp.Page) (cdp.Outcome, error), code func(cdp.Outcome) string) error {
+func verify(ctx context.Context, c *call, held string, check func(context.Context, *cdp.Page) (cdp.Outcome, error), steps stepsOf) error {
 	p, err := c.page(ctx)
 	if err != nil {
 		return err
 	}
-	outcome, err := check(c.expecting(ctx), p)
+	outcome, err := check(expecting(ctx, c), p)
 	if err != nil {
 		return err
 	}
 	c.resultf("Verified: %s.", held)
 	c.results = append(c.results, outcome.Notes...)
-	c.ranOn(outcome, code)
+	c.ranOn(outcome, steps)
 	return nil
-}
-
-func expect(o cdp.Outcome, matcher string, arguments ...string) string {
-	return "await expect(" + o.Locators[0] + ")." + matcher + "(" + strings.Join(arguments, ", ") + ");"
 }
 
 // presence is the argument that turns a check of visibility round.
@@ -52,22 +49,22 @@ func (a presence) state() string {
 	return " is visible"
 }
 
-func (a presence) code(o cdp.Outcome) string {
-	if a.Absent {
-		return expect(o, "not.toBeVisible")
-	}
-	return expect(o, "toBeVisible")
+func (a presence) steps(d done) []step.Step {
+	s := d.on.Expect("toBeVisible")
+	s.Not = a.Absent
+	return one(s)
 }
 
-func expectTexts(o cdp.Outcome, texts []string) string {
-	lines := make([]string, len(texts))
+func expectTexts(d done, texts []string) []step.Step {
+	steps := make([]step.Step, len(texts))
 	for i, text := range texts {
-		if lines[i] = expect(o, "toContainText", js(text), "{ ignoreCase: true }"); o.Method != "" {
+		steps[i] = d.on.Expect("toContainText", text, step.With("ignoreCase", true))
+		if d.Method != "" {
 			words := strings.Fields(strings.ReplaceAll(regexp.QuoteMeta(text), "/", `\/`))
-			lines[i] = expect(o, o.Method, "/"+strings.Join(words, `\s+`)+"/i")
+			steps[i] = d.on.Expect(d.Method, step.Regexp{Source: strings.Join(words, `\s+`), Flags: "i"})
 		}
 	}
-	return strings.Join(lines, "\n")
+	return steps
 }
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
@@ -87,9 +84,9 @@ func (a *verifyElementArgs) check(*Executor) error {
 		return errors.New("a ref ends with its element, so it cannot show an absence. Give role and accessibleName, or a selector")
 	}
 	steps, _ := selector.Parse(string(a.Target)) // what is wrong with it is reported elsewhere
-	for _, step := range append(steps, selector.Step{Kind: selector.Role, Value: strings.ToLower(a.Role)}) {
-		if a.Absent && step.Kind == selector.Role && step.Value != "" && !axtree.IsRole(step.Value) {
-			return fmt.Errorf("%s is no role, and so would always be absent. Spell it as the snapshot does", quote(step.Value, 40))
+	for _, s := range append(steps, selector.Step{Kind: selector.Role, Value: strings.ToLower(a.Role)}) {
+		if a.Absent && s.Kind == selector.Role && s.Value != "" && !axtree.IsRole(s.Value) {
+			return fmt.Errorf("%s is no role, and so would always be absent. Spell it as the snapshot does", quote(s.Value, 40))
 		}
 	}
 	return nil
@@ -103,7 +100,7 @@ var verifyElementTool = define(spec{
 	if a.Target == "" {
 		what = inline(a.Role, 40) + " " + quote(a.AccessibleName, 200)
 	}
-	return c.verify(ctx, what+a.state(), func(ctx context.Context, p *cdp.Page) (cdp.Outcome, error) {
+	return verify(ctx, c, what+a.state(), func(ctx context.Context, p *cdp.Page) (cdp.Outcome, error) {
 		switch {
 		case a.Target != "" && a.Absent:
 			return p.VerifyAbsent(ctx, string(a.Target))
@@ -113,7 +110,7 @@ var verifyElementTool = define(spec{
 			return p.VerifyRoleAbsent(ctx, a.Role, a.AccessibleName)
 		}
 		return p.VerifyRole(ctx, a.Role, a.AccessibleName)
-	}, a.code)
+	}, a.steps)
 })
 
 type verifyTextArgs struct {
@@ -137,13 +134,13 @@ var verifyTextTool = define(spec{
 	if a.Target != "" {
 		held += " in " + quote(string(a.Target), 200)
 	}
-	code := func(o cdp.Outcome) string {
-		if o.Method != "" || a.Target != "" && !a.Absent {
-			return expectTexts(o, []string{a.Text})
+	steps := func(d done) []step.Step {
+		if d.Method != "" || a.Target != "" && !a.Absent {
+			return expectTexts(d, []string{a.Text})
 		}
-		return a.code(o)
+		return a.steps(d)
 	}
-	return c.verify(ctx, held, func(ctx context.Context, p *cdp.Page) (cdp.Outcome, error) {
+	return verify(ctx, c, held, func(ctx context.Context, p *cdp.Page) (cdp.Outcome, error) {
 		switch {
 		case a.Absent:
 			return p.VerifyTextAbsent(ctx, string(a.Target), a.Text)
@@ -151,7 +148,7 @@ var verifyTextTool = define(spec{
 			return p.VerifyContent(ctx, string(a.Target), []string{a.Text})
 		}
 		return p.VerifyText(ctx, a.Text)
-	}, code)
+	}, steps)
 })
 
 type verifyListArgs struct {
@@ -175,11 +172,11 @@ var verifyListTool = define(spec{
 	name: "browser_verify_list_visible", title: "Verify a list", effect: reads, capability: capTesting, verifies: true,
 	description: "Check that a list or table is visible and shows the items.",
 }, func(ctx context.Context, c *call, a *verifyListArgs) error {
-	return c.verify(ctx, quote(string(a.Target), 200)+" shows "+quote(strings.Join(a.Items, ", "), 200),
+	return verify(ctx, c, quote(string(a.Target), 200)+" shows "+quote(strings.Join(a.Items, ", "), 200),
 		func(ctx context.Context, p *cdp.Page) (cdp.Outcome, error) {
 			return p.VerifyContent(ctx, string(a.Target), a.Items)
 		},
-		func(o cdp.Outcome) string { return expectTexts(o, a.Items) })
+		func(d done) []step.Step { return expectTexts(d, a.Items) })
 })
 
 type verifyValueArgs struct {
@@ -193,17 +190,19 @@ var verifyValueTool = define(spec{
 	description: "Check what a form field holds.",
 }, func(ctx context.Context, c *call, a *verifyValueArgs) error {
 	var found cdp.Assertion
-	return c.verify(ctx, quote(string(a.Target), 200)+" holds that value", func(ctx context.Context, p *cdp.Page) (o cdp.Outcome, err error) {
+	return verify(ctx, c, quote(string(a.Target), 200)+" holds that value", func(ctx context.Context, p *cdp.Page) (o cdp.Outcome, err error) {
 		found, err = p.VerifyValue(ctx, string(a.Target), a.Value)
 		return found.Outcome, err
-	}, func(o cdp.Outcome) string {
+	}, func(d done) []step.Step {
 		if found.Matcher == "toHaveValues" {
-			return expect(o, found.Matcher, jsList(found.Arguments))
+			return one(d.on.Expect(found.Matcher, step.Strings(found.Arguments)))
 		}
-		arguments := make([]string, len(found.Arguments))
-		for i, text := range found.Arguments {
-			arguments[i] = typed(o, text)
+		matcher, negated := strings.CutPrefix(found.Matcher, "not.")
+		s := d.on.Expect(matcher)
+		s.Not = negated
+		for _, text := range found.Arguments {
+			s.Args = append(s.Args, d.typed(text))
 		}
-		return expect(o, found.Matcher, arguments...)
+		return one(s)
 	})
 })

@@ -15,25 +15,28 @@ import (
 
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/glob"
+	"github.com/axwright/axwright/internal/step"
 	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/tools/internal/args"
 )
 
 // lastAction is when a session's latest action began.
 type lastAction struct{ began time.Time }
 
 // noteAction runs before each step. A batch is no action itself, but its steps may be.
-func (c *call) noteAction(t *tool) {
-	if t.effect != reads && t.name != batchName && t.name != closeName {
+func noteAction(_ context.Context, c *call, b boundCall) error {
+	if t := b.tool; t.effect != reads && !t.composite && !t.closes {
 		pool.State[lastAction](c.session).began = time.Now()
 	}
+	return nil
 }
 
 type verifyRequestArgs struct {
-	URL    string `arg:"url,required" help:"Glob, such as **/api/todos or /api/*; with fetch, an address"`
-	Method string `arg:"method" doc:"Default: any; with fetch, GET"`
-	Status int    `arg:"status" min:"100" max:"599" doc:"Default: any below 400; with fetch, 200 to 299"`
-	JSON   object `arg:"json" help:"A subset of the response body; if that is a list, of one item"`
-	Fetch  bool   `arg:"fetch" help:"Ask the server now, with the session's cookies"`
+	URL    string      `arg:"url,required" help:"Glob, such as **/api/todos or /api/*; with fetch, an address"`
+	Method string      `arg:"method" doc:"Default: any; with fetch, GET"`
+	Status int         `arg:"status" min:"100" max:"599" doc:"Default: any below 400; with fetch, 200 to 299"`
+	JSON   args.Object `arg:"json" help:"A subset of the response body; if that is a list, of one item"`
+	Fetch  bool        `arg:"fetch" help:"Ask the server now, with the session's cookies"`
 
 	glob   *regexp.Regexp
 	subset any
@@ -195,6 +198,7 @@ func (s *requestSearch) failure(waited time.Duration) error {
 
 var verifyRequestTool = define(spec{
 	name: "browser_verify_request", title: "Verify a request", effect: reads, capability: capTesting, verifies: true,
+	readsRequests: true, export: exporting.requested,
 	description: "Check that a request was made since the last action began. With fetch, check what the server really has.",
 }, func(ctx context.Context, c *call, a *verifyRequestArgs) error {
 	tabs, err := c.context(ctx)
@@ -210,9 +214,9 @@ var verifyRequestTool = define(spec{
 		address = resolve(p.Info().URL, a.URL)
 	}
 	if a.Fetch {
-		waited, err = tabs.WatchFetch(c.expecting(ctx), cdp.Fetch{Method: cmp.Or(a.Method, http.MethodGet), URL: address, WantBody: a.subset != nil}, look)
+		waited, err = tabs.WatchFetch(expecting(ctx, c), cdp.Fetch{Method: cmp.Or(a.Method, http.MethodGet), URL: address, WantBody: a.subset != nil}, look)
 	} else {
-		waited, err = tabs.WatchRequests(c.expecting(ctx), pool.State[lastAction](c.session).began, look)
+		waited, err = tabs.WatchRequests(expecting(ctx, c), pool.State[lastAction](c.session).began, look)
 	}
 	if err != nil {
 		return err
@@ -222,10 +226,10 @@ var verifyRequestTool = define(spec{
 	}
 	c.resultf("Verified: %s.", exchangeLine(*search.found))
 	if a.Fetch && search.found.Status/100 == 2 {
-		c.ran("await expect(await page.request.get(" + js(address) + ")).toBeOK();")
+		c.ran(step.Page.Then("request").Then("get", address).Expect("toBeOK"))
 	}
 	if !a.Fetch || a.subset != nil || search.found.Status/100 != 2 {
-		c.ran("// Not in this code: the check of " + js(a.wanted()) + ".")
+		c.ran(step.Step{Note: "Not in this code: the check of " + literal(a.wanted()) + "."})
 	}
 	return nil
 })

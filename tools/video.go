@@ -41,7 +41,7 @@ type videoArgs struct {
 
 func (a *videoArgs) outputs() []string { return toFile{a.Filename}.outputs() }
 
-func (c *call) runningVideo() *video {
+func runningVideo(c *call) *video {
 	if v := pool.Existing[video](c.session); v != nil && v.running {
 		return v
 	}
@@ -52,7 +52,7 @@ var startVideoTool = define(spec{
 	name: "browser_start_video", title: "Start a video", effect: reads, pageless: true, capability: capDevtools,
 	description: "Record the current tab, and those that follow it, as MP4.",
 }, func(ctx context.Context, c *call, a *videoArgs) error {
-	if c.runningVideo() != nil {
+	if runningVideo(c) != nil {
 		return errors.New("a video is already being recorded. End it with browser_stop_video")
 	}
 	p, err := c.page(ctx)
@@ -81,11 +81,11 @@ var stopVideoTool = define(spec{
 	name: "browser_stop_video", title: "Stop the video", effect: reads, pageless: true, capability: capDevtools,
 	description: "End the recording and write its files.",
 }, func(ctx context.Context, c *call, _ *noArgs) error {
-	v := c.runningVideo()
+	v := runningVideo(c)
 	if v == nil {
 		return errNoVideo
 	}
-	c.cutVideo(ctx, nil)
+	cutVideo(ctx, c, nil)
 	finished, saved := v.finished, v.saved
 	if *v = (video{}); saved == 0 {
 		return errors.New(strings.Join(finished, "\n"))
@@ -104,12 +104,12 @@ var chapterTool = define(spec{
 	name: "browser_video_chapter", title: "Video chapter", effect: reads, capability: capDevtools,
 	description: "Show a title card in the video.",
 }, func(ctx context.Context, c *call, a *chapterArgs) error {
-	if c.runningVideo() == nil {
+	if runningVideo(c) == nil {
 		return errNoVideo
 	}
 	p, err := c.page(ctx)
 	if err == nil {
-		c.followVideo(ctx)
+		followVideo(ctx, c, boundCall{})
 		err = p.ShowCard(ctx, inline(c.redact(a.Title), 200), inline(c.redact(a.Description), 1000), time.Duration(a.Duration*float64(time.Millisecond)))
 	}
 	if err == nil {
@@ -131,8 +131,8 @@ func (v *video) roll(ctx context.Context, p *cdp.Page) error {
 }
 
 // followVideo begins to record a tab that has become current.
-func (c *call) followVideo(ctx context.Context) {
-	v, p := c.runningVideo(), c.current()
+func followVideo(ctx context.Context, c *call, _ boundCall) {
+	v, p := runningVideo(c), c.current()
 	switch {
 	case v == nil || p == nil || slices.Contains(v.rolling, p) || v.started > maxVideoTabs:
 	case v.started == maxVideoTabs:
@@ -145,8 +145,8 @@ func (c *call) followVideo(ctx context.Context) {
 }
 
 // cutVideo saves the recording of a tab that is about to close, or with nil of all.
-func (c *call) cutVideo(ctx context.Context, only *cdp.Page) {
-	v := c.runningVideo()
+func cutVideo(ctx context.Context, c *call, only *cdp.Page) {
+	v := runningVideo(c)
 	if v == nil {
 		return
 	}

@@ -2,10 +2,10 @@ package tools
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/step"
 )
 
 type atPoint struct {
@@ -17,24 +17,17 @@ type withButton struct {
 	Button string `arg:"button" enum:"left,right,middle" default:"left"`
 }
 
-func (a withButton) options() []string {
-	if a.Button == "left" {
-		return nil
-	}
-	return []string{"button: " + js(a.Button)}
-}
-
-// mouse runs an action that has no locator, and so has its code beforehand.
-func (c *call) mouse(ctx context.Context, code string, do func(*cdp.Page) (cdp.Outcome, error)) error {
-	return c.act(ctx, do, func(cdp.Outcome) string { return code })
+func (a withButton) options() step.Options {
+	return step.Options{}.AndIf(a.Button != "left", "button", a.Button)
 }
 
 var mouseMoveTool = define(spec{
 	name: "browser_mouse_move_xy", title: "Move the mouse", effect: inputs, capability: capVision,
 	description: "Move the pointer to a point.",
 }, func(ctx context.Context, c *call, a *atPoint) error {
-	return c.mouse(ctx, fmt.Sprintf("await page.mouse.move(%v, %v);", a.X, a.Y),
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseMove(ctx, a.X, a.Y, 1) })
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseMove(ctx, a.X, a.Y, 1) },
+		always(step.Mouse.Do("move", a.X, a.Y)))
 })
 
 type mouseClickArgs struct {
@@ -48,20 +41,11 @@ var mouseClickTool = define(spec{
 	name: "browser_mouse_click_xy", title: "Click at a point", effect: inputs, capability: capVision,
 	description: "Click whatever is at a point of a viewport screenshot. For what has no ref, such as a canvas.",
 }, func(ctx context.Context, c *call, a *mouseClickArgs) error {
-	options := a.options()
-	if a.ClickCount > 1 {
-		options = append(options, fmt.Sprintf("clickCount: %d", a.ClickCount))
-	}
-	if a.Delay > 0 {
-		options = append(options, fmt.Sprintf("delay: %v", a.Delay))
-	}
-	arguments := fmt.Sprintf("%v, %v", a.X, a.Y)
-	if len(options) > 0 {
-		arguments += ", " + jsOptions(options...)
-	}
+	options := a.options().AndIf(a.ClickCount > 1, "clickCount", a.ClickCount).AndIf(a.Delay > 0, "delay", a.Delay)
 	how := cdp.MouseClick{Button: a.Button, Count: a.ClickCount, Delay: time.Duration(a.Delay * float64(time.Millisecond))}
-	return c.mouse(ctx, "await page.mouse.click("+arguments+");",
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseClick(ctx, a.X, a.Y, how) })
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseClick(ctx, a.X, a.Y, how) },
+		always(step.Mouse.Do("click", a.X, a.Y, options)))
 })
 
 type mouseDragArgs struct {
@@ -75,24 +59,27 @@ var mouseDragTool = define(spec{
 	name: "browser_mouse_drag_xy", title: "Drag between points", effect: inputs, capability: capVision,
 	description: "Press the left button at one point, move in a straight line, and release at another.",
 }, func(ctx context.Context, c *call, a *mouseDragArgs) error {
-	code := fmt.Sprintf("await page.mouse.move(%v, %v);\nawait page.mouse.down();\nawait page.mouse.move(%v, %v, { steps: 12 });\nawait page.mouse.up();", a.StartX, a.StartY, a.EndX, a.EndY)
-	return c.mouse(ctx, code, func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseDrag(ctx, a.StartX, a.StartY, a.EndX, a.EndY) })
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseDrag(ctx, a.StartX, a.StartY, a.EndX, a.EndY) },
+		always(step.Mouse.Do("move", a.StartX, a.StartY), step.Mouse.Do("down"), step.Mouse.Do("move", a.EndX, a.EndY, step.With("steps", 12)), step.Mouse.Do("up")))
 })
 
 var mouseDownTool = define(spec{
 	name: "browser_mouse_down", title: "Press a mouse button", effect: inputs, capability: capVision,
 	description: "Press a button where the pointer is, and hold it until browser_mouse_up.",
 }, func(ctx context.Context, c *call, a *withButton) error {
-	return c.mouse(ctx, "await page.mouse.down("+jsOptions(a.options()...)+");",
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseDown(ctx, a.Button) })
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseDown(ctx, a.Button) },
+		always(step.Mouse.Do("down", a.options())))
 })
 
 var mouseUpTool = define(spec{
 	name: "browser_mouse_up", title: "Release a mouse button", effect: inputs, capability: capVision,
 	description: "Release a button where the pointer is.",
 }, func(ctx context.Context, c *call, a *withButton) error {
-	return c.mouse(ctx, "await page.mouse.up("+jsOptions(a.options()...)+");",
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseUp(ctx, a.Button) })
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseUp(ctx, a.Button) },
+		always(step.Mouse.Do("up", a.options())))
 })
 
 type wheelArgs struct {
@@ -104,6 +91,7 @@ var mouseWheelTool = define(spec{
 	name: "browser_mouse_wheel", title: "Turn the wheel", effect: inputs, capability: capVision,
 	description: "Scroll what is under the pointer.",
 }, func(ctx context.Context, c *call, a *wheelArgs) error {
-	return c.mouse(ctx, fmt.Sprintf("await page.mouse.wheel(%v, %v);", a.DeltaX, a.DeltaY),
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseWheel(ctx, a.DeltaX, a.DeltaY) })
+	return c.act(ctx,
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.MouseWheel(ctx, a.DeltaX, a.DeltaY) },
+		always(step.Mouse.Do("wheel", a.DeltaX, a.DeltaY)))
 })

@@ -3,8 +3,9 @@ package tools
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
+
+	"github.com/axwright/axwright/internal/step"
 )
 
 type waitArgs struct {
@@ -23,7 +24,7 @@ func (a *waitArgs) check(*Executor) error {
 }
 
 var waitTool = define(spec{
-	name: "browser_wait_for", title: "Wait", effect: reads,
+	name: "browser_wait_for", title: "Wait", effect: reads, waits: true,
 	description: "Wait for text to appear or go, or for a time. Actions already wait for their effects.",
 }, func(ctx context.Context, c *call, a *waitArgs) error {
 	p, err := c.page(ctx)
@@ -41,7 +42,7 @@ var waitTool = define(spec{
 			return err
 		}
 		c.resultf("Waited for %v.", min(time.Since(start), limit).Round(time.Millisecond))
-		c.ran(fmt.Sprintf("await page.waitForTimeout(%d);", limit.Milliseconds()))
+		c.ran(step.Page.Do("waitForTimeout", int(limit.Milliseconds())))
 		return nil
 	}
 	for _, w := range []struct{ text, state, verb string }{{a.TextGone, "hidden", "go"}, {a.Text, "visible", "appear"}} {
@@ -52,7 +53,7 @@ var waitTool = define(spec{
 			return err
 		}
 		c.resultf("Waited for %s to %s.", quote(w.text, 200), w.verb)
-		c.ran("await page.getByText(" + js(w.text) + ").first().waitFor({ state: '" + w.state + "' });")
+		c.ran(step.Page.Then("getByText", w.text).Then("first").Do("waitFor", step.With("state", w.state)))
 	}
 	return nil
 })

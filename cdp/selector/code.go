@@ -2,85 +2,80 @@ package selector
 
 import (
 	"strconv"
-	"strings"
+
+	"github.com/axwright/axwright/internal/codegen"
+	"github.com/axwright/axwright/internal/step"
 )
 
 // Code returns steps as a Playwright locator expression, without the leading
 // "page.". Parse reads it back to the same steps.
-func Code(steps []Step) string {
-	calls := make([]string, len(steps))
-	for i, step := range steps {
-		calls[i] = step.code()
+func Code(steps []Step) string { return codegen.Locator(Chain(steps)) }
+
+// Chain returns steps as the calls that lead from the page to their locator.
+func Chain(steps []Step) step.Chain {
+	chain := make(step.Chain, len(steps))
+	for i, s := range steps {
+		chain[i] = s.call()
 	}
-	return strings.Join(calls, ".")
+	return chain
 }
 
-func (s Step) code() string {
+func (s Step) call() step.Call {
+	call := step.NewCall
 	switch s.Kind {
 	case CSS:
 		// Some CSS, such as the tag e5, would be read as something else.
 		if steps, err := parseChain(s.Value); err != nil || steps[0].Kind != CSS || steps[0].Value != s.Value {
-			return call("locator", Quote("css="+s.Value))
+			return call("locator", "css="+s.Value)
 		}
-		return call("locator", Quote(s.Value))
+		return call("locator", s.Value)
 	case Layout:
-		return call("locator", Quote(s.Value))
-	case XPath:
-		return call("locator", Quote("xpath="+s.Value))
+		return call("locator", s.Value)
 	case Ref:
-		return call("locator", Quote("aria-ref="+s.Value))
+		return call("locator", "aria-ref="+s.Value)
 	case Role:
-		return call("getByRole", Quote(s.Value), s.roleOptions()...)
+		return call("getByRole", s.Value, s.roleOptions())
 	case Filter:
-		return call("filter", "", s.filterOptions()...)
+		return call("filter", s.filterOptions())
 	case Or, And:
-		return call(s.Kind, "page."+Code(s.Inner))
+		return call(s.Kind, Chain(s.Inner))
 	case Frame:
-		return "contentFrame()"
+		return call("contentFrame")
 	case Nth:
 		switch s.Index {
 		case 0:
-			return "first()"
+			return call("first")
 		case -1:
-			return "last()"
+			return call("last")
 		}
-		return call("nth", strconv.Itoa(s.Index))
+		return call("nth", s.Index)
 	}
 	for method, kind := range textMethods {
-		if kind != s.Kind {
-			continue
+		if kind == s.Kind {
+			return call(method, s.Text.value(), step.Options{}.AndIf(s.Text.Exact && kind != TestID, "exact", true))
 		}
-		if s.Text.Exact && kind != TestID {
-			return call(method, s.Text.code(), "exact: true")
-		}
-		return call(method, s.Text.code())
 	}
-	return call("locator", Quote(s.Kind+"="+s.Value))
+	return call("locator", s.Kind+"="+s.Value)
 }
 
-func (s Step) roleOptions() []string {
-	var options []string
+func (s Step) roleOptions() (options step.Options) {
 	if s.Text != nil {
-		options = append(options, "name: "+s.Text.code())
-		if s.Text.Exact {
-			options = append(options, "exact: true")
-		}
+		options = step.With("name", s.Text.value()).AndIf(s.Text.Exact, "exact", true)
 	}
 	for _, name := range stateNames {
-		value, ok := s.States[name]
-		if !ok {
-			continue
+		value, set := s.States[name]
+		var typed any = value
+		if n, err := strconv.Atoi(value); err == nil {
+			typed = n
+		} else if value == "true" || value == "false" {
+			typed = value == "true"
 		}
-		if value == "" || word.FindString(value) != value {
-			value = Quote(value)
-		}
-		options = append(options, name+": "+value)
+		options = options.AndIf(set, name, typed)
 	}
 	return options
 }
 
-func (s Step) filterOptions() []string {
-	var options []string
+func (s Step) filterOptions() (options step.Options) {
 	addText := func(name string, t *Text) {
 		if t == nil {
 			return
@@ -88,35 +83,20 @@ func (s Step) filterOptions() []string {
 		if t.Exact && !t.Regex {
 			t = wholeText(t.Value)
 		}
-		options = append(options, name+": "+t.code())
+		options = options.And(name, t.value())
 	}
 	addText("hasText", s.HasText)
 	addText("hasNotText", s.HasNotText)
-	if len(s.Has) > 0 {
-		options = append(options, "has: page."+Code(s.Has))
-	}
-	if len(s.HasNot) > 0 {
-		options = append(options, "hasNot: page."+Code(s.HasNot))
-	}
+	options = options.AndIf(len(s.Has) > 0, "has", Chain(s.Has)).AndIf(len(s.HasNot) > 0, "hasNot", Chain(s.HasNot))
 	if s.Visible != nil {
-		options = append(options, "visible: "+strconv.FormatBool(*s.Visible))
+		options = options.And("visible", *s.Visible)
 	}
 	return options
 }
 
-func (t Text) code() string {
+func (t Text) value() any {
 	if t.Regex {
-		return "/" + literalSource(t.Value) + "/" + keepFlags(t.Flags, "imsu")
+		return step.Regexp{Source: literalSource(t.Value), Flags: keepFlags(t.Flags, "imsu")}
 	}
-	return Quote(t.Value)
-}
-
-func call(method, arg string, options ...string) string {
-	if len(options) > 0 {
-		if arg != "" {
-			arg += ", "
-		}
-		arg += "{ " + strings.Join(options, ", ") + " }"
-	}
-	return method + "(" + arg + ")"
+	return t.Value
 }

@@ -1,35 +1,17 @@
 package selector
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/axwright/axwright/internal/codegen"
 )
 
 // Quote returns s as a single-quoted JavaScript string literal on one line.
-func Quote(s string) string {
-	var b strings.Builder
-	b.WriteByte('\'')
-	for _, r := range s {
-		switch {
-		case r == '\'' || r == '\\':
-			b.WriteString(`\` + string(r))
-		case r == '\n':
-			b.WriteString(`\n`)
-		case r == '\t':
-			b.WriteString(`\t`)
-		case needsEscape(r):
-			fmt.Fprintf(&b, `\u%04x`, r)
-		default:
-			b.WriteRune(r)
-		}
-	}
-	b.WriteByte('\'')
-	return b.String()
-}
+func Quote(s string) string { return codegen.Quote(s) }
 
 // needsEscape reports whether r could break a line of code, or disguise it.
 func needsEscape(r rune) bool {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/axwright/axwright/internal/app/demo"
 	"github.com/axwright/axwright/tools"
@@ -56,17 +55,16 @@ func (c *snapshotCommand) Run(ctx context.Context, s *setup) error {
 	if result.IsError {
 		return errors.New(result.Error)
 	}
-	rest, found := strings.CutPrefix(result.Snapshot, "```yaml\n")
-	if !found {
+	shown := result.Reply.Snapshots
+	if len(shown) == 0 || shown[0].Kind != tools.SnapshotTree {
 		return fmt.Errorf("the page gave no snapshot:\n%s", result.Text)
 	}
-	yaml, rest, _ := strings.Cut(rest, "\n```")
-	if strings.Contains(rest, "folded") {
+	if shown[0].Folded {
 		fmt.Fprintln(os.Stderr, "Parts are folded. Pass --snapshot-max-bytes 0 for the whole page.")
 	}
 	if result.Events != "" {
 		fmt.Fprintln(os.Stderr, result.Events)
 	}
-	_, err = fmt.Println(yaml)
+	_, err = fmt.Println(shown[0].Text)
 	return err
 }

@@ -1,86 +1,77 @@
 package codegen
 
 import (
-	"slices"
-	"strings"
+	"regexp"
+
+	"github.com/axwright/axwright/internal/step"
 )
 
-// This file is what the translation knows of Playwright's API.
+// This file is what the printers know of Playwright's API.
 
-// method describes one member of a class.
-type method struct {
-	// positional is how many arguments come before the options.
-	positional int
-	// returns is the class of the result, if it is one of Playwright's.
-	returns string
-	// immediate members do not talk to the browser, so C# does not await them.
-	immediate bool
-	// property members take no parentheses in Python and C#.
-	property bool
-}
+// memberKind is how a member is used, which differs between the languages.
+type memberKind int
 
-// A member is written name[/positional arguments][:class of the result]. A
-// leading = marks an immediate one, and a leading . a property.
 const (
-	finders = `=locator/1:Locator =getByRole/1:Locator =getByText/1:Locator =getByLabel/1:Locator =getByPlaceholder/1:Locator
-		=getByAltText/1:Locator =getByTitle/1:Locator =getByTestId/1:Locator =frameLocator/1:FrameLocator `
-	ends = `.first:Locator .last:Locator =nth/1:Locator `
+	request  memberKind = iota // it talks to the browser, and is awaited
+	builder                    // a method that returns at once
+	accessor                   // the same, but a property in Python and C#
+	property                   // a property in TypeScript too
+	variable                   // no member, but a name that the code takes for granted
 )
 
-var members = map[string]string{
-	"Page": finders + `.keyboard:Keyboard .mouse:Mouse .request:APIRequestContext .context:BrowserContext .url
-		.localStorage:WebStorage .sessionStorage:WebStorage goto/1 goBack goForward reload
-		title content setContent/1 evaluate/2 screenshot pdf setViewportSize/1 emulateMedia waitForTimeout/1 waitForURL/1 waitForLoadState/1
-		waitForSelector/1 bringToFront close unroute/1 unrouteAll`,
-	"Locator": finders + ends + `=filter:Locator =or/1:Locator =and/1:Locator .contentFrame:FrameLocator click dblclick hover tap focus blur
-		check uncheck setChecked/1 fill/1 clear press/1 pressSequentially/1 selectOption/1 selectText setInputFiles/1 dragTo/1 drop/1
-		evaluate/2 screenshot waitFor scrollIntoViewIfNeeded highlight hideHighlight count textContent innerText inputValue getAttribute/1 isVisible`,
-	"FrameLocator":      finders,
-	"WebStorage":        `items getItem/1 setItem/2 removeItem/1 clear`,
-	"Keyboard":          `press/1 down/1 up/1 type/1 insertText/1`,
-	"Mouse":             `move/2 click/2 dblclick/2 down up wheel/2`,
-	"FileChooser":       `setFiles/1`,
-	"Browser":           `close`,
-	"BrowserContext":    `newPage:Page setOffline/1 addCookies/1 clearCookies cookies storageState setStorageState/1 close`,
-	"APIRequestContext": `get/1:APIResponse`,
-	"APIResponse":       `.status .url text`,
-	"LocatorAssertions": `toBeVisible toBeHidden toBeAttached toBeChecked toBeEnabled toBeDisabled toBeEditable toBeEmpty toBeFocused
-		toHaveText/1 toContainText/1 toHaveValue/1 toHaveValues/1 toHaveCount/1 toHaveAttribute/2 toHaveClass/1 toHaveId/1 toHaveCSS/2
-		toHaveAccessibleName/1 toMatchAriaSnapshot/1`,
-	"PageAssertions":        `toHaveURL/1 toHaveTitle/1`,
-	"APIResponseAssertions": `toBeOK`,
-}
-
-// variables are the names that generated code takes for granted.
-var variables = map[string]string{"page": "Page", "context": "BrowserContext", "browser": "Browser", "fileChooser": "FileChooser"}
-
-func lookUp(class, name string) (method, bool) {
-	for entry := range strings.FieldsSeq(members[class]) {
-		var m method
-		m.property = entry[0] == '.'
-		m.immediate = m.property || entry[0] == '='
-		entry, m.returns, _ = strings.Cut(strings.TrimLeft(entry, ".="), ":")
-		entry, count, counted := strings.Cut(entry, "/")
-		if counted {
-			m.positional = int(count[0] - '0')
-		}
-		if entry == name {
-			return m, true
-		}
-	}
-	return method{}, false
+// members are those that a chain can go through, with the class of their result.
+var members = map[string]struct {
+	kind  memberKind
+	class string
+}{
+	"locator": {builder, "Locator"}, "getByRole": {builder, "Locator"}, "getByText": {builder, "Locator"},
+	"getByLabel": {builder, "Locator"}, "getByPlaceholder": {builder, "Locator"}, "getByAltText": {builder, "Locator"},
+	"getByTitle": {builder, "Locator"}, "getByTestId": {builder, "Locator"},
+	"nth": {builder, "Locator"}, "filter": {builder, "Locator"}, "or": {builder, "Locator"}, "and": {builder, "Locator"},
+	"first": {accessor, "Locator"}, "last": {accessor, "Locator"}, "contentFrame": {accessor, "FrameLocator"},
+	"context": {accessor, "BrowserContext"}, "keyboard": {property, "Keyboard"}, "mouse": {property, "Mouse"},
+	"localStorage": {property, "WebStorage"}, "sessionStorage": {property, "WebStorage"},
+	"request": {property, "APIRequestContext"}, "get": {request, "APIResponse"},
+	"browser": {variable, "Browser"}, "fileChooser": {variable, "FileChooser"},
 }
 
 // enums names the type, in Java and C#, of the options that take fixed words.
 var enums = map[string]string{
-	"button": "MouseButton", "modifiers": "KeyboardModifier", "state": "WaitForSelectorState", "waitUntil": "WaitUntilState",
+	"button": "MouseButton", "modifiers": "KeyboardModifier", "state": "WaitForSelectorState",
 	"type": "ScreenshotType", "scale": "ScreenshotScale", "colorScheme": "ColorScheme", "reducedMotion": "ReducedMotion",
 	"forcedColors": "ForcedColors", "contrast": "Contrast", "media": "Media", "sameSite": "SameSiteAttribute",
 }
 
-// argumentEnums does the same for the first argument of a method.
-var argumentEnums = map[string]string{"getByRole": "AriaRole", "waitForLoadState": "LoadState"}
+var enumWord = regexp.MustCompile(`^[a-zA-Z]+(-[a-zA-Z]+)*$`)
 
-func takesFiles(method string) bool {
-	return slices.Contains([]string{"setFiles", "setInputFiles", "setStorageState"}, method)
+// typed rewrites the arguments that Java and C# take as enums or one by one.
+// enum gets "" for null.
+func typed(c step.Call, enum func(class, word string) string) step.Call {
+	var convert func(class string, value any) any
+	convert = func(class string, value any) any {
+		switch v := value.(type) {
+		case step.List:
+			list := make(step.List, len(v))
+			for i, item := range v {
+				list[i] = convert(class, item)
+			}
+			return list
+		case step.Object:
+			object := make(step.Object, len(v))
+			for i, f := range v {
+				object[i] = step.Field{Key: f.Key, Value: convert(enums[f.Key], f.Value)}
+			}
+			return object
+		}
+		if word, _ := value.(string); class != "" && (value == nil || enumWord.MatchString(word)) {
+			return verbatim(enum(class, word))
+		}
+		return value
+	}
+	c.Args, c.Options = convert(map[string]string{"getByRole": "AriaRole"}[c.Method], c.Args).(step.List), convert("", c.Options).(step.Object)
+	if c.Method == "setViewportSize" {
+		size := c.Args[0].(step.Object)
+		c.Args = step.List{size[0].Value, size[1].Value}
+	}
+	return c
 }

@@ -1,130 +1,112 @@
-// Package codegen translates the Playwright TypeScript that tools emit into
-// Playwright's Python (sync), Java and C# APIs.
+// Package codegen prints steps as code for Playwright's TypeScript, Python
+// (sync), Java and C# APIs.
 package codegen
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/parser"
+	"github.com/axwright/axwright/internal/step"
 )
 
-// ErrUntranslated marks code that has no counterpart in the other language.
-var ErrUntranslated = errors.New("cannot be translated")
+// dialect prints one language.
+type dialect interface {
+	comment(line string) string
+	literal(value any) string
+	variable(name string) string
+	// call prints the use of a member of on.
+	call(on receiver, c step.Call) string
+	// expect returns what the assertions on a subject are called on.
+	expect(subject string) string
+	statement(code string) string
+}
 
-var dialects = map[string]dialect{"python": python{}, "java": java{}, "csharp": csharp{}}
+// receiver is code whose result is one of Playwright's objects.
+type receiver struct {
+	code, class string
+	negated     bool // it is an assertion that is turned round
+}
 
-// maxSource also bounds the parser's recursion.
-const maxSource = 256 << 10
+var dialects = map[string]dialect{"typescript": typescript{}, "python": python{}, "java": java{}, "csharp": csharp{}}
 
-// Translate rewrites statements for python, java or csharp; typescript and ""
-// leave them as they are. What cannot be translated stays as a comment that
-// says so: the text is then still valid, and the error is ErrUntranslated.
-func Translate(language, typescript string) (string, error) {
-	if language == "" || language == "typescript" {
-		return typescript, nil
-	}
-	d := dialects[language]
-	if d == nil {
-		return "", fmt.Errorf("there is no code generator for %q. Use typescript, python, java or csharp", language)
-	}
-	t := &translation{dialect: d}
-	source, body, err := parse(typescript)
-	if err != nil {
-		t.giveUp(typescript, err)
-		return strings.Join(t.lines, "\n"), t.err
-	}
-	at := len(prologue)
-	for _, s := range body {
-		from, to := max(int(s.Idx0())-1, at), int(s.Idx1())-1
-		t.comments(source[at:from])
-		at = max(to, from)
-		if _, empty := s.(*ast.EmptyStatement); empty {
-			continue
+// Print writes steps in typescript, which is the default, python, java or csharp.
+// A step that has no counterpart there stays as a comment that says so. whole
+// reports whether the code does all that the steps stand for.
+func Print(language string, steps ...step.Step) (code string, whole bool) {
+	d := cmp.Or[dialect](dialects[language], typescript{})
+	lines, whole := make([]string, len(steps)), true
+	for i, s := range steps {
+		why := untranslatable(d, s)
+		switch {
+		case why != "":
+			lines[i] = commented(d, "Not translated, as "+why+":\n"+strings.TrimSuffix(statement(typescript{}, s), ";"))
+		case s.Method == "" && s.Script == "":
+			lines[i] = commented(d, s.Note)
+		case s.Note != "" && d == (typescript{}):
+			lines[i] = statement(d, s) + " " + commented(d, s.Note)
+		case s.Note != "":
+			lines[i] = statement(d, s) + "  " + commented(d, s.Note)
+		default:
+			lines[i] = statement(d, s)
 		}
-		if line, err := t.statement(s); err != nil {
-			t.giveUp(source[from:at], err)
+		whole = whole && why == "" && s.Note == ""
+	}
+	return strings.Join(lines, "\n"), whole
+}
+
+// untranslatable says why a language cannot express a step, or returns "".
+func untranslatable(d dialect, s step.Step) string {
+	switch {
+	case s.Script != "" && d != (typescript{}):
+		return "only plain Playwright calls are"
+	case s.Method == "drop" && (d == java{} || d == csharp{}):
+		return "this use of drop has no known counterpart"
+	}
+	return ""
+}
+
+func statement(d dialect, s step.Step) string {
+	if s.Script != "" {
+		return d.statement(string(s.Script) + "(page)")
+	}
+	on := follow(d, s.On)
+	if s.Expect {
+		on = receiver{code: d.expect(on.code), class: on.class + "Assertions", negated: s.Not}
+	}
+	return d.statement(d.call(on, s.Call))
+}
+
+func follow(d dialect, chain step.Chain) receiver {
+	on := receiver{code: "page", class: "Page"}
+	for _, c := range chain {
+		m := members[c.Method]
+		if m.kind == variable {
+			on.code = d.variable(c.Method)
 		} else {
-			t.lines = append(t.lines, line)
+			on.code = d.call(on, c)
 		}
+		on.class = m.class
 	}
-	t.comments(source[at:])
-	return strings.Join(t.lines, "\n"), t.err
+	return on
 }
 
-const prologue = "async () => {\n"
+var lineBreak = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
 
-// nonNull is the one piece of TypeScript that is not JavaScript in what tools emit.
-var nonNull = regexp.MustCompile(`(process\.env(?:\.\w+|\['[^']*'\]))!`)
-
-func parse(code string) (source string, body []ast.Statement, err error) {
-	if len(code) > maxSource {
-		return "", nil, errors.New("it is too long")
-	}
-	for _, text := range []string{code, nonNull.ReplaceAllString(code, "$1")} {
-		source = prologue + text + "\n}"
-		program, err := parser.ParseFile(nil, "", source, 0, parser.WithDisableSourceMaps)
-		if err != nil || len(program.Body) != 1 {
-			continue
-		}
-		if s, ok := program.Body[0].(*ast.ExpressionStatement); ok {
-			if f, ok := s.Expression.(*ast.ArrowFunctionLiteral); ok {
-				return source, f.Body.(*ast.BlockStatement).List, nil
-			}
-		}
-	}
-	return "", nil, errors.New("it is not valid JavaScript")
-}
-
-type translation struct {
-	dialect
-	lines []string
-	err   error
-	// classes holds the Playwright class of each declared variable.
-	classes map[string]string
-}
-
-var (
-	jsComment = regexp.MustCompile(`//([^\r\n\x{2028}\x{2029}]*)|/\*((?s:.*?))\*/`)
-	lineBreak = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
-)
-
-// comments carries over the comments between two statements.
-func (t *translation) comments(gap string) {
-	for _, m := range jsComment.FindAllStringIndex(gap, -1) {
-		text := gap[m[0]+2 : m[1]]
-		if gap[m[0]+1] == '*' {
-			text = strings.TrimSuffix(text, "*/")
-		}
-		lines := t.commented(strings.TrimSpace(text))
-		if n := len(t.lines); n > 0 && !strings.Contains(gap[:m[0]], "\n") {
-			t.lines[n-1], lines = t.lines[n-1]+"  "+lines[0], lines[1:]
-		}
-		t.lines = append(t.lines, lines...)
-	}
-}
-
-func (t *translation) commented(text string) []string {
+func commented(d dialect, text string) string {
 	lines := lineBreak.Split(text, -1)
 	for i, line := range lines {
-		lines[i] = strings.TrimRight(t.comment(strings.Map(func(r rune) rune {
+		lines[i] = strings.TrimRight(d.comment(strings.Map(func(r rune) rune {
 			if hidden(r) {
 				return ' '
 			}
 			return r
 		}, line)), " ")
 	}
-	return lines
-}
-
-func (t *translation) giveUp(source string, why error) {
-	t.lines = append(t.lines, t.commented(fmt.Sprintf("Not translated, as %v:\n%s", why, source))...)
-	t.err = cmp.Or(t.err, fmt.Errorf("%.80q %w: %w", source, ErrUntranslated, why))
+	return strings.Join(lines, "\n")
 }
 
 // hidden reports whether r could break a line of code, or disguise it.
@@ -132,21 +114,26 @@ func hidden(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
-// quote writes a double-quoted string; escape writes the characters that are hidden.
-func quote(s string, escape func(rune) string) string {
+// What has a short escape in a double-quoted string.
+const doubleQuoted = "\"\\\n\r\t"
+
+var shortEscapes = map[rune]string{'\n': `\n`, '\r': `\r`, '\t': `\t`}
+
+// quote writes a string. special are the characters that have a short escape,
+// the quotation mark first, and escape writes the others that are hidden.
+func quote(s, special string, escape func(rune) string) string {
 	var b strings.Builder
-	b.WriteByte('"')
 	for _, r := range s {
-		switch i := strings.IndexRune("\"\\\n\r\t", r); {
-		case i >= 0:
-			b.WriteString(`\` + `"\nrt`[i:i+1])
+		switch {
+		case strings.ContainsRune(special, r):
+			b.WriteString(cmp.Or(shortEscapes[r], `\`+string(r)))
 		case hidden(r):
 			b.WriteString(escape(r))
 		default:
 			b.WriteRune(r)
 		}
 	}
-	return b.String() + `"`
+	return special[:1] + b.String() + special[:1]
 }
 
 func unicodeEscape(r rune) string { return fmt.Sprintf(`\u%04x`, r) }
@@ -174,4 +161,38 @@ func each[T any](items []T, write func(T) string) string {
 		parts[i] = write(item)
 	}
 	return strings.Join(parts, ", ")
+}
+
+// regexpFlags names the flags of a pattern, given the names of i, m and s.
+func regexpFlags(flags string, names ...string) string {
+	var set []string
+	for i, flag := range "ims" {
+		if strings.ContainsRune(flags, flag) {
+			set = append(set, names[i])
+		}
+	}
+	if len(set) == 0 {
+		return ""
+	}
+	return ", " + strings.Join(set, " | ")
+}
+
+// verbatim is a value that is code already.
+type verbatim string
+
+// plain prints the values that most languages write alike.
+func plain(d dialect, value any) string {
+	switch v := value.(type) {
+	case nil:
+		return "null"
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case step.Function:
+		return d.literal(string(v))
+	case step.Written: // Playwright cannot call a string that ends in a comment
+		return d.literal(v.Function)
+	case step.Chain:
+		return follow(d, v).code
+	}
+	return fmt.Sprint(value)
 }

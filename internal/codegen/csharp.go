@@ -2,8 +2,9 @@ package codegen
 
 import (
 	"cmp"
-	"slices"
-	"strings"
+	"math"
+
+	"github.com/axwright/axwright/internal/step"
 )
 
 type csharp struct{}
@@ -11,91 +12,59 @@ type csharp struct{}
 func (csharp) comment(line string) string   { return "// " + line }
 func (csharp) variable(name string) string  { return name }
 func (csharp) expect(subject string) string { return "Expect(" + subject + ")" }
-func (csharp) quote(s string) string        { return quote(s, unicodeEscape) }
+func (csharp) statement(code string) string { return code + ";" }
 
-func (csharp) equal(got, want string) string {
-	return "Assert.That(" + got + ", Is.EqualTo(" + want + "))"
-}
-
-func (s csharp) environment(name string) string {
-	return "Environment.GetEnvironmentVariable(" + s.quote(name) + ")"
-}
-
-func (csharp) statement(name, code string) string { return java{}.statement(name, code) }
-
-func (s csharp) literal(v value) string {
-	switch v.kind {
-	case isString:
-		return s.quote(v.text)
-	case isNull:
-		return "null"
-	case isNumber:
-		if strings.Contains(v.text, ".") {
-			return v.text + "f" // Playwright takes floats
+func (s csharp) literal(value any) string {
+	switch v := value.(type) {
+	case string:
+		return quote(v, doubleQuoted, unicodeEscape)
+	case float64:
+		if v != math.Trunc(v) {
+			return plain(s, v) + "f" // Playwright takes floats
 		}
-	case isRegexp:
-		return "new Regex(" + s.quote(v.text) + regexpFlags(v.flags, "RegexOptions.IgnoreCase", "RegexOptions.Multiline", "RegexOptions.Singleline") + ")"
-	case isList:
-		if len(v.items) == 0 {
+	case step.Env:
+		return "Environment.GetEnvironmentVariable(" + s.literal(v.Name) + ")"
+	case step.Regexp:
+		return "new Regex(" + s.literal(v.Source) + regexpFlags(v.Flags, "RegexOptions.IgnoreCase", "RegexOptions.Multiline", "RegexOptions.Singleline") + ")"
+	case step.List:
+		if len(v) == 0 {
 			return "Array.Empty<string>()"
 		}
-		if slices.ContainsFunc(v.items, func(item value) bool { return item.kind != v.items[0].kind }) {
-			return "new object[] { " + each(v.items, s.literal) + " }"
-		}
-		return "new[] { " + each(v.items, s.literal) + " }"
-	case isObject:
-		return "new Dictionary<string, object> { " + each(v.items, func(item value) string { return "[" + s.quote(item.key) + "] = " + s.literal(item) }) + " }"
-	default:
+		return "new[] { " + each(v, s.literal) + " }"
+	case step.Object:
+		return "new Cookie " + s.initializer(v)
 	}
-	return v.text
+	return plain(s, value)
 }
 
-func (s csharp) initializer(constructor string, fields []value) value {
-	return value{text: "new" + constructor + " { " + each(fields, func(f value) string {
-		name := pascal(f.key)
-		switch {
-		case f.kind == isRegexp:
-			name += "Regex"
-		case f.kind == isObject && strings.HasSuffix(name, "Position"):
-			f = s.initializer("()", []value{{key: "x", text: s.literal(f.field("x"))}, {key: "y", text: s.literal(f.field("y"))}})
+func (s csharp) initializer(fields step.Object) string {
+	return "{ " + each(fields, func(f step.Field) string {
+		if _, isRegexp := f.Value.(step.Regexp); isRegexp {
+			f.Key += "Regex"
 		}
-		return name + " = " + s.literal(f)
-	}) + " }"}
+		return pascal(f.Key) + " = " + s.literal(f.Value)
+	}) + " }"
 }
 
 // csharpNames are the names that a capital first letter does not give.
-var csharpNames = map[string]string{
-	"dblclick": "DblClick", "request": "APIRequest", "domcontentloaded": "DOMContentLoaded", "networkidle": "NetworkIdle", "": "Null",
-}
+var csharpNames = map[string]string{"dblclick": "DblClick", "request": "APIRequest", "": "Null"}
 
-func (s csharp) call(c call) (value, error) {
-	c, err := c.typed(func(class, word string) string { return class + "." + cmp.Or(csharpNames[word], pascal(word)) })
-	if err != nil {
-		return value{}, err
+func csharpName(name string) string { return cmp.Or(csharpNames[name], pascal(name)) }
+
+func (s csharp) call(on receiver, c step.Call) string {
+	c = typed(c, func(class, word string) string { return class + "." + csharpName(word) })
+	if on.negated {
+		on.code += ".Not"
 	}
-	code := c.on.text
-	if c.on.awaited {
-		code = "(" + code + ")"
+	if len(c.Options) > 0 {
+		c.Args = append(c.Args, verbatim("new() "+s.initializer(c.Options)))
 	}
-	if c.on.negated {
-		code += ".Not"
+	switch code := on.code + "." + csharpName(c.Method); members[c.Method].kind {
+	case request:
+		return "await " + code + "Async(" + each(c.Args, s.literal) + ")"
+	case builder:
+		return code + "(" + each(c.Args, s.literal) + ")"
+	default:
+		return code
 	}
-	code += "." + cmp.Or(csharpNames[c.name], pascal(c.name))
-	switch {
-	case c.property:
-		return value{text: code}, nil
-	case c.name == "addCookies":
-		for i, cookie := range c.args[0].items {
-			c.args[0].items[i] = s.initializer(" Cookie", cookie.items)
-		}
-	case c.name == "selectOption" && c.args[0].kind == isObject:
-		c.args[0] = s.initializer(" SelectOptionValue", c.args[0].items)
-	}
-	if len(c.options) > 0 {
-		c.args = append(slices.Clip(c.args), s.initializer("()", c.options))
-	}
-	if c.immediate {
-		return value{text: code + "(" + each(c.args, s.literal) + ")"}, nil
-	}
-	return value{text: "await " + code + "Async(" + each(c.args, s.literal) + ")", awaited: true}, nil
 }

@@ -2,138 +2,97 @@ package codegen
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/axwright/axwright/internal/step"
 )
 
 type java struct{}
 
 // comment doubles backslashes, as javac reads \u000a as a line break even there.
-func (java) comment(line string) string    { return "// " + strings.ReplaceAll(line, `\`, `\\`) }
-func (java) variable(name string) string   { return name }
-func (java) expect(subject string) string  { return "assertThat(" + subject + ")" }
-func (java) equal(got, want string) string { return "assertEquals(" + want + ", " + got + ")" }
+func (java) comment(line string) string   { return "// " + strings.ReplaceAll(line, `\`, `\\`) }
+func (java) variable(name string) string  { return name }
+func (java) expect(subject string) string { return "assertThat(" + subject + ")" }
+func (java) statement(code string) string { return code + ";" }
 
-func (j java) environment(name string) string { return "System.getenv(" + j.quote(name) + ")" }
-
-func (java) quote(s string) string {
-	return quote(s, func(r rune) string {
-		if r <= 0xff {
-			return fmt.Sprintf(`\%03o`, r)
-		}
-		return unicodeEscape(r)
-	})
-}
-
-func (java) statement(name, code string) string {
-	if name != "" {
-		return "var " + name + " = " + code + ";"
+func javaEscape(r rune) string {
+	if r <= 0xff {
+		return fmt.Sprintf(`\%03o`, r)
 	}
-	return code + ";"
+	return unicodeEscape(r)
 }
 
-func (j java) literal(v value) string {
-	switch v.kind {
-	case isString:
-		return j.quote(v.text)
-	case isNull:
-		return "null"
-	case isNumber:
-		if len(v.text) > 9 && !strings.Contains(v.text, ".") {
-			return v.text + ".0" // it may not fit an int
+func (j java) literal(value any) string {
+	switch v := value.(type) {
+	case string:
+		return quote(v, doubleQuoted, javaEscape)
+	case float64:
+		if number := plain(j, v); len(number) > 9 && !strings.Contains(number, ".") {
+			return number + ".0" // it may not fit an int
 		}
-	case isRegexp:
-		return "Pattern.compile(" + j.quote(v.text) + regexpFlags(v.flags, "Pattern.CASE_INSENSITIVE", "Pattern.MULTILINE", "Pattern.DOTALL") + ")"
-	case isList:
-		return "Arrays.asList(" + each(v.items, j.literal) + ")"
-	case isObject:
-		return "Map.of(" + each(v.items, func(item value) string { return j.quote(item.key) + ", " + j.literal(item) }) + ")"
-	default:
+	case step.Env:
+		return "System.getenv(" + j.literal(v.Name) + ")"
+	case step.Regexp:
+		return "Pattern.compile(" + j.literal(v.Source) + regexpFlags(v.Flags, "Pattern.CASE_INSENSITIVE", "Pattern.MULTILINE", "Pattern.DOTALL") + ")"
+	case step.List:
+		return "Arrays.asList(" + each(v, j.literal) + ")"
+	case step.Object: // a cookie, which begins with its name and value
+		return "new Cookie(" + j.literal(v[0].Value) + ", " + j.literal(v[1].Value) + ")" + j.setters(v[2:], false)
 	}
-	return v.text
+	return plain(j, value)
 }
 
-func (j java) path(v value) string { return "Paths.get(" + j.literal(v) + ")" }
+func (j java) path(value any) string { return "Paths.get(" + j.literal(value) + ")" }
 
-func (j java) setters(fields []value) string {
+// setters prints fields. files says whether a path among them is that of a file.
+func (j java) setters(fields step.Object, files bool) string {
 	var b strings.Builder
 	for _, f := range fields {
-		argument := j.literal(f)
-		switch {
-		case f.key == "path" && f.class != cookieField:
-			argument = j.path(f)
-		case f.kind == isObject && strings.HasSuffix(strings.ToLower(f.key), "position"):
-			argument = each([]value{f.field("x"), f.field("y")}, j.literal)
+		argument := j.literal(f.Value)
+		if f.Key == "path" && files {
+			argument = j.path(f.Value)
 		}
-		b.WriteString(".set" + pascal(f.key) + "(" + argument + ")")
+		b.WriteString(".set" + pascal(f.Key) + "(" + argument + ")")
 	}
 	return b.String()
 }
 
-// cookieField marks a path that is no file's.
-const cookieField = "cookie"
-
-func (j java) cookie(v value) string {
-	var rest []value
-	for _, f := range v.items {
-		if f.class = cookieField; f.key != "name" && f.key != "value" {
-			rest = append(rest, f)
-		}
+func (j java) argument(method string, value any) string {
+	switch list, isList := value.(step.List); {
+	case method == "setFiles":
+		return "new Path[] {" + each(list, j.path) + "}"
+	case method == "setStorageState":
+		return j.path(value)
+	case isList && method != "addCookies":
+		return "new String[] {" + each(list, j.literal) + "}"
 	}
-	return "new Cookie(" + each([]value{v.field("name"), v.field("value")}, j.literal) + ")" + j.setters(rest)
+	return j.literal(value)
 }
 
-func (j java) argument(c call, v value) string {
-	switch {
-	case c.name == "addCookies":
-		return "Arrays.asList(" + each(v.items, j.cookie) + ")"
-	case takesFiles(c.name) && v.kind == isList:
-		return "new Path[] {" + each(v.items, j.path) + "}"
-	case takesFiles(c.name):
-		return j.path(v)
-	case c.name == "selectOption" && v.kind == isObject:
-		return "new SelectOption()" + j.setters(v.items)
-	case c.name != "evaluate" && v.kind == isList && len(v.items) > 0 && v.items[0].kind == isRegexp:
-		return "new Pattern[] {" + each(v.items, j.literal) + "}"
-	case c.name != "evaluate" && v.kind == isList:
-		return "new String[] {" + each(v.items, j.literal) + "}"
-	}
-	return j.literal(v)
-}
+var javaNames = [][2]string{{"goto", "navigate"}, {"toBe", "is"}, {"toHave", "has"}, {"toContain", "contains"}}
 
-var javaNames = [][2]string{{"goto", "navigate"}, {"toBe", "is"}, {"toHave", "has"}, {"toContain", "contains"}, {"toMatch", "matches"}}
-
-func (j java) call(c call) (value, error) {
-	c, err := c.typed(func(class, word string) string {
+func (j java) call(on receiver, c step.Call) string {
+	c = typed(c, func(class, word string) string {
 		if word == "" {
 			return "null"
 		}
 		return class + "." + strings.ToUpper(strings.ReplaceAll(word, "-", "_"))
 	})
-	if err != nil {
-		return value{}, err
-	}
-	name := c.name
+	name := c.Method
 	for _, rename := range javaNames {
 		if rest, ok := strings.CutPrefix(name, rename[0]); ok {
 			name = rename[1] + rest
 		}
 	}
 	var args []string
-	for _, arg := range c.args {
-		args = append(args, j.argument(c, arg))
+	for _, arg := range c.Args {
+		args = append(args, j.argument(c.Method, arg))
 	}
-	if len(c.options) > 0 {
-		options := slices.Clone(c.options)
-		if c.name == "clearCookies" {
-			for i := range options {
-				options[i].class = cookieField
-			}
-		}
-		args = append(args, "new "+c.on.class+"."+pascal(name)+"Options()"+j.setters(options))
+	if len(c.Options) > 0 {
+		args = append(args, "new "+on.class+"."+pascal(name)+"Options()"+j.setters(c.Options, c.Method != "clearCookies"))
 	}
-	if c.on.negated {
+	if on.negated {
 		name = "not()." + name
 	}
-	return value{text: c.on.text + "." + name + "(" + strings.Join(args, ", ") + ")"}, nil
+	return on.code + "." + name + "(" + strings.Join(args, ", ") + ")"
 }

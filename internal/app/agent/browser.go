@@ -45,7 +45,7 @@ func (l Local) Call(ctx context.Context, tool string, arguments json.RawMessage,
 
 // Screenshot implements Browser.
 func (l Local) Screenshot(ctx context.Context) []byte {
-	return l.Executor.Glimpse(ctx, tools.Request{})
+	return l.Executor.Screenshot(ctx, tools.Request{})
 }
 
 // Drain implements Browser. It waits for the answers that are awaited.

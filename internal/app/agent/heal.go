@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -124,7 +125,7 @@ func (t *healTask) conclude(ctx context.Context, arguments json.RawMessage) erro
 	if result.IsError {
 		return errors.New(strings.TrimSuffix(result.Error, "."))
 	}
-	locator, _, _ := strings.Cut(result.Value, "\n")
+	locator := cmp.Or(result.Reply.Results...)
 	if t.old = t.Step.Targets[i]; locator == t.old.Value {
 		return errors.New("that is the locator that the step has. Propose another element, or none")
 	}

@@ -87,7 +87,7 @@ func probe(ctx context.Context, o launch.Options) (seen sight, took time.Duratio
 	if result.IsError {
 		return seen, 0, errors.New(result.Error)
 	}
-	err = json.NewDecoder(strings.NewReader(result.Value)).Decode(&seen)
+	err = json.Unmarshal([]byte(result.JSON), &seen)
 	return seen, time.Since(start), err
 }
 

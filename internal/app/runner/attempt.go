@@ -105,7 +105,7 @@ func (a *attempt) add(ctx context.Context, step report.Step, faults []string) {
 
 func (a *attempt) shoot(ctx context.Context, step *report.Step) {
 	a.shots++
-	step.Screenshot = a.executor.Glimpse(ctx, a.session)
+	step.Screenshot = a.executor.Screenshot(ctx, a.session)
 }
 
 // drain catches the answers that come after the last step.

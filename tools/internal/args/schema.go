@@ -1,4 +1,6 @@
-package tools
+// Package args derives a tool's JSON Schema and its decoding from the tags of a
+// struct. It takes arguments in the loose forms in which models send them.
+package args
 
 import (
 	"bytes"
@@ -8,37 +10,38 @@ import (
 	"strings"
 )
 
-// param is one argument, as its struct field's tags declare it:
+// Param is one argument, as its struct field's tags declare it:
 //
 //	arg:"name[,required]"  help:"…"  enum:"a,b"  default:"a"  min:"0"  max:"9"
 //	null:"a" is the value that an explicit null stands for
 //	doc:"…" is for the reference alone, and costs a model no tokens
-type param struct {
-	name, help, doc string
-	required        bool
-	enum            []string
-	fallback, null  string
-	min, max        *float64
-	index           []int
-	typ             reflect.Type
-	fields          []param // of the struct that it lists or points to
+type Param struct {
+	Name, Help, Doc string
+	Required        bool
+	Enum            []string
+	Default, Null   string
+	Min, Max        *float64
+	Index           []int
+	Type            reflect.Type
+	Fields          []Param // of the struct that it lists or points to
 }
 
-func paramsOf(t reflect.Type) []param {
-	var params []param
+// ParamsOf returns the arguments that a struct declares.
+func ParamsOf(t reflect.Type) []Param {
+	var params []Param
 	for _, f := range reflect.VisibleFields(t) {
 		tag, ok := f.Tag.Lookup("arg")
 		if !ok {
 			continue
 		}
-		p := param{help: f.Tag.Get("help"), doc: f.Tag.Get("doc"), fallback: f.Tag.Get("default"), null: f.Tag.Get("null"), index: f.Index, typ: f.Type}
-		p.name, p.required = strings.CutSuffix(tag, ",required")
+		p := Param{Help: f.Tag.Get("help"), Doc: f.Tag.Get("doc"), Default: f.Tag.Get("default"), Null: f.Tag.Get("null"), Index: f.Index, Type: f.Type}
+		p.Name, p.Required = strings.CutSuffix(tag, ",required")
 		if enum := f.Tag.Get("enum"); enum != "" {
-			p.enum = strings.Split(enum, ",")
+			p.Enum = strings.Split(enum, ",")
 		}
-		p.min, p.max = bound(f.Tag.Get("min")), bound(f.Tag.Get("max"))
+		p.Min, p.Max = bound(f.Tag.Get("min")), bound(f.Tag.Get("max"))
 		if kind := f.Type.Kind(); (kind == reflect.Slice || kind == reflect.Pointer) && f.Type.Elem().Kind() == reflect.Struct {
-			p.fields = paramsOf(f.Type.Elem())
+			p.Fields = ParamsOf(f.Type.Elem())
 		}
 		params = append(params, p)
 	}
@@ -65,33 +68,42 @@ type schema struct {
 }
 
 // properties keep the order of their declaration.
-type properties []param
+type properties []Param
 
 func (ps properties) MarshalJSON() ([]byte, error) {
 	var parts [][]byte
 	for _, p := range ps {
-		s := p.schema(p.typ)
-		s.Description, s.Default = p.help, p.fallback
+		s := p.schema(p.Type)
+		s.Description, s.Default = p.Help, p.Default
 		value, err := json.Marshal(s)
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, append([]byte(strconv.Quote(p.name)+":"), value...))
+		parts = append(parts, append([]byte(strconv.Quote(p.Name)+":"), value...))
 	}
 	return []byte("{" + string(bytes.Join(parts, []byte(","))) + "}"), nil
 }
 
-func objectSchema(params []param) *schema {
+func objectSchema(params []Param) *schema {
 	s := &schema{Type: "object", Properties: (*properties)(&params)}
 	for _, p := range params {
-		if p.required {
-			s.Required = append(s.Required, p.name)
+		if p.Required {
+			s.Required = append(s.Required, p.Name)
 		}
 	}
 	return s
 }
 
-func (p param) schema(t reflect.Type) *schema {
+// TypeName is the argument's type in words, for the reference.
+func (p Param) TypeName() string {
+	s := p.schema(p.Type)
+	if s.Items != nil {
+		return "list of " + s.Items.Type + "s"
+	}
+	return s.Type
+}
+
+func (p Param) schema(t reflect.Type) *schema {
 	switch t.Kind() {
 	case reflect.Pointer:
 		return p.schema(t.Elem())
@@ -104,7 +116,7 @@ func (p param) schema(t reflect.Type) *schema {
 	case reflect.Slice:
 		return &schema{Type: "array", Items: p.schema(t.Elem())}
 	case reflect.Struct:
-		return objectSchema(p.fields)
+		return objectSchema(p.Fields)
 	case reflect.Map:
 		s := objectSchema(nil)
 		if s.Additional = true; t.Elem().Kind() == reflect.String {
@@ -112,11 +124,12 @@ func (p param) schema(t reflect.Type) *schema {
 		}
 		return s
 	default:
-		return &schema{Type: "string", Enum: p.enum}
+		return &schema{Type: "string", Enum: p.Enum}
 	}
 }
 
-func schemaOf(params []param) json.RawMessage {
+// Schema returns the JSON Schema of a tool that has these arguments.
+func Schema(params []Param) json.RawMessage {
 	raw, _ := json.Marshal(objectSchema(params)) // plain data
 	return raw
 }
