@@ -23,6 +23,8 @@ import (
 var applications = []*application{
 	&django,
 	&streamlit,
+	&gitea,
+	&tiddlywiki,
 }
 
 // The drivers.

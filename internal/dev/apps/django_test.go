@@ -22,6 +22,11 @@ var django = application{
 	warm: []string{"/admin/login/"},
 	jobs: []job{
 		{"edit", repriceProduct, shopHas("select price, status, fragile from shop_product where name = 'Oak spoon'", "42.5 sale 1")},
+		{"create", addProduct, shopHas(`select price, s.name, f.name, t.name, colour, manual from shop_product p
+			join shop_supplier s on s.id = supplier_id join shop_shelf f on f.id = shelf_id
+			join shop_product_tags pt on pt.product_id = p.id join shop_tag t on t.id = tag_id
+			join shop_variant v on v.product_id = p.id where p.name = 'Willow trellis'`, "18 Nordic Timber H-12 garden Green trellis.txt")},
+		{"delete", deleteVases, shopHas("select count(*), sum(name in ('Cork vase', 'Linen vase')) from shop_product where name like '% vase'", "10 0")},
 	},
 }
 
@@ -34,15 +39,15 @@ func shopHas(sql, want string) func(*site) error {
 	}
 }
 
-func signInToDjango(a *agent) {
-	a.open("/admin/", shows("Username"))
+func signInToDjango(a *agent, path string, then ...effect) {
+	a.open(path, shows("Username"))
 	a.fillForm([]entry{{named("textbox", "Username"), "textbox", "admin"}, {named("textbox", "Password"), "textbox", password}})
-	a.click(named("button", "Log in"), shows("Recent actions"))
+	a.click(named("button", "Log in"), then...)
 }
 
 func repriceProduct(a *agent) {
-	signInToDjango(a)
-	a.click(named("link", "Products"), shows("Ash basket"), shows("240 products"))
+	signInToDjango(a, "/admin/", shows("Recent actions"))
+	a.click(named("link", "Products"), shows("Ash basket"), showsLine(role("link").And(exactly("3")), ".paginator a"))
 	a.submit(role("textbox"), "oak spoon", shows("1 result"))
 	a.click(named("link", "Oak spoon"), shows("Add another Variant"))
 	a.fillForm([]entry{
@@ -51,4 +56,32 @@ func repriceProduct(a *agent) {
 		{named("checkbox", "Fragile"), "checkbox", "true"},
 	})
 	a.click(role("button").And(exactly("Save")), shows("was changed successfully"))
+}
+
+func addProduct(a *agent) {
+	signInToDjango(a, "/admin/shop/product/add/", shows("Available tags"), shows("Add another Variant"))
+	a.fillForm([]entry{
+		{named("textbox", "Name"), "textbox", "Willow trellis"},
+		{named("spinbutton", "Price"), "textbox", "18"},
+		{named("combobox", "Shelf"), "combobox", "H-12"},
+	})
+	a.click(role("combobox").After(text("Supplier:")), showsLine(named("option", "Alpine Glass"), "[role=option]").saying("Alpine Glass"))
+	a.fill(role("searchbox"), "Nordic T", shows("Nordic Timber"))
+	a.click(named("option", "Nordic Timber"), gone(shows("Nordic Tools")))
+	a.doubleClick(named("option", "garden"), showsLine(named("listbox", "garden").Without(holding(text("kitchen"))), "#id_tags_to option"))
+	a.click(named("button", "Manual"), opensModal)
+	a.upload("trellis.txt", "Fix it to a wall.")
+	a.click(named("link", "Add another Variant"), showsLine(role("textbox").Within(role("row")), ".dynamic-variant_set input"))
+	a.fill(role("textbox").Within(role("row")), "Green")
+	a.click(role("button").And(exactly("Save")), shows("was added successfully"))
+}
+
+func deleteVases(a *agent) {
+	signInToDjango(a, "/admin/", shows("Recent actions"))
+	a.open("/admin/shop/product/?q=vase", shows("12 results"))
+	a.click(role("checkbox").Within(named("row", "Cork vase")), shows("1 of 12 selected"))
+	a.click(role("checkbox").Within(named("row", "Linen vase")), shows("2 of 12 selected"))
+	a.choose(named("combobox", "Action"), "Delete selected products")
+	a.click(role("button").And(exactly("Go")), shows("Are you sure you want to delete"))
+	a.click(named("button", "Yes, I"), shows("Successfully deleted 2 products"))
 }

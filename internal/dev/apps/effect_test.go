@@ -16,6 +16,7 @@ var (
 	exactly = outline.Exactly
 	attr    = outline.Attr
 	named   = outline.Named
+	holding = outline.Holding
 )
 
 // effect is an outcome of a step, as a reply tells it and as the DOM has it.

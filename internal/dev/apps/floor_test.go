@@ -89,6 +89,9 @@ func (s *suite) measureFloor(t *testing.T, app *application) {
 	site := &instance{t: t, app: app, cache: s.Cache}
 	for _, j := range app.jobs {
 		t.Run(j.name, func(t *testing.T) {
+			if len(moves[j.name]) == 0 {
+				t.Fatalf("no moves were noted: %s-noting must run first", j.name)
+			}
 			site := site.get(t)
 			o := openTab(t, s.Browser, site.url).repeat(moves[j.name])
 			if o.err == nil && whole[j.name] {
