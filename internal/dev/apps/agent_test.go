@@ -20,19 +20,19 @@ import (
 )
 
 const (
-	callTimeout = 90 * time.Second
-	// How long an effect is polled for, after a success and after an error.
-	patience, patienceAfterError = 20 * time.Second, 3 * time.Second
-	pollInterval                 = 100 * time.Millisecond
+	callTimeout  = 90 * time.Second
+	patience     = 20 * time.Second
+	pollInterval = 100 * time.Millisecond
 )
 
 // agent does a job through one server's replies, and reads no more than it must.
 // After its first failure, kept in err, its methods do nothing.
 type agent struct {
 	site       *site
-	client     *mcpclient.Client
-	dir        string // the server's working folder
-	peer       bool   // may take detours
+	server     func(ctx context.Context, tool string, args any) (mcpclient.Reply, error)
+	dir        string        // the server's working folder
+	peer       bool          // may take detours
+	patience   time.Duration // for an effect or a target
 	transcript io.Writer
 
 	memory outline.Memory
@@ -84,7 +84,7 @@ func (a *agent) call(tool string, args peers.Arguments) (refusal error) {
 	ctx, cancel := context.WithTimeout(a.site.t.Context(), callTimeout)
 	defer cancel()
 	start := time.Now()
-	reply, err := a.client.Call(ctx, tool, args)
+	reply, err := a.server(ctx, tool, args)
 	took := time.Since(start)
 	a.err = err
 	a.spent.time += took
@@ -123,6 +123,7 @@ func (a *agent) readLinked() {
 }
 
 // lookUntil asks for the page until the condition holds. In a folded page it searches for words.
+// Only the last look costs bytes, since the number of the others depends on how fast we poll.
 func (a *agent) lookUntil(holds func() bool, words string, limit time.Duration) bool {
 	search := func() bool {
 		if words != "" && a.memory.Folded() {
@@ -133,7 +134,9 @@ func (a *agent) lookUntil(holds func() bool, words string, limit time.Duration) 
 	if search() {
 		return true
 	}
+	paid := a.spent.bytes
 	for deadline := time.Now().Add(limit); a.err == nil && time.Now().Before(deadline); {
+		a.spent.bytes = paid
 		_ = a.call("browser_snapshot", peers.Arguments{}) // likewise
 		if holds() || search() {
 			return true
@@ -150,7 +153,7 @@ func (a *agent) ref(q query) string {
 	if !known() {
 		a.readLinked()
 	}
-	found := known() || a.lookUntil(known, q.Words, patienceAfterError)
+	found := known() || a.lookUntil(known, q.Words, a.patience/4)
 	switch {
 	case a.err != nil:
 		return ""
@@ -203,9 +206,9 @@ func (a *agent) verify(name string, refusal error, effects []effect) fault {
 	}
 	a.readLinked()
 	lacking := a.lacking(effects)
-	limit := patience
+	limit := a.patience
 	if refusal != nil {
-		limit = patienceAfterError
+		limit /= 4
 	}
 	came := len(lacking) == 0 || a.lookUntil(func() bool { return len(a.lacking(effects)) == 0 }, lacking[0].line.Words, limit)
 	switch {

@@ -22,9 +22,9 @@ import (
 
 var applications = []*application{
 	&django,
-	&streamlit,
 	&gitea,
 	&tiddlywiki,
+	&streamlit,
 }
 
 // The drivers.
@@ -120,17 +120,17 @@ func (s *suite) drive(t *testing.T, app *application, driver string) {
 
 // newAgent starts a server and its browser, until the test ends.
 func (s *suite) newAgent(t *testing.T, site *site, driver, title string) *agent {
-	a := &agent{site: site, dir: t.TempDir(), peer: driver == peer, transcript: io.Discard}
+	a := &agent{site: site, dir: t.TempDir(), peer: driver == peer, patience: patience, transcript: io.Discard}
 	options := mcpclient.Options{Command: s.Binary, Args: []string{"--headless", "--isolated", "--executable-path", s.Browser}, Dir: a.dir}
 	if a.peer {
 		options.Command, options.Args = "node", peers.PlaywrightArgs(filepath.Join(s.Cache, peer), s.Browser)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), callTimeout)
 	defer cancel()
-	var err error
-	a.client, err = mcpclient.Start(ctx, options)
+	client, err := mcpclient.Start(ctx, options)
 	must(t, err)
-	t.Cleanup(func() { _ = a.client.Close() }) // how a server exits is not judged here
+	a.server = client.Call
+	t.Cleanup(func() { _ = client.Close() }) // how a server exits is not judged here
 	refusal := a.call("browser_navigate", peers.Arguments{URL: "about:blank"})
 	must(t, a.err, refusal)
 	a.spent, a.unread = cost{}, ""

@@ -65,10 +65,11 @@ func addProduct(a *agent) {
 		{named("spinbutton", "Price"), "textbox", "18"},
 		{named("combobox", "Shelf"), "combobox", "H-12"},
 	})
-	a.click(role("combobox").After(text("Supplier:")), showsLine(named("option", "Alpine Glass"), "[role=option]").saying("Alpine Glass"))
+	a.click(role("combobox").Without(attr("aria-hidden")).After(text("Supplier:")), showsLine(named("option", "Alpine Glass"), "[role=option]").saying("Alpine Glass"))
 	a.fill(role("searchbox"), "Nordic T", shows("Nordic Timber"))
 	a.click(named("option", "Nordic Timber"), gone(shows("Nordic Tools")))
-	a.doubleClick(named("option", "garden"), showsLine(named("listbox", "garden").Without(holding(text("kitchen"))), "#id_tags_to option"))
+	available := a.pinned(named("option", "garden"))
+	a.doubleClick(available, gone(showsLine(available, "#id_tags_from option").saying("garden")))
 	a.click(named("button", "Manual"), opensModal)
 	a.upload("trellis.txt", "Fix it to a wall.")
 	a.click(named("link", "Add another Variant"), showsLine(role("textbox").Within(role("row")), ".dynamic-variant_set input"))

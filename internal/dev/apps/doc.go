@@ -28,8 +28,9 @@
 // the action's reply, with the snapshot file that it links, lacks it; the job then
 // polls with snapshots. An error whose effect comes is a false error, and a success
 // whose effect never comes a false success. A step is charged the time and bytes of
-// all its calls, those that find its target included. A step without effects, such
-// as filling a field, needs no snapshot. Only steps that both servers did are compared.
+// all its calls, those that find its target included; of its polls only the last costs
+// bytes. A step without effects, such as filling a field, needs no snapshot. Only
+// steps that both servers did are compared.
 //
 // A step's floor is the same input by bare CDP, with no hook and no accessibility
 // tree, timed until the first frame of a parsed document that has the step's effects.

@@ -47,18 +47,13 @@ func noteIs(title, want string) func(*site) error {
 
 func openWiki(a *agent) { a.open("/", shows("Mushroom pie")) }
 
-// wikiButton matches a button by its label or by its tooltip.
-func wikiButton(label, tooltip string) query {
-	return named("button", label).Or(named("button", tooltip))
-}
-
 func writeRecipe(a *agent) {
 	openWiki(a)
 	body := named("textbox", "Type the text")
-	a.click(wikiButton("new tiddler", "Create a new tiddler"), showsLine(body, "textarea"))
+	a.click(named("button", "new tiddler"), showsLine(body, "textarea"))
 	a.fill(named("textbox", "New Tiddler"), "Pea risotto")
 	a.fill(body, "Stir in ''frozen'' peas.")
-	a.click(named("button", "Show preview pane"), shows("Stir in frozen peas."))
+	a.click(named("button", "Show preview pane"), showsLine(named("paragraph", "frozen"), "p").saying("frozen"))
 	a.fill(named("textbox", "tag name"), "Rec", showsLine(named("link", "Recipe"), ".tc-block-dropdown a").saying("Recipe"))
 	a.click(named("link", "Recipe"), shows("Dessert"))
 	a.click(named("button", "Confirm changes"), showsLine(named("heading", "Pea risotto"), "h2").saying("Pea risotto"))
