@@ -47,7 +47,7 @@ func signInToDjango(a *agent, path string, then ...effect) {
 
 func repriceProduct(a *agent) {
 	signInToDjango(a, "/admin/", shows("Recent actions"))
-	a.click(named("link", "Products"), shows("Ash basket"), showsLine(role("link").And(exactly("3")), ".paginator a"))
+	a.click(named("link", "Products"), shows("Ash basket"), shows("240 products"))
 	a.submit(role("textbox"), "oak spoon", shows("1 result"))
 	a.click(named("link", "Oak spoon"), shows("Add another Variant"))
 	a.fillForm([]entry{

@@ -246,10 +246,10 @@ func deleteServer(a *agent) {
 
 func signUp(a *agent) {
 	a.do("browser_fill_form", arguments{Fields: []field{
-		{"Name", "textbox", a.ref(named("textbox", "Name")), "Zoë Weber"},
-		{"Email", "textbox", a.ref(named("textbox", "Email")), "zoe@example"},
-		{"Phone", "textbox", a.ref(named("textbox", "Phone")), "4155550123"},
-		{"Plan", "combobox", a.ref(named("combobox", "Plan")), "Team"},
+		{Name: "Name", Type: "textbox", Target: a.ref(named("textbox", "Name")), Value: "Zoë Weber"},
+		{Name: "Email", Type: "textbox", Target: a.ref(named("textbox", "Email")), Value: "zoe@example"},
+		{Name: "Phone", Type: "textbox", Target: a.ref(named("textbox", "Phone")), Value: "4155550123"},
+		{Name: "Plan", Type: "combobox", Target: a.ref(named("combobox", "Plan")), Value: "Team"},
 	}})
 	a.click(named("button", "Register"))
 	a.see(text("Enter a full address"))
