@@ -47,40 +47,115 @@ linters:
         - name: receiver-naming
         - name: var-naming
 
-    # Imports point one way: cmd → server → tools → pool → cdp → axtree.
-    # Tests may import any layer, so that they can drive the whole.
+    # Imports point one way: cmd → internal/app → server → tools → pool → cdp → axtree.
+    # Tests may import any layer, so that they can drive the whole. A trailing $
+    # names a package without those below it.
     depguard:
       rules:
+        dev:
+          files:
+            - "${base-path}/**"
+            - "!${base-path}/internal/dev/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/internal/dev, desc: nothing in the binary imports internal/dev }
+        app:
+          files:
+            - "${base-path}/**"
+            - "!${base-path}/cmd/**"
+            - "!${base-path}/internal/app/**"
+            - "!${base-path}/internal/dev/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/internal/app, desc: only cmd and internal/dev import internal/app }
+        internal:
+          files:
+            - "${base-path}/internal/**"
+            - "!${base-path}/internal/app/**"
+            - "!${base-path}/internal/dev/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/server, desc: this part of internal is below server }
+            - { pkg: github.com/axwright/axwright/tools, desc: this part of internal is below tools }
+            - { pkg: github.com/axwright/axwright/pool, desc: this part of internal is below pool }
         server:
-          files: ["${base-path}/server/**", "!$test"]
+          files:
+            - "${base-path}/server/**"
+            - "!$test"
           deny:
-            - { pkg: github.com/axwright/axwright/cmd, desc: cmd is above server }
+            - { pkg: github.com/axwright/axwright/cdp, desc: tools hands server what it needs of pages }
         tools:
-          files: ["${base-path}/tools/**", "!$test"]
+          files:
+            - "${base-path}/tools/**"
+            - "!$test"
           deny:
-            - { pkg: github.com/axwright/axwright/cmd, desc: cmd is above tools }
             - { pkg: github.com/axwright/axwright/server, desc: server is above tools }
         pool:
-          files: ["${base-path}/pool/**", "!$test"]
+          files:
+            - "${base-path}/pool/**"
+            - "!$test"
           deny:
-            - { pkg: github.com/axwright/axwright/cmd, desc: cmd is above pool }
             - { pkg: github.com/axwright/axwright/server, desc: server is above pool }
             - { pkg: github.com/axwright/axwright/tools, desc: tools is above pool }
         cdp:
-          files: ["${base-path}/cdp/**", "!$test"]
+          files:
+            - "${base-path}/cdp/**"
+            - "!$test"
           deny:
-            - { pkg: github.com/axwright/axwright/cmd, desc: cmd is above cdp }
             - { pkg: github.com/axwright/axwright/server, desc: server is above cdp }
             - { pkg: github.com/axwright/axwright/tools, desc: tools is above cdp }
             - { pkg: github.com/axwright/axwright/pool, desc: pool is above cdp }
         axtree:
-          files: ["${base-path}/axtree/**", "!$test"]
+          files:
+            - "${base-path}/axtree/**"
+            - "!$test"
           deny:
-            - { pkg: github.com/axwright/axwright/cmd, desc: cmd is above axtree }
             - { pkg: github.com/axwright/axwright/server, desc: server is above axtree }
             - { pkg: github.com/axwright/axwright/tools, desc: tools is above axtree }
             - { pkg: github.com/axwright/axwright/pool, desc: pool is above axtree }
             - { pkg: github.com/axwright/axwright/cdp, desc: cdp is above axtree }
+        below-server:
+          files:
+            - "${base-path}/server/*/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/server$, desc: a sub-package never imports its parent }
+        below-tools:
+          files:
+            - "${base-path}/tools/*/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/tools$, desc: a sub-package never imports its parent }
+        below-pool:
+          files:
+            - "${base-path}/pool/*/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/pool$, desc: a sub-package never imports its parent }
+        below-cdp:
+          files:
+            - "${base-path}/cdp/*/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/cdp$, desc: a sub-package never imports its parent }
+        below-axtree:
+          files:
+            - "${base-path}/axtree/*/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/axtree$, desc: a sub-package never imports its parent }
+        below-script:
+          files:
+            - "${base-path}/internal/script/*/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/internal/script$, desc: a sub-package never imports its parent }
+        step:
+          files:
+            - "${base-path}/internal/step/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/internal/codegen, desc: a step knows no output language }
         protocol:
           files:
             - "${base-path}/cmd/**"

@@ -1,9 +1,13 @@
 GOLANGCI_VERSION := 2.12.2
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 TYPESCRIPT_VERSION := 5.9.3
 GOLANGCI ?= .cache/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 # Its cache holds paths, so one that another checkout has filled gives false findings.
 LINT_CACHE := GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/golangci-lint"
 TSC := .cache/typescript-$(TYPESCRIPT_VERSION)/node_modules/.bin/tsc
+
+APIDIFF := .cache/apidiff-$(APIDIFF_VERSION)/apidiff
+API := internal/dev/released/testdata/api.export.gz
 
 SETUP := sh .ci/setup
 # The race detector needs cgo, and cgo needs a C compiler.
@@ -22,7 +26,7 @@ CHECK := go test -count=1 -timeout 30m -v -tags
 SUDO = $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
 .PHONY: build demo release test-binary test test-browsers test-apps test-widgets test-clients test-replay test-release test-image test-deploy \
-	compat bench load soak docs linter lint lint-js
+	compat bench load soak docs api api-check linter lint lint-js
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/axwright$(shell go env GOEXE) ./cmd/axwright
@@ -98,6 +102,15 @@ soak:
 docs:
 	go test ./tools ./cmd/axwright -run TestReference -update
 
+# Stores today's public API. api-check fails on a change that breaks what is stored.
+api: $(APIDIFF)
+	$(APIDIFF) -m -w .cache/api.export github.com/axwright/axwright
+	gzip -9 -n <.cache/api.export >$(API)
+
+api-check: $(APIDIFF)
+	gzip -d <$(API) >.cache/api.export
+	@broken=$$($(APIDIFF) -m -incompatible .cache/api.export github.com/axwright/axwright) && [ -z "$$broken" ] || { echo "$$broken"; exit 1; }
+
 linter: $(GOLANGCI)
 
 lint: linter
@@ -113,6 +126,9 @@ lint-js: $(TSC)
 .cache/golangci-lint-%/bin/golangci-lint:
 	command -v micromamba >/dev/null && micromamba create -q -y -p "$(CURDIR)/.cache/golangci-lint-$*" -c conda-forge golangci-lint=$* || \
 		GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
+
+.cache/apidiff-%/apidiff:
+	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$*
 
 .cache/deploy-tools/bin/promtool:
 	sh internal/dev/deploytest/tools.sh .cache/deploy-tools

@@ -49,15 +49,15 @@ func (p *Pool) maintain() {
 
 // shrink closes the browsers that are drained, or idle and above the minimum. It needs mu.
 func (p *Pool) shrink(now time.Time) {
-	for _, h := range slices.Backward(slices.Clone(p.hosts)) {
-		live := h.live
-		if p.spare != nil && p.spare.host == h {
+	for _, pb := range slices.Backward(slices.Clone(p.browsers)) {
+		live := pb.live
+		if p.spare != nil && p.spare.owner == pb {
 			live--
 		}
-		surplus := len(p.openHosts()) > p.cfg.MinBrowsers && now.Sub(h.idleSince) > p.cfg.BrowserIdleTimeout
-		if live == 0 && h.started() && (h.draining || surplus) {
-			p.remove(h)
-			p.work.Go(h.close)
+		surplus := len(p.openBrowsers()) > p.cfg.MinBrowsers && now.Sub(pb.idleSince) > p.cfg.BrowserIdleTimeout
+		if live == 0 && pb.started() && (pb.draining || surplus) {
+			p.remove(pb)
+			p.work.Go(pb.close)
 		}
 	}
 }
@@ -67,11 +67,11 @@ func (p *Pool) warm(now time.Time) {
 	if !p.cfg.Service || p.health.Err != nil && now.Sub(p.health.Probed) < relaunchPause {
 		return
 	}
-	for range p.cfg.MinBrowsers - len(p.openHosts()) {
+	for range p.cfg.MinBrowsers - len(p.openBrowsers()) {
 		p.launch()
 	}
 	// The spare is no reason to start a browser, which would then be closed as idle.
-	if p.spare != nil || p.filling || !slices.ContainsFunc(p.openHosts(), func(h *host) bool { return h.started() && h.hasRoom() }) {
+	if p.spare != nil || p.filling || !slices.ContainsFunc(p.openBrowsers(), func(pb *pooledBrowser) bool { return pb.started() && pb.hasRoom() }) {
 		return
 	}
 	p.filling = true
@@ -83,7 +83,7 @@ func (p *Pool) warm(now time.Time) {
 		case errors.Is(err, cdp.ErrLost): // one browser's crash says nothing of the others
 		case err != nil:
 			p.noteProbe(err)
-		case !slices.Contains(p.openHosts(), l.host):
+		case !slices.Contains(p.openBrowsers(), l.owner):
 			p.dropSpare()
 		}
 	})
@@ -91,10 +91,10 @@ func (p *Pool) warm(now time.Time) {
 
 // probeDue needs mu.
 func (p *Pool) probeDue(now time.Time) {
-	for _, h := range p.hosts {
-		if p.cfg.Service && h.started() && !h.probing && now.Sub(h.probed) > p.cfg.ProbeInterval {
-			h.probing = true
-			p.work.Go(func() { p.probe(h, now.Add(-p.cfg.ProbeInterval)) })
+	for _, pb := range p.browsers {
+		if p.cfg.Service && pb.started() && !pb.probing && now.Sub(pb.probed) > p.cfg.ProbeInterval {
+			pb.probing = true
+			p.work.Go(func() { p.probe(pb, now.Add(-p.cfg.ProbeInterval)) })
 		}
 	}
 }
@@ -102,30 +102,30 @@ func (p *Pool) probeDue(now time.Time) {
 var errHung = fmt.Errorf("a browser did not answer for %v", hungAfter)
 
 // probe takes the path of a new session: a context, a page, and a script in it.
-func (p *Pool) probe(h *host, since time.Time) {
+func (p *Pool) probe(pb *pooledBrowser, since time.Time) {
 	ctx, cancel := context.WithTimeoutCause(p.ctx, hungAfter, errHung)
 	defer cancel()
-	err := h.browser.Ping(ctx)
+	err := pb.browser.Ping(ctx)
 	hung := errors.Is(err, errHung)
 	if err == nil {
-		err = h.browser.Probe(ctx, since)
+		err = pb.browser.Probe(ctx, since)
 	}
-	memory := groupMemory(h.browser.PID())
+	memory := groupMemory(pb.browser.PID())
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if h.probing, h.probed, h.memory = false, time.Now(), memory; !slices.Contains(p.hosts, h) || h.browser.Lost() {
+	if pb.probing, pb.probed, pb.memory = false, time.Now(), memory; !slices.Contains(p.browsers, pb) || pb.browser.Lost() {
 		return
 	}
 	p.noteProbe(err)
 	switch {
 	case hung: // its sessions are restored in another
-		p.remove(h)
+		p.remove(pb)
 		p.counts.Crashes++
-		p.work.Go(h.close)
+		p.work.Go(pb.close)
 	case err != nil:
-		p.drain(h, "failed probe")
-	case p.cfg.RetireMemory > 0 && memory > p.cfg.RetireMemory && h.served > 0: // a new one would be no smaller
-		p.drain(h, "memory")
+		p.drain(pb, "failed probe")
+	case p.cfg.RetireMemory > 0 && memory > p.cfg.RetireMemory && pb.served > 0: // a new one would be no smaller
+		p.drain(pb, "memory")
 	}
 }
 

@@ -1,7 +1,3 @@
-// Package pool owns browser processes and the sessions that use them.
-//
-// The session with the zero Key has a browser to itself, with the user's profile.
-// Every other session is an isolated context in one of the pool's browsers.
 package pool
 
 import (
@@ -90,7 +86,7 @@ type Pool struct {
 	mu       sync.Mutex
 	sessions map[Key]*Session
 	gone     recent.Map[Key, string] // why sessions ended
-	hosts    []*host
+	browsers []*pooledBrowser
 	spare    *lease
 	filling  bool // a spare is being made
 	queued   int
@@ -129,10 +125,10 @@ func (p *Pool) Close() {
 	for _, s := range p.sessions {
 		p.end(s, "", ErrClosed)
 	}
-	for _, h := range p.hosts {
-		p.work.Go(h.close)
+	for _, pb := range p.browsers {
+		p.work.Go(pb.close)
 	}
-	p.hosts = nil
+	p.browsers = nil
 	p.dropSpare()
 	p.mu.Unlock()
 	p.work.Wait()

@@ -38,10 +38,10 @@ func (p *Pool) Stats() Stats {
 	defer p.mu.Unlock()
 	s := Stats{
 		Counts: p.counts, Sessions: len(p.slots) + p.own, MaxSessions: p.cfg.MaxSessions, Queued: p.queued, MaxQueue: p.cfg.MaxQueue,
-		Browsers: len(p.hosts) + p.own, MaxBrowsers: p.cfg.MaxBrowsers, Spare: p.spare != nil,
+		Browsers: len(p.browsers) + p.own, MaxBrowsers: p.cfg.MaxBrowsers, Spare: p.spare != nil,
 	}
-	for _, h := range p.hosts {
-		if s.BrowserMemory += h.memory; h.draining {
+	for _, b := range p.browsers {
+		if s.BrowserMemory += b.memory; b.draining {
 			s.Draining++
 		}
 	}
@@ -67,7 +67,7 @@ func (p *Pool) Health() Health {
 	switch {
 	case p.ctx.Err() != nil:
 		h.Err = ErrClosed
-	case p.cfg.MinBrowsers == 0 && len(p.hosts) == 0:
+	case p.cfg.MinBrowsers == 0 && len(p.browsers) == 0:
 		// Nothing is kept warm, so only a caller can try again after a failure.
 		if time.Since(h.Probed) > p.cfg.ProbeInterval {
 			h.Err = nil

@@ -1,5 +1,3 @@
-// Package server offers the tools over the Model Context Protocol, on stdio or
-// HTTP, and over REST.
 package server
 
 import (

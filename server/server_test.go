@@ -83,11 +83,11 @@ func TestLimiter(t *testing.T) {
 	}
 }
 
-func TestLanesKeepOrderWhenSomeGiveUp(t *testing.T) {
+func TestQueuesKeepOrderWhenSomeGiveUp(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	gone, cancel := context.WithCancel(t.Context())
 	cancel()
-	var l lanes[int]
+	var l keyedQueue[int]
 	var last [3]int // each is guarded by its lane alone
 	var all sync.WaitGroup
 	for i := range 500 {

@@ -38,7 +38,7 @@ type service struct {
 	streamable *mcpserver.StreamableHTTPServer
 	sse        *mcpserver.SSEServer
 	// batches keeps the actions of one REST request together.
-	batches lanes[pool.Key]
+	batches keyedQueue[pool.Key]
 }
 
 func (s *service) routes() http.Handler {

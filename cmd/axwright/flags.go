@@ -71,7 +71,7 @@ type flags struct {
 }
 
 func newParser(c *cli) *kong.Kong {
-	return c.sources.Parser(c, "AXWRIGHT", kong.Name("axwright"),
+	return c.sources.Parser(c, "AXWRIGHT", kong.Name("axwright"), kong.Help(printHelp),
 		kong.Description("A browser MCP server that needs only Chrome."), defaults())
 }
 

@@ -33,10 +33,10 @@ type cli struct {
 	serviceFlags
 	poolFlags
 
-	Serve    serveCommand    `cmd:"" default:"1" help:"Speak MCP on standard input and output, or with --port over HTTP (the default)."`
+	Serve    serveCommand    `cmd:"" default:"1" help:"Speak MCP on stdio, or with --port over HTTP (the default)."`
 	Test     testCommand     `cmd:"" help:"Replay scenarios, with no model, and write reports."`
 	Agent    agentCommand    `cmd:"" help:"Have a model carry out tests written in plain language."`
-	Demo     demoCommand     `cmd:"" help:"Drive a built-in to-do app through a real MCP client, and print each call."`
+	Demo     demoCommand     `cmd:"" help:"Drive a built-in to-do app over MCP, and print each call."`
 	Snapshot snapshotCommand `cmd:"" help:"Print one page's snapshot."`
 	shipCommands
 }

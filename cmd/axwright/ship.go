@@ -16,10 +16,10 @@ import (
 )
 
 type shipCommands struct {
-	Doctor     doctorCommand     `cmd:"" help:"Check the browser, its sandbox, fonts, shared memory and folders, and name each fix."`
+	Doctor     doctorCommand     `cmd:"" help:"Check the browser and this machine, and name each fix."`
 	Install    installCommand    `cmd:"" help:"Download Chrome for Testing into the user's cache folder."`
-	Health     healthCommand     `cmd:"" help:"Ask the server on --port whether it is healthy, and exit with 0 if so."`
-	Completion completionCommand `cmd:"" help:"Print a script that completes commands and flags in a shell."`
+	Health     healthCommand     `cmd:"" help:"Exit with 0 if the server on --port is healthy."`
+	Completion completionCommand `cmd:"" help:"Print a script that completes commands and flags."`
 }
 
 func version() string { return buildinfo.Version() }

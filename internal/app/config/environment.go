@@ -71,7 +71,7 @@ func (s *Sources) checkUnread(values map[string]string) error {
 		case strings.HasPrefix(name, playwrightPrefix+"EXTENSION"):
 			s.warnf("%s has no effect: %s", name, NoExtension)
 		case strings.HasPrefix(name, playwrightPrefix), strings.HasPrefix(name, s.prefix+"_") && !strings.HasPrefix(name, s.prefix+"_TEST_"):
-			s.warnf("%s has no effect: it stands for no flag in axwright --help", name)
+			s.warnf("%s has no effect: it stands for no flag in axwright serve --help", name)
 		}
 	}
 	return nil

@@ -4,7 +4,6 @@ package compat_test
 
 import (
 	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -181,8 +180,7 @@ func flagsOf(t *testing.T, command ...string) map[string]bool {
 }
 
 func TestFlags(t *testing.T) {
-	their, our := flagsOf(t, "node", peerFile("cli.js")), flagsOf(t, browsertest.Binary())
-	maps.Copy(our, flagsOf(t, browsertest.Binary(), "serve"))
+	their, our := flagsOf(t, "node", peerFile("cli.js")), flagsOf(t, browsertest.Binary(), "serve")
 	t.Logf("Playwright MCP lists %d flags, axwright %d", len(their), len(our))
 	d := differences{}
 	for flag, takesValue := range their {

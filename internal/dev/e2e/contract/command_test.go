@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,7 +63,12 @@ func TestBadFlags(t *testing.T) {
 	browsertest.Start(t, "--cdp-endpoint", "ftp://localhost").Fail("snapshot", nil, "http, https, ws or wss")
 
 	help, _ := run(t, 0, "--help")
-	contains(t, help, "--cdp-endpoint", "demo", "snapshot <url>", "$AXWRIGHT_HEADLESS")
+	contains(t, help, "demo", "snapshot <url>", "axwright serve --help")
+	if lines := strings.Split(strings.TrimSpace(help), "\n"); len(lines) > 24 || slices.ContainsFunc(lines, func(line string) bool { return len(line) > 80 }) {
+		t.Errorf("the help does not fit a screen of 80 by 24:\n%s", help)
+	}
+	flags, _ := run(t, 0, "serve", "--help")
+	contains(t, flags, "--cdp-endpoint", "$AXWRIGHT_HEADLESS")
 	version, _ := run(t, 0, "--version")
 	capture(t, version, `^(\d+\.\d+\.\d+)\S*\n$`)
 	_, warning := run(t, 0, "--caps", "network,telepathy")

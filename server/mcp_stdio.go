@@ -57,7 +57,7 @@ type dispatcher struct {
 	unread  []byte
 	err     error
 	slots   chan struct{}
-	lanes   lanes[string]
+	queue   keyedQueue[string]
 	replies work
 }
 
@@ -75,7 +75,7 @@ func (d *dispatcher) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// pending is a call that has its place in its session's lane.
+// pending is a call that has its place in its session's queue.
 type pending struct {
 	*turn
 	id  string
@@ -116,7 +116,7 @@ func (d *dispatcher) dispatch(line []byte) bool {
 	}
 	admitted := make(chan struct{})
 	p := pending{
-		turn: d.lanes.join(tools.SessionOf(tools.Request{Arguments: call.Params.Arguments})),
+		turn: d.queue.join(tools.SessionOf(tools.Request{Arguments: call.Params.Arguments})),
 		id:   fmt.Sprintf("%.40s", fmt.Sprint(call.ID.Value())), out: d.out, admitted: sync.OnceFunc(func() { close(admitted) }),
 	}
 	go func() {

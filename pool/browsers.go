@@ -11,8 +11,8 @@ import (
 	"github.com/axwright/axwright/cdp/launch"
 )
 
-// host is one of the pool's browsers.
-type host struct {
+// pooledBrowser is one of the pool's browsers.
+type pooledBrowser struct {
 	pool    *Pool
 	ready   chan struct{} // closed once browser or err is set
 	browser *cdp.Browser
@@ -29,10 +29,10 @@ type host struct {
 	memory    int64
 }
 
-// lease is a context in a host.
+// lease is a context in a pooledBrowser.
 type lease struct {
-	host *host
-	tabs *cdp.Context
+	owner *pooledBrowser
+	tabs  *cdp.Context
 }
 
 // backOff is the pauses between the tries of what is safe to repeat.
@@ -121,8 +121,8 @@ func (p *Pool) lend(ctx context.Context, s *Session) (*cdp.Context, func(), erro
 	}
 	p.count(func(c *Counts) {
 		c.Started++
-		if l.host.served++; p.cfg.RetireAfter > 0 && l.host.served >= p.cfg.RetireAfter {
-			p.drain(l.host, "use count")
+		if l.owner.served++; p.cfg.RetireAfter > 0 && l.owner.served >= p.cfg.RetireAfter {
+			p.drain(l.owner, "use count")
 		}
 	})
 	return l.tabs, func() {
@@ -132,15 +132,15 @@ func (p *Pool) lend(ctx context.Context, s *Session) (*cdp.Context, func(), erro
 }
 
 func (p *Pool) newLease(ctx context.Context, ledger *cdp.Ledger) (*lease, error) {
-	h, err := p.place()
+	pb, err := p.place()
 	if err != nil {
 		return nil, err
 	}
-	l := &lease{host: h}
+	l := &lease{owner: pb}
 	select {
-	case <-h.ready:
-		if err = h.err; err == nil {
-			l.tabs, err = h.browser.NewContext(ctx, ledger)
+	case <-pb.ready:
+		if err = pb.err; err == nil {
+			l.tabs, err = pb.browser.NewContext(ctx, ledger)
 		}
 	case <-ctx.Done():
 		err = context.Cause(ctx)
@@ -156,49 +156,49 @@ func (l *lease) close() {
 	if l.tabs != nil {
 		l.tabs.Close()
 	}
-	p := l.host.pool
+	p := l.owner.pool
 	p.mu.Lock()
-	l.host.live--
-	l.host.idleSince = time.Now()
+	l.owner.live--
+	l.owner.idleSince = time.Now()
 	p.mu.Unlock()
 	p.nudge()
 }
 
 // place picks the browser for a new context. It fills the oldest first, so that
 // the others fall idle when the load does.
-func (p *Pool) place() (*host, error) {
+func (p *Pool) place() (*pooledBrowser, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.ctx.Err() != nil {
 		return nil, ErrClosed
 	}
-	open := p.openHosts()
-	var h *host
-	if i := slices.IndexFunc(open, (*host).hasRoom); i >= 0 {
-		h = open[i]
+	open := p.openBrowsers()
+	var pb *pooledBrowser
+	if i := slices.IndexFunc(open, (*pooledBrowser).hasRoom); i >= 0 {
+		pb = open[i]
 	} else if len(open) < p.cfg.MaxBrowsers {
-		h = p.launch()
+		pb = p.launch()
 	} else {
-		h = slices.MinFunc(open, func(a, b *host) int { return a.live - b.live })
+		pb = slices.MinFunc(open, func(a, b *pooledBrowser) int { return a.live - b.live })
 	}
-	h.live++
-	return h, nil
+	pb.live++
+	return pb, nil
 }
 
-// openHosts returns those that take new sessions. It needs mu.
-func (p *Pool) openHosts() []*host {
-	return slices.DeleteFunc(slices.Clone(p.hosts), func(h *host) bool { return h.draining || h.started() && h.browser.Lost() })
+// openBrowsers returns those that take new sessions. It needs mu.
+func (p *Pool) openBrowsers() []*pooledBrowser {
+	return slices.DeleteFunc(slices.Clone(p.browsers), func(pb *pooledBrowser) bool { return pb.draining || pb.started() && pb.browser.Lost() })
 }
 
-// hasRoom reports whether h is below its share of the sessions. It needs mu.
-func (h *host) hasRoom() bool {
-	return h.live*h.pool.cfg.MaxBrowsers < h.pool.cfg.MaxSessions
+// hasRoom reports whether pb is below its share of the sessions. It needs mu.
+func (pb *pooledBrowser) hasRoom() bool {
+	return pb.live*pb.pool.cfg.MaxBrowsers < pb.pool.cfg.MaxSessions
 }
 
-func (h *host) started() bool {
+func (pb *pooledBrowser) started() bool {
 	select {
-	case <-h.ready:
-		return h.err == nil
+	case <-pb.ready:
+		return pb.err == nil
 	default:
 		return false
 	}
@@ -206,62 +206,62 @@ func (h *host) started() bool {
 
 // drain retires a browser without cutting a session. As many may be draining as
 // may be open, and no more. It needs mu.
-func (p *Pool) drain(h *host, why string) {
-	if !h.draining && len(p.hosts)-len(p.openHosts()) < p.cfg.MaxBrowsers {
-		if h.draining = true; p.spare != nil && p.spare.host == h {
+func (p *Pool) drain(pb *pooledBrowser, why string) {
+	if !pb.draining && len(p.browsers)-len(p.openBrowsers()) < p.cfg.MaxBrowsers {
+		if pb.draining = true; p.spare != nil && p.spare.owner == pb {
 			p.dropSpare()
 		}
 		p.counts.Retired++
-		p.cfg.Log.Info().Str("reason", why).Int("sessions", h.live).Msg("retiring a browser")
+		p.cfg.Log.Info().Str("reason", why).Int("sessions", pb.live).Msg("retiring a browser")
 	}
 }
 
-// launch adds a host whose browser is on its way. It needs mu.
-func (p *Pool) launch() *host {
-	h := &host{pool: p, ready: make(chan struct{}), idleSince: time.Now()}
-	p.hosts = append(p.hosts, h)
+// launch adds a browser that is on its way. It needs mu.
+func (p *Pool) launch() *pooledBrowser {
+	pb := &pooledBrowser{pool: p, ready: make(chan struct{}), idleSince: time.Now()}
+	p.browsers = append(p.browsers, pb)
 	cfg := p.cfg.Browser
 	// Contexts keep nothing in a profile, and the user's is the own session's.
 	cfg.Launch.Isolated, cfg.Launch.UserDataDir = true, ""
 	p.work.Go(func() {
-		h.browser, h.err = start(p.ctx, cfg, nil)
+		pb.browser, pb.err = start(p.ctx, cfg, nil)
 		p.mu.Lock()
-		if h.err != nil {
-			p.remove(h)
-			p.noteProbe(h.err)
+		if pb.err != nil {
+			p.remove(pb)
+			p.noteProbe(pb.err)
 		} else {
 			p.counts.Launches++
 		}
-		close(h.ready)
+		close(pb.ready)
 		p.mu.Unlock()
-		if h.err == nil {
+		if pb.err == nil {
 			p.nudge()
-			p.watch(h)
+			p.watch(pb)
 		}
 	})
-	return h
+	return pb
 }
 
-func (p *Pool) watch(h *host) {
-	<-h.browser.Done()
+func (p *Pool) watch(pb *pooledBrowser) {
+	<-pb.browser.Done()
 	p.mu.Lock()
-	if p.remove(h) {
+	if p.remove(pb) {
 		p.counts.Crashes++
-		p.cfg.Log.Warn().Int("sessions", h.live).Msg("a browser exited by itself")
+		p.cfg.Log.Warn().Int("sessions", pb.live).Msg("a browser exited by itself")
 	}
 	p.mu.Unlock()
-	h.close()
+	pb.close()
 	p.nudge()
 }
 
-// remove reports whether h was still in the pool. It needs mu.
-func (p *Pool) remove(h *host) bool {
-	if p.spare != nil && p.spare.host == h {
+// remove reports whether pb was still in the pool. It needs mu.
+func (p *Pool) remove(pb *pooledBrowser) bool {
+	if p.spare != nil && p.spare.owner == pb {
 		p.dropSpare()
 	}
-	before := len(p.hosts)
-	p.hosts = slices.DeleteFunc(p.hosts, func(other *host) bool { return other == h })
-	return len(p.hosts) < before
+	before := len(p.browsers)
+	p.browsers = slices.DeleteFunc(p.browsers, func(other *pooledBrowser) bool { return other == pb })
+	return len(p.browsers) < before
 }
 
 // dropSpare needs mu.
@@ -272,8 +272,8 @@ func (p *Pool) dropSpare() {
 	}
 }
 
-func (h *host) close() {
-	if <-h.ready; h.err == nil {
-		h.closing.Do(func() { h.pool.closeBrowser(h.browser) })
+func (pb *pooledBrowser) close() {
+	if <-pb.ready; pb.err == nil {
+		pb.closing.Do(func() { pb.pool.closeBrowser(pb.browser) })
 	}
 }

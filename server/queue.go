@@ -5,13 +5,13 @@ import (
 	"sync"
 )
 
-// lanes keeps work in the order of its arrival, one lane for each key.
-type lanes[K comparable] struct {
+// keyedQueue keeps work in the order of its arrival, with a line for each key.
+type keyedQueue[K comparable] struct {
 	mu   sync.Mutex
 	last map[K]*turn
 }
 
-// turn is a place in a lane.
+// turn is a place in a line.
 type turn struct {
 	ahead <-chan struct{} // nil for the first
 	done  chan struct{}
@@ -19,27 +19,27 @@ type turn struct {
 	leave func()
 }
 
-func (l *lanes[K]) join(key K) *turn {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+func (q *keyedQueue[K]) join(key K) *turn {
+	q.mu.Lock()
+	defer q.mu.Unlock()
 	t := &turn{done: make(chan struct{})}
-	if last := l.last[key]; last != nil {
+	if last := q.last[key]; last != nil {
 		t.ahead = last.done
 	}
-	if l.last == nil {
-		l.last = map[K]*turn{}
+	if q.last == nil {
+		q.last = map[K]*turn{}
 	}
-	l.last[key] = t
+	q.last[key] = t
 	t.leave = func() {
 		// One that gives up early must not let those behind it overtake.
 		go func() {
 			if t.ahead != nil {
 				<-t.ahead
 			}
-			l.mu.Lock()
-			defer l.mu.Unlock()
-			if close(t.done); l.last[key] == t {
-				delete(l.last, key)
+			q.mu.Lock()
+			defer q.mu.Unlock()
+			if close(t.done); q.last[key] == t {
+				delete(q.last, key)
 			}
 		}()
 	}
