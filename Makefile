@@ -7,7 +7,7 @@ LINT_CACHE := GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/golangci-lint"
 TSC := .cache/typescript-$(TYPESCRIPT_VERSION)/node_modules/.bin/tsc
 
 APIDIFF := .cache/apidiff-$(APIDIFF_VERSION)/apidiff
-API := internal/dev/released/testdata/api.export.gz
+API := internal/dev/released/testdata/api
 
 SETUP := sh .ci/setup
 # The race detector needs cgo, and cgo needs a C compiler.
@@ -104,12 +104,15 @@ docs:
 
 # Stores today's public API. api-check fails on a change that breaks what is stored.
 api: $(APIDIFF)
-	$(APIDIFF) -m -w .cache/api.export github.com/axwright/axwright
-	gzip -9 -n <.cache/api.export >$(API)
+	for package in $$(go list ./... | cut -d/ -f4- | grep -Ev '^cmd/|(^|/)internal(/|$$)'); do \
+		mkdir -p $(API)/$$package && $(ROOMY) $(SHARED) $(APIDIFF) -w $(API)/$$package/export ./$$package || exit 1; \
+	done
 
 api-check: $(APIDIFF)
-	gzip -d <$(API) >.cache/api.export
-	@broken=$$($(APIDIFF) -m -incompatible .cache/api.export github.com/axwright/axwright) && [ -z "$$broken" ] || { echo "$$broken"; exit 1; }
+	@for stored in $$(cd $(API) && find . -name export); do \
+		broken=$$($(ROOMY) $(SHARED) $(APIDIFF) -incompatible $(API)/$$stored $${stored%/*}) && [ -z "$$broken" ] || \
+			{ echo "$${stored%/*}: $$broken"; exit 1; }; \
+	done
 
 linter: $(GOLANGCI)
 

@@ -82,7 +82,8 @@ func (p *Pool) startOwn(ctx context.Context, s *Session) (*cdp.Context, func(), 
 	p.count(func(c *Counts) { c.Launches, c.Started, p.own = c.Launches+1, c.Started+1, 1 })
 	return b.Context(), func() {
 		p.count(func(c *Counts) {
-			if p.own = 0; b.Lost() {
+			p.own = 0
+			if b.Lost() {
 				c.Crashes++
 			}
 		})
@@ -208,7 +209,8 @@ func (pb *pooledBrowser) started() bool {
 // may be open, and no more. It needs mu.
 func (p *Pool) drain(pb *pooledBrowser, why string) {
 	if !pb.draining && len(p.browsers)-len(p.openBrowsers()) < p.cfg.MaxBrowsers {
-		if pb.draining = true; p.spare != nil && p.spare.owner == pb {
+		pb.draining = true
+		if p.spare != nil && p.spare.owner == pb {
 			p.dropSpare()
 		}
 		p.counts.Retired++
@@ -273,7 +275,8 @@ func (p *Pool) dropSpare() {
 }
 
 func (pb *pooledBrowser) close() {
-	if <-pb.ready; pb.err == nil {
+	<-pb.ready
+	if pb.err == nil {
 		pb.closing.Do(func() { pb.pool.closeBrowser(pb.browser) })
 	}
 }

@@ -31,7 +31,8 @@ func (p *Pool) maintain() {
 	defer ticker.Stop()
 	for {
 		p.mu.Lock()
-		if now := time.Now(); p.ctx.Err() == nil {
+		if p.ctx.Err() == nil {
+			now := time.Now()
 			p.expire(now)
 			p.shrink(now)
 			p.warm(now)
@@ -113,7 +114,8 @@ func (p *Pool) probe(pb *pooledBrowser, since time.Time) {
 	memory := groupMemory(pb.browser.PID())
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if pb.probing, pb.probed, pb.memory = false, time.Now(), memory; !slices.Contains(p.browsers, pb) || pb.browser.Lost() {
+	pb.probing, pb.probed, pb.memory = false, time.Now(), memory
+	if !slices.Contains(p.browsers, pb) || pb.browser.Lost() {
 		return
 	}
 	p.noteProbe(err)

@@ -25,11 +25,13 @@ func TestCallsTakeTurnsOnlyWhileTheProcessorsAreBusy(t *testing.T) {
 				p.wait(ctx)()
 				started.Store(true)
 			}()
-			if time.Sleep(turnLength / 2); started.Load() {
+			time.Sleep(turnLength / 2)
+			if started.Load() {
 				t.Fatal("a second call started on a busy machine")
 			}
 			free(finishFirst, &spare, cancel)
-			if time.Sleep(2 * paceTick); !started.Load() {
+			time.Sleep(2 * paceTick)
+			if !started.Load() {
 				t.Errorf("%s, and the next still waits", name)
 			}
 		})

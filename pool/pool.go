@@ -162,7 +162,8 @@ func (p *Pool) takeSlot(ctx context.Context) error {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.queued--; errors.Is(err, ErrBusy) {
+	p.queued--
+	if errors.Is(err, ErrBusy) {
 		p.counts.Refused++
 	}
 	return err

@@ -109,7 +109,8 @@ func TestOneCallerAtATime(t *testing.T) {
 		t.Fatalf("a second caller got %v", err)
 	}
 	context.AfterFunc(held, release)
-	if h.End(key); !errors.Is(context.Cause(held), pool.ErrEnded) {
+	h.End(key)
+	if !errors.Is(context.Cause(held), pool.ErrEnded) {
 		t.Errorf("ending the session left its call with %v", context.Cause(held))
 	}
 	if h.Stats().Launches != 0 || h.Find(key) != nil {

@@ -79,7 +79,8 @@ func (p *Pool) Acquire(ctx context.Context, key Key) (_ context.Context, _ *Sess
 		}
 		p.mu.Lock()
 		ended := s.ended
-		if s.cancel = cancel; !ended {
+		s.cancel = cancel
+		if !ended {
 			s.farewell = cmp.Or(p.gone.Take(key), s.farewell)
 		}
 		p.mu.Unlock()
@@ -147,7 +148,8 @@ func (p *Pool) expire(now time.Time) {
 	for key, s := range p.sessions {
 		idle, lifetime := p.cfg.SessionTimeout, p.cfg.SessionLifetime
 		if key == (Key{}) {
-			if idle = p.cfg.OwnIdleTimeout; s.Running() == nil {
+			idle = p.cfg.OwnIdleTimeout
+			if s.Running() == nil {
 				continue
 			}
 		}

@@ -103,7 +103,8 @@ func (s *Session) dropTabs() {
 // crash it restores the checkpoint; a caller that is about to navigate the
 // current tab says so, and is spared the loading of its old page.
 func (s *Session) Context(ctx context.Context, navigating bool) (*cdp.Context, error) {
-	if s.reap(); s.Running() != nil {
+	s.reap()
+	if s.Running() != nil {
 		return s.Running(), nil
 	}
 	start := s.pool.lend
@@ -120,7 +121,8 @@ func (s *Session) Context(ctx context.Context, navigating bool) (*cdp.Context, e
 	if point := s.point; point != nil {
 		restored, err := tabs.Restore(ctx, point, !navigating)
 		if err != nil {
-			if s.dropTabs(); errors.Is(err, cdp.ErrLost) {
+			s.dropTabs()
+			if errors.Is(err, cdp.ErrLost) {
 				s.point = nil // its pages may be what brings the browser down
 			}
 			return nil, err

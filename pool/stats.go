@@ -41,7 +41,8 @@ func (p *Pool) Stats() Stats {
 		Browsers: len(p.browsers) + p.own, MaxBrowsers: p.cfg.MaxBrowsers, Spare: p.spare != nil,
 	}
 	for _, b := range p.browsers {
-		if s.BrowserMemory += b.memory; b.draining {
+		s.BrowserMemory += b.memory
+		if b.draining {
 			s.Draining++
 		}
 	}

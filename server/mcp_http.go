@@ -125,7 +125,8 @@ func (s *service) deleteMCP(w http.ResponseWriter, r *http.Request) {
 func (s *service) getSSE(w http.ResponseWriter, r *http.Request) {
 	// The query is handed on to the address for messages; a header may not be.
 	query := r.URL.Query()
-	if query.Del("sessionId"); exchangeOf(r.Context()).session != "" {
+	query.Del("sessionId")
+	if exchangeOf(r.Context()).session != "" {
 		query.Set("session", exchangeOf(r.Context()).session)
 	}
 	r.URL.RawQuery = query.Encode()

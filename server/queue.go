@@ -38,7 +38,8 @@ func (q *keyedQueue[K]) join(key K) *turn {
 			}
 			q.mu.Lock()
 			defer q.mu.Unlock()
-			if close(t.done); q.last[key] == t {
+			close(t.done)
+			if q.last[key] == t {
 				delete(q.last, key)
 			}
 		}()

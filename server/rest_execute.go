@@ -130,7 +130,8 @@ func (s *service) runScript(ctx context.Context, sc script, req tools.Request, k
 			s.cfg.Log.Info().Str("request", req.ID).Str("session", req.Session).Str("action", a.name).Bool("ok", result.OK).
 				Str("metadata", s.pool.Redact(string(a.metadata.encode()))).Msg("action")
 		}
-		if reply.Results, reply.OK = append(reply.Results, result), result.OK; !result.OK {
+		reply.Results, reply.OK = append(reply.Results, result), result.OK
+		if !result.OK {
 			break
 		}
 	}

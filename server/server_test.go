@@ -78,7 +78,8 @@ func TestLimiter(t *testing.T) {
 	if l.take("ada", now.Add(10*time.Second)) != 0 {
 		t.Error("refused requests were counted")
 	}
-	if l.take("bob", now.Add(time.Hour)); len(l.buckets) != 1 {
+	l.take("bob", now.Add(time.Hour))
+	if len(l.buckets) != 1 {
 		t.Error("a quiet caller is still remembered")
 	}
 }

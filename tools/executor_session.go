@@ -64,7 +64,8 @@ func (rq *request) nameSession(given args.Object) (pool.Key, error) {
 		name = rq.cfg.NamePrefix + strings.ToLower(rand.Text())
 	}
 	key, err := rq.executor.SessionKey(rq.req.Caller, name)
-	if rq.name = name; err != nil {
+	rq.name = name
+	if err != nil {
 		rq.name = ""
 	}
 	return key, err

@@ -122,7 +122,8 @@ func (t *savedTest) export(d *testDialect) string {
 		if s.tab >= 0 && s.exported().Action != "new" {
 			code += "\n" + fmt.Sprintf(d.selectTab, s.tab)
 		}
-		if watching = watching || s.watches(); strings.TrimSpace(code) != "" {
+		watching = watching || s.watches()
+		if strings.TrimSpace(code) != "" {
 			body = append(body, strings.TrimSpace(code))
 		}
 	}

@@ -155,7 +155,8 @@ func plainJSON(value any) string {
 // locator keeps a selector as it was given, and replaces a ref by what the action found for it.
 func (w *stepWriter) locator(given string) string {
 	found := ""
-	if w.latest = (cdp.Outcome{}); len(w.outcomes) > 0 {
+	w.latest = (cdp.Outcome{})
+	if len(w.outcomes) > 0 {
 		w.latest = w.outcomes[0]
 		if locators := w.latest.Locators; len(locators) > 0 {
 			found, w.outcomes[0].Locators = locators[0], locators[1:]

@@ -34,7 +34,8 @@ func logSession(ctx context.Context, c *call, result *Result) string {
 		policy.Trim(c.cfg.OutputMaxSize, func(name string) bool { return name == filepath.Base(log.path) })
 	}
 	if err != nil && !log.failed {
-		if log.failed = true; c.req.Remote {
+		log.failed = true
+		if c.req.Remote {
 			err = errors.New("ask the server's operator to check --output-dir")
 		}
 		result.Reply.Events = append(result.Reply.Events, Event{Kind: "session", Text: "The session log could not be written: " + inline(err.Error(), 300)})

@@ -87,7 +87,8 @@ var stopVideoTool = define(spec{
 	}
 	cutVideo(ctx, c, nil)
 	finished, saved := v.finished, v.saved
-	if *v = (video{}); saved == 0 {
+	*v = (video{})
+	if saved == 0 {
 		return errors.New(strings.Join(finished, "\n"))
 	}
 	c.results = append(c.results, finished...)
@@ -124,7 +125,8 @@ func (v *video) roll(ctx context.Context, p *cdp.Page) error {
 		size = cdp.Size(*v.Size)
 	}
 	err := p.StartVideo(ctx, size, int(v.FPS))
-	if v.started++; err == nil {
+	v.started++
+	if err == nil {
 		v.rolling = append(v.rolling, p)
 	}
 	return err

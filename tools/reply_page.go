@@ -168,7 +168,8 @@ func (c *call) savePage(ctx context.Context, view *cdp.View, root *axtree.Node, 
 		return err
 	}
 	c.snapshots = append(c.snapshots, Snapshot{Kind: SnapshotFile, Text: path})
-	if view.Shown(out); whole {
+	view.Shown(out)
+	if whole {
 		view.Reported()
 	}
 	return nil

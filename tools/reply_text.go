@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/axwright/axwright/axtree"
 )
@@ -147,8 +145,8 @@ func sentence(err error) string {
 		return "The call was cancelled."
 	}
 	text := err.Error()
-	if first, size := utf8.DecodeRuneInString(text); plainStart.MatchString(text) {
-		text = string(unicode.ToUpper(first)) + text[size:]
+	if plainStart.MatchString(text) {
+		text = strings.ToUpper(text[:1]) + text[1:]
 	}
 	if !strings.Contains(text, "\n") && !strings.HasSuffix(text, ".") {
 		text += "."

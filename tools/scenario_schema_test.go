@@ -55,12 +55,14 @@ func TestScenarioSchemaJudgesFiles(t *testing.T) {
 		return schema.Validate(value)
 	}
 	examples, err := filepath.Glob("../examples/*/*-task.yaml")
-	if must(err); len(examples) == 0 {
+	must(err)
+	if len(examples) == 0 {
 		t.Fatal("no examples")
 	}
 	for _, path := range examples {
 		source, err := os.ReadFile(path)
-		if must(err); validate(source) != nil {
+		must(err)
+		if validate(source) != nil {
 			t.Errorf("%s: %v", path, validate(source))
 		}
 	}

@@ -40,9 +40,10 @@ func (a *locateArgs) check(*Executor) error {
 // described returns the description, which callers also put in the other
 // arguments, or "" for a target.
 func (a *locateArgs) described(ctx context.Context, p *cdp.Page) (string, error) {
-	if _, isRef := axtree.ParseRef(a.Target); a.Target == "" {
+	if a.Target == "" {
 		return cmp.Or(a.Description, a.Element), nil
-	} else if isRef || !plainWords.MatchString(a.Target) {
+	}
+	if _, isRef := axtree.ParseRef(a.Target); isRef || !plainWords.MatchString(a.Target) {
 		return "", nil
 	}
 	if cdp.CheckTarget(a.Target) == nil {

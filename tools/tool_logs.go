@@ -54,7 +54,8 @@ var consoleTool = define(spec{
 	counts := map[cdp.Level]int{}
 	var lines []string
 	for _, m := range messages {
-		if counts[m.Level]++; m.Level > consoleLevels[a.Level] {
+		counts[m.Level]++
+		if m.Level > consoleLevels[a.Level] {
 			continue
 		}
 		line := "[" + strings.ToUpper(m.Type) + "] " + axtree.Inline(c.session.Redact(m.Text))

@@ -104,7 +104,8 @@ var runCodeTool = define(spec{
 
 func reportScript(c *call, result script.Result, saved []string) {
 	if text := c.redact(result.JSON); text != "" {
-		if c.results = append(c.results, axtree.Clip(text, maxText)); len(text) > maxText {
+		c.results = append(c.results, axtree.Clip(text, maxText))
+		if len(text) > maxText {
 			c.resultf("Cut at %d of %d bytes. Return less.", maxText, len(text))
 		}
 	}

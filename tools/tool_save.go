@@ -93,7 +93,8 @@ func saveRecording(ctx context.Context, c *call, r *recording, a *saveArgs) erro
 			draft.Steps = append(draft.Steps, scenario.Step{Tool: s.tool.name, Arguments: s.arguments})
 		}
 		yaml, err := draft.YAML()
-		if text = string(yaml); err != nil {
+		text = string(yaml)
+		if err != nil {
 			return err
 		}
 	}
@@ -118,7 +119,8 @@ func saveRecording(ctx context.Context, c *call, r *recording, a *saveArgs) erro
 	if err != nil {
 		return err
 	}
-	if c.results = append(append(c.results, link), test.remarks...); r.failed > 0 {
+	c.results = append(append(c.results, link), test.remarks...)
+	if r.failed > 0 {
 		c.resultf("Left out: %s.", plural(r.failed, "failed call"))
 	}
 	c.resultf("Run it with %s.", map[string]string{formatYAML: "axwright test", formatTypeScript: "npx playwright test", formatPytest: "pytest and pytest-playwright"}[a.Format])

@@ -102,7 +102,8 @@ func annotate(ctx context.Context, c *call, p *cdp.Page, fullPage bool) (remove 
 	if err != nil {
 		return nil, err
 	}
-	if c.showTree(view, view.Root, o); omitted > 0 {
+	c.showTree(view, view.Root, o)
+	if omitted > 0 {
 		c.resultf("The last %d interactive elements have no label. Scroll to them, and take the viewport.", omitted)
 	}
 	return remove, nil

@@ -143,7 +143,8 @@ var findTool = define(spec{
 	what := quote(a.Text+a.Regex, 100)
 	switch found.Total {
 	case 0:
-		if c.resultf("No matches for %s.", what); a.Filename == "" {
+		c.resultf("No matches for %s.", what)
+		if a.Filename == "" {
 			return nil
 		}
 	case 1:

@@ -84,7 +84,8 @@ func (area webStorage) get(ctx context.Context, c *call, a *keyArgs) error {
 	}
 	c.ran(step.Page.Then(string(area)).Do("getItem", a.Key))
 	if i := slices.IndexFunc(items, func(item cdp.StorageItem) bool { return item.Name == a.Key }); i >= 0 {
-		if listLines(c, []string{pair(c, a.Key, items[i].Value, maxText)}, ""); len(items[i].Value) > maxText {
+		listLines(c, []string{pair(c, a.Key, items[i].Value, maxText)}, "")
+		if len(items[i].Value) > maxText {
 			c.resultf("Cut at %d of %d bytes. Use browser_evaluate with filename to save all of it.", maxText, len(items[i].Value))
 		}
 	} else {

@@ -72,7 +72,8 @@ func switchTabs(ctx context.Context, c *call, tabs *cdp.Context, a *tabsArgs) er
 	if p == nil {
 		return errors.New("no tab is open. Use browser_navigate to open one")
 	}
-	if open := tabs.Tabs(); a.Index != nil {
+	if a.Index != nil {
+		open := tabs.Tabs()
 		if *a.Index >= len(open) {
 			return fmt.Errorf("there is no tab %d. The open tabs are 0 to %d", *a.Index, len(open)-1)
 		}

@@ -107,7 +107,8 @@ func unmatched(want, have []any) int {
 		// Another wanted item may have a second choice.
 		for _, j := range taken {
 			if !tried[j] {
-				if tried[j] = true; assign(takenBy[j], tried) {
+				tried[j] = true
+				if assign(takenBy[j], tried) {
 					takenBy[j] = i
 					return true
 				}

@@ -205,7 +205,8 @@ func (agentCheckCommand) Run(ctx context.Context, s *setup) error {
 		began, mark := time.Now(), "ok  "
 		text, err := check.run(ctx, s)
 		cancel()
-		if text = fmt.Sprintf("%s, in %v", text, time.Since(began).Round(time.Millisecond)); err != nil {
+		text = fmt.Sprintf("%s, in %v", text, time.Since(began).Round(time.Millisecond))
+		if err != nil {
 			mark, text, failed = "FAIL", err.Error(), errReported
 		}
 		fmt.Printf("%s %s: %s\n", mark, check.name, agent.Line(text, 1000))

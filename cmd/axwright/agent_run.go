@@ -205,7 +205,8 @@ func (r *agentRun) finish(ctx context.Context, file string, rest []agent.Step) e
 	fmt.Println()
 	verdict := "Passed"
 	if !result.OK {
-		if verdict = "Failed"; counts[report.Failed] == 0 {
+		verdict = "Failed"
+		if counts[report.Failed] == 0 {
 			r.say("%s", test.Error)
 		}
 	}
@@ -282,7 +283,8 @@ func checkWritable(path string, flag int) error {
 	if err != nil {
 		return err
 	}
-	if err = f.Close(); errors.Is(missing, fs.ErrNotExist) {
+	err = f.Close()
+	if errors.Is(missing, fs.ErrNotExist) {
 		return os.Remove(path)
 	}
 	return err

@@ -37,7 +37,8 @@ func (f *pageFlags) apply(cfg *cdp.Config, sources *config.Sources) error {
 		cfg.Viewport.Height, _ = strconv.Atoi(m[2])
 		f.ViewportSize = m[1] + "x" + m[2]
 	}
-	if cfg.UserAgent = f.UserAgent; strings.ContainsAny(f.UserAgent, "\r\n\x00") {
+	cfg.UserAgent = f.UserAgent
+	if strings.ContainsAny(f.UserAgent, "\r\n\x00") {
 		return fmt.Errorf("--user-agent must be one line, not %q", f.UserAgent)
 	}
 	if err := f.applyDevice(cfg, sources); err != nil {

@@ -74,7 +74,8 @@ func (f *poolFlags) configure(s *setup) error {
 	} else if p.Browser.Launch.Headless {
 		p.OwnIdleTimeout = time.Hour
 	}
-	if s.tools.ToolTimeout = max(2*p.Browser.NavigationTimeout, tools.DefaultConfig().ToolTimeout); f.TimeoutTool != nil {
+	s.tools.ToolTimeout = max(2*p.Browser.NavigationTimeout, tools.DefaultConfig().ToolTimeout)
+	if f.TimeoutTool != nil {
 		s.tools.ToolTimeout = time.Duration(*f.TimeoutTool)
 	}
 	return nil

@@ -215,7 +215,8 @@ func TestDamagedFiles(t *testing.T) {
 		}
 		text := strings.Join(tokens[:i], "") + pieces[random.IntN(len(pieces))] + rest[len(value):]
 		if _, err := (given{file: text}).settle(t); err != nil {
-			if refused++; !strings.Contains(err.Error(), "config.json:") || strings.Contains(err.Error(), "hush") {
+			refused++
+			if !strings.Contains(err.Error(), "config.json:") || strings.Contains(err.Error(), "hush") {
 				t.Fatalf("%v\n%s", err, text)
 			}
 		}

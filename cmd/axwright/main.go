@@ -33,7 +33,7 @@ type cli struct {
 	serviceFlags
 	poolFlags
 
-	Serve    serveCommand    `cmd:"" default:"1" help:"Speak MCP on stdio, or with --port over HTTP (the default)."`
+	Serve    serveCommand    `cmd:"" default:"1" help:"The default: speak MCP on stdio, or with --port on HTTP."`
 	Test     testCommand     `cmd:"" help:"Replay scenarios, with no model, and write reports."`
 	Agent    agentCommand    `cmd:"" help:"Have a model carry out tests written in plain language."`
 	Demo     demoCommand     `cmd:"" help:"Drive a built-in to-do app over MCP, and print each call."`

@@ -26,7 +26,8 @@ type macroFlags struct {
 }
 
 func (f *macroFlags) configure(s *setup) (err error) {
-	if s.tools.Macros.Secrets = s.pool.Browser.Guard.Secrets.Names(); f.Macros == "" {
+	s.tools.Macros.Secrets = s.pool.Browser.Guard.Secrets.Names()
+	if f.Macros == "" {
 		return nil
 	}
 	if s.tools.Macros, err = tools.LoadMacros(s.tools, f.Macros); err != nil {

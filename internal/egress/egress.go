@@ -68,7 +68,8 @@ func (p *Proxy) Failure(address string) error {
 
 func (p *Proxy) note(address string, err error) {
 	p.mu.Lock()
-	if delete(p.failures, address); err != nil {
+	delete(p.failures, address)
+	if err != nil {
 		if len(p.failures) >= maxFailures {
 			clear(p.failures)
 		}
@@ -128,7 +129,8 @@ func (p *Proxy) serve(ctx context.Context, browser net.Conn) {
 		to.Secure = first[0] == tlsHandshake
 	}
 	server, relay, err := p.connect(ctx, to, browser, first)
-	if p.note(to.Address(), err); err == nil {
+	p.note(to.Address(), err)
+	if err == nil {
 		defer closeWith(ctx, server)()
 	}
 	if early && answer(browser, err == nil) != nil || err != nil {

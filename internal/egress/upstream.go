@@ -51,7 +51,8 @@ func Through(server *url.URL, bypass string) Upstream {
 
 func bypasses(rule string, to origin.Origin) bool {
 	if scheme, rest, found := strings.Cut(rule, "://"); found {
-		if rule = rest; to.Secure != (scheme == "https" || scheme == "wss") {
+		rule = rest
+		if to.Secure != (scheme == "https" || scheme == "wss") {
 			return false
 		}
 	}
@@ -63,7 +64,8 @@ func bypasses(rule string, to origin.Origin) bool {
 		return !strings.ContainsAny(to.Host, ".:")
 	}
 	if host, port, err := net.SplitHostPort(rule); err == nil {
-		if rule = host; port != strconv.Itoa(to.Port) {
+		rule = host
+		if port != strconv.Itoa(to.Port) {
 			return false
 		}
 	}
@@ -146,7 +148,8 @@ func tunnel(ctx context.Context, via *url.URL, to origin.Origin) (net.Conn, erro
 
 func askHTTP(conn net.Conn, via *url.URL, to origin.Origin) error {
 	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: to.Address()}, Host: to.Address(), Header: http.Header{}}
-	if logIn(request.Header, via); request.Write(conn) != nil {
+	logIn(request.Header, via)
+	if request.Write(conn) != nil {
 		return errNoTunnel
 	}
 	// The browser speaks first in a tunnel, so nothing of it is read ahead.
@@ -216,7 +219,8 @@ func (p *Proxy) forward(ctx context.Context, via *url.URL, to origin.Origin, bro
 		for err := error(nil); err == nil; request, err = http.ReadRequest(requests) {
 			// The host that was checked, whatever the request's own header says.
 			request.URL.Scheme, request.Host = "http", strings.TrimPrefix(to.String(), "http://")
-			if logIn(request.Header, via); request.WriteProxy(server) != nil {
+			logIn(request.Header, via)
+			if request.WriteProxy(server) != nil {
 				return
 			}
 		}

@@ -150,7 +150,8 @@ func (b *binder) step(sc *scope, w written) {
 	b.arguments(&step, name, form, arguments, filled)
 	b.resolveURL(&step, filled)
 	step.Arguments = json.RawMessage(filled.json())
-	if b.size += len(step.Arguments); len(b.problems) == before && b.Check != nil && !strings.Contains(string(step.Arguments), unbound) {
+	b.size += len(step.Arguments)
+	if len(b.problems) == before && b.Check != nil && !strings.Contains(string(step.Arguments), unbound) {
 		if err := b.Check(tool.Name, step.Arguments); err != nil {
 			// An error about one argument starts with its name.
 			first, _, _ := strings.Cut(err.Error(), " ")

@@ -215,7 +215,8 @@ func (f *form) parameters(n *node) {
 		p := Parameter{Name: f.name(e.key, e.line), Description: e.value.text, Line: e.line}
 		if !e.value.scalar() {
 			for _, detail := range f.keys(e.value, "a parameter", "description", "default") {
-				if value := f.scalar(detail.value, detail.key); detail.key == "default" {
+				value := f.scalar(detail.value, detail.key)
+				if detail.key == "default" {
 					p.Default = &value
 				} else {
 					p.Description = value

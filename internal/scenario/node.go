@@ -207,7 +207,8 @@ func (r *reader) read(from ast.Node, depth int) (n *node, err error) {
 		return &node{}, nil
 	}
 	n = &node{line: lineOf(from)}
-	if r.values++; depth > maxNesting {
+	r.values++
+	if depth > maxNesting {
 		return nil, r.tooDeep(n.line)
 	}
 	switch v := from.(type) {

@@ -60,7 +60,8 @@ func (s schemaNode) loosened() *schemaNode {
 		for name, p := range s.Properties {
 			properties[name] = p.loosened()
 		}
-		if s.Properties = properties; s.Additional == nil {
+		s.Properties = properties
+		if s.Additional == nil {
 			s.Additional = json.RawMessage("false")
 		}
 	case s.Items != nil:

@@ -38,7 +38,8 @@ func (b *binder) fill(sc *scope, key string, n *node) string {
 	for _, m := range placeholder.FindAllStringSubmatchIndex(n.text, -1) {
 		before, whole := n.text[from:m[0]], n.text[m[0]:m[1]]
 		out.WriteString(before)
-		if from, quote = m[1], openQuote(quote, before); m[2] < 0 {
+		from, quote = m[1], openQuote(quote, before)
+		if m[2] < 0 {
 			out.WriteString("${")
 			continue
 		}
@@ -47,7 +48,8 @@ func (b *binder) fill(sc *scope, key string, n *node) string {
 		b.plan.Uses[name] = true
 		switch {
 		case slices.Contains(sc.secrets, name):
-			if value = name; whole != n.text {
+			value = name
+			if whole != n.text {
 				b.addf(at, "the secret %s must be the whole of a value that is typed", name)
 			}
 		case !known && isCode(key):

@@ -42,7 +42,8 @@ func (d Draft) YAML() ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the arguments of %s: %w", s.Tool, err)
 		}
-		if out.WriteString("  - " + strings.TrimPrefix(s.Tool, toolPrefix)); arguments != "{}" {
+		out.WriteString("  - " + strings.TrimPrefix(s.Tool, toolPrefix))
+		if arguments != "{}" {
 			out.WriteString(": " + arguments)
 		}
 		out.WriteByte('\n')

@@ -134,7 +134,8 @@ func saveState(a *asking, state cdp.StorageState, path string) error {
 	if _, err := a.rules.Save(a.ctx, path, "", data.Bytes()); err != nil {
 		return err
 	}
-	if a.note(state.Notes...); len(lost) > 0 {
+	a.note(state.Notes...)
+	if len(lost) > 0 {
 		a.note("These values held a secret and are masked, so loading the file will not restore them: " + axtree.Inline(axtree.Clip(strings.Join(lost, ", "), 300)))
 	}
 	return nil

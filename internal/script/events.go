@@ -100,7 +100,8 @@ func (e *Engine) events() (messages []message) {
 		v := &event{Kind: h.Kind, Page: t.pageID(h.Page), Opener: t.pageID(h.Opener), Held: h.Held}
 		switch {
 		case h.Request.Index != 0:
-			if v.Request = &h.Request; e.rules.Permit("browser_network_request") != nil {
+			v.Request = &h.Request
+			if e.rules.Permit("browser_network_request") != nil {
 				h.Request.Headers, h.Request.ResponseHeaders = nil, nil
 			}
 		case h.Kind == "console":

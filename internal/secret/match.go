@@ -148,7 +148,8 @@ func spellings(r rune) []string {
 		all = append(all, fmt.Sprintf("%%26%%23%d%%3B", r))
 	}
 	for _, other := range otherSpellings[r] {
-		if all = append(all, other); other[0] == '&' { // as Go writes HTML in JSON
+		all = append(all, other)
+		if other[0] == '&' { // as Go writes HTML in JSON
 			all = append(all, `\u0026`+other[1:])
 		}
 	}

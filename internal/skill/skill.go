@@ -80,8 +80,8 @@ func locate(dir, entry string) (name, path string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	if extension := filepath.Ext(entry); !info.IsDir() {
-		switch {
+	if !info.IsDir() {
+		switch extension := filepath.Ext(entry); {
 		case strings.EqualFold(entry, "SKILL.md"): // dir is the skill's own folder
 			abs, err := filepath.Abs(dir)
 			return filepath.Base(abs), path, err
@@ -101,7 +101,8 @@ func locate(dir, entry string) (name, path string, err error) {
 func (set Set) Find(name string) (Skill, error) {
 	names := make([]string, len(set))
 	for i, s := range set {
-		if names[i] = s.Name; strings.EqualFold(s.Name, strings.TrimSpace(name)) {
+		names[i] = s.Name
+		if strings.EqualFold(s.Name, strings.TrimSpace(name)) {
 			return s, nil
 		}
 	}

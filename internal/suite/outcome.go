@@ -34,7 +34,8 @@ const (
 
 // Fail counts a failure, and lists it if it is among the first.
 func (o *Outcome) Fail(f Failure) {
-	if o.Failed++; len(o.Failures) < maxFailures {
+	o.Failed++
+	if len(o.Failures) < maxFailures {
 		o.Failures = append(o.Failures, f)
 	}
 }

@@ -72,7 +72,8 @@ func (d *driver) converse(ctx context.Context, t task, transcript *Transcript) e
 		if err != nil || c.concluded {
 			return err
 		}
-		if stalls++; len(transcript.Calls) > calls {
+		stalls++
+		if len(transcript.Calls) > calls {
 			stalls = 0
 		} else if stalls == maxStalls {
 			return fmt.Errorf("the model got no further in %d replies: %s", maxStalls, c.objection)
@@ -152,7 +153,8 @@ func (c *conversation) answer(ctx context.Context, reply model.Reply) (model.Mes
 				return answer, err
 			}
 		}
-		if result.CallID = call.ID; result.IsError {
+		result.CallID = call.ID
+		if result.IsError {
 			skip = cmp.Or(skip, "Not run: an earlier call of this reply failed.")
 		}
 		answer.Results = append(answer.Results, result)

@@ -54,7 +54,8 @@ func (e *evidence) note(call ToolCall) {
 	case effect != verifies && !call.OK:
 		e.acted, e.verified, e.undone = false, false, max(e.undone, effect)
 	case effect != verifies:
-		if e.acted, e.verified = true, false; effect >= e.undone {
+		e.acted, e.verified = true, false
+		if effect >= e.undone {
 			e.undone = 0
 		}
 		if effect == inputs || call.Tool == "browser_navigate" {

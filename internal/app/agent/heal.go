@@ -113,7 +113,8 @@ func (t *healTask) conclude(ctx context.Context, arguments json.RawMessage) erro
 	if err := json.Unmarshal(arguments, &given); err != nil || strings.TrimSpace(given.Reason) == "" {
 		return errors.New("give a reason, and every argument as text")
 	}
-	if t.reason = capitalize(Line(t.redact(given.Reason), 300)); given.Ref == "" {
+	t.reason = capitalize(Line(t.redact(given.Reason), 300))
+	if given.Ref == "" {
 		return nil
 	}
 	i := slices.IndexFunc(t.Step.Targets, func(old scenario.Target) bool { return len(t.Step.Targets) == 1 || old.Value == given.Replaces })

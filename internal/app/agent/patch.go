@@ -40,7 +40,8 @@ func patchTarget(path string, old scenario.Target, locator string) (string, erro
 	fmt.Fprintf(&b, "--- a/%s\t\n+++ b/%s\t\n@@ -%[3]d,%[4]d +%[3]d,%[4]d @@\n", name, name, from+1, to-from)
 	write := func(mark string, lines ...string) {
 		for _, line := range lines {
-			if b.WriteString(mark + line); !strings.HasSuffix(line, "\n") {
+			b.WriteString(mark + line)
+			if !strings.HasSuffix(line, "\n") {
 				b.WriteString("\n\\ No newline at end of file\n")
 			}
 		}

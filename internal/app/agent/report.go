@@ -48,7 +48,8 @@ func (a *Agent) Report(ctx context.Context, name, file string, rest []Step) *Rep
 	for _, s := range r.Steps {
 		r.Tokens.Add(s.Tokens)
 		test.Steps = append(test.Steps, a.reportStep(s, file))
-		if verified = verified || s.verified(); s.Status == report.Failed {
+		verified = verified || s.verified()
+		if s.Status == report.Failed {
 			reasons = append(reasons, fmt.Sprintf("Step %d: %s", s.Number, s.Reason))
 		}
 	}
@@ -88,7 +89,8 @@ func (a *Agent) Report(ctx context.Context, name, file string, rest []Step) *Rep
 func (a *Agent) reportStep(s StepResult, file string) report.Step {
 	milliseconds := func(n int64) time.Duration { return time.Duration(n) * time.Millisecond }
 	step := report.Step{Title: a.cfg.Redact(s.Text), Status: s.Status, Duration: report.Duration(milliseconds(s.DurationMS)), Screenshot: s.screenshot}
-	if step.Result = a.cfg.Redact(s.Reason); s.Status == report.Failed {
+	step.Result = a.cfg.Redact(s.Reason)
+	if s.Status == report.Failed {
 		step.Error, step.Result = step.Result, ""
 	}
 	if s.Line > 0 && file != "" {

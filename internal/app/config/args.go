@@ -28,7 +28,8 @@ func Spread(model *kong.Application, args []string) []string {
 		takesValue := slices.ContainsFunc(allFlags(model.Node), func(f *kong.Flag) bool { return "--"+f.Name == arg && !f.IsBool() })
 		if takesValue && i+1 < len(args) {
 			i++
-			if spread = append(spread, args[i]); slices.Contains(variadic, arg) {
+			spread = append(spread, args[i])
+			if slices.Contains(variadic, arg) {
 				open = arg
 			}
 		}

@@ -114,7 +114,8 @@ func (n node) children() ([]node, error) {
 		if err := d.Decode(&child.raw); err != nil {
 			return nil, err
 		}
-		if child.first = lineAt(int(d.InputOffset()) - len(child.raw)); child.line == 0 {
+		child.first = lineAt(int(d.InputOffset()) - len(child.raw))
+		if child.line == 0 {
 			child.line = child.first
 		}
 		all = append(all, child)

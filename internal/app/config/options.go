@@ -81,7 +81,8 @@ func (r *reader) env(n node) error {
 
 func (r *reader) launchTimeout(n node) error {
 	ms, err := n.number(0, float64(MaxTimeout.Milliseconds()))
-	if r.File.LaunchTimeout = time.Duration(ms) * time.Millisecond; ms == 0 {
+	r.File.LaunchTimeout = time.Duration(ms) * time.Millisecond
+	if ms == 0 {
 		r.File.LaunchTimeout = MaxTimeout
 	}
 	return err

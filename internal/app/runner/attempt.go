@@ -85,7 +85,8 @@ func (a *attempt) steps(ctx context.Context) (failure *Failure) {
 		result := a.call(ctx, s.Tool, s.Arguments)
 		step := result.Step(s.Tool, time.Since(began))
 		step.Source = where
-		if a.judge.Call(where, s.Tool, s.Verifies, result); result.IsError {
+		a.judge.Call(where, s.Tool, s.Verifies, result)
+		if result.IsError {
 			failure = &Failure{Plan: a.plan, Index: i, Step: s, Result: result, Call: a.call}
 		}
 		a.add(ctx, step, a.judge.Watch(where, result.Detail))

@@ -87,7 +87,10 @@ func (j *Judge) Call(where, tool string, verifies bool, r tools.Result) {
 	}
 	if r.IsError {
 		*layer, j.reasons = report.Failed, append(j.reasons, fmt.Sprintf("%s: %s: %s", where, strings.TrimPrefix(tool, "browser_"), r.Error))
-	} else if j.verified = j.verified || verifies; *layer == report.Unchecked {
+		return
+	}
+	j.verified = j.verified || verifies
+	if *layer == report.Unchecked {
 		*layer = report.Passed
 	}
 }
@@ -113,7 +116,8 @@ func (j *Judge) Watch(where string, d *tools.Detail) (faults []string) {
 		}
 	}
 	for _, text := range d.Thrown {
-		if first, _, _ := strings.Cut(text, "\n    at "); !j.allow.PageErrors.Covers(text) {
+		first, _, _ := strings.Cut(text, "\n    at ")
+		if !j.allow.PageErrors.Covers(text) {
 			fail(&j.layers.Page, "The page threw %s. If that is expected, add it to allow.pageErrors.", axtree.Quote(axtree.Clip(first, 300)))
 		}
 	}

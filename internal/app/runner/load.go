@@ -50,13 +50,15 @@ func Load(checker scenario.Checker, sel Selection) (plans []*scenario.Plan, part
 	unused := maps.Clone(sel.Values)
 	for _, s := range all {
 		if file := absolute(s.File); !named[file] && (included[file] || needsValues(s, sel.Values)) {
-			if parts = append(parts, s.File); !included[file] { // else its includer checks it
+			parts = append(parts, s.File)
+			if !included[file] { // else its includer checks it
 				problems = append(problems, s.CheckSteps(checker))
 			}
 			continue
 		}
 		plan, err := s.Bind(checker, sel.Inputs)
-		if problems = append(problems, err); sel.Filter == nil || sel.Filter.MatchString(s.Name) || sel.Filter.MatchString(filepath.ToSlash(s.File)) {
+		problems = append(problems, err)
+		if sel.Filter == nil || sel.Filter.MatchString(s.Name) || sel.Filter.MatchString(filepath.ToSlash(s.File)) {
 			plans = append(plans, plan)
 		}
 		maps.DeleteFunc(unused, func(name, _ string) bool { return plan.Uses[name] })
@@ -97,7 +99,8 @@ func expand(given []string) (paths []string, named map[string]bool, err error) {
 		}
 		for _, file := range found {
 			byName, seen := named[absolute(file)]
-			if named[absolute(file)] = byName || !folder; !seen {
+			named[absolute(file)] = byName || !folder
+			if !seen {
 				paths = append(paths, file)
 			}
 		}

@@ -31,7 +31,8 @@ func Main(m *testing.M) int {
 		return 1
 	}
 	defer os.RemoveAll(dir)
-	if binary = filepath.Join(dir, "axwright"); runtime.GOOS == "windows" {
+	binary = filepath.Join(dir, "axwright")
+	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
 	args := []string{"build", "-ldflags=-w", "-o", binary}

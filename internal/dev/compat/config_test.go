@@ -149,7 +149,8 @@ func TestDevices(t *testing.T) {
 			t.Errorf("%s: %+v, %v; want %+v", name, got, err, want)
 		}
 	}
-	if t.Logf("%d devices", len(devices)); len(devices) < 100 {
+	t.Logf("%d devices", len(devices))
+	if len(devices) < 100 {
 		t.Error("too few devices")
 	}
 }

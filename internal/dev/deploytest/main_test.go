@@ -87,7 +87,8 @@ func daemon(t *testing.T, cmd *exec.Cmd) *exec.Cmd {
 		force := time.AfterFunc(10*time.Second, func() { _ = cmd.Process.Kill() })
 		_, _, _ = cmd.Process.Signal(syscall.SIGTERM), cmd.Wait(), log.Close() // The test may have ended it.
 		force.Stop()
-		if text, _ := os.ReadFile(log.Name()); t.Failed() {
+		if t.Failed() {
+			text, _ := os.ReadFile(log.Name())
 			t.Logf("%s:\n%s", cmd.Args[0], text[max(0, len(text)-4000):])
 		}
 	})

@@ -176,7 +176,8 @@ func TestDeployRouter(t *testing.T) {
 			if placed[v.way+"pod-a"] && placed[v.way+"pod-b"] {
 				continue
 			}
-			if v.open(t, page); !placed[v.way+v.replica] {
+			v.open(t, page)
+			if !placed[v.way+v.replica] {
 				placed[v.way+v.replica], visitors = true, append(visitors, v)
 			}
 		}
@@ -208,7 +209,8 @@ func TestDeployRouter(t *testing.T) {
 	})
 	victim := c.visitors(t, 100)[8]
 	for id := 101; ; id++ {
-		if victim.open(t, page); victim.replica == "pod-a" {
+		victim.open(t, page)
+		if victim.replica == "pod-a" {
 			break
 		}
 		victim = c.visitors(t, id)[8]

@@ -81,7 +81,8 @@ func (c *config) measure(ctx context.Context, s server, site string, sessions in
 				start := time.Now()
 				err := flow(ctx, endpoint, site, fmt.Sprintf("flow%05d", n))
 				mu.Lock()
-				if o.took = time.Since(began); err != nil {
+				o.took = time.Since(began)
+				if err != nil {
 					o.failures = append(o.failures, err)
 				} else {
 					o.times = append(o.times, time.Since(start))

@@ -113,7 +113,8 @@ func (a *agent) look() {
 // action's snapshot, then a new one. It returns nil only after a failure.
 func (a *agent) findAll(q query) []*outline.Node {
 	for _, consult := range []func(){func() {}, a.look, func() { a.do("browser_snapshot", arguments{}) }} {
-		if consult(); a.err != nil {
+		consult()
+		if a.err != nil {
 			return nil
 		}
 		if found := a.memory.Search(q); found != nil {
@@ -170,7 +171,8 @@ func (a *agent) either(direct func(), why string, detour func()) {
 	if a.err != nil {
 		return
 	}
-	if direct(); a.err != nil && a.peer {
+	direct()
+	if a.err != nil && a.peer {
 		a.detours = append(a.detours, fmt.Sprintf("%s (after %s)", why, firstLine(a.err)))
 		a.err = nil
 		detour()

@@ -157,7 +157,8 @@ func (l *loop) police() {
 		if n := used(); n > 2*MaxMemory {
 			os.Exit(ExitMemory)
 		} else if n > MaxMemory {
-			if runtime.GC(); used() > MaxMemory {
+			runtime.GC()
+			if used() > MaxMemory {
 				os.Exit(ExitMemory)
 			}
 		}
@@ -179,7 +180,8 @@ func (l *loop) load() (h hooks, err error) {
 	// A source map comment would have goja read a file.
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
 	vm.SetPromiseRejectionTracker(func(p *goja.Promise, op goja.PromiseRejectionOperation) {
-		if l.unhandled[p] = true; op == goja.PromiseRejectionHandle {
+		l.unhandled[p] = true
+		if op == goja.PromiseRejectionHandle {
 			delete(l.unhandled, p)
 		}
 	})

@@ -104,7 +104,8 @@ func TestMemoryIsLimited(t *testing.T) {
 	if end, _, alive := h.run(`for (const a = []; ;) a.push(new ArrayBuffer(1e7))`); alive {
 		t.Fatalf("it ended with %+v", end)
 	}
-	if err := h.process.Wait(); h.process.ProcessState.ExitCode() != ExitMemory {
+	err := h.process.Wait()
+	if h.process.ProcessState.ExitCode() != ExitMemory {
 		t.Errorf("the engine ended with %v", err)
 	}
 }

@@ -163,7 +163,8 @@ func soleFunction(program *ast.Program) string {
 		case *ast.ExpressionStatement:
 			inner = node.Expression
 		case *ast.BlockStatement:
-			if inner = nil; len(node.List) == 1 {
+			inner = nil
+			if len(node.List) == 1 {
 				inner = node.List[0]
 			}
 		default:

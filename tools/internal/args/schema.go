@@ -119,7 +119,8 @@ func (p Param) schema(t reflect.Type) *schema {
 		return objectSchema(p.Fields)
 	case reflect.Map:
 		s := objectSchema(nil)
-		if s.Additional = true; t.Elem().Kind() == reflect.String {
+		s.Additional = true
+		if t.Elem().Kind() == reflect.String {
 			s.Additional = &schema{Type: "string"}
 		}
 		return s

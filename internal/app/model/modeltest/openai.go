@@ -43,7 +43,8 @@ func (openAI) read(_ http.Header, body []byte, signed map[string]bool) (Request,
 	errs := []error{decodeStrictly(body, &r)}
 	c := conversation{Request: Request{Model: r.Model}}
 	for _, t := range r.Tools {
-		if errs = append(errs, c.tool(t.Function.Name, t.Function.Parameters)); t.Type != "function" {
+		errs = append(errs, c.tool(t.Function.Name, t.Function.Parameters))
+		if t.Type != "function" {
 			errs = append(errs, fmt.Errorf("a tool has the type %q", t.Type))
 		}
 	}

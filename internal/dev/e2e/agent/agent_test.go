@@ -95,7 +95,8 @@ func TestOnAServer(t *testing.T) {
 	u.env = []string{token}
 	server := u.command("--port", "0", "--caps", "testing")
 	log, err := os.Create(filepath.Join(u.dir, "server.log"))
-	if server.Stderr = log; err != nil || server.Start() != nil {
+	server.Stderr = log
+	if err != nil || server.Start() != nil {
 		t.Fatal("the server did not start", err)
 	}
 	t.Cleanup(func() {
@@ -140,7 +141,8 @@ steps:
 	u.run(1, "test", "tests", "--heal", "--base-url", u.url, "--timeout-action", "2000").
 		Has("0 passed, 2 failed", "heal-1.patch", "It is the only field", "those are never changed")
 	browsertest.Text(t, model.Requests()[1].News[0]).Has("there is no tool")
-	if u.lacksFile("axwright-report/heal-2.patch"); u.read("tests/a moved.yaml").Text != moved {
+	u.lacksFile("axwright-report/heal-2.patch")
+	if u.read("tests/a moved.yaml").Text != moved {
 		t.Fatal("the scenario was edited")
 	}
 	apply := exec.Command("git", "apply", "axwright-report/heal-1.patch")

@@ -53,7 +53,8 @@ func TestReplySettings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if contains(t, string(data), parts...); strings.Contains(string(data), "grant-in") || strings.Contains(string(data), "typed-password") {
+		contains(t, string(data), parts...)
+		if strings.Contains(string(data), "grant-in") || strings.Contains(string(data), "typed-password") {
 			t.Errorf("%s holds a secret:\n%s", path, data)
 		}
 	}

@@ -21,7 +21,8 @@ func run(t *testing.T, status int, arguments ...string) (stdout, stderr string) 
 	var out, errs strings.Builder
 	cmd := exec.CommandContext(t.Context(), browsertest.Binary(), arguments...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.TempDir(), &out, &errs
-	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
+	err := cmd.Run()
+	if cmd.ProcessState.ExitCode() != status {
 		t.Fatalf("%q: want status %d, got %v\n%s%s", arguments, status, err, &out, &errs)
 	}
 	return out.String(), errs.String()
@@ -54,7 +55,8 @@ func TestBadFlags(t *testing.T) {
 		"dance":                                       "dance",
 	} {
 		stdout, stderr := run(t, 2, strings.Fields(line)...)
-		if contains(t, stderr, want, "--help"); stdout != "" {
+		contains(t, stderr, want, "--help")
+		if stdout != "" {
 			t.Errorf("%s wrote to standard output: %s", line, stdout)
 		}
 	}

@@ -126,7 +126,8 @@ func TestCancellation(t *testing.T) {
 	t.Parallel()
 	site, begun := browsertest.NewSite(t), make(chan struct{}, 10)
 	site.HandleFunc("/begun", func(_ http.ResponseWriter, r *http.Request) {
-		if begun <- struct{}{}; r.URL.Query().Has("hang") {
+		begun <- struct{}{}
+		if r.URL.Query().Has("hang") {
 			<-r.Context().Done()
 		}
 	})
@@ -167,7 +168,8 @@ func TestRootsChange(t *testing.T) {
 			t.Fatalf("got %+v", ask)
 		}
 		w.send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"result":{"roots":[{"uri":%q}]}}`, ask.ID, "file://"+root))
-		if w.result(id + 1); !slices.Equal(names(t, root), []string{"page.yml"}) {
+		w.result(id + 1)
+		if !slices.Equal(names(t, root), []string{"page.yml"}) {
 			t.Fatalf("the root holds %q", names(t, root))
 		}
 		w.send(`{"jsonrpc":"2.0","method":"notifications/roots/list_changed"}`)

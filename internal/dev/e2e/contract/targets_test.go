@@ -161,7 +161,8 @@ func TestRepliesCanBeTrimmed(t *testing.T) {
 	a.Expect("document.title", "Clicked")
 	a.Do("drag", args{"startTarget": "button", "endTarget": "body"}).Lacks(codeSection)
 	shot := a.Do("take_screenshot", args{"target": "button"}).Lacks(codeSection)
-	if linked(a, shot).Has("PNG"); len(shot.Images) > 0 {
+	linked(a, shot).Has("PNG")
+	if len(shot.Images) > 0 {
 		t.Error("the reply has an image")
 	}
 	a.Snapshot().Has(`button "B"`)

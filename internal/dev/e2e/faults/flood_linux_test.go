@@ -27,7 +27,8 @@ func TestFloodsGrowTheServerLittle(t *testing.T) {
 			a.Do("network_requests", nil)
 			a.Open("<h1>After</h1>").Has(`heading "After"`)
 			growth := browsertest.Memory(t, a.Client.PID(), "VmHWM") - before
-			if t.Logf("the server's peak was %.1f MB above its start", growth); growth >= 100 {
+			t.Logf("the server's peak was %.1f MB above its start", growth)
+			if growth >= 100 {
 				t.Error("that is too much")
 			}
 		})

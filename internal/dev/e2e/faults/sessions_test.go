@@ -84,7 +84,8 @@ func TestOnlyWhatIsSafeIsRepeated(t *testing.T) {
 	}
 	a.HandleFunc("GET /flaky", func(w http.ResponseWriter, _ *http.Request) {
 		// Chrome tries again by itself on a connection that it has used before.
-		if w.Header().Set("Connection", "close"); gets.Add(1) <= 2 {
+		w.Header().Set("Connection", "close")
+		if gets.Add(1) <= 2 {
 			cut(w)
 			return
 		}

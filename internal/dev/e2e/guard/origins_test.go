@@ -56,7 +56,8 @@ func TestChannelsAreOpenWithoutAGuard(t *testing.T) {
 	a.Do("navigate", args{"url": channelSite(t).URL})
 	var hinted []*trap
 	for _, channel := range allChannels {
-		if p, _ := aim(a, "", channel); slices.Contains(hints, channel) {
+		p, _ := aim(a, "", channel)
+		if slices.Contains(hints, channel) {
 			hinted = append(hinted, p)
 		} else {
 			browsertest.Eventually(t, channel+" reaches its server", p.reached)

@@ -123,7 +123,8 @@ func TestMacros(t *testing.T) {
 	call := func(tool string, arguments args, fails bool, parts ...string) {
 		t.Helper()
 		reply, err := a.Client.Call(t.Context(), tool, arguments)
-		if must(t, err); reply.IsError != fails {
+		must(t, err)
+		if reply.IsError != fails {
 			t.Fatalf("%s: %s", tool, reply.Text)
 		}
 		has(t, reply.Text, parts...)

@@ -53,7 +53,8 @@ func testEnds(t *testing.T, s *service) {
 	req.Header.Set("Authorization", "Bearer ada-token")
 	req.Header.Set("Mcp-Session-Id", strings.TrimPrefix(id, "Mcp-Session-Id: "))
 	stream, err := s.client.Do(req)
-	if drop(); err != nil || stream.StatusCode != http.StatusOK {
+	drop()
+	if err != nil || stream.StatusCode != http.StatusOK {
 		t.Fatalf("opening the stream: %v, %v", stream, err)
 	}
 	stream.Body.Close()

@@ -117,7 +117,8 @@ func TestSoak(t *testing.T) {
 						kills.Add(1)
 					}
 					for try := 1; !flow(name); try++ {
-						if interrupted.Add(1); try == 10 {
+						interrupted.Add(1)
+						if try == 10 {
 							t.Errorf("%s never recovered", name)
 							break
 						}

@@ -27,7 +27,8 @@ func testTransports(t *testing.T, s *service) {
 	for name, r := range remotes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if r.Token = "ada-token"; mcp.IsModernProtocol(r.Protocol) {
+			r.Token = "ada-token"
+			if mcp.IsModernProtocol(r.Protocol) {
 				r.URL = "/mcp?session=modern" // that version has no session of its own
 			}
 			a := s.agent(t, browsertest.NewSite(t), r)
@@ -83,7 +84,8 @@ func suite(t *testing.T, a *browsertest.Agent, name string) {
 		a.Do("evaluate", args{"function": "() => `[${document.cookie}]`", "session": other}).In("Result").Has("[]")
 		a.Do("close", args{"session": other})
 	}
-	if cancel(); !errors.Is(<-ended, context.Canceled) {
+	cancel()
+	if !errors.Is(<-ended, context.Canceled) {
 		t.Fatal("the hanging call ended before it was cancelled")
 	}
 	a.Expect("document.cookie", "done=1") // which gets no turn unless the cancellation worked
