@@ -56,12 +56,15 @@ func (a *action) setSlider(ctx context.Context, f field, value string) error {
 type slider struct {
 	*action
 	field    field
+	track    track
 	at, want float64
 	presses  int
 }
 
 // track is how a slider lies on the page.
 type track struct {
+	// Native says that the pointer meets the browser's own slider, not a widget.
+	Native bool `json:"native"`
 	// Unit is the estimated move of the pointer that adds 1 to the value.
 	Unit point `json:"unit"`
 	// Middle is the value in the middle of a slider that is its own track, and
@@ -79,7 +82,7 @@ func (a *action) slide(ctx context.Context, f field, want float64, last bool) er
 	if err := s.drag(ctx, last); err != nil {
 		return err
 	}
-	if !s.arrived() && !s.native() {
+	if !s.arrived() && !s.track.Native {
 		if err := s.useKeys(ctx); err != nil {
 			return err
 		}
@@ -89,9 +92,6 @@ func (a *action) slide(ctx context.Context, f field, want float64, last bool) er
 }
 
 func (s *slider) arrived() bool { return nearly(s.at, s.want) }
-
-// native reports whether the browser, and not a widget, moves the slider.
-func (s *slider) native() bool { return s.field.Type == "range" && !s.field.Concealed }
 
 // send delivers input and reads the value that it led to.
 func (s *slider) send(ctx context.Context, in sequence) error {
@@ -114,33 +114,32 @@ func (s *slider) send(ctx context.Context, in sequence) error {
 }
 
 func (s *slider) drag(ctx context.Context, last bool) error {
-	var lie track
-	if err := s.field.el.call(ctx, &lie, "track"); err != nil {
+	if err := s.field.el.call(ctx, &s.track, "track"); err != nil {
 		return err
 	}
 	d := &drag{action: s.action}
 	defer d.abandon()
 	err := s.reach(ctx, s.field.find, pressable, func(el *element, at point) error {
-		if lie.Middle != nil {
-			at = at.plus(lie.Unit, s.want-*lie.Middle)
-			lie.Middle = nil // if that part is covered, the next try takes what is free
+		if s.track.Middle != nil {
+			at = at.plus(s.track.Unit, s.want-*s.track.Middle)
+			s.track.Middle = nil // if that part is covered, the next try takes what is free
 		}
 		return d.press(ctx, el, at)
 	})
 	switch {
 	case err != nil:
-	case s.native():
+	case s.track.Native:
 		err = s.stepTo(ctx, s.field, strconv.FormatFloat(s.want, 'f', -1, 64), false)
 	default:
-		err = s.search(ctx, lie.Unit)
+		err = s.search(ctx, s.track.Unit)
 	}
 	if err != nil {
 		return err
 	}
 	var in sequence
-	s.delivered, s.unread = last && (s.native() || s.arrived()), true
+	s.delivered, s.unread = last && (s.track.Native || s.arrived()), true
 	d.button(&in, false)
-	if s.native() {
+	if s.track.Native {
 		return s.wait(ctx, in)
 	}
 	return s.send(ctx, in)

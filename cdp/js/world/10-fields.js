@@ -98,6 +98,7 @@ api.track = (id) => {
   const size = ((upright ? height : width) - (depth > 0 ? 0 : 2 * THUMB_INSET)) / span;
   const down = writingMode.startsWith('vertical') && direction === 'ltr';
   return {
+    native: el instanceof HTMLInputElement && deepHit(...centreOf(el)) === el,
     unit: upright ? { x: 0, y: down ? size : -size } : { x: direction === 'rtl' ? -size : size, y: 0 },
     middle: depth === 0 ? min + span / 2 : null,
   };

@@ -47,3 +47,14 @@ func TestAFarSliderTakesFewKeys(t *testing.T) {
 	a.Fail("fill_form", form("#drag > *", "101"), "from 0 to 100")
 	a.Fail("fill_form", form("#stuck > *", "50"), "came to 10, not to 50")
 }
+
+func TestARangeInsideAWidgetsThumbIsNotTheBrowsers(t *testing.T) {
+	a := start(t)
+	a.open(`<div id=kit class="track drag" data-max=100></div>` + ariaSliders + `<script>
+		const thumb = kit.firstChild;
+		thumb.innerHTML = '<input type=range value=10 style="width:100%;height:100%;margin:0;clip-path:inset(50%)">';
+		thumb.addEventListener('mousemove', () => thumb.firstChild.value = thumb.ariaValueNow);
+	</script>`)
+	a.Do("fill_form", form("input", "64")).Lacks(remarks)
+	a.Expect("done.kit", "64")
+}
