@@ -9,13 +9,15 @@ declare const TEST_ID: string;
 
 /** Something that an action has started and that has not ended, as the hook reports it. Times are by `performance.now()`. */
 interface PendingWork {
-  /** A task runs as soon as it can. An exchange is with a WebSocket or a worker. */
-  kind: 'request' | 'task' | 'timer' | 'exchange';
+  /** A task runs as soon as it can, an idle callback perhaps seconds later. An exchange is with a WebSocket or a worker. */
+  kind: 'request' | 'task' | 'idle' | 'timer' | 'exchange';
   label: string;
   began: number;
   delay: number;
   /** The call sites that set the timer, or sent the exchange's messages. */
   sites: number[];
+  /** Those of the timers and messages that led to it. */
+  via: number[];
   /** The timer's callback looks as if it will change the page. */
   acts?: boolean;
   asked?: number;

@@ -30,7 +30,7 @@
    * @property {boolean} [typed] it began with text entered in a field
    * @property {boolean} [hover] it began with a move of the pointer
    * @property {boolean} [answering] it has come by a message from a socket or a worker
-   * @property {boolean} [looping] it has come round a loop
+   * @property {number} [loopedIn] the round in which it was found to be a loop
    * @property {number[]} sites the call sites of the timers and messages on the way
    * @property {number} [expires] when those stop answering for it
    */
@@ -44,7 +44,7 @@
   /** @type {WeakMap<object, Cause>} */
   const causes = new WeakMap();
 
-  /** @typedef {PendingWork & {keys: unknown[], cause: Cause}} Work */
+  /** @typedef {Omit<PendingWork, 'via'> & {keys: unknown[], cause: Cause}} Work */
   /** @type {Set<Work>} */
   const pending = new Set();
   let started = 0;
@@ -55,6 +55,10 @@
   const FREE_REQUEST_REPEATS = 4;
   /** @type {Map<unknown, {since: number, count: number, delay: number}>} */
   const finished = new Map();
+  /** New input, or the end of a page's start, gives loops another round. */
+  let round = 0;
+  /** @param {Cause} by */
+  const looping = (by) => by.loopedIn === round;
 
   /** @param {unknown} target of the event that is being handled @param {string} [type] @returns {Cause} */
   function causeAt(target, type) {
@@ -106,10 +110,10 @@
     const current = by.action === direct.action;
     if (delay > SETTLE_LIMIT || (!current && !(now() < (by.expires ?? 0)))) return undefined;
     /** @type {Work} */
-    const work = { kind, label, delay, began: now(), keys: current && !by.looping ? identify() : [], cause: by, sites: [] };
+    const work = { kind, label, delay, began: now(), keys: current && !looping(by) ? identify() : [], cause: by, sites: [] };
     if (!current) return work; // it is followed only to learn what it does
-    if (repeats(work)) work.cause = { ...by, looping: true };
-    if (!work.cause.looping) started++;
+    if (repeats(work)) work.cause = { ...by, loopedIn: round };
+    if (!looping(work.cause)) started++;
     pending.add(work);
     return work;
   }
@@ -130,7 +134,7 @@
   let awaited = false;
   /** @param {Work | undefined} work */
   function cancel(work) {
-    if (!work || !pending.delete(work) || !awaited || work.cause.looping) return;
+    if (!work || !pending.delete(work) || !awaited || looping(work.cause)) return;
     awaited = false;
     signal('-progress');
   }
@@ -145,9 +149,9 @@
   const outcomes = new Map();
   let watched = false;
 
-  /** A number for a call site that is the same in the next document. @param {string} stack */
+  /** A number for a call site that is the same in the next document. What it does during a load is another matter. @param {string} stack */
   function siteOf(stack) {
-    let hash = 0;
+    let hash = direct.action === 1 ? 1 : 0;
     for (let i = 0; i < stack.length; i++) hash = (hash * 31 + stack.charCodeAt(i)) | 0;
     return hash;
   }
@@ -178,25 +182,24 @@
   /** Code that writes to the page, fetches or leaves; or a promise's resolver, which the page awaits. */
   const ACTS = /\.(inner(HTML|Text)|textContent|hidden|value|href|location) ?\+?=[^=]|\b(append(Child)?|prepend|insertAdjacent\w+|replace(Children|With)|showModal|fetch|render\w*)\(|^function \(\) { \[native code] }$/;
 
-  /** @param {Function} callback @param {number} delay */
-  function beginTimer(callback, delay) {
-    const work = begin(delay ? 'timer' : 'task', delay ? `a ${delay} ms timer` : 'a callback', () => [callback, new Trace().stack], delay);
+  /** @param {Function} callback @param {number} delay @param {Work['kind']} [kind] */
+  function beginTimer(callback, delay, kind = delay ? 'timer' : 'task') {
+    const work = begin(kind, delay ? `a ${delay} ms timer` : 'a callback', () => [callback, new Trace().stack], delay);
     if (work?.keys.length && delay) {
-      work.sites = [siteOf(`${work.keys[1]}`)];
+      work.sites = [siteOf(`${delay} ${work.keys[1]}`)];
       work.acts = !callback.name.startsWith('bound ') && ACTS.test(apply(sourceOf, callback, []).slice(0, 500));
     }
     return work;
   }
 
-  /** @param {string} start @param {string} stop @param {(args: any[]) => number} delayOf */
-  function wrapTimer(start, stop, delayOf) {
+  /** @param {string} start @param {string} stop @param {(args: any[]) => number} delayOf @param {Work['kind']} [kind] */
+  function wrapTimer(start, stop, delayOf, kind) {
     /** @type {Map<unknown, Work>} */
     const timers = new Map();
     wrap(window, start, (native, self, args) => {
       const callback = args[0];
       if (typeof callback !== 'function') return apply(native, self, args);
-      const delay = delayOf(args);
-      const work = beginTimer(callback, delay);
+      const work = beginTimer(callback, delayOf(args), kind);
       /** @this {unknown} @param {unknown[]} rest */
       args[0] = function (...rest) {
         timers.delete(id);
@@ -217,7 +220,7 @@
   }
   wrapTimer('setTimeout', 'clearTimeout clearInterval', (args) => (args[1] > 0 ? +args[1] : 0));
   wrapTimer('requestAnimationFrame', 'cancelAnimationFrame', () => 0);
-  wrapTimer('requestIdleCallback', 'cancelIdleCallback', () => 0);
+  wrapTimer('requestIdleCallback', 'cancelIdleCallback', () => 0, 'idle');
 
   wrap(window, 'setInterval', (native, self, args) => {
     const callback = args[0];
@@ -357,6 +360,7 @@
   window.WebSocket = Socket.prototype.constructor = new Proxy(Socket, {
     construct(native, args, kind) {
       const socket = construct(native, args, kind);
+      followEvents(socket, ['open', 'close'], begin('request', `the connection to ${socket.url}`, () => [socket.url.split('?')[0]]));
       beginExchange(socket, `an answer from ${socket.url}`, false);
       on(socket, 'close', () => endExchange(socket));
       return socket;
@@ -390,16 +394,20 @@
   });
 
   // These change what a reply shows, and leave no mutation.
-  /** @param {Function} native @param {unknown} self @param {unknown[]} args */
-  function credited(native, self, args) {
-    credit(cause());
-    return apply(native, self, args);
+  for (const name of ['alert', 'confirm', 'prompt', 'open']) {
+    wrap(window, name, (native, self, args) => {
+      credit(cause());
+      return apply(native, self, args);
+    });
   }
-  for (const name of ['alert', 'confirm', 'prompt', 'open']) wrap(window, name, credited);
   for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement]) {
     for (const name of ['value', 'checked', 'selectedIndex']) {
       const property = Object.getOwnPropertyDescriptor(prototype, name);
-      wrap(property, 'set', credited);
+      wrap(property, 'set', (native, self, args) => {
+        const by = cause();
+        if (by.expires && self.isConnected && `${self[name]}` !== `${args[0]}`) credit(by);
+        return apply(native, self, args);
+      });
       if (property) Object.defineProperty(prototype, name, property);
     }
   }
@@ -431,6 +439,7 @@
   /** @param {boolean} typed */
   const onInput = (typed) => () => {
     direct = { ...direct, typed };
+    round++;
     finished.clear();
     for (const work of exchanges.values()) work.began = now();
   };
@@ -446,10 +455,10 @@
   on(bus, CHANNEL + '-ask', () => {
     awaited = watched = true;
     let list = '';
-    pending.forEach(({ keys, cause: { typed, hover, answering, looping }, sites, label, ...work }) => {
+    pending.forEach(({ keys, cause: by, sites, label, ...work }) => {
       if (list.length > 50000) return;
-      const fields = stringify({ __proto__: null, ...work, typed, hover, answering, looping, label: label.slice(0, 300) });
-      list += `${list && ','}{"sites":[${sites}],${fields.slice(1)}`;
+      const fields = stringify({ __proto__: null, ...work, typed: by.typed, hover: by.hover, answering: by.answering, looping: looping(by), label: label.slice(0, 300) });
+      list += `${list && ','}{"sites":[${sites}],"via":[${by.sites}],${fields.slice(1)}`;
     });
     signal('-answer', `{"started":${started},"pending":[${list}]}`);
   });

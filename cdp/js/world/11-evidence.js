@@ -54,21 +54,31 @@ function noteAnswer(records, caused) {
   if (!caused && !traced) return;
   /** @param {MutationRecord} record */
   const calm = (record) => !caused || !(now - (restless.get(holderOf(record) ?? document) ?? -Infinity) < RESTLESS_MS);
-  const answered = sample.some((record) => calm(record) && changesText(record)) ||
+  const answered = sample.some((record) => calm(record) && changesText(record) && inView(record)) ||
     // Asking for styles is not free, and once is enough unless a call site is being judged.
     ((traced || !evidence.answeredAt) && sample.slice(-20).some(changesDisplay));
   if (answered && caused) evidence.answeredAt = now;
-  if (traced && (answered || sample.some(({ attributeName }) => STATE_ATTRIBUTE.test(attributeName ?? '')))) tellHook('-changed');
+  if (traced && (answered || sample.some((record) => STATE_ATTRIBUTE.test(record.attributeName ?? '') && inView(record)))) tellHook('-changed');
 }
 
 /** A change of these shows in a snapshot, but as a rule only acknowledges the input. */
-const STATE_ATTRIBUTE = /^(aria-(?!hidden|describedby)|disabled|readonly|href|value|alt)/;
+const STATE_ATTRIBUTE = /^(aria-(checked|current|disabled|expanded|invalid|pressed|selected|sort|value)|disabled|readonly|href|value|alt)/;
 
-Reflect.get(window, 'navigation')?.addEventListener('navigate', () => tellHook('-changed'));
+Reflect.get(window, 'navigation')?.addEventListener('navigate', (/** @type {any} */ { destination }) => {
+  if (!destination.sameDocument || destination.url !== location.href) tellHook('-changed');
+});
+
+/** @param {MutationRecord} record */
+function inView(record) {
+  const holder = holderOf(record);
+  // An element without a box, such as a closed select's option, shows in the one around it.
+  const box = nearest(holder, (el) => !/^(option|optgroup)$/.test(el.localName) && getComputedStyle(el).display !== 'contents');
+  return !!box && members(box).checkVisibility();
+}
 
 /** @param {MutationRecord} record */
 function changesText({ type, target, addedNodes, removedNodes }) {
-  if (type === 'attributes' || !target.isConnected || document.head?.contains(target)) return false;
+  if (type === 'attributes' || !target.isConnected) return false;
   /** @param {Node} node */
   const readable = (node) => (node instanceof Text || node instanceof Element) && !/^(SCRIPT|STYLE)$/.test(node.nodeName) && hasContent(node);
   return type === 'characterData' || [...addedNodes].some(readable) || [...removedNodes].some(readable);
@@ -94,13 +104,14 @@ function changesDisplay({ target, attributeName }) {
 }
 
 const SPINNER = '[aria-busy=true],progress:indeterminate,[role=progressbar]:not([aria-valuenow])';
-const PLACEHOLDER = 'progress,[role=progressbar],' + ['loading', 'loader', 'spinner', 'skeleton'].map((word) => `[class*=${word} i]`).join();
+const BAR = 'progress,[role=progressbar]';
+const PLACEHOLDER = ['loading', 'loader', 'spinner', 'skeleton'].map((word) => `[class*=${word} i]`).join();
 /** "Loading", "Running…" or "Please wait". */
 const BUSY_WORDS = /^(loading\b.{0,30}|\p{L}{2,}ing\b.{0,20}(…|\.\.\.)|.{0,30}\bplease wait\b.{0,30})$/iu;
 /** In any language, a few words that trail off. */
-const TRAILING_WORDS = /^.{0,30}(…|\.\.\.)$/u;
-/** "Saving" or "Kernel busy", which mean little unless they come in answer to an action. */
-const PROGRESS_WORDS = /^(\p{L}{2,}ing\b.{0,30}|.{0,30}\b(busy|in progress|moment)\b.{0,30})$/iu;
+const TRAILING_WORDS = /^\p{L}.{0,30}(…|\.\.\.)$/u;
+/** "Saving", "Kernel: Connecting" or "Busy", which mean little unless they come in answer to an action. */
+const PROGRESS_WORDS = /^(\p{L}{2,}ing\b(?!.*(ed|complete|done|successful)\W*$).{0,30}|.{0,30}\p{Lu}\p{Ll}+ing|.{0,30}\b([Bb]usy|[Ii]n progress|moment)\b.{0,30})$/u;
 
 /** @param {Element} el */
 const onShow = (el) => el.isConnected && members(el).checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
@@ -120,6 +131,9 @@ function* wordsIn(root) {
   }
 }
 
+/** As a caret does. @param {KeyframeEffect} effect */
+const blinks = (effect) => effect.getKeyframes().every(({ easing, transform }) => /^step/.test(`${easing}${effect.getTiming().easing}`) && !transform);
+
 /** Whether the action brought the element into view. @param {Element} el */
 const isRevealed = (el) => evidence.loading || !seen.get(el)?.open;
 
@@ -136,7 +150,7 @@ function busySign() {
   const shows = (css) => connected.some((el) => (el !== document.body && members(el).matches(css) && onShow(el)) ||
     [...members(el).querySelectorAll(css)].slice(0, 50).some((inner) => isRevealed(inner) && onShow(inner)));
   const endless = allAnimations().flatMap(({ effect, playState }, i, all) => (effect instanceof KeyframeEffect && effect.target && playState === 'running' &&
-    !earlier.has(all[i]) && effect.getComputedTiming().endTime === Infinity && onShow(effect.target) ? [effect] : []));
+    !earlier.has(all[i]) && effect.getComputedTiming().endTime === Infinity && !blinks(effect) && onShow(effect.target) ? [effect] : []));
   if (shows(SPINNER) || endless.some((effect) => effect.getKeyframes().some((frame) => frame.rotate || /rotate/.test(`${frame.transform}`)))) return 'sure';
 
   // Below a changed attribute, most is as it was before the action.
@@ -151,15 +165,15 @@ function busySign() {
   if (says(BUSY_WORDS)) return 'sure';
   const pointed = [...document.querySelectorAll(':hover')].at(-1);
   const blocked = !!pointed && (/wait|progress/.test(getComputedStyle(pointed).cursor) || connected.some((el) => members(el).matches(':disabled:hover,[aria-disabled=true]:hover')));
-  return endless.length || blocked || shows(PLACEHOLDER) || says(TRAILING_WORDS) || (!loading && says(PROGRESS_WORDS)) ? 'hint' : '';
+  const bar = [...fresh].some((el) => isRevealed(el) && [el, ...members(el).querySelectorAll(BAR)].some((inner) => members(inner).matches(BAR) && onShow(inner)));
+  return endless.length || blocked || shows(PLACEHOLDER) || bar || says(TRAILING_WORDS) || (!loading && says(PROGRESS_WORDS)) ? 'hint' : '';
 }
 
 /** A splash screen has no more than this. */
 const SPLASH = { characters: 150, controls: 3 };
 
-/** How much a new document shows: nothing, no more than a splash screen would, or content. */
-function amountShown() {
-  const root = document.body ?? document.documentElement;
+/** How much a part of a new document shows: nothing, no more than a splash screen would, or content. @param {Element | null} root */
+function amountIn(root) {
   let characters = 0;
   for (const { el, text } of root ? wordsIn(root) : []) {
     if (!/^(img|svg)$/.test(el.localName)) characters += text.length;
@@ -167,6 +181,18 @@ function amountShown() {
   }
   const controls = root ? deepQuery(root, CONTROL + ',canvas,video,iframe,embed,object').slice(0, 200).filter(isShown).length : 0;
   return controls > SPLASH.controls ? 'content' : characters || controls ? 'little' : 'nothing';
+}
+
+/** An application's frame is often drawn long before what it is for, or lies under a splash screen. @param {boolean} busy */
+function amountShown(busy) {
+  const cover = busy && nearest(deepHit(innerWidth / 2, innerHeight / 2), (el) => {
+    const { width, height } = members(el).getBoundingClientRect();
+    return width * height > 0.8 * innerWidth * innerHeight && /fixed|absolute/.test(getComputedStyle(el).position);
+  });
+  const main = [...document.querySelectorAll('main,[role=main]')].find((el) => el.checkVisibility());
+  const amount = amountIn(cover || (document.body ?? document.documentElement));
+  const inMain = main && amount !== 'nothing' ? amountIn(main) : 'content';
+  return inMain === 'content' ? amount : inMain;
 }
 
 /**
@@ -181,6 +207,6 @@ function amountShown() {
 function readProgress() {
   const busy = busySign();
   if (!evidence.loading) return { answered: evidence.answeredAt > 0, busy, sparse: false, starting: false };
-  const amount = amountShown();
+  const amount = amountShown(!!busy);
   return { answered: amount !== 'nothing', busy, sparse: amount !== 'content', starting: amount === 'nothing' || (amount === 'little' && !!busy) };
 }

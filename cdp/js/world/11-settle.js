@@ -12,6 +12,7 @@ api.arm = () => {
   tellHook('-arm');
   changedByAction = new WeakMap();
   evidence = newEvidence(false);
+  starting = false;
   animationRounds = new WeakMap();
 };
 
@@ -46,8 +47,9 @@ function timerMatters(timer, page, changedBefore) {
   if (timer.hover && evidence.pressed) return !page.answered && timer.delay <= BRIEF && changedBefore !== false;
   // A search that ignored the last text may well take this one.
   if (timer.typed && (evidence.field instanceof HTMLInputElement || !page.answered)) return true;
-  // One that an answer sets often stands for the server's work, and is cleared as that ends.
-  return changedBefore ?? (!page.answered || !!page.busy || !!timer.acts || !!timer.answering || timer.delay <= BRIEF);
+  // One that a message sets, and nothing else with it, often stands for the server's work and is cleared as that ends.
+  const watchdog = !!timer.answering && Math.abs(evidence.answeredAt - timer.began) > MESSAGE_GAP / 2;
+  return changedBefore ?? (!page.answered || !!page.busy || !!timer.acts || watchdog || timer.delay <= BRIEF);
 }
 
 /**
@@ -56,7 +58,7 @@ function timerMatters(timer, page, changedBefore) {
  */
 function exchangeEnd({ began, asked, firstHeard, lastHeard, typed }, page, changedBefore) {
   if (asked && page.busy === 'sure') return Infinity;
-  const expected = (page.sparse && !!asked) || !page.answered || !!page.busy || !!changedBefore;
+  const expected = !!page.busy || page.starting || (changedBefore ?? (!page.answered || (page.sparse && !!asked)));
   if (changedBefore === false && page.answered && !page.busy) return 0;
   if (!firstHeard || !lastHeard) {
     if (!asked) return expected ? began + SETTLE_LIMIT : 0;
@@ -68,9 +70,16 @@ function exchangeEnd({ began, asked, firstHeard, lastHeard, typed }, page, chang
   return Math.min(lastHeard + silence, firstHeard + SETTLE_LIMIT, began + 3 * SETTLE_LIMIT);
 }
 
+/**
+ * Whether the work belongs to a loop, or follows from a timer that was not worth the wait itself.
+ * @param {PendingWork} work @param {Record<number, boolean>} history
+ */
+const isAside = ({ looping, via, typed, answering }, history) => looping || (!typed && !answering && via.length > 0 && history[via[0]] === false);
+
 /** @param {PendingWork} work @param {() => Progress} progress @param {Record<number, boolean>} history */
 function workMatters(work, progress, history) {
-  if (work.looping) return work.kind !== 'task' && (progress().starting || progress().busy === 'sure');
+  if (isAside(work, history)) return work.kind !== 'task' && work.kind !== 'idle' && (progress().starting || progress().busy === 'sure');
+  if (work.kind === 'idle') return performance.now() < work.began + (progress().answered && !progress().busy ? MESSAGE_GAP : SETTLE_LIMIT);
   if (work.kind === 'timer') return timerMatters(work, progress(), precedent(work, history));
   return work.kind !== 'exchange' || performance.now() < exchangeEnd(work, progress(), precedent(work, history));
 }
@@ -101,7 +110,7 @@ function animationMatters(animation, progress) {
   if (evidence.earlier.has(animation) || animation.playState !== 'running' || !(animation.timeline instanceof DocumentTimeline)) return false;
   if (!(effect instanceof KeyframeEffect) || !effect.target || (animation instanceof CSSTransition && COLOUR.test(animation.transitionProperty))) return false;
   if (!isCaused(animation, effect.target)) return false;
-  if (!progress().answered || progress().busy) return true;
+  if (!progress().answered || progress().busy === 'sure') return true;
   // A ripple has nothing to read, and what is on its way in can be read already.
   const frames = effect.getKeyframes();
   const grows = ['opacity', 'height', 'width', 'maxHeight'].some((key) => parseFloat(`${frames.at(-1)?.[key]}`) > parseFloat(`${frames[0]?.[key]}`));
@@ -123,6 +132,9 @@ function nextProgress(ms, animations) {
 
 /** When this document was last seen to be starting. @type {number | undefined} */
 let startingAt;
+let starting = false;
+/** When work that is no loop was last seen. A page that only polls is not getting anywhere. */
+let novelAt = 0, lastStarted = -1;
 
 /**
  * @param {number} ms the time that is left
@@ -142,7 +154,10 @@ api.settle = async (ms, render, history) => {
     known = readProgress();
     readAt = performance.now();
     readCost = readAt - before;
-    if (known.starting) startingAt = readAt;
+    // Starting takes many rounds of the same timers and requests.
+    if (starting && !known.starting) tellHook('-input');
+    starting = known.starting;
+    if (starting && readAt - novelAt < 2 * SETTLE_LIMIT) startingAt = readAt;
     return known;
   };
   /** @param {string[]} pending */
@@ -158,9 +173,11 @@ api.settle = async (ms, render, history) => {
     const now = performance.now();
     const { started, pending } = askWork();
     const rendered = started === renderedAfter;
+    if (started !== lastStarted || pending.some((work) => !work.looping)) novelAt = now;
+    lastStarted = started;
     if (rendered || now - readAt > Math.max(POLL_MS, 10 * readCost)) known = undefined;
     // While something is sure to be waited for, the rest need not be judged.
-    const sure = pending.filter((work) => !work.looping && (work.kind === 'request' || work.kind === 'task'));
+    const sure = pending.filter((work) => !isAside(work, history) && (work.kind === 'request' || work.kind === 'task'));
     const exchanges = pending.filter((work) => work.kind === 'exchange');
     const judging = !sure.length || exchanges.length > 0 || now >= deadline;
     const awaited = judging ? pending.filter((work) => workMatters(work, progress, history)) : sure;

@@ -155,22 +155,21 @@ func TestASearchIsWaitedForWhateverItDidBefore(t *testing.T) {
 
 func TestACallSiteIsJudgedByWhatItDidBefore(t *testing.T) {
 	t.Parallel()
-	a := browsertest.Start(t, "--timeout-settle", "60000", "--timeout-action", "90000")
+	a := browsertest.Start(t, "--timeout-action", "20000")
 	a.Serve("/site.js", "text/javascript", `
-		const wait = +location.search.slice(1)
-		document.querySelector('button').onclick = () => setTimeout(() => window.fired = true, wait)
-		document.querySelector('a').onclick = () => setTimeout(() => { window.fired = true; fill() }, 200)
-		const fill = () => document.querySelector('input').value += 'x'`)
-	page := a.Page("/sites", `<button>Store</button> <a href="#">Fill</a> <input aria-label="Code"><script src="/site.js"></script>`)
-	a.Do("navigate", args{"url": page + "?200"})
+		const store = () => fetch(location.search.slice(1)).then(() => window.stored = true)
+		const fill = () => document.querySelector('input').value += 'x'
+		document.querySelector('button').onclick = () => setTimeout(() => store(), 200)
+		document.querySelector('a').onclick = () => setTimeout(() => fill(), 600)`)
+	page := a.Page("/sites", `<button>Store</button> <a role="button">Fill</a> <input aria-label="Code"><script src="/site.js"></script>`)
+	a.Do("navigate", args{"url": page + "?/status/200"})
 	a.Click("button")
-	a.Expect("window.fired", true)
+	a.Expect("window.stored", true)
 	a.Click("a").In("Snapshot").Has(": x")
 
 	// What was learnt holds in the site's next document.
-	a.Do("navigate", args{"url": page + "?60000"})
-	a.Click("button")
-	a.Expect("!!window.fired", false)
+	a.Do("navigate", args{"url": page + "?/hang"})
+	a.Click("button").Lacks("pending")
 	a.Click("a").In("Snapshot").Has(": x")
 }
 
