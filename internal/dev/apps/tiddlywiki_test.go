@@ -54,8 +54,8 @@ func writeRecipe(a *agent) {
 	a.fill(named("textbox", "New Tiddler"), "Pea risotto")
 	a.fill(body, "Stir in ''frozen'' peas.")
 	a.click(named("button", "Show preview pane"), showsLine(named("paragraph", "frozen"), "p").saying("frozen"))
-	a.fill(named("textbox", "tag name"), "Rec", showsLine(named("link", "Recipe"), ".tc-block-dropdown a").saying("Recipe"))
-	a.click(named("link", "Recipe"), shows("Dessert"))
+	a.fill(named("textbox", "tag name"), "Rec", showsLine(exactly("Recipe"), ".tc-block-dropdown a").saying("Recipe"))
+	a.click(exactly("Recipe"), shows("Dessert"))
 	a.click(named("button", "Confirm changes"), showsLine(named("heading", "Pea risotto"), "h2").saying("Pea risotto"))
 }
 

@@ -140,7 +140,10 @@ const floor = (() => {
     aim(place) {
       const target = find(place);
       for (let el = /** @type {Element | null} */ (target); el; el = el.parentElement) {
-        /** @type {Element & {scrollIntoViewIfNeeded(): void}} */ (el).scrollIntoViewIfNeeded();
+        // A list that is partly out of view would scroll under the pointer as it takes the focus.
+        for (const part of [el.closest("select") ?? el, el]) {
+          /** @type {Element & {scrollIntoViewIfNeeded(): void}} */ (part).scrollIntoViewIfNeeded();
+        }
         const point = rendered(el) && middle(el);
         if (point) return { ...point, hidden: el !== target };
       }
