@@ -10,7 +10,7 @@ declare const TEST_ID: string;
 /** Something that an action has started and that has not ended, as the hook reports it. Times are by `performance.now()`. */
 interface PendingWork {
   /** A task runs as soon as it can, an idle callback perhaps seconds later. An exchange is with a WebSocket or a worker. */
-  kind: 'request' | 'task' | 'idle' | 'timer' | 'exchange';
+  kind: 'request' | 'task' | 'frame' | 'idle' | 'timer' | 'exchange';
   label: string;
   began: number;
   delay: number;
@@ -20,6 +20,8 @@ interface PendingWork {
   via: number[];
   /** The timer's callback looks as if it will change the page. */
   acts?: boolean;
+  /** The frame is one of a scripted animation's. */
+  animating?: boolean;
   asked?: number;
   firstHeard?: number;
   lastHeard?: number;

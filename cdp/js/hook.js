@@ -53,6 +53,8 @@
   // followed for long enough to see a scripted animation out, and no longer.
   const LOOP_ALLOWANCE = SETTLE_LIMIT * 0.65;
   const FREE_REQUEST_REPEATS = 4;
+  /** From this many frames asked for by one call site, it is an animation. */
+  const ANIMATION_FRAMES = 4;
   /** @type {Map<unknown, {since: number, count: number, delay: number}>} */
   const finished = new Map();
   /** New input, or the end of a page's start, gives loops another round. */
@@ -113,7 +115,8 @@
     const work = { kind, label, delay, began: now(), keys: current && !looping(by) ? identify() : [], cause: by, sites: [] };
     if (!current) return work; // it is followed only to learn what it does
     if (repeats(work)) work.cause = { ...by, loopedIn: round };
-    if (!looping(work.cause)) started++;
+    work.animating = kind === 'frame' && work.keys.some((key) => (finished.get(key)?.count ?? 0) >= ANIMATION_FRAMES);
+    if (!looping(work.cause) && !work.animating) started++;
     pending.add(work);
     return work;
   }
@@ -219,7 +222,7 @@
     }
   }
   wrapTimer('setTimeout', 'clearTimeout clearInterval', (args) => (args[1] > 0 ? +args[1] : 0));
-  wrapTimer('requestAnimationFrame', 'cancelAnimationFrame', () => 0);
+  wrapTimer('requestAnimationFrame', 'cancelAnimationFrame', () => 0, 'frame');
   wrapTimer('requestIdleCallback', 'cancelIdleCallback', () => 0, 'idle');
 
   wrap(window, 'setInterval', (native, self, args) => {

@@ -11,6 +11,8 @@ const newEvidence = (loading) => ({
   field: /** @type {Element | null} */ (null),
   /** When the action last changed what can be read, or 0. */
   answeredAt: 0,
+  /** When it last changed anything at all about an element that has something to read. */
+  movedAt: 0,
   /** Where it changed anything at all, latest last. */
   touched: /** @type {Set<Element>} */ (new Set()),
   /** Animations that were running before it. */
@@ -50,6 +52,7 @@ function noteAnswer(records, caused) {
     for (const node of record.addedNodes.length ? record.addedNodes : [holder]) touched.add(node instanceof Element ? node : holder);
     for (const el of touched) if (touched.size <= MAX_TOUCHED || !touched.delete(el)) break;
   }
+  if (caused && sample.slice(-5).some(({ target }) => !(target instanceof Element) || hasContent(target))) evidence.movedAt = now;
   const traced = tellHook('-traced');
   if (!caused && !traced) return;
   /** @param {MutationRecord} record */
@@ -157,16 +160,18 @@ function busySign() {
   const fresh = new Set(connected.filter((el) => isRevealed(el) || !el.childElementCount));
   const words = [...fresh].filter((el) => !nearest(flatParent(el), (up) => fresh.has(up))).flatMap((el) => [...wordsIn(el)]);
   /** @param {RegExp} pattern */
-  const says = (pattern) => words.some(({ el, text }) => {
+  const says = (pattern, among = words) => among.some(({ el, text }) => {
     // A menu's "Save As…" is no sign, but a pressed button's "Saving…" is.
     const control = pattern.test(text) && members(el).closest(CONTROL + ',label');
     return control !== false && !(control && isRevealed(control)) && onShow(el);
   });
   if (says(BUSY_WORDS)) return 'sure';
+  // Amid new content, such a word is a name: "Billing".
+  const status = loading ? [] : words.filter(({ el }) => words.length <= 2 || !isRevealed(el));
   const pointed = [...document.querySelectorAll(':hover')].at(-1);
   const blocked = !!pointed && (/wait|progress/.test(getComputedStyle(pointed).cursor) || connected.some((el) => members(el).matches(':disabled:hover,[aria-disabled=true]:hover')));
   const bar = [...fresh].some((el) => isRevealed(el) && [el, ...members(el).querySelectorAll(BAR)].some((inner) => members(inner).matches(BAR) && onShow(inner)));
-  return endless.length || blocked || shows(PLACEHOLDER) || bar || says(TRAILING_WORDS) || (!loading && says(PROGRESS_WORDS)) ? 'hint' : '';
+  return endless.length || blocked || shows(PLACEHOLDER) || bar || says(TRAILING_WORDS) || says(PROGRESS_WORDS, status) ? 'hint' : '';
 }
 
 /** A splash screen has no more than this. */

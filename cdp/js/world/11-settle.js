@@ -78,7 +78,8 @@ const isAside = ({ looping, via, typed, answering }, history) => looping || (!ty
 
 /** @param {PendingWork} work @param {() => Progress} progress @param {Record<number, boolean>} history */
 function workMatters(work, progress, history) {
-  if (isAside(work, history)) return work.kind !== 'task' && work.kind !== 'idle' && (progress().starting || progress().busy === 'sure');
+  if (isAside(work, history)) return /request|timer|exchange/.test(work.kind) && (progress().starting || progress().busy === 'sure');
+  if (work.animating) return !progress().answered || !!progress().busy || performance.now() < evidence.movedAt + MESSAGE_GAP;
   if (work.kind === 'idle') return performance.now() < work.began + (progress().answered && !progress().busy ? MESSAGE_GAP : SETTLE_LIMIT);
   if (work.kind === 'timer') return timerMatters(work, progress(), precedent(work, history));
   return work.kind !== 'exchange' || performance.now() < exchangeEnd(work, progress(), precedent(work, history));
@@ -177,7 +178,7 @@ api.settle = async (ms, render, history) => {
     lastStarted = started;
     if (rendered || now - readAt > Math.max(POLL_MS, 10 * readCost)) known = undefined;
     // While something is sure to be waited for, the rest need not be judged.
-    const sure = pending.filter((work) => !isAside(work, history) && (work.kind === 'request' || work.kind === 'task'));
+    const sure = pending.filter((work) => !isAside(work, history) && !work.animating && /request|task|frame/.test(work.kind));
     const exchanges = pending.filter((work) => work.kind === 'exchange');
     const judging = !sure.length || exchanges.length > 0 || now >= deadline;
     const awaited = judging ? pending.filter((work) => workMatters(work, progress, history)) : sure;
