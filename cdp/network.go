@@ -227,10 +227,20 @@ func (p *Page) fetching() bool {
 	return false
 }
 
+// writes reports whether r is meant to change something that its page waits for.
+func (r *request) writes() bool {
+	return !r.beacon && !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method)
+}
+
+// wrote reports whether the page has sent a write since the action began.
+func (a *action) wrote() bool {
+	p := a.page
+	return read(p.b, func() bool { return slices.ContainsFunc(p.requests.since(a.since), (*request).writes) })
+}
+
 // reportCutOff tells of a write that a navigation has left without an answer.
 func (p *Page) reportCutOff(r *request) {
-	reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method)
-	if !reads && !r.beacon {
+	if r.writes() {
 		p.c.emit(Event{Kind: RequestCutOff, Page: p, Request: r.Request})
 	}
 }

@@ -85,6 +85,8 @@ func (a *action) chooseNative(ctx context.Context, f field, values []string) err
 			return happened
 		case len(chosen) > 0 && !a.stillOffers(ctx, now, chosen[0]):
 			return unconfirmed("the page took the option out of the list once it was chosen.")
+		case a.ranAsCommand(ctx, now):
+			return unconfirmed("the page answered the choice and set the list back to %s.", now.holds())
 		}
 		return didNotHappen("the choice did not stick: %s holds %s. Check the page's rules for it", a.page.label(ctx, now.el), now.holds())
 	})
@@ -102,6 +104,15 @@ func (a *action) clickRow(ctx context.Context, f field, row *element, indexes []
 		f.el.doc.send("selectOnly", f.el.id, indexes[:len(indexes)-1])
 	})
 	return err
+}
+
+// ranAsCommand reports whether a select is a menu, which acts and returns to its prompt.
+func (a *action) ranAsCommand(ctx context.Context, now field) bool {
+	if slices.ContainsFunc(now.Selected, func(o nativeOption) bool { return o.Value != "" && !o.Disabled }) {
+		return false
+	}
+	var answered bool
+	return a.wrote() || now.el.doc.call(ctx, &answered, "answered") == nil && answered
 }
 
 type optionList struct {

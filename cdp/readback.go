@@ -90,6 +90,8 @@ func (a *action) judgeText(ctx context.Context, e entry, now field) verdict {
 		return happenedBut("The page moved the focus during typing: this field holds %s.", now.holds())
 	case e.blocks, e.added && strings.Contains(e.text, "\n"):
 		return unconfirmed("each line break pressed Enter, and the field now holds %s.", now.holds())
+	case now.Value == "" && a.wrote():
+		return unconfirmed("the page sent a request and emptied the field.")
 	case a.passedOn(ctx, e.text, now):
 		return unconfirmed("the page moved the text out of the field, which holds %s.", now.holds())
 	}

@@ -73,7 +73,7 @@ func (a *action) finish(ctx context.Context, err error) error {
 	case errors.Is(err, ErrTabClosed):
 		err = a.settleOpener(ctx)
 	case errors.Is(err, ErrUnresponsive):
-		err = fmt.Errorf("the input was sent, but %w", err)
+		err = classify(err, "the input was sent, but the page is not responding: a script keeps it busy. Wait and look before you repeat the action, or navigate away")
 	}
 	if err != nil || !a.unread {
 		return err

@@ -104,6 +104,8 @@ api.track = (id) => {
   };
 };
 
+api.answered = () => evidence.answeredAt > 0;
+
 api.blur = () => /** @type {HTMLElement | null} */ (deepActive())?.blur();
 
 api.focused = () => {

@@ -85,8 +85,12 @@ func TestListsThatSayLittle(t *testing.T) {
 func TestChoicesThatLeaveNoState(t *testing.T) {
 	a := start(t)
 	a.open(`<select id=add onchange="note(this.value); this.selectedOptions[0].remove()"><option>Add<option>Salt</select>
+		<select id=menu onchange="this.after('Archived'); this.value = ''"><option value="">Actions<option>Archive</select>
+		<input id=scan oninput="fetch('/status/200', { method: 'POST', body: this.value }); this.value = ''">
 		<div id=mute role=checkbox onclick="this.className = 'on'">Mute</div>`)
 	a.choose("#add", "Salt").Has("Not confirmed")
+	a.choose("#menu", "Archive").Has("Not confirmed", "Archived")
+	a.fill("#scan", "4006381333931").Has("Not confirmed", "sent a request")
 	a.Do("fill_form", form("#mute", "true")).Has("Not confirmed")
 	a.logged("Salt", "mute")
 }
