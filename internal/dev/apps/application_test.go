@@ -28,9 +28,10 @@ import (
 
 // application is a third party's web application, and the jobs to do in it.
 type application struct {
-	name  string
-	conda []string        // packages from conda-forge, as NAME=VERSION
-	npm   []peers.Package // packages from npm
+	name   string
+	conda  []string        // packages from conda-forge, as NAME=VERSION
+	npm    []peers.Package // packages from npm
+	debian []string        // packages of Debian 12, unpacked in s.debianRoot()
 	// prepare, if set, fills s.data, which starts as a copy of testdata/NAME. It may
 	// call s.start. Its result is kept until the application's files change.
 	prepare func(s *site)
@@ -108,6 +109,7 @@ func (in *instance) stop() {
 func (s *site) install() {
 	must(s.t, os.MkdirAll(s.programs, 0o750))
 	must(s.t, peers.Install(s.t.Context(), s.programs, s.app.npm...))
+	s.unpackDebian()
 	prefix, wanted := filepath.Join(s.programs, "conda"), strings.Join(s.app.conda, " ")
 	stamp := filepath.Join(prefix, "installed")
 	if have, _ := os.ReadFile(stamp); string(have) == wanted {

@@ -25,6 +25,10 @@ var applications = []*application{
 	&gitea,
 	&tiddlywiki,
 	&streamlit,
+	&jupyterlab,
+	&nodered,
+	&wordpress,
+	&mlflow,
 }
 
 // The drivers.
