@@ -16,6 +16,12 @@ var stateAttributes = []struct {
 	{Busy, "busy"}, {Modal, "modal"},
 }
 
+// Attributes that other rules look for.
+const (
+	clickable  = " [clickable]"
+	ariaHidden = " [aria-hidden]"
+)
+
 // attributes renders all of n's brackets but the focus, the box and the ref.
 func attributes(n *Node, fact *Fact[BackendID], invisible bool) string {
 	var b strings.Builder
@@ -45,7 +51,7 @@ func attributes(n *Node, fact *Fact[BackendID], invisible bool) string {
 	add(fact.Sorted != "", "sorted=", token(fact.Sorted))
 	add(fact.Rows > 0, "rows=", strconv.Itoa(fact.Rows))
 	add(fact.Scrollable, "scrollable")
-	add(fact.Clickable && !controlRoles[n.Role], "clickable")
+	add(fact.Clickable && n.interactive && !controlRoles[n.Role], "clickable")
 	add(fact.Draggable, "draggable")
 	add(fact.Hidden != nil && n.synthetic, "aria-hidden")
 	add(invisible && (n.interactive || n.Role == roleFrame), "invisible")
@@ -56,7 +62,7 @@ func attributes(n *Node, fact *Fact[BackendID], invisible bool) string {
 	if n.Role == "img" {
 		hint = n.hint
 	}
-	if hint != "" && (n.interactive || n.Role == "img" || fact.Surface) && !hasWords(n.lead()) {
+	if hint != "" && (n.interactive || n.Role == "img" || fact.Surface) && !cellRoles[n.Role] && !hasWords(n.lead()) {
 		add(true, "hint=", Quote(Clip(clean(hint), 60)))
 	}
 	return b.String()

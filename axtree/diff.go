@@ -25,6 +25,11 @@ func Diff(before, after *Node, acted []Key) Output {
 	d := differ{printer: printer{spare: map[*Node]bool{}}, acted: acted}
 	d.compare(before, after)
 	out := d.output()
+	if wordy(out.Shown) {
+		d = differ{printer: printer{spare: d.spare, terse: true}, acted: acted}
+		d.compare(before, after)
+		out = d.output()
+	}
 	// A caller who sees a row or dialog change knows what the controls in it now mean.
 	for _, n := range out.Shown {
 		if n.rowLike() || dialogRoles[n.Role] {
@@ -95,14 +100,60 @@ func (d *differ) compare(a, b *Node) {
 	if differs {
 		d.written = append(d.written, at)
 	}
-	d.children(b, a.Children)
+	d.children(d.unwrapped(a.Children, b.Children))
 	d.path = d.path[:at]
 	d.written = slices.DeleteFunc(d.written, func(i int) bool { return i == at })
 }
 
-func (d *differ) children(parent *Node, before []*Node) {
-	after := parent.Children
-	if slices.EqualFunc(before, after, func(a, b *Node) bool { return a.lineID() == b.lineID() }) {
+func sameLines(before, after []*Node) bool {
+	return slices.EqualFunc(before, after, func(a, b *Node) bool { return a.lineID() == b.lineID() })
+}
+
+// unwrapped replaces with their content the wrappers that have gained or lost
+// their line, as a box does when it starts to scroll. Each gets one line.
+func (d *differ) unwrapped(before, after []*Node) (was, now []*Node) {
+	if sameLines(before, after) {
+		return before, after
+	}
+	now = dissolve(after, before, func(n *Node) {
+		d.shown = append(d.shown, n)
+		d.start(added, d.place())
+		d.WriteString(d.key(n, "") + " # around " + Quote(Clip(n.lead(), 40)) + "\n")
+	})
+	was = dissolve(before, now, func(n *Node) {
+		d.mention(changed, d.place(), &Node{Role: n.Role, Ref: n.Ref, Children: n.Children})
+	})
+	return was, now
+}
+
+// dissolve opens the nameless wrappers that others lacks and whose content it has.
+func dissolve(lines, others []*Node, report func(*Node)) []*Node {
+	known := make(map[Ref]bool, len(others))
+	for _, n := range others {
+		known[n.Ref] = !n.noRef
+	}
+	var wraps func(n *Node) bool
+	wraps = func(n *Node) bool {
+		return n.Role == roleGeneric && n.Name == "" && !known[n.Ref] &&
+			slices.ContainsFunc(n.Children, func(c *Node) bool { return known[c.Ref] || wraps(c) })
+	}
+	var open func(flat, lines []*Node) []*Node
+	open = func(flat, lines []*Node) []*Node {
+		for _, n := range lines {
+			if wraps(n) {
+				report(n)
+				flat = open(flat, n.Children)
+			} else {
+				flat = append(flat, n)
+			}
+		}
+		return flat
+	}
+	return open(nil, lines)
+}
+
+func (d *differ) children(before, after []*Node) {
+	if sameLines(before, after) {
 		for i, n := range after {
 			d.compare(before[i], n)
 		}
@@ -121,7 +172,7 @@ func (d *differ) children(parent *Node, before []*Node) {
 	}
 	lead := slices.Index(stays, true)
 	written := false // the last node that stayed has a line
-	d.spareNew(parent, stays)
+	d.spareNew(after, stays)
 	for i := 0; i < len(after); i++ {
 		n := after[i]
 		if stays[i] {
@@ -146,23 +197,23 @@ func (d *differ) children(parent *Node, before []*Node) {
 			}
 			drop(end)
 		}
-		lines, _ := d.child(added, d.place(), parent, i, math.MaxInt)
+		lines, _ := d.first(added, d.place(), after[i:], math.MaxInt)
 		i += lines - 1
 	}
 	drop(len(before))
 }
 
 // spareNew folds the long runs among and within the children that are new.
-func (d *differ) spareNew(parent *Node, stays []bool) {
-	spareRuns(d.spare, parent)
-	for i, n := range parent.Children {
-		if stays[i] {
-			delete(d.spare, n)
-			continue
+func (d *differ) spareNew(after []*Node, stays []bool) {
+	fresh := &Node{Role: d.path[len(d.path)-1].Role}
+	for i, n := range after {
+		if !stays[i] {
+			fresh.Children = append(fresh.Children, n)
 		}
-		for c := range n.All() {
-			spareRuns(d.spare, c)
-		}
+	}
+	for n := range fresh.All() {
+		spareRuns(d.spare, n)
+		spareRows(d.spare, n.Children, nil)
 	}
 }
 
@@ -174,6 +225,9 @@ func (d *differ) gone(run []*Node) {
 			d.start(removed, d.place())
 			d.WriteString("folded: " + d.summary(run[i:]) + "\n")
 			return
+		}
+		if n.mereHolder() {
+			n = n.Children[0] // a terse reply has shown no other line
 		}
 		d.mention(removed, d.place(), n)
 	}

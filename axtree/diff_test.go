@@ -76,7 +76,7 @@ func TestDiffHasEveryChange(t *testing.T) {
 			}
 		}
 		for n := range before.All() {
-			reported := n.noRef || after.Find(n.Key) != nil
+			reported := n.noRef || after.Find(n.Key) != nil || n.mereHolder() // the line of its control stands for it
 			for a := n; a != nil && !reported; a = a.Parent {
 				reported = strings.Contains(gone, "[ref="+a.Ref.String()+"]")
 			}

@@ -3,6 +3,8 @@ package axtree
 import (
 	"cmp"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -47,6 +49,9 @@ func (b *builder) element(r *Raw, fact *Fact[BackendID], s scope) *Node {
 		n.Children = b.content(r, inside)
 	}
 	b.value(n, fact)
+	if containerRoles[n.Role] && !fact.Draggable && slices.ContainsFunc(n.Children, func(c *Node) bool { return c.has((*Node).Interactive) }) {
+		n.interactive = false
+	}
 	if n.interactive && r.URL != "" && n.Role != "img" && !b.goesNowhere(r.URL) {
 		n.url = b.shorten(r.URL)
 	}
@@ -98,6 +103,9 @@ func (b *builder) value(n *Node, fact *Fact[BackendID]) {
 	if r.State&RichEditable != 0 {
 		n.Text = strings.ReplaceAll(strings.TrimSpace(n.Text), "\n\n", "\n")
 	}
+	if fact.Editor {
+		n.Text = strings.TrimSuffix(n.Text, "\n") // what holds an empty last line open
+	}
 	if fact.InputType == "password" && n.Text != "" {
 		n.Text = "••••" // not even the length
 	}
@@ -129,11 +137,16 @@ func (b *builder) shorten(link string) string {
 	return Clip(link, maxURL)
 }
 
-// fileName returns the last part of an address that has a path.
+// fileName returns the last part of an address that has a path, unless it is a hash.
 func fileName(link string) string {
 	if !strings.HasPrefix(link, "http") && !strings.HasPrefix(link, "file:") {
 		return ""
 	}
 	link, _, _ = strings.Cut(link, "?")
-	return path.Base(link)
+	if name := path.Base(link); !digest.MatchString(name) {
+		return name
+	}
+	return ""
 }
+
+var digest = regexp.MustCompile(`^[\da-f-]{20,}(\.\w+)?$`)

@@ -2,6 +2,7 @@ package axtree
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,17 +15,20 @@ type Output struct {
 	Text   string
 	Shown  []*Node
 	Folded bool // some lines were left out
+	Terse  bool // the addresses of links within the site were left out
 }
 
 // printer writes snapshot lines.
 type printer struct {
 	strings.Builder
-	shown   []*Node
-	maxText int // 0 for no limit
-	boxes   map[Key]Box
-	folded  bool
-	unread  bool // some of what was left out is not known
-	flat    bool // a list of controls, out of their rows
+	shown    []*Node
+	maxText  int // 0 for no limit
+	boxes    map[Key]Box
+	folded   bool
+	unread   bool // some of what was left out is not known
+	flat     bool // a list of controls, out of their rows
+	terse    bool
+	unlinked bool // an address was left out for being terse
 	// spare holds the lines that are folded whatever the budget.
 	spare map[*Node]bool
 	// summaries, when set, spares repeated tries at folding the same work.
@@ -32,7 +36,7 @@ type printer struct {
 }
 
 func (p *printer) output() Output {
-	return Output{Text: strings.TrimSuffix(p.String(), "\n"), Shown: p.shown, Folded: p.folded}
+	return Output{Text: strings.TrimSuffix(p.String(), "\n"), Shown: p.shown, Folded: p.folded, Terse: p.unlinked}
 }
 
 func (p *printer) start(prefix string, depth int) {
@@ -86,7 +90,11 @@ func (p *printer) node(prefix string, depth int, n *Node, open bool) {
 	p.shown = append(p.shown, n)
 	p.start(prefix, depth)
 	p.WriteString(p.key(n, ""))
-	nested := open || n.url != "" || n.placeholder != ""
+	url := n.url
+	if p.terse && n.plainLink() {
+		url, p.unlinked = "", true
+	}
+	nested := open || url != "" || n.placeholder != ""
 	switch {
 	case nested:
 		p.WriteByte(':')
@@ -97,7 +105,7 @@ func (p *printer) node(prefix string, depth int, n *Node, open bool) {
 		p.comment(n.context)
 	}
 	p.WriteByte('\n')
-	p.property(prefix, depth+1, "/url", n.url)
+	p.property(prefix, depth+1, "/url", url)
 	p.property(prefix, depth+1, "/placeholder", n.placeholder)
 	if nested {
 		p.property(prefix, depth+1, roleText, n.Text)
@@ -118,9 +126,12 @@ func (p *printer) tree(prefix string, depth int, n *Node, limit int) bool {
 		p.closed(prefix, depth, n)
 		return p.Len() <= limit
 	}
+	if p.passOver(n, depth) {
+		return p.tree(prefix, depth, n.Children[0], limit)
+	}
 	p.node(prefix, depth, n, len(n.Children) > 0)
 	for i := 0; i < len(n.Children); {
-		written, fits := p.child(prefix, depth+1, n, i, limit)
+		written, fits := p.first(prefix, depth+1, n.Children[i:], limit)
 		if !fits {
 			return false
 		}
@@ -129,17 +140,26 @@ func (p *printer) tree(prefix string, depth int, n *Node, limit int) bool {
 	return p.Len() <= limit
 }
 
-// child writes one of parent's children, or the run of spare ones that starts
-// with it, and returns how many that was.
-func (p *printer) child(prefix string, depth int, parent *Node, i, limit int) (written int, fits bool) {
-	rest := parent.Children[i:]
-	for written < len(rest) && p.spare[rest[written]] {
+// passOver reports whether n's child is written in its place.
+func (p *printer) passOver(n *Node, depth int) bool {
+	if !p.terse || depth == 0 || !n.mereHolder() {
+		return false
+	}
+	p.shown = append(p.shown, n)
+	return true
+}
+
+// first writes the first of some lines, or the run of spare siblings that
+// starts with it, and returns how many that was.
+func (p *printer) first(prefix string, depth int, lines []*Node, limit int) (written int, fits bool) {
+	parent := lines[0].Parent
+	for written < len(lines) && p.spare[lines[written]] && lines[written].Parent == parent {
 		written++
 	}
 	if written == 0 {
-		return 1, p.tree(prefix, depth, rest[0], limit)
+		return 1, p.tree(prefix, depth, lines[0], limit)
 	}
-	p.fold(prefix, depth, parent, i, rest[:written])
+	p.fold(prefix, depth, parent, slices.Index(parent.Children, lines[0]), lines[:written])
 	return written, p.Len() <= limit
 }
 
@@ -199,8 +219,8 @@ func (p *printer) ancestor(prefix string, depth int, n *Node) {
 	p.shown = append(p.shown, n)
 	p.start(prefix, depth)
 	p.WriteString(p.key(n, "") + ":")
-	if n.hideName || n.Name == "" && n.rowLike() {
-		p.comment(n.lead())
+	if n.hideName || n.rowLike() {
+		p.comment(n.caption())
 	}
 	p.WriteByte('\n')
 }
@@ -211,8 +231,8 @@ func (p *printer) mention(prefix string, depth int, n *Node) {
 	p.WriteString(p.key(n, ""))
 	if n.Text != "" {
 		p.WriteString(": " + scalar(Clip(n.Text, 100)))
-	} else if n.Name == "" || n.hideName {
-		p.comment(n.lead())
+	} else {
+		p.comment(n.caption())
 	}
 	p.WriteByte('\n')
 }

@@ -13,13 +13,26 @@ type Options struct {
 	Depth       int  // levels below the root; 0 for no limit
 	Offset      int  // the first child of the root to show
 	Interactive bool // only controls, as a flat list
-	Brief       bool // fold long runs of like lines, even if they fit
+	Detail      Detail
 	Boxes       map[Key]Box
 	// Viewport holds elements that are on screen, with all that is inside
 	// them. With it, folding keeps the viewport, the focus, dialogs, the
 	// outline and what follows a long list; without it, folding keeps the beginning.
 	Viewport map[Key]bool
 }
+
+// Detail is how much is shown of what would fit.
+type Detail int
+
+// The levels of detail.
+const (
+	// Everything leaves out only what does not fit.
+	Everything Detail = iota
+	// Overview also folds long selects and long runs of shapes without text.
+	Overview
+	// Brief also folds the rows of long lists that are off screen, and is terse.
+	Brief
+)
 
 // Fits reports whether all of n is known and renders within budget bytes.
 func Fits(n *Node, budget int) bool {
@@ -33,19 +46,25 @@ func Render(root *Node, o Options) Output {
 		root = controls(root)
 	}
 	limit := cmp.Or(o.Budget, math.MaxInt)
-	spare := map[*Node]bool{}
-	if o.Brief {
-		for n := range root.All() {
-			spareRuns(spare, n)
+	style := printer{boxes: o.Boxes, flat: o.Interactive, spare: map[*Node]bool{}}
+	if o.Detail != Everything {
+		lines := slices.Collect(root.All())
+		for _, n := range lines {
+			spareRuns(style.spare, n)
+			if o.Detail == Brief {
+				spareRows(style.spare, n.Children, o.Viewport)
+			}
 		}
+		style.terse = o.Detail == Brief && wordy(lines)
 	}
 	if o.Depth == 0 && o.Offset == 0 {
-		p := printer{boxes: o.Boxes, flat: o.Interactive, spare: spare}
+		p := style
 		if p.tree("", 0, root, limit) && !p.unread {
 			return p.output()
 		}
 	}
-	f := &folder{root: root, options: o, spare: spare, rank: map[*Node]int{}, top: map[*Node]bool{}, summaries: map[run]string{}}
+	style.maxText, style.summaries = o.Budget/4, map[run]string{}
+	f := &folder{root: root, options: o, style: style, rank: map[*Node]int{}, top: map[*Node]bool{}}
 	f.prioritise()
 	// No line is shorter than 8 bytes, which bounds the search.
 	most := min(len(f.rank), limit/8+1)
@@ -78,12 +97,11 @@ func controls(root *Node) *Node {
 // folder ranks the nodes by how much the caller needs them. Showing the first
 // n, for the largest n that fits, is the folded snapshot.
 type folder struct {
-	root      *Node
-	options   Options
-	spare     map[*Node]bool
-	rank      map[*Node]int
-	top       map[*Node]bool // the root's children, which may have another parent
-	summaries map[run]string
+	root    *Node
+	options Options
+	style   printer // each try at printing starts from a copy
+	rank    map[*Node]int
+	top     map[*Node]bool // the root's children, which may have another parent
 }
 
 type run struct {
@@ -96,7 +114,7 @@ func (f *folder) prioritise() {
 	var all []*Node
 	var collect func(n *Node, depth int)
 	collect = func(n *Node, depth int) {
-		if f.spare[n] {
+		if f.style.spare[n] {
 			return
 		}
 		all = append(all, n)
@@ -185,7 +203,7 @@ func (f *folder) keep(n *Node) {
 }
 
 func (f *folder) print(keep, limit int) *printer {
-	p := &printer{boxes: f.options.Boxes, flat: f.options.Interactive, maxText: f.options.Budget / 4, summaries: f.summaries}
+	p := new(f.style)
 	kept := func(n *Node) bool {
 		rank, ok := f.rank[n]
 		return ok && rank < keep
@@ -197,6 +215,10 @@ func (f *folder) print(keep, limit int) *printer {
 		}
 		if n.stub() || len(n.Children) > 0 && !slices.ContainsFunc(n.Children, kept) {
 			p.closed("", depth, n)
+			return
+		}
+		if p.passOver(n, depth) {
+			write(n.Children[0], depth)
 			return
 		}
 		p.node("", depth, n, len(n.Children) > 0)

@@ -31,6 +31,9 @@ var (
 	phraseRoles = set(`Abbr Ruby code emphasis mark strong subscript superscript time`)
 	// groupingRoles say nothing unless they have a name.
 	groupingRoles = set(`generic rowgroup MenuListPopup`)
+	// containerRoles listen for clicks only on behalf of the controls in them.
+	containerRoles = set(`banner complementary contentinfo form main navigation search dialog grid list menubar
+		rowgroup table tablist tabpanel toolbar tree treegrid`)
 	// emptyRoles are worth a line even with no name and no content.
 	emptyRoles = set(`audio canvas cell columnheader dialog alertdialog gridcell iframe meter progressbar rowheader separator video`)
 	// otherRoles are those of ARIA that no rule above names.

@@ -32,6 +32,21 @@ func (n *Node) lead() string {
 	return n.firstWords(false)
 }
 
+// caption returns the words that tell n from others where its line does not.
+func (n *Node) caption() string {
+	switch {
+	case n.Name == "" || n.hideName:
+		return n.lead()
+	case n.rowLike() && n.detail != "": // other rows have its name
+		for c := range n.All() {
+			if words := c.firstWords(true); len(c.Children) == 0 && c != n && words != "" {
+				return words
+			}
+		}
+	}
+	return ""
+}
+
 // firstWords leaves out values: they change as the caller types.
 func (n *Node) firstWords(skipControls bool) string {
 	switch {
@@ -162,6 +177,9 @@ func markAmbiguous(root *Node) {
 			continue
 		}
 		name := [2]string{n.Role, n.Name}
+		if n.Name == "" && n.State&(PlainEditable|RichEditable) == 0 {
+			name[1] = cmp.Or(n.Text, n.lead())
+		}
 		if other := first[name]; other != nil {
 			n.ambiguous, other.ambiguous = true, true
 		} else {

@@ -11,6 +11,10 @@ const (
 	longRun = 30
 	// samples is how many of them stay, to show what they are like.
 	samples = 4
+	// A list of more than longRows rows and longRowLines lines is folded
+	// between its first rows and its last, where new ones go.
+	longRows, longRowLines = 50, 200
+	firstRows, lastRows    = 25, 5
 	// sequelLines is how much of what follows a long list is kept with it.
 	sequelLines = 40
 )
@@ -39,6 +43,26 @@ func spareRun(spare map[*Node]bool, run []*Node) {
 	}
 	for i, n := range run {
 		if countLines(run[:min(i, samples)]) >= samples && !n.has((*Node).standsOut) {
+			spare[n] = true
+		}
+	}
+}
+
+// spareRows marks the middle rows of a long list, unless they are on screen or stand out.
+func spareRows(spare map[*Node]bool, siblings []*Node, viewport map[Key]bool) {
+	if len(siblings) <= longRows {
+		return
+	}
+	rows := slices.DeleteFunc(slices.Clone(siblings), func(n *Node) bool { return !n.rowLike() })
+	if len(rows) <= longRows || countLines(rows) <= longRowLines {
+		return
+	}
+	wanted := func(n *Node) bool {
+		return n.standsOut() && !n.noRef || viewport[n.Key] || n.Role == "heading" && n.Level <= 2 || dialogRoles[n.Role] || n.Role == "alert"
+	}
+	for i, n := range rows[firstRows:] {
+		last := firstRows+i >= len(rows)-lastRows && !n.has((*Node).stub)
+		if !last && !n.has(wanted) {
 			spare[n] = true
 		}
 	}

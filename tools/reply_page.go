@@ -104,18 +104,25 @@ func (c *call) captureChanges(ctx context.Context, p *cdp.Page) error {
 		view.Reported()
 		return nil
 	}
-	return c.showPage(ctx, view, axtree.Options{Budget: budget})
+	o := axtree.Options{Budget: budget}
+	if budget > 0 && c.cfg.SnapshotMode != modeFull {
+		o.Detail = axtree.Brief
+	}
+	return c.showPage(ctx, view, o)
 }
 
 // usable leaves room in a budget for the fence and the notes below it.
 func usable(budget int) int { return max(budget-400, (budget+1)/2) }
+
+// screenful is the size of a page from which it matters what is on screen.
+const screenful = 8 << 10
 
 // showPage shows the whole page, folded around the viewport if it is too long.
 func (c *call) showPage(ctx context.Context, view *cdp.View, o axtree.Options) (err error) {
 	switch {
 	case o.Budget == 0:
 		err = view.Complete(ctx)
-	case !axtree.Fits(view.Root, o.Budget):
+	case !axtree.Fits(view.Root, min(o.Budget, screenful)):
 		o.Viewport, err = view.Viewport(ctx, o.Budget)
 	}
 	if err == nil {
@@ -124,7 +131,9 @@ func (c *call) showPage(ctx context.Context, view *cdp.View, o axtree.Options) (
 	if err != nil {
 		return err
 	}
-	o.Brief = o.Budget > 0
+	if o.Budget > 0 {
+		o.Detail = max(o.Detail, axtree.Overview)
+	}
 	c.showTree(view, view.Root, o)
 	view.Reported()
 	return nil

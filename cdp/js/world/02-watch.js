@@ -107,14 +107,16 @@ let announcements = [];
 function noteMessages(records) {
   /** @type {Set<Element>} */
   const regions = new Set();
+  // A message that only changes its style, as it does on its way out, is no news.
+  const note = (/** @type {Element} */ region, /** @type {string} */ type) => (type !== 'attributes' || !wasOnShow(region)) && regions.add(region);
   for (const { target, addedNodes, type } of records.slice(0, 500)) {
     const region = (target instanceof Element ? target : target.parentElement)?.closest(`${LIVE},[aria-live=off]`);
     // A ticking status line is no message; an alert is, whoever raised it.
-    if (region && region.ariaLive !== 'off' && (region.role === 'alert' || tellHook('-caused'))) regions.add(region);
+    if (region && region.ariaLive !== 'off' && (region.role === 'alert' || tellHook('-caused'))) note(region, type);
     for (const node of type === 'attributes' && changedByAction.get(target) ? [target] : addedNodes) {
       if (!(node instanceof Element)) continue;
-      if (node.matches(LIVE)) regions.add(node);
-      if (type !== 'attributes' || node.childElementCount < 10) for (const inner of node.querySelectorAll(LIVE)) regions.add(inner);
+      if (node.matches(LIVE)) note(node, type);
+      if (type !== 'attributes' || node.childElementCount < 10) for (const inner of node.querySelectorAll(LIVE)) note(inner, type);
     }
   }
   for (const el of [...regions].slice(0, MAX_MESSAGES)) {
@@ -123,6 +125,9 @@ function noteMessages(records) {
   }
   announcements = announcements.slice(-MAX_MESSAGES);
 }
+
+/** Whether the last scan found the element rendered and opaque. @param {Element} el */
+const wasOnShow = (el) => seen.has(el) && !nearest(el, (up) => seen.get(up)?.concealed) && ![...el.children].some((child) => seen.get(child)?.concealed);
 
 /** @param {Element} el */
 const announced = (el) => (el.isConnected && el.checkVisibility({ visibilityProperty: true }) ? squash(shownText(el)).slice(0, 300) : '');

@@ -11,6 +11,7 @@
  * @property {boolean} open its children are rendered
  * @property {boolean} keep it, or something in it, must be visited every time
  * @property {number} size the rendered elements in its subtree
+ * @property {boolean} [concealed] it is not rendered, or cannot be seen
  * @property {string} [state] a control's properties
  */
 /** @type {WeakMap<Element, Seen>} */
@@ -111,6 +112,7 @@ function walkPage(everything) {
     record.paint = paint;
     record.up = up;
     record.open = open;
+    record.concealed = !open || style.visibility !== 'visible' || style.opacity === '0';
     record.size = 1;
     record.keep = (tag === 'input' || tag === 'textarea' || tag === 'select') && el instanceof HTMLElement;
     if (record.keep) {

@@ -1,16 +1,18 @@
 // What icons say: a word for a control that has no name, and the state of one
 // that has.
 
-const ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|pi|ph|bx|glyphicon|lucide|feather|octicon|codicon|icon|ico|(?:\w+-)+icon)[-_]+(.+)$|^(.+?)[-_]+icon$/i;
+const ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|pi|ph|bx|lucide|feather|ico|(?:\w+-)*[a-z]*icons?)[-_]+(.+)$/i;
+const ICON_SUFFIX = /^(.+?)[-_]+icon$/i;
 const BUTTON_CLASS = /^(.+?)[-_]+(?:btn|button)$/i;
 const STYLE_WORD = /^(solid|regular|light|fw|xs|sm|md|lg|xl|\dx|small|medium|large|primary|secondary|default|only|btn|button|icon|root|wrapper|container|svg)$/i;
+const GENERATED_CLASS = /^(css|sc|jsx|svelte|emotion)-|\d[a-z]+\d|[a-z]\d+[a-z]/i;
 const NAMING_ATTRIBUTES = ['title', 'aria-label', 'alt', 'data-tooltip', TEST_ID, 'data-icon', 'data-action'];
 
 /** The word that a pattern finds in one of an element's classes. @param {Element} el @param {RegExp} pattern */
 function classWord(el, pattern) {
   for (const name of el.classList) {
     const match = pattern.exec(name);
-    const word = match?.[1] ?? match?.[2];
+    const word = match?.[1];
     if (word && (word.length > 2 || word === 'x') && !STYLE_WORD.test(word)) return word;
   }
   return '';
@@ -35,8 +37,9 @@ function hintFor(element) {
   const parts = [el, ...inner];
   // A control's own classes are mostly its kit's, and an id with digits is mostly generated.
   return firstWord(parts, (part) => NAMING_ATTRIBUTES.map((a) => part.getAttribute(a)).find(Boolean)) ||
-    firstWord([...inner, el], pictured) || (/\d/.test(id) ? '' : id) || firstWord(parts, (part) => classWord(part, BUTTON_CLASS)) || id ||
-    parts.flatMap((part) => [...part.classList]).filter((name) => !STYLE_WORD.test(name)).slice(0, 2).join(' ');
+    firstWord([...inner, el], pictured) || firstWord([...inner, el], (part) => classWord(part, ICON_SUFFIX)) ||
+    (/\d/.test(id) ? '' : id) || firstWord(parts, (part) => classWord(part, BUTTON_CLASS)) || id ||
+    parts.flatMap((part) => [...part.classList]).filter((name) => !STYLE_WORD.test(name) && !GENERATED_CLASS.test(name)).slice(0, 2).join(' ');
 }
 
 const ICON = 'svg,img,i:empty,span:empty,[aria-hidden=true]:not(svg *,:has(*))';
@@ -46,7 +49,7 @@ const TICK = /(^|[-_:\s])(check|checkmark|checked|tick|done)($|[-_\s\d]|icon)|[â
 function iconsIn(control) {
   return [...members(control).querySelectorAll(ICON)].slice(0, 3).flatMap((icon) => {
     const text = icon instanceof SVGElement ? '' : squash(icon.textContent);
-    const name = text || icon.getAttribute('data-icon') || pictured(icon.querySelector('use') ?? icon) || icon.getAttribute(TEST_ID) || '';
+    const name = text || icon.getAttribute('data-icon') || pictured(icon.querySelector('use') ?? icon) || classWord(icon, ICON_SUFFIX) || icon.getAttribute(TEST_ID) || '';
     if (TICK.test(name || (icon.getAttribute('class') ?? ''))) return [{ icon, name: 'check' }];
     return text || icon.getAttribute('alt') || (!name && icon.localName === 'span') ? [] : [{ icon, name }];
   });

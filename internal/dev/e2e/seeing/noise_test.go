@@ -131,3 +131,44 @@ func TestDiffHasOnlyTheAncestorsThatPlaceIt(t *testing.T) {
     - group "Actions":
 ~     - button "Pin" [pressed] [active]`)
 }
+
+func TestNothingIsSaidTwice(t *testing.T) {
+	t.Parallel()
+	a := start(t)
+	r := a.Open(`<a href=# aria-label="Edit “Menu”">Edit</a> | <button aria-label=Save style="text-transform: uppercase">Save</button>
+		<button aria-label=Unmute>Mute</button>
+		<label aria-hidden=true><p>Customer</p></label><div><input aria-label=Customer></div>
+		<div><input type=checkbox aria-label="Gift wrap"><p>Gift wrap</p></div>
+		<form onclick=""><button>Go</button></form>
+		<div role=grid><div role=row><div role=columnheader><div role=columnheader>Name</div></div></div></div>
+		<img src=/f40aca99b2ca1491dbf6ec55597c4397 width=20 height=20><button class="css-6xix1i menu"></button>`)
+	same(t, refPattern.ReplaceAllString(tree(t, r), ""), `
+- generic:
+  - link "Edit “Menu”"
+  - button "Save"
+  - button "Unmute": Mute
+  - textbox "Customer"
+  - checkbox "Gift wrap"
+  - form:
+    - button "Go"
+  - grid:
+    - row:
+      - columnheader "Name"
+  - button [hint="menu"]`)
+}
+
+func TestAMessageOnItsWayOutIsNoNews(t *testing.T) {
+	t.Parallel()
+	a := start(t)
+	a.Open(`<div id=note role=alert>Saved</div><button onclick="note.className = 'leaving'; setTimeout(() => note.remove(), 30)">Close</button>`)
+	a.Click("button").Lacks("Came and went")
+}
+
+func TestAMenuThatOpensLeavesItsNeighbourUsable(t *testing.T) {
+	t.Parallel()
+	a := start(t)
+	r := a.Open(recorder + `<form><div><div role=combobox id=labels onclick="menu.hidden = false">Labels<div id=menu hidden><a href=#>bug</a></div></div>
+		<div>No label</div><div role=combobox id=milestone>Milestone</div></div></form>`)
+	clickAll(a, r, "Labels", "Milestone")
+	a.Expect("hits", []string{"labels", "milestone"})
+}
