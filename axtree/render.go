@@ -177,7 +177,7 @@ func (f *folder) essentials(all []*Node) int {
 	outline = outline[:min(len(outline), share)]
 	for _, part := range [][]*Node{
 		dialogs[:min(len(dialogs), share)], visible[:min(len(visible), share)], outline[:min(len(outline), share/4)],
-		sequels(all[max(start, 0):], share/3),
+		sequels(all[min(first, max(start, 0)):], share/3),
 		dialogs, visible, outline,
 	} {
 		for _, n := range part {

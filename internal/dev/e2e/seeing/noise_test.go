@@ -114,10 +114,13 @@ func TestFoldingKeepsThePaginator(t *testing.T) {
 	const row, pages = `<tr><td><input type=checkbox><td><a href="/product/%[1]d/change/">Part %[1]d</a><td>Supplier %[1]d<td>%[1]d.00`, `1 <a href="?p=2">Next</a> of many`
 	for _, html := range []string{
 		"<table>" + repeat(200, row) + "</table><p>" + pages,
+		"<div style='float: left'><table>" + repeat(200, row) + "</table><p>" + pages + "</div><div style='float: left'>Filters</div>",
 		"<div><table>" + repeat(2000, row) + "</table></div><p>" + pages,
 		"<table>" + repeat(200, row) + "<tfoot><tr><td colspan=4>" + pages + "</table>",
 	} {
-		within(t, a.Open("<h1>Products</h1>"+html).Has(`"Part 0"`, "- folded", `link "Next"`, "of many"), budget)
+		for _, r := range []browsertest.Reply{a.Open("<h1>Products</h1>" + html), a.Snapshot()} {
+			within(t, r.Has(`"Part 0"`, "- folded", `link "Next"`, "of many"), budget)
+		}
 	}
 }
 
@@ -132,7 +135,7 @@ func TestDiffHasOnlyTheAncestorsThatPlaceIt(t *testing.T) {
 ~     - button "Pin" [pressed] [active]`)
 }
 
-func TestNothingIsSaidTwice(t *testing.T) {
+func TestKitsRepeatNothing(t *testing.T) {
 	t.Parallel()
 	a := start(t)
 	r := a.Open(`<a href=# aria-label="Edit “Menu”">Edit</a> | <button aria-label=Save style="text-transform: uppercase">Save</button>
