@@ -94,6 +94,9 @@ func (b *builder) value(n *Node, fact *Fact[BackendID]) {
 	}
 	structured := func(c *Node) bool { return c != n && !c.plainText() && c.Role != "paragraph" }
 	if n.has(structured) {
+		if rangeRoles[n.Role] {
+			n.Text = cleanValue(r.Value) // its parts do not spell its value
+		}
 		return
 	}
 	// In design mode the body is editable and has no value.

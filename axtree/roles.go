@@ -17,6 +17,7 @@ var (
 	controlRoles = set(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio
 		option radio searchbox slider spinbutton switch tab textbox treeitem`)
 	valueRoles    = set(`combobox meter progressbar scrollbar searchbox slider spinbutton textbox`)
+	rangeRoles    = set(`meter progressbar scrollbar slider spinbutton`)
 	toggleRoles   = set(`checkbox radio switch`)
 	landmarkRoles = set(`banner complementary contentinfo form main navigation region search`)
 	dialogRoles   = set(`dialog alertdialog`)

@@ -62,9 +62,11 @@ type Page struct {
 	view     *axtree.Node
 	viewOf   viewVersion
 	reported baseline
-	acted    []axtree.Key
-	pointer  point
-	held     string // the mouse button that a raw press has left down
+	// reportedInfo is what the last reply said of the tab.
+	reportedInfo Info
+	acted        []axtree.Key
+	pointer      point
+	held         string // the mouse button that a raw press has left down
 }
 
 func newPage(c *Context, info *target.Info) *Page {

@@ -164,6 +164,24 @@ func (v *View) Changes() (axtree.Output, bool) {
 	return axtree.Diff(was.root, v.Root, v.p.acted), true
 }
 
+// NewModal returns the modal dialog, unless the caller was last shown the same one.
+func (v *View) NewModal() *axtree.Node {
+	modal := v.Root.OpenModal()
+	if was := v.p.reported.root; modal != nil && was != nil {
+		if old := was.OpenModal(); old != nil && old.Key == modal.Key {
+			return nil
+		}
+	}
+	return modal
+}
+
+// ReportInfo is Info for a reply, and tells whether the last reply had the same.
+func (p *Page) ReportInfo() (info Info, known bool) {
+	info = p.Info()
+	known, p.reportedInfo = info == p.reportedInfo, info
+	return info, known
+}
+
 // Shown records that the caller has been given these lines.
 func (v *View) Shown(out axtree.Output) { v.p.c.refs().MarkShown(out.Shown) }
 

@@ -41,6 +41,8 @@ type Reply struct {
 
 	// tabsListed is set when Results shows the tabs, so that they need no section.
 	tabsListed bool
+	// pageKnown is set when Page is as in the last reply, so that it needs no section.
+	pageKnown bool
 }
 
 // Code is what a call did, as Playwright code.

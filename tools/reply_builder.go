@@ -29,6 +29,8 @@ type replyBuilder struct {
 	look look
 	// tabsListed is set when the results already show the tabs as they are.
 	tabsListed bool
+	// pageKnown is set when the text need not repeat what about says.
+	pageKnown bool
 }
 
 // look is what the reply should show of the page.
@@ -65,7 +67,7 @@ const retryAfter = 5 * time.Second
 func (b *replyBuilder) build(language string, redact func(string) string) Result {
 	r := Result{
 		Images: b.images, IsError: b.err != nil, Kind: kindOf(b.err), Err: b.err, JSON: b.json,
-		Reply: Reply{Results: b.results, Tabs: b.tabs, Page: b.about, Modals: b.modals, Snapshots: b.snapshots, Events: b.events, tabsListed: b.tabsListed},
+		Reply: Reply{Results: b.results, Tabs: b.tabs, Page: b.about, Modals: b.modals, Snapshots: b.snapshots, Events: b.events, tabsListed: b.tabsListed, pageKnown: b.pageKnown},
 	}
 	if b.err != nil {
 		r.Reply.Error = sentence(b.err)

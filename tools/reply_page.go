@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
@@ -32,7 +33,11 @@ func (c *call) reportBrowser(ctx context.Context) {
 		if len(tabs.Tabs()) > 1 || tabsChanged {
 			c.tabs = listTabs(tabs)
 		}
-		c.about = describePage(p)
+		c.about, c.pageKnown = describePage(p)
+		// Beside a diff, an address and a title that have not changed are no news either.
+		c.pageKnown = c.pageKnown && !tabsChanged && len(c.snapshots) > 0 && !slices.ContainsFunc(c.snapshots, func(s Snapshot) bool {
+			return s.Kind != SnapshotDiff && s.Kind != SnapshotUnchanged
+		})
 	}
 	if d := p.Dialog(); d != nil {
 		c.modals = append(c.modals, Modal{Kind: ModalDialog, Type: d.Type, Message: d.Message})
@@ -45,9 +50,9 @@ func (c *call) reportBrowser(ctx context.Context) {
 // blankURL is where a tab is before its first navigation.
 const blankURL = "about:blank"
 
-func describePage(p *cdp.Page) *Page {
-	info := p.Info()
-	return &Page{URL: cmp.Or(info.URL, blankURL), Title: info.Title, Status: info.Status, Errors: info.Errors, Warnings: info.Warnings}
+func describePage(p *cdp.Page) (about *Page, known bool) {
+	info, known := p.ReportInfo()
+	return &Page{URL: cmp.Or(info.URL, blankURL), Title: info.Title, Status: info.Status, Errors: info.Errors, Warnings: info.Warnings}, known
 }
 
 func listTabs(tabs *cdp.Context) (list []Tab) {
@@ -78,11 +83,15 @@ func (c *call) captureChanges(ctx context.Context, p *cdp.Page) error {
 	diff, comparable := view.Changes()
 	unchanged := comparable && diff.Text == ""
 	budget := usable(c.cfg.SnapshotBudget)
+	page := axtree.Options{Budget: budget}
+	if budget > 0 && c.cfg.SnapshotMode != modeFull {
+		page.Detail = axtree.Brief
+	}
 	switch {
 	case c.look == lookIfChanged && unchanged:
 		return nil
 	case c.look == lookIfChanged && !comparable && c.err != nil:
-		c.about = describePage(p) // another page may be why the call failed
+		c.about, _ = describePage(p) // another page may be why the call failed
 		return nil
 	case c.cfg.SnapshotMode == modeFile:
 		return c.savePage(ctx, view, view.Root, axtree.Options{}, "")
@@ -92,23 +101,20 @@ func (c *call) captureChanges(ctx context.Context, p *cdp.Page) error {
 		view.Reported()
 		return nil
 	case budget > 0 && len(diff.Text) > budget:
-		err := c.showPage(ctx, view, axtree.Options{Budget: budget})
+		err := c.showPage(ctx, view, page)
 		if err == nil {
 			c.noteSnapshot("Too much changed to list, so this is the page itself.")
 		}
 		return err
 	case !axtree.Fits(view.Root, len(diff.Text)):
-		c.snapshots = append(c.snapshots, Snapshot{Kind: SnapshotDiff, Text: diff.Text})
-		c.noteModal(view.Root)
+		c.snapshots = append(c.snapshots, Snapshot{Kind: SnapshotDiff, Text: diff.Text, Folded: diff.Folded})
+		c.noteOmissions(diff, false)
+		c.noteModal(view.NewModal())
 		view.Shown(diff)
 		view.Reported()
 		return nil
 	}
-	o := axtree.Options{Budget: budget}
-	if budget > 0 && c.cfg.SnapshotMode != modeFull {
-		o.Detail = axtree.Brief
-	}
-	return c.showPage(ctx, view, o)
+	return c.showPage(ctx, view, page)
 }
 
 // usable leaves room in a budget for the fence and the notes below it.
@@ -143,18 +149,26 @@ func (b *replyBuilder) showTree(view *cdp.View, root *axtree.Node, o axtree.Opti
 	out := axtree.Render(root, o)
 	view.Shown(out)
 	b.snapshots = append(b.snapshots, Snapshot{Kind: SnapshotTree, Text: out.Text, Folded: out.Folded})
+	b.noteOmissions(out, o.Interactive)
+	b.noteModal(view.Root.OpenModal())
+}
+
+// noteOmissions says how to get what the latest snapshot leaves out.
+func (b *replyBuilder) noteOmissions(out axtree.Output, interactive bool) {
+	if out.Terse {
+		b.noteSnapshot("browser_snapshot also gives the /url of links within the site.")
+	}
 	if out.Folded {
 		also := "and its offset"
-		if o.Interactive {
+		if interactive {
 			also = "its offset and interactive=true"
 		}
 		b.noteSnapshot("To open a folded line, call browser_snapshot with its ref as target, %s. browser_find searches folded lines too.", also)
 	}
-	b.noteModal(view.Root)
 }
 
-func (b *replyBuilder) noteModal(root *axtree.Node) {
-	if modal := root.OpenModal(); modal != nil {
+func (b *replyBuilder) noteModal(modal *axtree.Node) {
+	if modal != nil {
 		b.noteSnapshot("The %s %s is modal: the page behind it cannot be used until it is closed.", modal.Role, modal.Ref)
 	}
 }

@@ -43,7 +43,7 @@ func (r *Result) render() {
 		section("Ran Playwright code", fence(strings.Replace(code.Language, "typescript", "js", 1), code.Text))
 	}
 	section("Open tabs", tabLines(reply.Tabs)...)
-	if reply.Page != nil {
+	if reply.Page != nil && !reply.pageKnown {
 		section("Page", reply.Page.lines()...)
 	}
 	section("Modal state", modals...)

@@ -175,3 +175,22 @@ func TestAMenuThatOpensLeavesItsNeighbourUsable(t *testing.T) {
 	clickAll(a, r, "Labels", "Milestone")
 	a.Expect("hits", []string{"labels", "milestone"})
 }
+
+func TestASliderWithPartsShowsItsValue(t *testing.T) {
+	t.Parallel()
+	a := start(t)
+	r := a.Open(`<div role=slider aria-label=Volume aria-valuenow=10 onclick="this.ariaValueNow = 25"><div style="cursor: pointer; height: 30px"></div></div>`)
+	a.Click(r.Has(`"10"`).Ref("Volume")).Has(`"25"`)
+}
+
+func TestADiffRepeatsNothingAboutThePage(t *testing.T) {
+	t.Parallel()
+	a := start(t)
+	a.Open(`<title>Tasks</title><p>` + strings.Repeat("Some text. ", 50) + `</p><div id=box role=dialog aria-modal=true hidden>
+		<button id=count onclick="this.append('!')">Count</button> <button id=rename onclick="document.title = 'Done'">Rename</button></div>
+		<button id=show onclick="box.hidden = false">Open</button>`).Has("Page URL")
+	a.Click("#show").Has("is modal").Lacks("### Page")
+	a.Click("#count").Has("Count!").Lacks("is modal", "### Page")
+	a.Click("#rename").Has("Page URL", "Page Title: Done")
+	a.Snapshot().Has("Page URL", "is modal")
+}
