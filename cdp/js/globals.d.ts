@@ -20,8 +20,8 @@ interface PendingWork {
   via: number[];
   /** The timer's callback looks as if it will change the page. */
   acts?: boolean;
-  /** The frame is one of a scripted animation's. */
-  animating?: boolean;
+  /** The timer has fired before, or the frame is one of a scripted animation's. */
+  again?: boolean;
   asked?: number;
   firstHeard?: number;
   lastHeard?: number;

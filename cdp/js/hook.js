@@ -115,8 +115,12 @@
     const work = { kind, label, delay, began: now(), keys: current && !looping(by) ? identify() : [], cause: by, sites: [] };
     if (!current) return work; // it is followed only to learn what it does
     if (repeats(work)) work.cause = { ...by, loopedIn: round };
-    work.animating = kind === 'frame' && work.keys.some((key) => (finished.get(key)?.count ?? 0) >= ANIMATION_FRAMES);
-    if (!looping(work.cause) && !work.animating) started++;
+    // A debouncer that sets its timer again for the time that is left is not yet coming round.
+    work.again = work.keys.some((key) => {
+      const past = finished.get(key);
+      return !!past && (kind === 'frame' ? past.count >= ANIMATION_FRAMES : kind === 'timer' && delay >= past.delay);
+    });
+    if (!looping(work.cause) && !work.again) started++;
     pending.add(work);
     return work;
   }
@@ -148,7 +152,7 @@
     work.cause = { ...work.cause, action: BACKGROUND.action };
   }
 
-  /** Whether the work of each call site has changed the page. @type {Map<number, boolean>} */
+  /** Whether the work of each call site has changed the page, and under ~site whether its messages got an answer. @type {Map<number, boolean>} */
   const outcomes = new Map();
   let watched = false;
 
@@ -333,6 +337,7 @@
     if (!work) return;
     work.lastHeard = now();
     work.firstHeard ??= work.lastHeard;
+    for (const site of work.sites) outcomes.set(~site, true);
   }
 
   /** @param {EventTarget} target @param {string} label @param {boolean} asked false for a socket that is only opened */
@@ -343,6 +348,7 @@
     if (asked) {
       Object.assign(work, { asked: now(), firstHeard: undefined, lastHeard: undefined });
       if (work.sites.length < 8) work.sites.push(siteOf(`${new Trace().stack}`));
+      for (const site of work.sites) if (!outcomes.has(~site)) outcomes.set(~site, false);
     }
     exchanges.set(target, work);
     causes.set(target, { ...sequel(work), answering: true });

@@ -32,23 +32,31 @@ const motion = { byElement: /** @type {WeakMap<Node, number>} */ (new WeakMap())
 /** Whether each element was changed by the current action or only by background work. @type {WeakMap<Node, boolean>} */
 let changedByAction = new WeakMap();
 
+/** A page that builds itself anew in place leaves tens of thousands, and looking at each costs more than reading afresh. */
+const MAX_RECORDS = 3000;
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   if (!records.length) return;
   changes.any = true;
+  if (records.length > MAX_RECORDS) {
+    changes.overflow = true;
+    changes.inserted.add(document.documentElement);
+    records = [...records.slice(0, MAX_RECORDS / 10), ...records.slice(-MAX_RECORDS / 10)];
+  }
   const caused = tellHook('-caused');
   noteAnswer(records, caused);
   for (const record of records) {
     const { target, attributeName } = record;
-    for (const node of record.addedNodes) {
-      changes.inserted.add(node);
-      changedByAction.set(node, caused);
-    }
     if (attributeName) {
       if (caused || !changedByAction.has(target)) changedByAction.set(target, caused);
       noteAttribute(/** @type {Element} */ (target), attributeName);
       continue;
     }
+    record.addedNodes.forEach((node) => {
+      changes.inserted.add(node);
+      changedByAction.set(node, caused);
+    });
     const holder = record.type === 'childList' ? target : target.parentNode;
     if (holder instanceof ShadowRoot) markDirty(holder.host, SUBTREE);
     else if (holder instanceof Element) markDirty(holder, shadowOf(holder) ? SUBTREE : CHILDREN);

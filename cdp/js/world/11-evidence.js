@@ -11,8 +11,9 @@ const newEvidence = (loading) => ({
   field: /** @type {Element | null} */ (null),
   /** When the action last changed what can be read, or 0. */
   answeredAt: 0,
-  /** When it last changed anything at all about an element that has something to read. */
+  /** When it last changed anything at all, and a few of those elements. */
   movedAt: 0,
+  moved: /** @type {Element[]} */ ([]),
   /** Where it changed anything at all, latest last. */
   touched: /** @type {Set<Element>} */ (new Set()),
   /** Animations that were running before it. */
@@ -52,7 +53,7 @@ function noteAnswer(records, caused) {
     for (const node of record.addedNodes.length ? record.addedNodes : [holder]) touched.add(node instanceof Element ? node : holder);
     for (const el of touched) if (touched.size <= MAX_TOUCHED || !touched.delete(el)) break;
   }
-  if (caused && sample.slice(-5).some(({ target }) => !(target instanceof Element) || hasContent(target))) evidence.movedAt = now;
+  if (caused) Object.assign(evidence, { movedAt: now, moved: sample.slice(-5).flatMap((record) => holderOf(record) ?? []) });
   const traced = tellHook('-traced');
   if (!caused && !traced) return;
   /** @param {MutationRecord} record */
@@ -113,8 +114,11 @@ const PLACEHOLDER = ['loading', 'loader', 'spinner', 'skeleton'].map((word) => `
 const BUSY_WORDS = /^(loading\b.{0,30}|\p{L}{2,}ing\b.{0,20}(…|\.\.\.)|.{0,30}\bplease wait\b.{0,30})$/iu;
 /** In any language, a few words that trail off. */
 const TRAILING_WORDS = /^\p{L}.{0,30}(…|\.\.\.)$/u;
-/** "Saving", "Kernel: Connecting" or "Busy", which mean little unless they come in answer to an action. */
-const PROGRESS_WORDS = /^(\p{L}{2,}ing\b(?!.*(ed|complete|done|successful)\W*$).{0,30}|.{0,30}\p{Lu}\p{Ll}+ing|.{0,30}\b([Bb]usy|[Ii]n progress|moment)\b.{0,30})$/u;
+/** In a page with more texts than this, those are as a rule labels or clipped titles. */
+const FEW_WORDS = 10;
+const STATUS_WORDS = /^.{0,30}\b(busy|in progress|moment)\b.{0,30}$/iu;
+/** "Saving", but also "Billing": it counts only when it is all that an action brought. */
+const VERB = /^\p{L}{2,}ing\b(?!.*(ed|complete|done|successful)\W*$).{0,30}$/u;
 
 /** @param {Element} el */
 const onShow = (el) => el.isConnected && members(el).checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
@@ -137,6 +141,12 @@ function* wordsIn(root) {
 /** As a caret does. @param {KeyframeEffect} effect */
 const blinks = (effect) => effect.getKeyframes().every(({ easing, transform }) => /^step/.test(`${easing}${effect.getTiming().easing}`) && !transform);
 
+/** A menu's "Save As…" or a toolbar's turning arrows say nothing of the action; the pressed button's "Saving…" does. @param {Element} el */
+function speaksForPage(el) {
+  const control = members(el).closest(CONTROL + ',label');
+  return (!control || control.matches(':hover,:focus,[type=submit]')) && !(control && isRevealed(control)) && onShow(el);
+}
+
 /** Whether the action brought the element into view. @param {Element} el */
 const isRevealed = (el) => evidence.loading || !seen.get(el)?.open;
 
@@ -149,29 +159,24 @@ function busySign() {
   const { loading, field, earlier } = evidence;
   const touched = loading ? [document.body ?? document.documentElement] : [...evidence.touched];
   const connected = touched.filter((el) => el?.isConnected && !(field && encloses(field, el)));
-  /** @param {string} css */
-  const shows = (css) => connected.some((el) => (el !== document.body && members(el).matches(css) && onShow(el)) ||
-    [...members(el).querySelectorAll(css)].slice(0, 50).some((inner) => isRevealed(inner) && onShow(inner)));
+  /** @param {string} css @param {(el: Element) => boolean} [test] */
+  const shows = (css, test = () => true) => connected.some((el) => (el !== document.body && members(el).matches(css) && onShow(el) && test(el)) ||
+    [...members(el).querySelectorAll(css)].slice(0, 50).some((inner) => isRevealed(inner) && onShow(inner) && test(inner)));
   const endless = allAnimations().flatMap(({ effect, playState }, i, all) => (effect instanceof KeyframeEffect && effect.target && playState === 'running' &&
-    !earlier.has(all[i]) && effect.getComputedTiming().endTime === Infinity && !blinks(effect) && onShow(effect.target) ? [effect] : []));
+    !earlier.has(all[i]) && effect.getComputedTiming().endTime === Infinity && !blinks(effect) && speaksForPage(effect.target) ? [effect] : []));
   if (shows(SPINNER) || endless.some((effect) => effect.getKeyframes().some((frame) => frame.rotate || /rotate/.test(`${frame.transform}`)))) return 'sure';
 
   // Below a changed attribute, most is as it was before the action.
   const fresh = new Set(connected.filter((el) => isRevealed(el) || !el.childElementCount));
   const words = [...fresh].filter((el) => !nearest(flatParent(el), (up) => fresh.has(up))).flatMap((el) => [...wordsIn(el)]);
   /** @param {RegExp} pattern */
-  const says = (pattern, among = words) => among.some(({ el, text }) => {
-    // A menu's "Save As…" is no sign, but a pressed button's "Saving…" is.
-    const control = pattern.test(text) && members(el).closest(CONTROL + ',label');
-    return control !== false && !(control && isRevealed(control)) && onShow(el);
-  });
+  const says = (pattern) => words.some(({ el, text }) => pattern.test(text) && speaksForPage(el));
   if (says(BUSY_WORDS)) return 'sure';
-  // Amid new content, such a word is a name: "Billing".
-  const status = loading ? [] : words.filter(({ el }) => words.length <= 2 || !isRevealed(el));
+  if (endless.length || shows(PLACEHOLDER, (el) => !hasContent(el)) || shows(BAR, isRevealed)) return 'hint';
+  if (loading) return words.length <= FEW_WORDS && says(TRAILING_WORDS) ? 'hint' : '';
   const pointed = [...document.querySelectorAll(':hover')].at(-1);
   const blocked = !!pointed && (/wait|progress/.test(getComputedStyle(pointed).cursor) || connected.some((el) => members(el).matches(':disabled:hover,[aria-disabled=true]:hover')));
-  const bar = [...fresh].some((el) => isRevealed(el) && [el, ...members(el).querySelectorAll(BAR)].some((inner) => members(inner).matches(BAR) && onShow(inner)));
-  return endless.length || blocked || shows(PLACEHOLDER) || bar || says(TRAILING_WORDS) || says(PROGRESS_WORDS, status) ? 'hint' : '';
+  return blocked || says(TRAILING_WORDS) || says(STATUS_WORDS) || (words.length <= 2 && says(VERB)) ? 'hint' : '';
 }
 
 /** A splash screen has no more than this. */

@@ -45,6 +45,8 @@ function timerMatters(timer, page, changedBefore) {
   if (page.starting || page.busy === 'sure') return true;
   // A tooltip, unless the target is a menu that opens under the pointer.
   if (timer.hover && evidence.pressed) return !page.answered && timer.delay <= BRIEF && changedBefore !== false;
+  // A poll whose last round changed nothing.
+  if (timer.again && page.answered && !page.busy && evidence.answeredAt < timer.began - MESSAGE_GAP) return false;
   // A search that ignored the last text may well take this one.
   if (timer.typed && (evidence.field instanceof HTMLInputElement || !page.answered)) return true;
   // One that a message sets, and nothing else with it, often stands for the server's work and is cleared as that ends.
@@ -54,9 +56,12 @@ function timerMatters(timer, page, changedBefore) {
 
 /**
  * The time until which a socket or a worker is listened to.
- * @param {PendingWork} exchange @param {Progress} page @param {boolean | undefined} changedBefore
+ * @param {PendingWork} exchange @param {Progress} page @param {Record<number, boolean>} history
  */
-function exchangeEnd({ began, asked, firstHeard, lastHeard, typed }, page, changedBefore) {
+function exchangeEnd(exchange, page, history) {
+  const { began, asked, firstHeard, lastHeard, typed, sites } = exchange;
+  const changedBefore = precedent(exchange, history);
+  if (asked && sites.every((site) => history[~site] === false)) return 0; // such as telemetry
   if (asked && page.busy === 'sure') return Infinity;
   const expected = !!page.busy || page.starting || (changedBefore ?? (!page.answered || (page.sparse && !!asked)));
   if (changedBefore === false && page.answered && !page.busy) return 0;
@@ -79,11 +84,18 @@ const isAside = ({ looping, via, typed, answering }, history) => looping || (!ty
 /** @param {PendingWork} work @param {() => Progress} progress @param {Record<number, boolean>} history */
 function workMatters(work, progress, history) {
   if (isAside(work, history)) return /request|timer|exchange/.test(work.kind) && (progress().starting || progress().busy === 'sure');
-  if (work.animating) return !progress().answered || !!progress().busy || performance.now() < evidence.movedAt + MESSAGE_GAP;
+  if (work.kind === 'frame' && work.again) return !progress().answered || progress().busy === 'sure' || (performance.now() < evidence.movedAt + MESSAGE_GAP && evidence.moved.some((el) => mayChangeReading(el)));
   if (work.kind === 'idle') return performance.now() < work.began + (progress().answered && !progress().busy ? MESSAGE_GAP : SETTLE_LIMIT);
   if (work.kind === 'timer') return timerMatters(work, progress(), precedent(work, history));
-  return work.kind !== 'exchange' || performance.now() < exchangeEnd(work, progress(), precedent(work, history));
+  return work.kind !== 'exchange' || performance.now() < exchangeEnd(work, progress(), history);
 }
+
+/**
+ * Whether an element's animation can change a snapshot. A ripple has nothing to read,
+ * and what is on its way in can be read already.
+ * @param {Element} el @param {boolean} [grows]
+ */
+const mayChangeReading = (el, grows) => hasContent(el) && !((grows || isRevealed(el)) && onShow(el));
 
 // An element that keeps starting animations from their end events is a loop.
 const MAX_ANIMATION_ROUNDS = 4;
@@ -112,10 +124,9 @@ function animationMatters(animation, progress) {
   if (!(effect instanceof KeyframeEffect) || !effect.target || (animation instanceof CSSTransition && COLOUR.test(animation.transitionProperty))) return false;
   if (!isCaused(animation, effect.target)) return false;
   if (!progress().answered || progress().busy === 'sure') return true;
-  // A ripple has nothing to read, and what is on its way in can be read already.
   const frames = effect.getKeyframes();
   const grows = ['opacity', 'height', 'width', 'maxHeight'].some((key) => parseFloat(`${frames.at(-1)?.[key]}`) > parseFloat(`${frames[0]?.[key]}`));
-  return !effect.pseudoElement && hasContent(effect.target) && !((grows || isRevealed(effect.target)) && onShow(effect.target));
+  return !effect.pseudoElement && mayChangeReading(effect.target, grows);
 }
 
 /** How often the evidence is read again while something is waited for. */
@@ -178,7 +189,7 @@ api.settle = async (ms, render, history) => {
     lastStarted = started;
     if (rendered || now - readAt > Math.max(POLL_MS, 10 * readCost)) known = undefined;
     // While something is sure to be waited for, the rest need not be judged.
-    const sure = pending.filter((work) => !isAside(work, history) && !work.animating && /request|task|frame/.test(work.kind));
+    const sure = pending.filter((work) => !isAside(work, history) && !work.again && /request|task|frame/.test(work.kind));
     const exchanges = pending.filter((work) => work.kind === 'exchange');
     const judging = !sure.length || exchanges.length > 0 || now >= deadline;
     const awaited = judging ? pending.filter((work) => workMatters(work, progress, history)) : sure;
