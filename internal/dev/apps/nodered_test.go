@@ -72,7 +72,11 @@ func buildFlow(a *agent) {
 	canvas := attr("scrollable").Without(holding(text("inject")))
 	// The peer has no line for the canvas, but the middle of the page is on it.
 	a.drag(exactly("inject"), a.orForPeer(canvas, role("generic")), onCanvas("timestamp"))
-	a.doubleClick(exactly("timestamp"), shows("Edit inject node"), shows("Repeat"))
+	form := []effect{shows("Edit inject node"), shows("Repeat")}
+	a.either(func() { a.doubleClick(exactly("timestamp"), form...) }, "a lone node has the canvas's ref", func() {
+		a.press("ControlOrMeta+a")
+		a.press("Enter", form...)
+	})
 	a.fill(named("textbox", "Name"), "Heartbeat")
 	a.choose(named("combobox", "interval between times"), "interval", shows("every"))
 	a.choose(named("combobox", "hours"), "hours")
@@ -89,7 +93,7 @@ func editGreeting(a *agent) {
 	replaced := gone(shows("Under construction"))
 	a.either(func() { a.fill(editor, template, replaced) }, "the old text stays", func() {
 		a.press("ControlOrMeta+a")
-		a.typeKeys(editor, template, replaced)
+		a.fill(editor, template, replaced)
 	})
 	a.click(named("button", "Done"), gone(shows("Edit template node")), onCanvas("Welcome page"))
 	a.click(exactly("Obsolete remark"))
