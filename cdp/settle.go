@@ -284,6 +284,9 @@ func (a *action) awaitDocument(ctx context.Context, d *document, deadline time.T
 	overrun := frameGrace
 	if d.frame == a.page.main {
 		overrun = max(a.page.b.cfg.ActionTimeout, 3*time.Second)
+		if read(a.page.b, func() bool { return d.frame.committed > a.since }) {
+			overrun *= startTimeouts // and so can an application's start
+		}
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, left+overrun, ErrUnresponsive)
 	defer cancel()

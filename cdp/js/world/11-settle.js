@@ -209,7 +209,9 @@ api.settle = async (ms, render, history) => {
     // A splash screen may stand for work that the hook cannot see.
     const splash = evidence.loading && (!sure.length || judging) && progress().starting && !!progress().busy && now < lastWork + SETTLE_LIMIT;
     if (awaited.length || animations.length || splash) {
-      if (now >= deadline) return result([...awaited.slice(0, 20).map((work) => work.label), ...(animations.length ? ['an animation'] : [])]);
+      // Of a load, only what is owed from outside says anything.
+      const named = awaited.filter((work) => !evidence.loading || work.kind === 'request');
+      if (now >= deadline) return result([...named.slice(0, 20).map((work) => work.label), ...(animations.length ? ['an animation'] : [])]);
       waited = true;
       renderedAfter = animations.length ? renderedAfter : -1;
       await nextProgress(Math.min(deadline - now, POLL_MS), animations);
