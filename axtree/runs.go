@@ -14,7 +14,7 @@ const (
 	// A list of more than longRows rows and longRowLines lines is folded
 	// between its first rows and its last, where new ones go.
 	longRows, longRowLines = 50, 200
-	firstRows, lastRows    = 25, 5
+	firstRows, lastRows    = 20, 5
 	// sequelLines is how much of what follows a long list is kept with it.
 	sequelLines = 40
 )

@@ -48,7 +48,7 @@ func TestBriefFoldsTheMiddleOfALongList(t *testing.T) {
 	table.children[40].children[1].state = Checked
 	root := show(new(Refs), page(table, tag(3, "link", "Next")))
 	out := Render(root, Options{Detail: Brief, Viewport: map[Key]bool{key(100 + 10*60): true}})
-	has(t, out.Text, true, `cell "Row 24."`, "folded [ref=e2] [offset=25]: 15 rows", `cell "Row 40."`, `cell "Row 60."`, `cell "Row 99."`, `"Next"`)
+	has(t, out.Text, true, `cell "Row 19."`, "folded [ref=e2] [offset=20]: 20 rows", `cell "Row 40."`, `cell "Row 60."`, `cell "Row 99."`, `"Next"`)
 	has(t, out.Text, false, "Row 30.", "Row 70.")
 	has(t, Render(root, Options{Detail: Overview}).Text, false, "folded")
 }
