@@ -19,6 +19,7 @@ var stateAttributes = []struct {
 // Attributes that other rules look for.
 const (
 	clickable  = " [clickable]"
+	scrollable = " [scrollable]"
 	ariaHidden = " [aria-hidden]"
 )
 

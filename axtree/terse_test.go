@@ -84,3 +84,9 @@ func TestDiffCountsManyRemovedLines(t *testing.T) {
 	has(t, diff, true, `"Tag 4"`, `folded: 25 options, from "Tag 5"`)
 	has(t, diff, false, "Tag 6")
 }
+
+func TestAScrollBoxIsNotNamedByItsContent(t *testing.T) {
+	doc := page(tag(2, "generic", "Start Stop", tag(3, "button", "Start"), tag(4, "button", "Stop")))
+	doc.Facts = []*Fact[BackendID]{{Node: 2, Traits: Traits{Scrollable: true}}}
+	has(t, Render(show(new(Refs), doc), Options{}).Text, true, "- generic [scrollable] [ref=e2]:", `button "Stop"`)
+}

@@ -41,7 +41,7 @@ func (n *Node) repeatsChild() bool {
 	if n.Name == "" {
 		return n.attrs == clickable && (child.interactive && !child.field || containerRoles[child.Role] && child.has((*Node).Interactive))
 	}
-	return controlRoles[child.Role] && n.Name == child.Name && (n.attrs == "" || n.attrs == clickable)
+	return controlRoles[child.Role] && n.Name == child.Name && strings.Contains(child.attrs, strings.TrimSuffix(n.attrs, clickable))
 }
 
 // absorb replaces n's only child with that child's content.
@@ -60,6 +60,10 @@ func dropRepeats(n *Node) {
 			return c.plainText() && n.interactive && !n.field && holdsPhrase(n.Name, c.Text) ||
 				(c.plainText() || c.Role == "caption") && c.Text == n.Name || c.Role == "img" && c.Name == n.Name && !c.interactive
 		})
+		return
+	}
+	if n.Role == roleGeneric && strings.Contains(n.attrs, scrollable) {
+		n.Name = "" // Chrome names a box by its content for as long as it has the focus
 		return
 	}
 	notable := func(c *Node) bool { return c.interactive || c.Role == "heading" || c.Role == roleFrame }

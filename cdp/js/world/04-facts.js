@@ -124,13 +124,15 @@ class FactGatherer {
 
   /** @param {Element} svg */
   drawing(svg) {
-    if (Math.min(svg.clientWidth, svg.clientHeight) >= MIN_SURFACE) this.surface(svg);
+    if (Math.min(svg.clientWidth, svg.clientHeight) < MIN_SURFACE) return;
+    this.of(svg).canvas = true;
+    this.surface(svg, '');
   }
 
-  /** @param {Element} el */
-  surface(el) {
+  /** @param {Element} el @param {string} kind a hint for one that gives none */
+  surface(el, kind) {
     this.of(el).surface = true;
-    this.of(el).hint ??= el.getAttribute(TEST_ID) || el.id || el.classList[0];
+    this.of(el).hint ??= el.getAttribute(TEST_ID) || el.id || el.classList[0] || kind;
   }
 
   /** @param {Element} control */
@@ -214,8 +216,8 @@ class FactGatherer {
     }
     const budget = { left: MAX_DEFERRED_NODES };
     for (const el of this.deferred) this.of(el).hidden ??= describeDeferred(el, budget);
-    for (const [el, looks] of switchedOn()) this.of(el).looks ??= looks;
-    if ([...this.facts.values()].some((fact) => fact.draggable)) for (const el of emptyBoxes()) this.surface(el);
+    for (const [el, looks] of switchedOn((item) => members(item).matches(CONTROL) || this.facts.get(item)?.clickable)) this.of(el).looks ??= looks;
+    if ([...this.facts.values()].some((fact) => fact.draggable)) for (const el of emptyBoxes()) this.surface(el, 'empty box');
     const dialog = dialogOver(behind);
     if (dialog) this.of(dialog).modal = true;
     const usable = usableNow(behind);

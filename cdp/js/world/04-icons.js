@@ -80,14 +80,17 @@ function readIcons(control) {
   return looks;
 }
 
-/** The items that show an icon which can be hidden, and how each looks. @returns {Generator<[Element, string]>} */
-function* switchedOn() {
+/**
+ * The items that show an icon which can be hidden, and how each looks.
+ * @param {(el: Element) => boolean} pressable @returns {Generator<[Element, string]>}
+ */
+function* switchedOn(pressable) {
   for (const [list, names] of switchedIcons) {
     if (!list.isConnected) switchedIcons.delete(list);
     for (const item of members(list).children) {
-      const only = item.childElementCount === 1 ? item.firstElementChild : null;
-      const shown = iconsIn(item).find(({ icon, name }) => names.has(name) && isPainted(icon));
-      if (shown) yield [only && members(only).matches(CONTROL) ? only : item, `${shown.name} icon`.trim()];
+      const control = [item, item.childElementCount === 1 ? item.firstElementChild : null].find((el) => el && pressable(el));
+      const shown = control && iconsIn(control).find(({ icon, name }) => names.has(name) && isPainted(icon));
+      if (shown) yield [control, `${shown.name} icon`.trim()];
     }
   }
 }

@@ -32,9 +32,10 @@ func TestEmptyPlacesToDropOn(t *testing.T) {
 	bothSizes(t, func(a *browsertest.Agent, tail string) {
 		r := a.Open(`<div draggable=true ondragstart="event.dataTransfer.setData('text/plain', 'x')">Card</div>
 			<svg id=board width=500 height=200></svg><svg width=16 height=16></svg>
+			<div id=box style="height: 90px; overflow: auto"><svg width=900 height=900><g><line x2=900 y2=900 stroke=gray /></g></svg></div>
 			<div id=done style="height: 60px; border: 1px solid"></div><div id=spacer style="height: 60px"></div>
 			<script>drops = []; ondragover = (e) => e.preventDefault(); ondrop = (e) => { e.preventDefault(); drops.push(e.target.id) }</script>` + tail)
-		r.Lacks("spacer")
+		bare(r).Has("- generic [scrollable]:\n    - ").Lacks("spacer")
 		for _, place := range []string{`[hint="board"]`, `[hint="done"]`} {
 			a.Do("drag", args{"startTarget": r.Ref("Card"), "endTarget": r.Ref(place)})
 		}
@@ -59,12 +60,14 @@ func TestLinesThatEarnNothing(t *testing.T) {
 	a := start(t)
 	r := a.Open(`<div role=presentation aria-hidden=true style="width: 10px; height: 60px" onpointerdown=""><div style="height: 20px" onpointerdown=""></div></div>
 		<tool-button aria-label="New folder" onclick=""><template shadowrootmode=open><button aria-label="New folder">+</button></template></tool-button>
+		<div aria-label=Up aria-disabled=true onclick=""><button aria-label=Up disabled></button></div>
 		<a href=#>Menu</a> <a href="javascript:void 0">Script</a>
 		<button onclick="place.textContent = 'Ln 2'; setTimeout(() => place.textContent = 'Ln 3', 50)">Down</button>
 		<div id=place role=status aria-live=off>Ln 1</div>`)
 	same(t, refPattern.ReplaceAllString(tree(t, r), ""), `
 - generic:
   - button "New folder": "+"
+  - button "Up" [disabled]
   - link "Menu"
   - link "Script"
   - button "Down"
