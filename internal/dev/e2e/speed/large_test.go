@@ -36,7 +36,7 @@ func TestDiffsOnAPageThatIsReadInPart(t *testing.T) {
 	small(a.Click(page.Ref("Ship 2."))).Has(`cell "Shipped"`, "Order 2.")
 	small(a.Click("#far")).Has("Changed afar")
 	small(a.Click("#b900")).Has(`cell "Shipped"`, "Order 900.")
-	small(a.Do("click", args{"target": "#b400", "modifiers": []string{"Shift"}})).Has("-     - row", "Order 400.")
+	small(a.Do("click", args{"target": "#b400", "modifiers": []string{"Shift"}})).Has("\n-   - row", "Order 400.")
 	// Reading the rest is no change.
 	last := a.Do("find", args{"text": "Ship 1000."}).Ref("Ship 1000.")
 	small(a.Click(last)).Has("Order 1000.")
