@@ -159,7 +159,8 @@ func unwrap(n *Node, f *flow, inList bool) {
 		tidy(n)
 		f.add(n)
 	default:
-		if lead := n.lead(); len(n.Children) > 1 {
+		lead := n.lead()
+		if len(n.Children) > 1 {
 			for _, c := range n.Children {
 				if c.context == "" && c.interactive && c.Name != lead {
 					c.context, c.weakContext = lead, true

@@ -30,7 +30,8 @@ func (b *builder) element(r *Raw, fact *Fact[BackendID], s scope) *Node {
 		n.Role = roleGeneric
 	}
 	if fact.Checked != "" {
-		if n.State &^= Checked; fact.Checked == "true" {
+		n.State &^= Checked
+		if fact.Checked == "true" {
 			n.State |= Checked
 		}
 	}

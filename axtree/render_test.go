@@ -47,7 +47,8 @@ func TestFoldLinesReachEverything(t *testing.T) {
 				seen[n] = true
 			}
 			for _, m := range foldLine.FindAllStringSubmatch(queue[0].Text, -1) {
-				if offset, _ := strconv.Atoi(m[2]); !opened[m[0]] {
+				offset, _ := strconv.Atoi(m[2])
+				if !opened[m[0]] {
 					opened[m[0]] = true
 					queue = append(queue, Render(byRef[m[1]+m[3]], Options{Budget: budget, Offset: offset}))
 				}

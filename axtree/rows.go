@@ -134,7 +134,8 @@ func tellApart(siblings []*Node) {
 	for most := 1; most <= maxClues && len(rows) > 0; most++ {
 		names, count := make([]string, len(rows)), make(map[string]int, len(rows))
 		for i, row := range rows {
-			if names[i] = row.signature(); !strings.ContainsFunc(row.lead(), unicode.IsLetter) {
+			names[i] = row.signature()
+			if !strings.ContainsFunc(row.lead(), unicode.IsLetter) {
 				names[i] = ""
 			}
 			names[i] += row.detail

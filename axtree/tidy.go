@@ -11,7 +11,8 @@ import (
 func tidy(n *Node) {
 	if len(n.Children) == 1 && (paragraphRoles[n.Role] || n.Role == roleGeneric && n.synthetic) && !n.unread {
 		if p := n.Children[0]; p.Role == "paragraph" && p.Name == "" && p.attrs == "" && !p.unread && p.State&Focused == 0 {
-			if n.absorb(p); n.Text == n.Name {
+			n.absorb(p)
+			if n.Text == n.Name {
 				n.Text = ""
 			}
 		}

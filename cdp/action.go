@@ -87,7 +87,7 @@ func (in *sequence) add(wait func(context.Context) error) { *in = append(*in, wa
 
 // wait returns when the page has handled all the events.
 func (a *action) wait(ctx context.Context, in sequence) error {
-	ctx, cancel := a.page.promptly(ctx)
+	ctx, cancel := a.page.withShortTimeout(ctx)
 	defer cancel()
 	for _, wait := range in {
 		err := wait(ctx)
@@ -112,7 +112,7 @@ func (a *action) wait(ctx context.Context, in sequence) error {
 func (a *action) rendered(ctx context.Context, d *document) error {
 	ctx, stop := a.page.untilNavigation(ctx, d.frame)
 	defer stop()
-	ctx, cancel := a.page.promptly(ctx)
+	ctx, cancel := a.page.withShortTimeout(ctx)
 	defer cancel()
 	return d.call(ctx, nil, "rendered")
 }

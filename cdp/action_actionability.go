@@ -27,8 +27,8 @@ type rect struct {
 	Height float64 `json:"height"`
 }
 
-// needs says what an action requires of its target besides being visible and still.
-type needs struct {
+// requirements are what an action requires of its target besides being visible and still.
+type requirements struct {
 	Enabled bool `json:"enabled"`
 	Hit     bool `json:"hit"`
 	// Align picks a scroll position for the sake of enclosing frames; -1 for none.
@@ -38,13 +38,13 @@ type needs struct {
 }
 
 var (
-	pressable = needs{Enabled: true, Hit: true}
-	hoverable = needs{Hit: true}
-	visible   = needs{}
+	pressable = requirements{Enabled: true, Hit: true}
+	hoverable = requirements{Hit: true}
+	visible   = requirements{}
 )
 
-// aim is where the pointer can reach an element, or why it cannot.
-type aim struct {
+// actionability is where the pointer can reach an element, or why it cannot.
+type actionability struct {
 	Problem string  `json:"problem"`
 	Culprit localID `json:"culprit"`
 	// Lasting says that the culprit waits for an answer, as a dialog or a menu does.
@@ -56,14 +56,14 @@ type aim struct {
 	doc      *document
 }
 
-// aim finds a point of the top viewport at which the pointer reaches e.
-func (e *element) aim(ctx context.Context, want needs) (aim, error) {
+// actionability finds a point of the top viewport at which the pointer reaches e.
+func (e *element) actionability(ctx context.Context, want requirements) (actionability, error) {
 	p := e.doc.frame.page
-	ctx, cancel := p.promptly(ctx)
+	ctx, cancel := p.withShortTimeout(ctx)
 	defer cancel()
-	var found aim
+	var found actionability
 	for want.Align = -1; want.Align < 3; want.Align++ {
-		found = aim{doc: e.doc}
+		found = actionability{doc: e.doc}
 		if err := e.call(ctx, &found, "aim", want); err != nil || found.Problem != "" {
 			return found, err
 		}
@@ -94,14 +94,14 @@ func (e *element) aim(ctx context.Context, want needs) (aim, error) {
 
 // toTop maps a point of d's viewport to the top frame's, and with hit checks
 // that nothing covers it on the way.
-func (d *document) toTop(ctx context.Context, at point, hit bool) (aim, error) {
-	found := aim{Point: at, doc: d}
+func (d *document) toTop(ctx context.Context, at point, hit bool) (actionability, error) {
+	found := actionability{Point: at, doc: d}
 	for found.Problem == "" && found.doc.frame != d.frame.page.main {
 		owner, err := found.doc.owner(ctx)
 		if err != nil {
 			return found, err
 		}
-		at, found = found.Point, aim{doc: owner.doc}
+		at, found = found.Point, actionability{doc: owner.doc}
 		if err := owner.call(ctx, &found, "throughFrame", at, hit); err != nil {
 			return found, err
 		}
@@ -117,12 +117,12 @@ func (d *document) toTop(ctx context.Context, at point, hit bool) (aim, error) {
 // throughWarped maps a point of an iframe that has a 3D transform, given as
 // parts of its width and height. Only the protocol knows its corners, and
 // gives them in the viewport of the outermost frame of that process.
-func (e *element) throughWarped(ctx context.Context, at point, hit bool) (aim, error) {
+func (e *element) throughWarped(ctx context.Context, at point, hit bool) (actionability, error) {
 	box, err := rpc.Call(ctx, e.doc.rpc(), dom.GetBoxModel, dom.GetBoxModelParams{BackendNodeID: proto.BackendNodeID(e.key().Node)})
 	if err != nil {
-		return aim{}, gone(err)
+		return actionability{}, gone(err)
 	}
-	found := aim{Point: project(box.Model.Content, at)}
+	found := actionability{Point: project(box.Model.Content, at)}
 	p := e.doc.frame.page
 	if found.doc = read(p.b, func() *document {
 		if root := p.frames[proto.FrameID(e.doc.world.session.target)]; root != nil {
@@ -199,12 +199,12 @@ const coverGrace = 500 * time.Millisecond
 
 // reach waits until the element can take the pointer, and then runs use, which
 // may itself return a reason to try again.
-func (a *action) reach(ctx context.Context, find finder, want needs, use func(*element, point) error) error {
+func (a *action) reach(ctx context.Context, find finder, want requirements, use func(*element, point) error) error {
 	p := a.page
 	began := time.Now()
 	return p.retry(ctx, func() error {
 		var el *element
-		var found aim
+		var found actionability
 		// A scroll can make a virtual list reuse the element, and a hover can
 		// reveal it, so look again.
 		for range 3 {
@@ -214,7 +214,7 @@ func (a *action) reach(ctx context.Context, find finder, want needs, use func(*e
 			}
 			before := read(p.b, func() int64 { return p.b.clock })
 			want.Arm = a.since == 0 && want.Hit
-			if found, err = el.aim(ctx, want); err != nil {
+			if found, err = el.actionability(ctx, want); err != nil {
 				return err
 			}
 			if want.Arm && found.Scrolled && found.Problem == "" {
@@ -246,7 +246,7 @@ func (a *action) reach(ctx context.Context, find finder, want needs, use func(*e
 		if found.Lasting && el.steps == nil && time.Since(began) > coverGrace && !read(p.b, p.fetching) {
 			return p.obstructed(ctx, el, found)
 		}
-		return &notYet{func(ctx context.Context) error { return p.obstructed(ctx, el, found) }}
+		return &retryableError{func(ctx context.Context) error { return p.obstructed(ctx, el, found) }}
 	})
 }
 
@@ -255,11 +255,11 @@ const maxHolders = 6
 
 // hoverHolder points at what holds an element that is out of reach, as rows and
 // menus show their controls only then. It reports whether the pointer moved.
-func (a *action) hoverHolder(ctx context.Context, found aim) (moved bool, err error) {
+func (a *action) hoverHolder(ctx context.Context, found actionability) (moved bool, err error) {
 	p := a.page
 	for i := 0; i < maxHolders && found.Holder != 0; i++ {
 		holder := &element{doc: found.doc, id: found.Holder}
-		if found, err = holder.aim(ctx, hoverable); err != nil {
+		if found, err = holder.actionability(ctx, hoverable); err != nil {
 			return false, err
 		}
 		if found.Problem != "" {

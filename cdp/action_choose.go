@@ -28,7 +28,7 @@ func (a *action) choose(ctx context.Context, f field, values []string) error {
 		return a.chooseNative(ctx, f, values)
 	case f.List && len(values) == 1:
 		a.Method = "fill"
-		return a.enter(ctx, f, values[0], Typing{})
+		return a.enter(ctx, f, values[0], TypeOptions{})
 	case len(values) == 0:
 		return fmt.Errorf("give at least one option for %s", a.page.label(ctx, f.el))
 	}

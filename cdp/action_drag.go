@@ -82,7 +82,8 @@ type drag struct {
 
 func (d *drag) button(in *sequence, down bool) {
 	event, held := input.DispatchMouseEventParams{Type: "mouseReleased", Button: "left", ClickCount: 1}, ""
-	if d.held = down; down {
+	d.held = down
+	if down {
 		event.Type, held = "mousePressed", "left"
 	}
 	d.page.mouse(in, event, d.page.pointer, held)
@@ -148,7 +149,8 @@ func (d *drag) step(ctx context.Context, to point) error {
 	if err := d.start.doc.call(ctx, &state, "dragState"); err != nil {
 		return err
 	}
-	if d.overdue = state.Overdue; !state.Started {
+	d.overdue = state.Overdue
+	if !state.Started {
 		return nil
 	}
 	if err := p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { d.data = p.dragged; return d.data != nil }); err != nil || d.data == nil {
@@ -179,9 +181,9 @@ func (d *drag) pull(ctx context.Context) error {
 }
 
 func (d *drag) carry(ctx context.Context) error {
-	var found aim
+	var found actionability
 	err := d.page.retry(ctx, func() (err error) {
-		found, err = d.end.aim(ctx, visible)
+		found, err = d.end.actionability(ctx, visible)
 		if errors.Is(err, errDetached) {
 			// Boards draw their columns anew when a drag begins.
 			if twin, err := d.findEnd(ctx); err == nil {
@@ -191,7 +193,7 @@ func (d *drag) carry(ctx context.Context) error {
 		if err != nil || found.Problem == "" {
 			return err
 		}
-		return &notYet{func(ctx context.Context) error { return d.page.obstructed(ctx, d.end, found) }}
+		return &retryableError{func(ctx context.Context) error { return d.page.obstructed(ctx, d.end, found) }}
 	})
 	if err != nil {
 		return err

@@ -65,7 +65,7 @@ func (p *Page) severalMatches(ctx context.Context, top *document, target string,
 }
 
 // obstructed explains why an element could not take the pointer in time.
-func (p *Page) obstructed(ctx context.Context, el *element, found aim) error {
+func (p *Page) obstructed(ctx context.Context, el *element, found actionability) error {
 	what, waited := p.label(ctx, el), p.targetTimeout(ctx)
 	switch found.Problem {
 	case "hidden":

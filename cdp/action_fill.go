@@ -101,15 +101,15 @@ func (a *action) readyField(ctx context.Context, target string) (f field, err er
 	return f, err
 }
 
-// Typing describes how text is entered.
-type Typing struct {
+// TypeOptions describes how text is entered.
+type TypeOptions struct {
 	Slowly bool          // key by key at the caret, instead of replacing the content
 	Submit bool          // press Enter afterwards
 	Delay  time.Duration // between the keys of Slowly
 }
 
 // Type enters text into the target and checks that it is there.
-func (p *Page) Type(ctx context.Context, target, text string, how Typing) (Outcome, error) {
+func (p *Page) Type(ctx context.Context, target, text string, how TypeOptions) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
 		f, err := a.readyField(ctx, target)
 		if err != nil {
@@ -133,9 +133,9 @@ func (a *action) submit(ctx context.Context, f field) error {
 }
 
 // enter puts text into a field, reads it back, and submits it if asked.
-func (a *action) enter(ctx context.Context, f field, text string, how Typing) error {
+func (a *action) enter(ctx context.Context, f field, text string, how TypeOptions) error {
 	if a.Secret {
-		a.page.c.ledger.keepSecret(text)
+		a.page.c.state.keepSecret(text)
 	}
 	if f.ReadOnly && f.Kind == kindText && !f.Focused && !f.Popup {
 		// Login forms keep autofill off with a field that is read-only until it has the focus.

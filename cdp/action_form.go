@@ -29,7 +29,7 @@ func (p *Page) Set(ctx context.Context, target, value string) (Outcome, error) {
 		case f.Popup && f.Kind == kindText && !f.Secret && value != "":
 			return a.suggest(ctx, f, value)
 		}
-		return a.enter(ctx, f, value, Typing{})
+		return a.enter(ctx, f, value, TypeOptions{})
 	})
 }
 

@@ -163,7 +163,8 @@ func (p *Page) MouseDrag(ctx context.Context, fromX, fromY, toX, toY float64) (O
 			err = sleep(ctx, dragRest)
 		}
 		in, m.delivered = nil, err == nil
-		if m.button(&in, "left", false, 1); err != nil {
+		m.button(&in, "left", false, 1)
+		if err != nil {
 			return err
 		}
 		return m.wait(ctx, in)

@@ -139,7 +139,7 @@ func (a *action) awaitOptions(ctx context.Context, f field, values []string) (in
 		for _, value := range values {
 			i := findOption(list.Options, value)
 			if i < 0 {
-				return &notYet{func(ctx context.Context) error { return a.noOption(ctx, f, value, list.Options) }}
+				return &retryableError{func(ctx context.Context) error { return a.noOption(ctx, f, value, list.Options) }}
 			}
 			if list.Options[i].Disabled {
 				return disabledOption(value)

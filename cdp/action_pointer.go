@@ -153,7 +153,8 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	// Input takes another way into the page than calls do, and could overtake them.
 	var guards sequence
 	for _, d := range others {
-		if sent := d.send("guard", 0); read(p.b, func() bool { return d.frame.holds(el.doc.frame) }) {
+		sent := d.send("guard", 0)
+		if read(p.b, func() bool { return d.frame.holds(el.doc.frame) }) {
 			guards.add(sent.done)
 		}
 	}
@@ -178,7 +179,7 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	endGuards()
 	ctx, stop := p.untilNavigation(ctx, el.doc.frame)
 	defer stop()
-	ctx, cancel := p.promptly(ctx)
+	ctx, cancel := p.withShortTimeout(ctx)
 	defer cancel()
 	var seen pressReport
 	err := ends[0].wait(ctx, &seen)
@@ -197,7 +198,7 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	if !swallowed {
 		return seen, errors.New("the press did not reach the target's frame. Take a browser_snapshot to see what became of it")
 	}
-	return seen, &notYet{func(ctx context.Context) error {
+	return seen, &retryableError{func(ctx context.Context) error {
 		return fmt.Errorf("%s moves or gets covered whenever the pointer comes, so it was not clicked. Take a browser_snapshot", p.label(ctx, el))
 	}}
 }
@@ -223,7 +224,7 @@ func (p *Page) Hover(ctx context.Context, target string) (Outcome, error) {
 // armed arms the action and waits until d knows: input could overtake the call.
 func (a *action) armed(ctx context.Context, d *document) error {
 	a.arm()
-	ctx, cancel := a.page.promptly(ctx)
+	ctx, cancel := a.page.withShortTimeout(ctx)
 	defer cancel()
 	return d.call(ctx, nil, "beginInput")
 }

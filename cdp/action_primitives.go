@@ -35,10 +35,29 @@ func (p *Page) onElement(ctx context.Context, target string, do func(context.Con
 	})
 }
 
-// Nudge does to the target what how says: focus, blur, scroll or select.
-func (p *Page) Nudge(ctx context.Context, target, how string) (Outcome, error) {
+// Focus gives the target the focus.
+func (p *Page) Focus(ctx context.Context, target string) (Outcome, error) {
+	return p.nudge(ctx, target, "focus")
+}
+
+// Blur takes the focus from the target.
+func (p *Page) Blur(ctx context.Context, target string) (Outcome, error) {
+	return p.nudge(ctx, target, "blur")
+}
+
+// ScrollIntoView scrolls to the target, unless it is in view.
+func (p *Page) ScrollIntoView(ctx context.Context, target string) (Outcome, error) {
+	return p.nudge(ctx, target, "scroll")
+}
+
+// SelectText focuses the target and selects all its text.
+func (p *Page) SelectText(ctx context.Context, target string) (Outcome, error) {
+	return p.nudge(ctx, target, "select")
+}
+
+func (p *Page) nudge(ctx context.Context, target, how string) (Outcome, error) {
 	return p.onElement(ctx, target, func(ctx context.Context, el *element) error {
-		ctx, cancel := p.promptly(ctx)
+		ctx, cancel := p.withShortTimeout(ctx)
 		defer cancel()
 		return el.call(ctx, nil, "nudge", how)
 	})
@@ -86,7 +105,8 @@ func (p *Page) atFocus(ctx context.Context, send func(context.Context, *action, 
 // TypeAtFocus types text key by key, or with insert as one edit without keys.
 func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool, delay time.Duration) (Outcome, error) {
 	return p.atFocus(ctx, func(ctx context.Context, a *action, top *document) error {
-		if text = a.reveal(text); insert {
+		text = a.reveal(text)
+		if insert {
 			a.delivered = true
 			return a.insert(ctx, text)
 		}
@@ -119,7 +139,7 @@ func (p *Page) MoveKey(ctx context.Context, name string, down bool, held []strin
 // AddInitScript runs source in each later document of the tab's own process, before the page's scripts.
 func (p *Page) AddInitScript(ctx context.Context, source string) error {
 	return p.operate(ctx, func(ctx context.Context) error {
-		ctx, cancel := p.promptly(ctx)
+		ctx, cancel := p.withShortTimeout(ctx)
 		defer cancel()
 		_, err := rpc.Call(ctx, p.session.Session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
 		return err

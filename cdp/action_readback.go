@@ -67,7 +67,7 @@ func (a *action) checkText(ctx context.Context, e entry) error {
 
 func (a *action) judgeText(ctx context.Context, e entry, now field) verdict {
 	if a.Secret {
-		a.page.c.ledger.keepSecret(now.Value)
+		a.page.c.state.keepSecret(now.Value)
 	}
 	switch likeness := e.compare(now.Value); {
 	case now.Drawn && dropSpaces(now.Value) == "":

@@ -95,7 +95,8 @@ func (a *action) settle(ctx context.Context) error {
 		} else if !again {
 			pending = a.pendingFrames()
 		}
-		if slices.Sort(pending); len(pending) > 0 && (late || !again) {
+		slices.Sort(pending)
+		if len(pending) > 0 && (late || !again) {
 			p.c.emit(Event{Kind: StillPending, Items: slices.Compact(pending)})
 		}
 		b.mu.Unlock()
@@ -240,12 +241,13 @@ func (a *action) awaitScripts(ctx context.Context, deadline time.Time) (pending 
 				}
 			})
 		}
-		if wg.Wait(); err != nil {
+		wg.Wait()
+		if err != nil {
 			return nil, false, err
 		}
 	}
 	if len(docs) == 0 {
-		limited, cancel := p.promptly(ctx)
+		limited, cancel := p.withShortTimeout(ctx)
 		defer cancel()
 		if _, err = p.main.document(limited); errors.Is(err, errGone) {
 			err = nil

@@ -102,9 +102,9 @@ type Browser struct {
 }
 
 // Start launches or connects to a browser. ctx bounds only the start; the
-// caller must Close the browser. With a nil ledger the default context is left
+// caller must Close the browser. With a nil state the default context is left
 // alone, and the browser serves only those that NewContext makes.
-func Start(ctx context.Context, cfg Config, ledger *Ledger) (*Browser, error) {
+func Start(ctx context.Context, cfg Config, state *SessionState) (*Browser, error) {
 	cfg = cfg.withDefaults()
 	ctx, cancel := context.WithTimeoutCause(ctx, cfg.ConnectTimeout, fmt.Errorf("no answer within %v", cfg.ConnectTimeout))
 	defer cancel()
@@ -124,8 +124,8 @@ func Start(ctx context.Context, cfg Config, ledger *Ledger) (*Browser, error) {
 	if cfg.Viewport == (Size{}) && b.process.Owned && b.process.Headless {
 		b.cfg.Viewport = Size{1280, 720}
 	}
-	if ledger != nil {
-		b.context = newContext(b, ledger)
+	if state != nil {
+		b.context = newContext(b, state)
 	}
 	b.mu.Lock()
 	b.root = rpc.New(b.process.Transport, b.locked(b.onEvent))

@@ -10,16 +10,16 @@ import (
 	"github.com/axwright/axwright/axtree"
 )
 
-// Limits on what a journal keeps between two readings.
+// Limits on what an activity log keeps between two readings.
 const (
-	maxFaults      = 200
-	maxFaultText   = 2000
-	maxJournalTabs = 100
-	maxUnanswered  = 200
+	maxFaults     = 200
+	maxFaultText  = 2000
+	maxLoggedTabs = 100
+	maxUnanswered = 200
 )
 
-// Journal is what happened in all tabs, closed ones too, since the last reading.
-type Journal struct {
+// ActivityLog is what happened in all tabs, closed ones too, since the last reading.
+type ActivityLog struct {
 	// Requests have begun since, or have got their answer.
 	Requests []Request
 	Console  []ConsoleMessage
@@ -28,8 +28,8 @@ type Journal struct {
 	Faults
 }
 
-// Faults are kept apart from the logs, so that no flood of those can hide one.
-type Faults struct {
+// PageErrors are kept apart from the logs, so that no flood of those can hide one.
+type PageErrors struct {
 	// ServerErrors were answered with 5xx, or could not reach their server.
 	ServerErrors []Request
 	// Thrown are the texts of uncaught errors.
@@ -38,24 +38,24 @@ type Faults struct {
 	Overflowed bool
 }
 
-// journal is guarded by b.mu.
-type journal struct {
-	faults Faults
+// activity is guarded by b.mu.
+type activity struct {
+	faults PageErrors
 	// tabs is nil until the first reading, so that closed tabs are not kept for nobody.
-	tabs map[*Page]*bookmark
+	tabs map[*Page]*logCursor
 	// abandoned are the writes whose page was left before their answer came.
 	abandoned []Request
 }
 
 // abandon notes a request of which Chrome will say no more.
-func (j *journal) abandon(r *request) {
+func (j *activity) abandon(r *request) {
 	if j.tabs != nil && !r.answered() && r.Method != http.MethodGet && r.Type != "document" && len(j.abandoned) < maxUnanswered {
 		j.abandoned = append(j.abandoned, r.Request)
 	}
 }
 
-// bookmark is how far a tab's logs have been read.
-type bookmark struct {
+// logCursor is how far a tab's logs have been read.
+type logCursor struct {
 	requests, messages int
 	unanswered         []*request
 }
@@ -70,15 +70,15 @@ func unreachable(failure string) bool {
 }
 
 // note sees every event, also those of tabs in the background.
-func (j *journal) note(e Event) {
+func (j *activity) note(e Event) {
 	f := &j.faults
 	room := func(kept int) bool {
 		f.Overflowed = f.Overflowed || kept >= maxFaults
 		return kept < maxFaults
 	}
 	switch r := e.Request; {
-	case e.Kind == TabOpened && j.tabs != nil && j.tabs[e.Page] == nil && len(j.tabs) < maxJournalTabs:
-		j.tabs[e.Page] = &bookmark{}
+	case e.Kind == TabOpened && j.tabs != nil && j.tabs[e.Page] == nil && len(j.tabs) < maxLoggedTabs:
+		j.tabs[e.Page] = &logCursor{}
 	case e.Kind == RequestFailed && (r.Status >= 500 || unreachable(r.Failure)):
 		r.Headers, r.ResponseHeaders = nil, nil
 		same := func(o Request) bool { return o.URL == r.URL && o.Method == r.Method }
@@ -94,18 +94,19 @@ func (j *journal) note(e Event) {
 
 func (r *request) answered() bool { return r.Done || r.Status != 0 }
 
-// TakeJournal returns what has happened since the last call.
-func (c *Context) TakeJournal() Journal {
+// TakeActivity returns what has happened since the last call.
+func (c *Context) TakeActivity() ActivityLog {
 	c.b.mu.Lock()
 	defer c.b.mu.Unlock()
-	j := &c.journal
-	taken := Journal{Faults: j.faults}
-	if j.faults = (Faults{}); j.tabs == nil {
-		j.tabs = map[*Page]*bookmark{}
+	j := &c.activity
+	taken := ActivityLog{Faults: j.faults}
+	j.faults = PageErrors{}
+	if j.tabs == nil {
+		j.tabs = map[*Page]*logCursor{}
 	}
 	for _, p := range c.pages {
 		if j.tabs[p] == nil {
-			j.tabs[p] = &bookmark{}
+			j.tabs[p] = &logCursor{}
 		}
 		j.tabs[p].read(p, &taken)
 	}
@@ -118,7 +119,7 @@ func (c *Context) TakeJournal() Journal {
 	return taken
 }
 
-func (m *bookmark) read(p *Page, into *Journal) {
+func (m *logCursor) read(p *Page, into *ActivityLog) {
 	m.unanswered = slices.DeleteFunc(m.unanswered, func(r *request) bool {
 		if r.answered() {
 			into.Requests = append(into.Requests, r.Request)
@@ -126,7 +127,8 @@ func (m *bookmark) read(p *Page, into *Journal) {
 		return r.answered() || p.inflight[r.id] != r
 	})
 	for _, e := range unread(&p.requests, &m.requests, &into.Forgotten) {
-		if into.Requests = append(into.Requests, e.value.Request); !e.value.answered() && len(m.unanswered) < maxUnanswered {
+		into.Requests = append(into.Requests, e.value.Request)
+		if !e.value.answered() && len(m.unanswered) < maxUnanswered {
 			m.unanswered = append(m.unanswered, e.value)
 		}
 	}
@@ -158,8 +160,8 @@ func (c *Context) AwaitAnswers(ctx context.Context, matters func(Request) bool) 
 		return len(unanswered) == 0
 	})
 	c.b.update(func() {
-		unanswered = append(unanswered, slices.DeleteFunc(c.journal.abandoned, func(r Request) bool { return !matters(r) })...)
-		c.journal.abandoned = nil
+		unanswered = append(unanswered, slices.DeleteFunc(c.activity.abandoned, func(r Request) bool { return !matters(r) })...)
+		c.activity.abandoned = nil
 	})
 	slices.SortFunc(unanswered, func(a, b Request) int { return a.Index - b.Index })
 	return unanswered, err

@@ -24,10 +24,10 @@ var madeHere sync.Map
 
 // NewContext makes a context that shares nothing with the others, and opens its
 // first tab. The caller must Close it.
-func (b *Browser) NewContext(ctx context.Context, ledger *Ledger) (*Context, error) {
+func (b *Browser) NewContext(ctx context.Context, state *SessionState) (*Context, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, b.cfg.ConnectTimeout, fmt.Errorf("the browser made no tab within %v", b.cfg.ConnectTimeout))
 	defer cancel()
-	c := newContext(b, ledger)
+	c := newContext(b, state)
 	var err error
 	if c.id, err = c.create(ctx); err == nil {
 		_, err = c.open(ctx, c.id)
@@ -93,8 +93,8 @@ func (c *Context) Close() {
 // Lost reports whether the context's browser has gone.
 func (c *Context) Lost() bool { return c.b.Lost() }
 
-// Ledger returns the ledger that the context was made with.
-func (c *Context) Ledger() *Ledger { return c.ledger }
+// SessionState returns the state that the context was made with.
+func (c *Context) SessionState() *SessionState { return c.state }
 
 // disown needs b.mu.
 func (b *Browser) disown(c *Context) {
@@ -159,7 +159,7 @@ func (b *Browser) Probe(ctx context.Context, since time.Time) error {
 	if read(b, func() bool { return b.answered.After(since) }) {
 		return nil
 	}
-	c, err := b.NewContext(ctx, &Ledger{})
+	c, err := b.NewContext(ctx, &SessionState{})
 	if err != nil {
 		return err
 	}

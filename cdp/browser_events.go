@@ -44,7 +44,7 @@ func (e Event) chatter() bool {
 
 // emit needs b.mu. Other tabs keep their chatter to their logs.
 func (c *Context) emit(e Event) {
-	c.journal.note(e)
+	c.activity.note(e)
 	switch {
 	case e.chatter() && e.Page != c.current && c.current != nil && e.Page != c.current.opener && e.Page.opener != c.current:
 	case len(c.events) >= maxEvents && (e.chatter() || len(c.events) >= 5*maxEvents):

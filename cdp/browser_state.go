@@ -11,9 +11,9 @@ import (
 // Redacted stands for a password in anything that leaves the program.
 const Redacted = secret.Mask
 
-// Ledger is what a session remembers across browsers: its refs, so that none
+// SessionState is what a session remembers across browsers: its refs, so that none
 // is used twice, and the passwords it has seen. The zero value is ready.
-type Ledger struct {
+type SessionState struct {
 	refs    axtree.Refs
 	lastDoc axtree.DocID
 	params  URLParams
@@ -22,21 +22,21 @@ type Ledger struct {
 	secrets *secret.Set
 }
 
-func (l *Ledger) keepSecret(text string) {
+func (l *SessionState) keepSecret(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.secrets = l.secrets.WithPassword(text)
 }
 
 // Redact replaces the named secrets, and the passwords that the session has seen.
-func (l *Ledger) Redact(text string) string {
+func (l *SessionState) Redact(text string) string {
 	l.mu.Lock()
 	secrets := l.secrets
 	l.mu.Unlock()
 	return l.params.redact(secrets.Redact(text))
 }
 
-// NotePasswords adds what the tab's password fields hold now to the ledger.
+// NotePasswords adds what the tab's password fields hold now to the session state.
 // Every snapshot does so too. A document that cannot answer is passed over.
 func (p *Page) NotePasswords(ctx context.Context) {
 	if p.Blocked() != nil {
@@ -48,7 +48,7 @@ func (p *Page) NotePasswords(ctx context.Context) {
 		var passwords []string
 		if d.call(ctx, &passwords, "passwords") == nil {
 			for _, password := range passwords {
-				p.c.ledger.keepSecret(password)
+				p.c.state.keepSecret(password)
 			}
 		}
 	}

@@ -14,24 +14,24 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-// Watcher tells a script what happens in a context, while actions run or
+// Subscription tells a script what happens in a context, while actions run or
 // between calls. Its methods are safe for any goroutine.
-type Watcher struct {
+type Subscription struct {
 	c *Context
 
 	// Guarded by b.mu.
-	news      []Happening
+	news      []PageEvent
 	pages     map[*Page]*cursor
 	downloads map[string]bool  // by GUID: whether it has ended
 	dialogs   map[*Page]bool   // the tabs whose dialogs the script answers
 	offered   map[*Dialog]bool // the dialogs that wait for it
-	held      map[*HeldRequest]bool
+	held      map[*InterceptedRequest]bool
 	fetching  map[fetch.RequestID]chan *pausedRequest
 	closed    bool
 }
 
-// Happening is one event, under Playwright's name for it.
-type Happening struct {
+// PageEvent is one event, under Playwright's name for it.
+type PageEvent struct {
 	// Kind is page, close, crash, framenavigated, domcontentloaded, load, request,
 	// response, requestfinished, requestfailed, console, dialog, filechooser,
 	// download, downloaded or route.
@@ -42,7 +42,7 @@ type Happening struct {
 	Console  ConsoleMessage
 	Dialog   *Dialog
 	Download Download
-	Held     *HeldRequest
+	Held     *InterceptedRequest
 }
 
 // Download is a file that the browser saves.
@@ -67,11 +67,11 @@ type openRequest struct {
 	answered bool
 }
 
-// NewWatcher starts to watch from now on. A context has one watcher at a time.
-func (c *Context) NewWatcher() *Watcher {
-	w := &Watcher{
+// Subscribe starts to watch from now on. A context has one watcher at a time.
+func (c *Context) Subscribe() *Subscription {
+	w := &Subscription{
 		c: c, pages: map[*Page]*cursor{}, downloads: map[string]bool{}, dialogs: map[*Page]bool{}, offered: map[*Dialog]bool{},
-		held: map[*HeldRequest]bool{}, fetching: map[fetch.RequestID]chan *pausedRequest{},
+		held: map[*InterceptedRequest]bool{}, fetching: map[fetch.RequestID]chan *pausedRequest{},
 	}
 	c.b.update(func() {
 		w.collect()
@@ -81,8 +81,8 @@ func (c *Context) NewWatcher() *Watcher {
 }
 
 // Close fails the requests that the watcher holds, and removes its routes.
-func (w *Watcher) Close(ctx context.Context) {
-	var held []*HeldRequest
+func (w *Subscription) Close(ctx context.Context) {
+	var held []*InterceptedRequest
 	w.c.b.update(func() {
 		w.closed, w.c.offerDialog, held = true, nil, slices.Collect(maps.Keys(w.held))
 		for d := range w.offered {
@@ -99,18 +99,18 @@ func (w *Watcher) Close(ctx context.Context) {
 }
 
 // Notify adds a line to the events of the next reply.
-func (w *Watcher) Notify(text string) {
+func (w *Subscription) Notify(text string) {
 	w.c.b.update(func() { w.c.emit(Event{Kind: Notice, Text: text}) })
 }
 
 // Wait returns once Take has something to give.
-func (w *Watcher) Wait(ctx context.Context) error {
+func (w *Subscription) Wait(ctx context.Context) error {
 	return w.c.b.wait(ctx, func() bool { w.collect(); return len(w.news) > 0 })
 }
 
 // Take returns what has happened since the last call.
-func (w *Watcher) Take() []Happening {
-	return read(w.c.b, func() (news []Happening) {
+func (w *Subscription) Take() []PageEvent {
+	return read(w.c.b, func() (news []PageEvent) {
 		w.collect()
 		news, w.news = w.news, nil
 		return news
@@ -118,7 +118,7 @@ func (w *Watcher) Take() []Happening {
 }
 
 // collect compares the state with what has been told. It needs b.mu.
-func (w *Watcher) collect() {
+func (w *Subscription) collect() {
 	for _, p := range w.c.pages {
 		if w.pages[p] == nil {
 			w.pages[p] = &cursor{}
@@ -126,7 +126,7 @@ func (w *Watcher) collect() {
 	}
 	for p, at := range w.pages {
 		if !at.announced && (p.closed || p.session.ready && !p.main.navigating() && (p.main.committed != 0 || p.main.url == "about:blank")) {
-			at.announced, w.news = true, append(w.news, Happening{Kind: "page", Page: p, Opener: p.opener})
+			at.announced, w.news = true, append(w.news, PageEvent{Kind: "page", Page: p, Opener: p.opener})
 		}
 		w.collectLogs(p, at)
 		w.collectStates(p, at)
@@ -134,15 +134,15 @@ func (w *Watcher) collect() {
 	w.collectDownloads()
 }
 
-func (w *Watcher) collectLogs(p *Page, at *cursor) {
+func (w *Subscription) collectLogs(p *Page, at *cursor) {
 	for at.console < p.console.total {
 		at.console++
 		if entry := p.console.at(at.console); entry != nil {
-			w.news = append(w.news, Happening{Kind: "console", Page: p, Console: entry.value})
+			w.news = append(w.news, PageEvent{Kind: "console", Page: p, Console: entry.value})
 		}
 	}
 	tell := func(kind string, r *request) {
-		w.news = append(w.news, Happening{Kind: kind, Page: p, Request: r.Request})
+		w.news = append(w.news, PageEvent{Kind: kind, Page: p, Request: r.Request})
 	}
 	for at.requests < p.requests.total {
 		at.requests++
@@ -168,10 +168,10 @@ func (w *Watcher) collectLogs(p *Page, at *cursor) {
 	})
 }
 
-func (w *Watcher) collectStates(p *Page, at *cursor) {
+func (w *Subscription) collectStates(p *Page, at *cursor) {
 	tell := func(kind string, happened bool) {
 		if happened {
-			w.news = append(w.news, Happening{Kind: kind, Page: p})
+			w.news = append(w.news, PageEvent{Kind: kind, Page: p})
 		}
 	}
 	f := p.main
@@ -191,15 +191,15 @@ func (w *Watcher) collectStates(p *Page, at *cursor) {
 	}
 }
 
-func (w *Watcher) collectDownloads() {
+func (w *Subscription) collectDownloads() {
 	begin := func(d Download) {
 		if _, known := w.downloads[d.ID]; !known {
-			w.downloads[d.ID], w.news = false, append(w.news, Happening{Kind: "download", Download: d})
+			w.downloads[d.ID], w.news = false, append(w.news, PageEvent{Kind: "download", Download: d})
 		}
 	}
 	end := func(d Download) {
 		if !w.downloads[d.ID] {
-			w.downloads[d.ID], w.news = true, append(w.news, Happening{Kind: "downloaded", Download: d})
+			w.downloads[d.ID], w.news = true, append(w.news, PageEvent{Kind: "downloaded", Download: d})
 		}
 	}
 	for id, d := range w.c.downloads {
@@ -224,14 +224,14 @@ const dialogGrace = 2 * time.Second
 
 // offerDialog hands a new dialog to the script that listens for it. The action
 // that opened it then goes on once it has been answered. It needs b.mu.
-func (w *Watcher) offerDialog(p *Page) {
+func (w *Subscription) offerDialog(p *Page) {
 	d := p.dialog
 	if !w.dialogs[p] {
 		return
 	}
 	p.dialog, w.offered[d] = nil, true
 	w.collect()
-	w.news = append(w.news, Happening{Kind: "dialog", Page: p, Dialog: d})
+	w.news = append(w.news, PageEvent{Kind: "dialog", Page: p, Dialog: d})
 	opened := p.b.clock
 	time.AfterFunc(dialogGrace, func() {
 		p.b.update(func() {
@@ -244,14 +244,14 @@ func (w *Watcher) offerDialog(p *Page) {
 }
 
 // AnswersDialogs says whether the script listens for the dialogs of a tab.
-func (w *Watcher) AnswersDialogs(p *Page, on bool) { w.c.b.update(func() { w.dialogs[p] = on }) }
+func (w *Subscription) AnswersDialogs(p *Page, on bool) { w.c.b.update(func() { w.dialogs[p] = on }) }
 
 // DefaultText is what a prompt offers.
 func (d *Dialog) DefaultText() string { return d.defaultText }
 
 // Answer answers a dialog, without waiting for what the page does next. A nil
 // text leaves a prompt's default in place.
-func (w *Watcher) Answer(ctx context.Context, d *Dialog, accept bool, text *string) error {
+func (w *Subscription) Answer(ctx context.Context, d *Dialog, accept bool, text *string) error {
 	p := d.session.page
 	open := false
 	p.b.update(func() {

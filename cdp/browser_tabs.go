@@ -22,7 +22,7 @@ type Context struct {
 	id          proto.BrowserContextID // "" for the browser's default context
 	guard       contextGuard
 	storage     contextStorage
-	ledger      *Ledger
+	state       *SessionState
 	downloadDir string
 	named       map[string]proto.BrowserContextID
 
@@ -33,7 +33,7 @@ type Context struct {
 	documents       map[axtree.DocID]*document
 	retired         []retirement
 	events          []Event
-	journal         journal
+	activity        activity
 	dropped         int
 	downloads       map[string]*download
 	downloadedBytes int64
@@ -50,9 +50,9 @@ type retirement struct {
 	fate string
 }
 
-func newContext(b *Browser, ledger *Ledger) *Context {
+func newContext(b *Browser, state *SessionState) *Context {
 	c := &Context{
-		b: b, ledger: ledger, downloadDir: newDownloadDir(), named: map[string]proto.BrowserContextID{},
+		b: b, state: state, downloadDir: newDownloadDir(), named: map[string]proto.BrowserContextID{},
 		documents: map[axtree.DocID]*document{}, downloads: map[string]*download{}, credentials: map[string]credential{},
 		homes: map[*Page]proto.BrowserContextID{}, callSites: callSites{}, storage: contextStorage{offline: b.cfg.Emulation.Offline},
 	}
@@ -60,7 +60,7 @@ func newContext(b *Browser, ledger *Ledger) *Context {
 		c.events = append(c.events, Event{Kind: Notice, Text: note})
 	}
 	if login := b.cfg.Proxy.login; login.user != "" {
-		login.protect(ledger)
+		login.protect(state)
 	}
 	return c
 }
@@ -84,9 +84,9 @@ func (c *Context) refs() *axtree.Refs {
 	c.retired = nil
 	c.b.mu.Unlock()
 	for _, r := range retired {
-		c.ledger.refs.Retire(r.doc, r.fate)
+		c.state.refs.Retire(r.doc, r.fate)
 	}
-	return &c.ledger.refs
+	return &c.state.refs
 }
 
 // Borrowed reports whether someone else started the browser, which is then never ended.
@@ -210,7 +210,8 @@ func (c *Context) onPageAttached(e *target.EventAttachedToTarget) {
 	p.session = p.attach(e)
 	p.main.session = p.session
 	c.pages, c.homes[p] = append(c.pages, p), info.BrowserContextID
-	if p.opener = c.pageByID(info.OpenerID); c.current == nil {
+	p.opener = c.pageByID(info.OpenerID)
+	if c.current == nil {
 		c.current = p
 	} else if e.WaitingForDebugger || p.opener != nil {
 		c.emit(Event{Kind: TabOpened, Page: p})

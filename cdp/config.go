@@ -27,4 +27,4 @@ type (
 // NewSecrets returns the secrets for a Guard, from their values by name.
 func NewSecrets(values map[string]string) (*Secrets, error) { return secret.New(values) }
 
-var errNoContext = errors.New("the browser has no default context, as it was started without a ledger. Pass Config.NewLedger() to Start, or use NewContext")
+var errNoContext = errors.New("the browser has no default context, as it was started without a session state. Pass Config.NewSessionState() to Start, or use NewContext")

@@ -8,7 +8,7 @@ import (
 	"github.com/axwright/axwright/internal/dev/browsertest"
 )
 
-func TestNoDefaultContextWithoutALedger(t *testing.T) {
+func TestNoDefaultContextWithoutAState(t *testing.T) {
 	b, err := cdp.Start(t.Context(), cdp.Config{Launch: browsertest.Launch()}, nil)
 	if err != nil {
 		t.Fatal(err)

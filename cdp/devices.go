@@ -135,7 +135,8 @@ func leaveRoomForBars(all []Device) []Device {
 	for i, d := range all {
 		name, turned := strings.CutSuffix(d.Name, landscape)
 		if v, ok := phones[name]; ok {
-			if all[i].Viewport, all[i].Scale = v.upright, v.scale; turned {
+			all[i].Viewport, all[i].Scale = v.upright, v.scale
+			if turned {
 				all[i].Viewport = v.turned
 			}
 		}

@@ -20,7 +20,7 @@ func Example() {
 
 	cfg := cdp.DefaultConfig()
 	cfg.Launch.Headless, cfg.Launch.Isolated = true, true
-	browser, err := cdp.Start(ctx, cfg, cfg.NewLedger())
+	browser, err := cdp.Start(ctx, cfg, cfg.NewSessionState())
 	check(err)
 	defer browser.Close()
 	page, err := browser.Context().Page(ctx)

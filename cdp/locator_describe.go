@@ -83,7 +83,8 @@ func (p *Page) Matches(ctx context.Context, target string) (matches bool, err er
 				return err
 			}
 			found, err := p.query(ctx, top, scope{doc: top}, steps)
-			if matches = len(found.ids) > 0; errors.As(err, new(scriptError)) {
+			matches = len(found.ids) > 0
+			if errors.As(err, new(scriptError)) {
 				return nil
 			}
 			return err

@@ -32,7 +32,8 @@ func (e *NoMatchError) Error() string {
 	if e.pending != "" {
 		text += ", but the page is still waiting for " + axtree.Inline(axtree.Clip(e.pending, 200)) + ", so it may only be slow"
 	}
-	if text += "."; len(e.Selectors) > 0 {
+	text += "."
+	if len(e.Selectors) > 0 {
 		text += " These selectors do match: " + strings.Join(e.Selectors, ", ") + "."
 	}
 	if len(e.Nearest) == 0 {

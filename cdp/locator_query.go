@@ -188,7 +188,8 @@ func matchesRole(n *axtree.Node, step selector.Step) bool {
 		return false
 	}
 	// Chrome names no rows or list items, but selectors take their text for one.
-	if name := n.Name; step.Text != nil {
+	name := n.Name
+	if step.Text != nil {
 		if name == "" && (n.Role == "row" || n.Role == "listitem") {
 			name = spacedWords(n)
 		}

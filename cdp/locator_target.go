@@ -28,11 +28,11 @@ func (e *element) call(ctx context.Context, result any, method string, args ...a
 	return e.doc.call(ctx, result, method, append([]any{e.id}, args...)...)
 }
 
-// notYet is a reason for which a target cannot be used now but may be soon.
+// retryableError is a reason for which a target cannot be used now but may be soon.
 // Its explanation costs calls, so it is made only when time is up.
-type notYet struct{ explain func(context.Context) error }
+type retryableError struct{ explain func(context.Context) error }
 
-func (*notYet) Error() string { return "the target is not ready" }
+func (*retryableError) Error() string { return "the target is not ready" }
 
 type targetTimeoutKey struct{}
 
@@ -61,7 +61,7 @@ func (p *Page) retry(ctx context.Context, try func() error) error {
 			// Reading a huge page is no part of waiting for an element.
 			deadline = time.Now().Add(timeout)
 		}
-		var reason *notYet
+		var reason *retryableError
 		if !errors.As(err, &reason) && !errors.Is(err, errDetached) && !errors.Is(err, errGone) {
 			return err
 		}
@@ -172,7 +172,7 @@ func (p *Page) byRef(ctx context.Context, ref axtree.Ref) (*element, error) {
 	if !connected[0] {
 		// If it went just now, the view has yet to show whether it has a twin.
 		if p.view.Find(key) != nil {
-			return nil, &notYet{func(context.Context) error { return refs.Removed(ref) }}
+			return nil, &retryableError{func(context.Context) error { return refs.Removed(ref) }}
 		}
 		return nil, refs.Removed(ref)
 	}
@@ -192,7 +192,7 @@ func (p *Page) bySelector(ctx context.Context, top *document, target string) (*e
 	case err != nil:
 		return nil, err
 	case len(found.ids) == 0:
-		return nil, &notYet{func(ctx context.Context) error { return p.noMatch(ctx, top, target, steps) }}
+		return nil, &retryableError{func(ctx context.Context) error { return p.noMatch(ctx, top, target, steps) }}
 	case len(found.ids) > 1:
 		return nil, p.severalMatches(ctx, top, target, found)
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-// Printing lays out a PDF, under the protocol's names. Lengths are in inches.
-type Printing struct {
+// PDFOptions lays out a PDF, under the protocol's names. Lengths are in inches.
+type PDFOptions struct {
 	Width      float64  `json:"paperWidth,omitzero"`
 	Height     float64  `json:"paperHeight,omitzero"`
 	Top        *float64 `json:"marginTop,omitzero"`
@@ -26,12 +26,12 @@ type Printing struct {
 	CSSPaper bool `json:"preferCSSPageSize"`
 }
 
-var printToPDF = proto.Command[Printing, page.PrintToPDFResult]{Method: page.CommandPrintToPDF}
+var printToPDF = proto.Command[PDFOptions, page.PrintToPDFResult]{Method: page.CommandPrintToPDF}
 
 // PDF prints the page with its print styles. The default paper is Letter.
-func (p *Page) PDF(ctx context.Context, how Printing) (data []byte, err error) {
+func (p *Page) PDF(ctx context.Context, how PDFOptions) (data []byte, err error) {
 	err = p.operate(ctx, func(ctx context.Context) error {
-		ctx, cancel := p.patiently(ctx)
+		ctx, cancel := p.withLongTimeout(ctx)
 		defer cancel()
 		reply, err := rpc.Call(ctx, p.session.Session, printToPDF, how)
 		if rpc.Refused(err) {

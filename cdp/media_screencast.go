@@ -154,7 +154,7 @@ func (c *Context) Steer(ctx context.Context, in Input) error {
 	default:
 		return fmt.Errorf("%.20q is no kind of input", in.Kind)
 	}
-	ctx, cancel := p.promptly(ctx)
+	ctx, cancel := p.withShortTimeout(ctx)
 	defer cancel()
 	ctx, stop := p.b.until(ctx, p.blocked)
 	defer stop()

@@ -11,8 +11,8 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-// Shot describes a screenshot.
-type Shot struct {
+// ScreenshotOptions describes a screenshot.
+type ScreenshotOptions struct {
 	Target   string // an element; "" for the viewport or the page
 	FullPage bool
 	Clip     *Clip  // a part of what the above give
@@ -48,7 +48,7 @@ type Screenshot struct {
 var maxSide = map[string]float64{"png": 100_000, "jpeg": 65_500, "webp": 16_383}
 
 // Screenshot captures the viewport, the whole page or an element.
-func (p *Page) Screenshot(ctx context.Context, shot Shot) (Screenshot, error) {
+func (p *Page) Screenshot(ctx context.Context, shot ScreenshotOptions) (Screenshot, error) {
 	var result Screenshot
 	var err error
 	result.Outcome, err = p.perform(ctx, func(ctx context.Context, a *action) error {
@@ -73,7 +73,7 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (Screenshot, error) {
 			} else if shot.Format == "jpeg" {
 				params.Quality = new(int64(90))
 			}
-			ctx, cancel := p.patiently(ctx)
+			ctx, cancel := p.withLongTimeout(ctx)
 			defer cancel()
 			reply, err := rpc.Call(ctx, p.session.Session, page.CaptureScreenshot, params)
 			if rpc.Refused(err) || err == nil && len(reply.Data) == 0 {
@@ -116,7 +116,7 @@ func (p *Page) Glance(ctx context.Context) (image []byte, err error) {
 
 // area returns what to capture, in page coordinates, whether it reaches beyond
 // the viewport, and the device pixel ratio.
-func (a *action) area(ctx context.Context, shot Shot) (area rect, beyond bool, ratio float64, err error) {
+func (a *action) area(ctx context.Context, shot ScreenshotOptions) (area rect, beyond bool, ratio float64, err error) {
 	p := a.page
 	var box rect
 	if shot.Target != "" {

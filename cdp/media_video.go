@@ -19,7 +19,7 @@ func (p *Page) StartVideo(ctx context.Context, size Size, fps int) error {
 	if size == (Size{}) {
 		size = read(p.b, func() Size { return p.viewport })
 	}
-	ctx, cancel := p.patiently(ctx)
+	ctx, cancel := p.withLongTimeout(ctx)
 	defer cancel()
 	_, err := rpc.Call(ctx, p.session.Session, page.StartScreenRecording,
 		page.StartScreenRecordingParams{MaxWidth: int64(size.Width), MaxHeight: int64(size.Height), FrameRate: int64(fps)})
@@ -35,12 +35,12 @@ func videoError(err error) error {
 
 // StopVideo ends the recording and writes it to w.
 func (p *Page) StopVideo(ctx context.Context, w io.Writer) error {
-	ctx, cancel := p.patiently(ctx)
+	ctx, cancel := p.withLongTimeout(ctx)
 	defer cancel()
 	s := p.session.Session
 	// A page that has not changed since the start has drawn no frame yet.
 	if p.Blocked() == nil {
-		drawn, stop := p.promptly(ctx)
+		drawn, stop := p.withShortTimeout(ctx)
 		_ = rpc.Send(s, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(1))}).Err(drawn)
 		stop()
 	}

@@ -97,7 +97,7 @@ func (c *Context) noteBlocked(address, reason string) {
 		return e.Kind == Notice && e.URL == address || e.Kind == RequestFailed && addressOf(e.Request.URL) == address
 	})
 	switch {
-	case told, c.storage.scratch != nil && slices.Contains(c.guard.stoodIn, address): // Chrome connects ahead of a navigation
+	case told, c.storage.originTab != nil && slices.Contains(c.guard.stoodIn, address): // Chrome connects ahead of a navigation
 	case len(c.events) >= maxEvents:
 		c.dropped++
 	default:
@@ -142,7 +142,8 @@ func (p *Page) explainRequest(r *Request) {
 	if refusal, ok := errors.AsType[egress.Refusal](err); ok {
 		r.Failure = "blocked: " + string(refusal)
 		// The request's own event says more than the proxy's notice.
-		if address := addressOf(r.URL); p == c.current {
+		address := addressOf(r.URL)
+		if p == c.current {
 			c.events = slices.DeleteFunc(c.events, func(e Event) bool { return e.Kind == Notice && e.URL == address })
 		}
 	} else if err != nil {
@@ -163,8 +164,8 @@ func (c *Context) checkAddress(address string) error {
 	}
 	c.b.mu.Lock()
 	defer c.b.mu.Unlock()
-	// The scratch tab asks no server, and a storage state may hold any origin.
-	if c.storage.scratch != nil && strings.HasSuffix(address, scratchPath) {
+	// The origin tab asks no server, and a storage state may hold any origin.
+	if c.storage.originTab != nil && strings.HasSuffix(address, originTabPath) {
 		c.guard.stoodIn = append(c.guard.stoodIn[max(len(c.guard.stoodIn)-maxEvents, 0):], to.Address())
 		return nil
 	}

@@ -80,11 +80,11 @@ func (c *Context) WatchFetch(ctx context.Context, f Fetch, look func([]Exchange)
 	if err := c.checkAddress(origin); err != nil {
 		return 0, err
 	}
-	s := &scratch{c: c, home: c.home()}
+	s := &originTab{c: c, home: c.home()}
 	defer s.close(ctx)
 	p, err := s.enter(ctx, origin)
 	if err != nil {
-		return 0, errors.New(strings.ReplaceAll(err.Error(), scratchPath, ""))
+		return 0, errors.New(strings.ReplaceAll(err.Error(), originTabPath, ""))
 	}
 	return c.watch(ctx, 200*time.Millisecond, func() (bool, error) {
 		list, err := p.fetch(ctx, f)

@@ -24,9 +24,9 @@ import (
 
 type credential struct{ user, password string }
 
-func (c credential) protect(ledger *Ledger) {
-	ledger.keepSecret(c.password)
-	ledger.keepSecret(base64.StdEncoding.EncodeToString([]byte(c.user + ":" + c.password)))
+func (c credential) protect(state *SessionState) {
+	state.keepSecret(c.password)
+	state.keepSecret(base64.StdEncoding.EncodeToString([]byte(c.user + ":" + c.password)))
 }
 
 // Proxy is a proxy server for all of a browser's traffic.
@@ -122,12 +122,14 @@ func (c *Context) changeInterception(ctx context.Context, change func()) error {
 	var calls []rpc.Pending[proto.Empty]
 	c.b.update(func() {
 		was := c.intercepting()
-		if change(); was == c.intercepting() {
+		change()
+		if was == c.intercepting() {
 			return
 		}
 		for _, p := range c.pages {
 			for _, s := range p.frameSessions() {
-				if call := s.setInterception(!was); p.blocked() == nil && !p.stuck {
+				call := s.setInterception(!was)
+				if p.blocked() == nil && !p.stuck {
 					calls = append(calls, call)
 				}
 			}
@@ -256,7 +258,7 @@ func (c *Context) takeLogin(ctx context.Context, address string) (string, error)
 	}
 	login := credential{user: u.User.Username()}
 	login.password, _ = u.User.Password()
-	login.protect(c.ledger)
+	login.protect(c.state)
 	u.User = nil
 	host := strings.ToLower(strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]))
 	return u.String(), c.changeInterception(ctx, func() { c.credentials[u.Scheme+"://"+host] = login })

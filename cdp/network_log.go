@@ -148,7 +148,8 @@ func (s *session) onResponse(e *networkEvent) {
 		if r.Type == "document" {
 			p.c.storage.visit(r.URL)
 		}
-		if r.session = s; r.Failed() {
+		r.session = s
+		if r.Failed() {
 			p.c.emit(Event{Kind: RequestFailed, Page: p, Request: r.Request})
 		}
 	}
@@ -166,7 +167,8 @@ func (s *session) onRequestEnded(e *networkEvent) {
 	}
 	delete(p.inflight, e.ID)
 	r.finish(e)
-	if r.session = s; r.blocksScripts() {
+	r.session = s
+	if r.blocksScripts() {
 		p.activity = p.b.clock
 	}
 	// Chrome also calls a response cancelled when nobody reads it to its end.
@@ -177,12 +179,14 @@ func (s *session) onRequestEnded(e *networkEvent) {
 		p.reportCutOff(r)
 	}
 	reported := r.Failed()
-	if r.Failure = e.ErrorText; e.Blocked != "" {
+	r.Failure = e.ErrorText
+	if e.Blocked != "" {
 		r.Failure = "blocked: " + e.Blocked
 	} else if e.CORS != nil {
 		r.Failure += corsFailure
 	}
-	if p.explainRequest(&r.Request); !reported && !e.Canceled {
+	p.explainRequest(&r.Request)
+	if !reported && !e.Canceled {
 		p.c.emit(Event{Kind: RequestFailed, Page: p, Request: r.Request})
 	}
 }
@@ -209,7 +213,7 @@ func (p *Page) abandonRequests(f *frame) {
 	slices.SortFunc(ended, func(a, b *request) int { return a.Index - b.Index })
 	for _, r := range ended {
 		delete(p.inflight, r.id)
-		p.c.journal.abandon(r)
+		p.c.activity.abandon(r)
 		if r.Status == 0 {
 			r.StatusText = "no answer before the page was left"
 			p.reportCutOff(r)
@@ -278,7 +282,7 @@ func (p *Page) Body(ctx context.Context, index int, received bool) (body []byte,
 		return nil, err
 	}
 	err = p.operate(ctx, func(ctx context.Context) error {
-		ctx, cancel := p.promptly(ctx)
+		ctx, cancel := p.withShortTimeout(ctx)
 		defer cancel()
 		if received {
 			reply, err := rpc.Call(ctx, r.session.Session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: r.id})

@@ -46,7 +46,8 @@ func (c *Context) SetOffline(ctx context.Context, offline bool) error {
 			if s.page.c != c {
 				continue
 			}
-			if wait := s.setOffline(offline); s == p.session {
+			wait := s.setOffline(offline)
+			if s == p.session {
 				in.add(wait)
 			}
 		}

@@ -42,13 +42,13 @@ type (
 	contextGuard struct {
 		// Guarded by b.mu.
 		proxy   *egress.Proxy
-		stoodIn []string // the latest blocked addresses that the scratch tab was in
+		stoodIn []string // the latest blocked addresses that the origin tab was in
 	}
 )
 
-// NewLedger returns the ledger for a new session.
-func (c Config) NewLedger() *Ledger {
-	return &Ledger{secrets: c.Guard.Secrets, params: c.Emulation.Redact}
+// NewSessionState returns the state for a new session.
+func (c Config) NewSessionState() *SessionState {
+	return &SessionState{secrets: c.Guard.Secrets, params: c.Emulation.Redact}
 }
 
 // reveal returns the value of the secret that text names, or else text.

@@ -17,9 +17,9 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-// HeldRequest is a request that waits for a script's route handler. Its
+// InterceptedRequest is a request that waits for a script's route handler. Its
 // methods are safe for any goroutine.
-type HeldRequest struct {
+type InterceptedRequest struct {
 	Route    int               `json:"route"` // the script's number for its handler
 	URL      string            `json:"url"`
 	Method   string            `json:"method"`
@@ -27,7 +27,7 @@ type HeldRequest struct {
 	Headers  map[string]string `json:"headers"`
 	PostData string            `json:"postData"`
 
-	w       *Watcher
+	w       *Subscription
 	s       *session
 	event   *pausedRequest
 	earlier []Route
@@ -35,7 +35,7 @@ type HeldRequest struct {
 
 // Route returns a route that holds the matching requests of one tab, or with a
 // nil tab of all, and reports them as happenings.
-func (w *Watcher) Route(number int, only *Page, pattern string, match *regexp.Regexp) Route {
+func (w *Subscription) Route(number int, only *Page, pattern string, match *regexp.Regexp) Route {
 	return Route{Pattern: pattern, Match: match, hold: func(s *session, e *pausedRequest, earlier []Route) {
 		switch waiter := w.fetching[e.ID]; {
 		case waiter != nil:
@@ -48,12 +48,12 @@ func (w *Watcher) Route(number int, only *Page, pattern string, match *regexp.Re
 			s.applyRoutes(e, []Route{{Match: match, Status: http.StatusNoContent}})
 		default:
 			r := e.Request
-			h := &HeldRequest{
+			h := &InterceptedRequest{
 				Route: number, URL: r.URL, Method: r.Method, Type: strings.ToLower(e.Type), Headers: r.Headers, PostData: r.PostData,
 				w: w, s: s, event: e, earlier: earlier,
 			}
 			w.collect()
-			w.held[h], w.news = true, append(w.news, Happening{Kind: "route", Page: s.page, Held: h})
+			w.held[h], w.news = true, append(w.news, PageEvent{Kind: "route", Page: s.page, Held: h})
 		}
 	}}
 }
@@ -73,7 +73,7 @@ func (c *Context) AddRoute(ctx context.Context, r Route) error {
 func (r Route) Scripted() bool { return r.hold != nil }
 
 // release ends the hold with answer, which runs under b.mu.
-func (h *HeldRequest) release(answer func()) (err error) {
+func (h *InterceptedRequest) release(answer func()) (err error) {
 	h.w.c.b.update(func() {
 		if !h.w.held[h] {
 			err = errors.New("the route has been handled already")
@@ -85,9 +85,9 @@ func (h *HeldRequest) release(answer func()) (err error) {
 	return err
 }
 
-// Alteration is what a handler changes of a request. The URL is not among it,
+// RequestOverrides is what a handler changes of a request. The URL is not among it,
 // so that a route cannot lead round the origin rules.
-type Alteration struct {
+type RequestOverrides struct {
 	Method   string            `json:"method"`
 	Headers  map[string]string `json:"headers"`
 	PostData []byte            `json:"postData"`
@@ -108,13 +108,13 @@ func headerEntries(headers map[string]string) (entries []*fetch.HeaderEntry, err
 	return entries, nil
 }
 
-func (h *HeldRequest) continuation(a Alteration) (fetch.ContinueRequestParams, error) {
+func (h *InterceptedRequest) continuation(a RequestOverrides) (fetch.ContinueRequestParams, error) {
 	headers, err := headerEntries(a.Headers)
 	return fetch.ContinueRequestParams{RequestID: h.event.ID, Method: a.Method, Headers: headers, PostData: a.PostData}, err
 }
 
 // Continue sends the request on to the network.
-func (h *HeldRequest) Continue(ctx context.Context, a Alteration) error {
+func (h *InterceptedRequest) Continue(ctx context.Context, a RequestOverrides) error {
 	params, err := h.continuation(a)
 	if err != nil {
 		return err
@@ -127,7 +127,7 @@ func (h *HeldRequest) Continue(ctx context.Context, a Alteration) error {
 }
 
 // accepted waits for Chrome's verdict. That the page has given the request up is no failure.
-func (h *HeldRequest) accepted(ctx context.Context, sent rpc.Pending[proto.Empty]) error {
+func (h *InterceptedRequest) accepted(ctx context.Context, sent rpc.Pending[proto.Empty]) error {
 	err := sent.Err(ctx)
 	if !rpc.Refused(err) || strings.Contains(err.Error(), "InterceptionId") {
 		return nil
@@ -137,7 +137,7 @@ func (h *HeldRequest) accepted(ctx context.Context, sent rpc.Pending[proto.Empty
 }
 
 // Fallback leaves the request to the older routes.
-func (h *HeldRequest) Fallback() error {
+func (h *InterceptedRequest) Fallback() error {
 	return h.release(func() { h.s.applyRoutes(h.event, h.earlier) })
 }
 
@@ -147,7 +147,7 @@ var abortReasons = []network.ErrorReason{
 }
 
 // Abort fails the request, for a reason such as failed or timedout.
-func (h *HeldRequest) Abort(reason string) error {
+func (h *InterceptedRequest) Abort(reason string) error {
 	i := slices.IndexFunc(abortReasons, func(r network.ErrorReason) bool { return strings.EqualFold(string(r), reason) })
 	if i < 0 {
 		return fmt.Errorf("%.40q is not an error code. Use one such as failed or timedout", reason)
@@ -157,15 +157,15 @@ func (h *HeldRequest) Abort(reason string) error {
 	})
 }
 
-// Answer is the response to a held request.
-type Answer struct {
+// Fulfillment is the response to a held request.
+type Fulfillment struct {
 	Status  int               `json:"status"`
 	Headers map[string]string `json:"headers"` // names in lower case
 	Body    []byte            `json:"body"`
 }
 
 // Fulfil answers the request.
-func (h *HeldRequest) Fulfil(ctx context.Context, a Answer) error {
+func (h *InterceptedRequest) Fulfil(ctx context.Context, a Fulfillment) error {
 	headers, err := headerEntries(a.Headers)
 	if err != nil {
 		return err
@@ -183,10 +183,10 @@ func (h *HeldRequest) Fulfil(ctx context.Context, a Answer) error {
 }
 
 // Fetch lets the browser send the request, and holds it again with the response.
-func (h *HeldRequest) Fetch(ctx context.Context, a Alteration) (Answer, error) {
+func (h *InterceptedRequest) Fetch(ctx context.Context, a RequestOverrides) (Fulfillment, error) {
 	params, err := h.continuation(a)
 	if err != nil {
-		return Answer{}, err
+		return Fulfillment{}, err
 	}
 	params.InterceptResponse = new(true)
 	b, paused := h.w.c.b, make(chan *pausedRequest, 1)
@@ -195,18 +195,18 @@ func (h *HeldRequest) Fetch(ctx context.Context, a Alteration) (Answer, error) {
 	defer b.update(func() { delete(h.w.fetching, h.event.ID) })
 	b.update(func() { h.w.fetching[h.event.ID] = paused })
 	if err := rpc.Send(h.s.Session, fetch.ContinueRequest, params).Err(ctx); err != nil {
-		return Answer{}, err
+		return Fulfillment{}, err
 	}
 	var e *pausedRequest
 	select {
 	case e = <-paused:
 	case <-ctx.Done():
-		return Answer{}, context.Cause(ctx)
+		return Fulfillment{}, context.Cause(ctx)
 	}
 	if e.Failure != "" {
-		return Answer{}, errors.New("the request failed: " + e.Failure)
+		return Fulfillment{}, errors.New("the request failed: " + e.Failure)
 	}
-	answer := Answer{Status: e.Status, Headers: map[string]string{}}
+	answer := Fulfillment{Status: e.Status, Headers: map[string]string{}}
 	for _, header := range e.ResponseHeaders {
 		name := strings.ToLower(header.Name)
 		answer.Headers[name] = strings.TrimPrefix(answer.Headers[name]+"\n"+header.Value, "\n")

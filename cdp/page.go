@@ -174,14 +174,14 @@ func (p *Page) operate(ctx context.Context, work func(context.Context) error) er
 	return err
 }
 
-// promptly bounds something that a healthy page does at once.
-func (p *Page) promptly(ctx context.Context) (context.Context, context.CancelFunc) {
+// withShortTimeout bounds something that a healthy page does at once.
+func (p *Page) withShortTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	// A short action timeout is impatience with elements, not with the machine.
 	return context.WithTimeoutCause(ctx, max(p.b.cfg.ActionTimeout, 3*time.Second), ErrUnresponsive)
 }
 
-// patiently bounds something that takes long on a huge page.
-func (p *Page) patiently(ctx context.Context) (context.Context, context.CancelFunc) {
+// withLongTimeout bounds something that takes long on a huge page.
+func (p *Page) withLongTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, max(p.b.cfg.NavigationTimeout, 30*time.Second), ErrUnresponsive)
 }
 

@@ -116,7 +116,8 @@ func formatConsole(args []*runtime.RemoteObject) string {
 				return specifier
 			}
 			arg := rest[0]
-			if rest = rest[1:]; specifier == "%c" {
+			rest = rest[1:]
+			if specifier == "%c" {
 				return ""
 			}
 			return preview(arg)

@@ -96,7 +96,7 @@ func (p *Page) hush(ctx context.Context) (restore func()) {
 	})
 	p.breakFree()
 	// V8 ends a loop only after some hundreds of turns, each with its dialog.
-	ctx, cancel := p.patiently(ctx)
+	ctx, cancel := p.withLongTimeout(ctx)
 	defer cancel()
 	for in.session != nil {
 		undo, err := rpc.Call(ctx, in.session.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: hushScript, UniqueContextID: in.unique})
@@ -148,7 +148,8 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Out
 		}
 		if d.Type == "beforeunload" {
 			p.b.update(func() {
-				if p.main.navigation.began = since + 1; !accept {
+				p.main.navigation.began = since + 1
+				if !accept {
 					p.main.navigation = navigation{}
 				} else if p.main.committed < since {
 					p.main.navigation.expires = p.b.grace()

@@ -63,8 +63,8 @@ func (d *document) retire(fate string) {
 func (f *frame) current() *document {
 	if f.doc == nil && f.world.session != nil && f.page.frames[f.id] == f {
 		c := f.page.c
-		c.ledger.lastDoc++
-		f.doc = &document{id: c.ledger.lastDoc, frame: f, world: f.world, locals: map[axtree.BackendID]localID{}}
+		c.state.lastDoc++
+		f.doc = &document{id: c.state.lastDoc, frame: f, world: f.world, locals: map[axtree.BackendID]localID{}}
 		f.doc.tree.d = f.doc
 		c.documents[f.doc.id] = f.doc
 	}
@@ -177,7 +177,7 @@ func (d *document) call(ctx context.Context, result any, method string, args ...
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	ctx, cancel := d.frame.page.patiently(ctx)
+	ctx, cancel := d.frame.page.withLongTimeout(ctx)
 	defer cancel()
 	return d.send(method, args...).wait(ctx, result)
 }

@@ -45,7 +45,7 @@ type Emulation struct {
 
 	// ConsoleEvents is the least severe console message that becomes an Event.
 	ConsoleEvents Level
-	// Redact is for the ledger, which hides these in all text.
+	// Redact is for the session state, which hides these in all text.
 	Redact URLParams
 }
 
@@ -92,12 +92,12 @@ var secretHeader = regexp.MustCompile(`(?i)authorization|cookie|token|secret|key
 func (c *Context) emulateContext(ctx context.Context, id proto.BrowserContextID) error {
 	e := &c.b.cfg.Emulation
 	for _, l := range e.Logins {
-		credential{l.User, l.Password}.protect(c.ledger)
+		credential{l.User, l.Password}.protect(c.state)
 	}
 	for name, value := range e.Headers {
 		// A short value may be a common word, which would then vanish from every page.
 		if token := value[strings.LastIndex(value, " ")+1:]; secretHeader.MatchString(name) && len(token) >= 12 {
-			c.ledger.keepSecret(token)
+			c.state.keepSecret(token)
 		}
 	}
 	if e.NoDownloads {
@@ -135,7 +135,8 @@ func (s *session) setUpEmulation() {
 		return
 	}
 	if s.target == p.id {
-		if p.media = e.Media; p.viewport != (Size{}) && !e.WindowViewport {
+		p.media = e.Media
+		if p.viewport != (Size{}) && !e.WindowViewport {
 			s.setViewport(p.viewport)
 		}
 		if at := e.Position; at != nil {

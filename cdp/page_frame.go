@@ -83,7 +83,8 @@ func (p *Page) adoptFrames(s *session, tree *page.FrameTree) {
 	}
 	if f.committed == 0 && tree.Frame.URL != "" && tree.Frame.URL != ":" {
 		if f.url = tree.Frame.URL + tree.Frame.URLFragment; f.url != "about:blank" {
-			if f.committed = p.opened; f == p.main {
+			f.committed = p.opened
+			if f == p.main {
 				p.keepFocused()
 			}
 		}
@@ -240,7 +241,8 @@ func (p *Page) onStoppedLoading(e *page.EventFrameStoppedLoading) {
 }
 
 func (f *frame) finishLoading() {
-	if f.loaded = true; f.parsed.IsZero() {
+	f.loaded = true
+	if f.parsed.IsZero() {
 		f.parsed = time.Now()
 	}
 }

@@ -73,7 +73,7 @@ func (p *Page) WaitForSelector(ctx context.Context, target, state string) error 
 			if err != nil || reached[state] {
 				return err
 			}
-			return &notYet{func(ctx context.Context) error {
+			return &retryableError{func(ctx context.Context) error {
 				if !attached {
 					return p.noMatch(ctx, top, target, steps)
 				}

@@ -68,7 +68,8 @@ func (p *Page) EmulateMedia(ctx context.Context, m Media) error {
 	return p.emulate(ctx, func() (in sequence) {
 		p.media = m
 		for _, s := range p.frameSessions() {
-			if call := s.setMedia(m); s == p.session {
+			call := s.setMedia(m)
+			if s == p.session {
 				in.add(call.Err)
 			}
 		}

@@ -36,7 +36,7 @@ func (p *Page) onScreen(ctx context.Context, el *element, at point) (point, erro
 	if err != nil {
 		return at, gone(err)
 	}
-	return at, &notYet{func(ctx context.Context) error {
+	return at, &retryableError{func(ctx context.Context) error {
 		return errors.New(p.label(ctx, el) + " cannot be brought onto the device's screen. Use browser_resize, or start without --device")
 	}}
 }

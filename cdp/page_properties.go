@@ -34,10 +34,11 @@ func (p *Page) Inspect(ctx context.Context, q Inspection) (values []json.RawMess
 	err = p.operate(ctx, func(ctx context.Context) error {
 		return p.retry(ctx, func() error {
 			found, err := p.matches(ctx, q)
-			if values = []json.RawMessage{}; err != nil || len(found.ids) == 0 {
+			values = []json.RawMessage{}
+			if err != nil || len(found.ids) == 0 {
 				return err
 			}
-			ctx, cancel := p.promptly(ctx)
+			ctx, cancel := p.withShortTimeout(ctx)
 			defer cancel()
 			switch q.Property {
 			case "exists":
@@ -79,7 +80,7 @@ func (p *Page) matches(ctx context.Context, q Inspection) (scope, error) {
 		err = fmt.Errorf("%s is not a valid selector (%w)", axtree.Quote(axtree.Clip(q.Target, 200)), err)
 	case err != nil:
 	case len(found.ids) == 0 && q.Wait:
-		err = &notYet{func(ctx context.Context) error { return p.noMatch(ctx, top, q.Target, steps) }}
+		err = &retryableError{func(ctx context.Context) error { return p.noMatch(ctx, top, q.Target, steps) }}
 	case len(found.ids) > 1 && !q.All:
 		err = p.severalMatches(ctx, top, q.Target, found)
 	}
@@ -193,7 +194,7 @@ func (p *Page) Title(ctx context.Context) (title string, err error) {
 			if err != nil {
 				return err
 			}
-			ctx, cancel := p.promptly(ctx)
+			ctx, cancel := p.withShortTimeout(ctx)
 			defer cancel()
 			return d.call(ctx, &title, "documentTitle")
 		})

@@ -64,7 +64,8 @@ func (p *Page) attach(e *target.EventAttachedToTarget) *session {
 			tree, err := frames.Wait(context.Background()) // both end with the session
 			_ = last.Err(context.Background())
 			p.b.update(func() {
-				if s.ready = true; err == nil {
+				s.ready = true
+				if err == nil {
 					p.adoptFrames(s, tree.FrameTree)
 					p.b.answered = time.Now()
 				}

@@ -16,7 +16,7 @@ func quoted(text string) string { return axtree.Quote(axtree.Clip(text, 200)) }
 
 // unmet is a reason to check again, whose text is made only when time is up.
 func unmet(explain func(context.Context) string) error {
-	return &notYet{func(ctx context.Context) error { return errors.New(explain(ctx)) }}
+	return &retryableError{func(ctx context.Context) error { return errors.New(explain(ctx)) }}
 }
 
 // verify runs check until it holds or its time, which WithTargetTimeout can set, has passed.
@@ -198,7 +198,7 @@ func (p *Page) VerifyText(ctx context.Context, text string) (Outcome, error) {
 			a.noteValue(ctx, holder)
 			return nil
 		}
-		return &notYet{func(ctx context.Context) error {
+		return &retryableError{func(ctx context.Context) error {
 			view, err := p.wholeView(ctx)
 			if err != nil {
 				return err
@@ -300,9 +300,10 @@ func (p *Page) VerifyValue(ctx context.Context, target, want string) (Assertion,
 		if err != nil {
 			return err
 		}
-		if a.Secret = f.Secret; f.Secret {
-			p.c.ledger.keepSecret(f.Value)
-			p.c.ledger.keepSecret(want)
+		a.Secret = f.Secret
+		if f.Secret {
+			p.c.state.keepSecret(f.Value)
+			p.c.state.keepSecret(want)
 		}
 		holds, err := f.compareWith(ctx, want, &result)
 		if err != nil {

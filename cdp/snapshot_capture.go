@@ -23,7 +23,7 @@ func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
 	for attempt := 0; ; attempt++ {
 		d, err := p.respondingDocument(ctx)
 		if err == nil {
-			patient, cancel := p.patiently(ctx)
+			patient, cancel := p.withLongTimeout(ctx)
 			err = d.syncFrames(patient, forReply)
 			cancel()
 		}
@@ -39,7 +39,7 @@ func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
 
 // respondingDocument returns the top document once it has answered a call.
 func (p *Page) respondingDocument(ctx context.Context) (*document, error) {
-	ctx, cancel := p.promptly(ctx)
+	ctx, cancel := p.withShortTimeout(ctx)
 	defer cancel()
 	d, err := p.main.document(ctx)
 	if err != nil {

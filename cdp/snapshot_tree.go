@@ -201,7 +201,7 @@ func (t *tree) absorb(scan *scanResult) {
 		}
 	}
 	for _, password := range scan.Passwords {
-		p.c.ledger.keepSecret(password)
+		p.c.state.keepSecret(password)
 	}
 	for _, m := range scan.Passed {
 		p.b.update(func() { p.c.emit(Event{Kind: MessagePassed, Page: p, Role: m.Role, Text: m.Text}) })

@@ -69,7 +69,7 @@ func must(t *testing.T, err error) {
 func startPage(t *testing.T, cfg Config) *Page {
 	t.Helper()
 	cfg.Launch, cfg.SettleLimit, cfg.ActionTimeout = browsertest.Launch(), time.Second, time.Minute
-	b, err := Start(t.Context(), cfg, &Ledger{})
+	b, err := Start(t.Context(), cfg, &SessionState{})
 	must(t, err)
 	t.Cleanup(func() { _ = b.Close() })
 	p, err := b.Context().Page(t.Context())

@@ -38,7 +38,7 @@ func (p *Page) Capture(ctx context.Context) (*View, error) {
 // extend reads more of each document, and rebuilds Root.
 func (v *View) extend(ctx context.Context, more func(context.Context, *document) error) error {
 	return v.p.operate(ctx, func(ctx context.Context) (err error) {
-		ctx, cancel := v.p.patiently(ctx)
+		ctx, cancel := v.p.withLongTimeout(ctx)
 		defer cancel()
 		for _, d := range v.top.shownDocuments() {
 			partial, version := len(d.tree.unread) > 0, d.tree.version

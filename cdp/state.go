@@ -96,7 +96,8 @@ func ParseStorageState(text string) (StorageState, error) {
 	}
 	state := StorageState{Cookies: file.Cookies}
 	for _, o := range file.Origins {
-		if state.Origins = append(state.Origins, o.OriginState); len(o.IndexedDB) > 0 {
+		state.Origins = append(state.Origins, o.OriginState)
+		if len(o.IndexedDB) > 0 {
 			state.Notes = append(state.Notes, fmt.Sprintf("The storage state's IndexedDB of %s was not restored: only cookies and local storage are.", quoted(o.Origin)))
 		}
 	}

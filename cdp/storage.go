@@ -25,9 +25,9 @@ type Storage struct {
 // contextStorage is what a context knows of its storage and its network. It is
 // guarded by b.mu.
 type contextStorage struct {
-	origins []string // of the documents that have been loaded, oldest first
-	offline bool
-	scratch *Page
+	origins   []string // of the documents that have been loaded, oldest first
+	offline   bool
+	originTab *Page
 }
 
 // maxOrigins bounds the origins whose local storage is saved and restored.
@@ -106,9 +106,9 @@ func (c *Context) knownOrigins() []string {
 }
 
 // inOrigins runs work on a page of each origin: an open tab, or else the
-// scratch tab. It returns a note for each origin where that failed.
+// origin tab. It returns a note for each origin where that failed.
 func (c *Context) inOrigins(ctx context.Context, origins []string, work func(origin string, p *Page) error) (notes []string, err error) {
-	s := &scratch{c: c, home: c.home()}
+	s := &originTab{c: c, home: c.home()}
 	defer s.close(ctx)
 	for _, origin := range origins {
 		p, err := s.tabOf(ctx, origin)
@@ -148,7 +148,7 @@ func (c *Context) StorageState(ctx context.Context) (StorageState, error) {
 // same named secrets, and of those that it cannot.
 func (c *Context) MaskState(state StorageState) (named, lost []string) {
 	state.rewrite(func(name, text string) string {
-		masked := c.ledger.Redact(text)
+		masked := c.state.Redact(text)
 		switch {
 		case masked == text:
 		case c.unmask(name, masked) == text:

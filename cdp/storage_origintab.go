@@ -14,31 +14,31 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-// scratch is a tab that stands in an origin without asking its server. It is
+// originTab is a tab that stands in an origin without asking its server. It is
 // set up like any other, so the guard and the proxy hold in it, and it is
 // closed before the call ends.
-type scratch struct {
+type originTab struct {
 	c    *Context
 	home proto.BrowserContextID
 	page *Page
 }
 
-const scratchPath = "/.axwright-blank"
+const originTabPath = "/.axwright-blank"
 
 var scratchRoutes = []Route{{
-	Match: regexp.MustCompile(regexp.QuoteMeta(scratchPath) + "$"), Status: http.StatusOK,
+	Match: regexp.MustCompile(regexp.QuoteMeta(originTabPath) + "$"), Status: http.StatusOK,
 	ContentType: "text/html", Body: `<!doctype html><link rel="icon" href="data:,">`,
 }}
 
 // routes returns the routes that apply to p's requests. It needs b.mu.
 func (p *Page) routes() []Route {
-	if p == p.c.storage.scratch {
+	if p == p.c.storage.originTab {
 		return scratchRoutes
 	}
 	return p.c.routes
 }
 
-func (s *scratch) open(ctx context.Context) error {
+func (s *originTab) open(ctx context.Context) error {
 	c := s.c
 	// A caller that gives up must not leave a tab that nobody knows of.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.b.cfg.ConnectTimeout)
@@ -52,7 +52,7 @@ func (s *scratch) open(ctx context.Context) error {
 	}
 	var intercepting rpc.Pending[proto.Empty]
 	c.b.update(func() {
-		c.storage.scratch = s.page
+		c.storage.originTab = s.page
 		c.unannounce(s.page)
 		rpc.Send(s.page.session.Session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 		intercepting = s.page.session.setInterception(true)
@@ -60,14 +60,14 @@ func (s *scratch) open(ctx context.Context) error {
 	return intercepting.Err(ctx)
 }
 
-// enter returns the scratch tab, on a blank page of the origin.
-func (s *scratch) enter(ctx context.Context, origin string) (*Page, error) {
+// enter returns the origin tab, on a blank page of the origin.
+func (s *originTab) enter(ctx context.Context, origin string) (*Page, error) {
 	if s.page == nil {
 		if err := s.open(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if err := s.page.Navigate(ctx, origin+scratchPath); err != nil {
+	if err := s.page.Navigate(ctx, origin+originTabPath); err != nil {
 		return nil, err
 	}
 	if originOf(s.page.Info().URL) != origin {
@@ -77,7 +77,7 @@ func (s *scratch) enter(ctx context.Context, origin string) (*Page, error) {
 }
 
 // tabOf prefers a tab that is in the origin already.
-func (s *scratch) tabOf(ctx context.Context, origin string) (*Page, error) {
+func (s *originTab) tabOf(ctx context.Context, origin string) (*Page, error) {
 	if p := s.c.Current(); p != nil && p.Blocked() == nil {
 		if info := p.Info(); info.Status == http.StatusOK && originOf(info.URL) == origin {
 			return p, nil
@@ -86,10 +86,10 @@ func (s *scratch) tabOf(ctx context.Context, origin string) (*Page, error) {
 	return s.enter(ctx, origin)
 }
 
-func (s *scratch) close(ctx context.Context) {
+func (s *originTab) close(ctx context.Context) {
 	if s.page == nil {
 		return
 	}
 	_ = s.c.CloseTab(context.WithoutCancel(ctx), s.page) // one that stays shows in the tab list
-	s.c.b.update(func() { s.c.storage.scratch = nil })
+	s.c.b.update(func() { s.c.storage.originTab = nil })
 }

@@ -60,10 +60,10 @@ type startError struct{ error }
 
 func (e startError) Unwrap() []error { return []error{e.error, ErrNoBrowser} }
 
-func start(ctx context.Context, cfg cdp.Config, ledger *cdp.Ledger) (b *cdp.Browser, err error) {
+func start(ctx context.Context, cfg cdp.Config, sessionState *cdp.SessionState) (b *cdp.Browser, err error) {
 	transient := func(err error) bool { return launch.Transient(err) || errors.Is(err, cdp.ErrLost) }
 	err = Retry(ctx, transient, func() error {
-		b, err = cdp.Start(ctx, cfg, ledger)
+		b, err = cdp.Start(ctx, cfg, sessionState)
 		return err
 	})
 	if err != nil && ctx.Err() == nil {
@@ -74,7 +74,7 @@ func start(ctx context.Context, cfg cdp.Config, ledger *cdp.Ledger) (b *cdp.Brow
 
 // startOwn starts the browser of the session with the zero Key.
 func (p *Pool) startOwn(ctx context.Context, s *Session) (*cdp.Context, func(), error) {
-	b, err := start(ctx, p.cfg.Browser, s.ledger.Load())
+	b, err := start(ctx, p.cfg.Browser, s.sessionState.Load())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -104,7 +104,7 @@ func (p *Pool) lend(ctx context.Context, s *Session) (*cdp.Context, func(), erro
 	}
 	var l *lease
 	p.mu.Lock()
-	// A session that has had tabs must go on with its own ledger, or refs would repeat.
+	// A session that has had tabs must go on with its own state, or refs would repeat.
 	if p.spare != nil && !s.used && !p.spare.tabs.Lost() {
 		l, p.spare = p.spare, nil
 	}
@@ -112,7 +112,7 @@ func (p *Pool) lend(ctx context.Context, s *Session) (*cdp.Context, func(), erro
 	defer p.nudge()
 	if l == nil {
 		err := Retry(ctx, func(err error) bool { return errors.Is(err, cdp.ErrLost) }, func() (err error) {
-			l, err = p.newLease(ctx, s.ledger.Load())
+			l, err = p.newLease(ctx, s.sessionState.Load())
 			return err
 		})
 		if err != nil {
@@ -132,7 +132,7 @@ func (p *Pool) lend(ctx context.Context, s *Session) (*cdp.Context, func(), erro
 	}, nil
 }
 
-func (p *Pool) newLease(ctx context.Context, ledger *cdp.Ledger) (*lease, error) {
+func (p *Pool) newLease(ctx context.Context, sessionState *cdp.SessionState) (*lease, error) {
 	pb, err := p.place()
 	if err != nil {
 		return nil, err
@@ -141,7 +141,7 @@ func (p *Pool) newLease(ctx context.Context, ledger *cdp.Ledger) (*lease, error)
 	select {
 	case <-pb.ready:
 		if err = pb.err; err == nil {
-			l.tabs, err = pb.browser.NewContext(ctx, ledger)
+			l.tabs, err = pb.browser.NewContext(ctx, sessionState)
 		}
 	case <-ctx.Done():
 		err = context.Cause(ctx)

@@ -77,7 +77,7 @@ func (p *Pool) warm(now time.Time) {
 	}
 	p.filling = true
 	p.work.Go(func() {
-		l, err := p.newLease(p.ctx, p.cfg.Browser.NewLedger())
+		l, err := p.newLease(p.ctx, p.cfg.Browser.NewSessionState())
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		switch p.spare, p.filling = l, false; {

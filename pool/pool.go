@@ -74,14 +74,14 @@ type Key struct{ Caller, Name string }
 
 // Pool is safe for concurrent use.
 type Pool struct {
-	cfg    Config
-	ctx    context.Context // ends with the pool
-	stop   context.CancelCauseFunc
-	work   sync.WaitGroup
-	wake   chan struct{}
-	slots  chan struct{} // one element for each session that has a context
-	ledger *cdp.Ledger   // knows the configured secrets
-	pacer  *pacer
+	cfg          Config
+	ctx          context.Context // ends with the pool
+	stop         context.CancelCauseFunc
+	work         sync.WaitGroup
+	wake         chan struct{}
+	slots        chan struct{}     // one element for each session that has a context
+	sessionState *cdp.SessionState // knows the configured secrets
+	pacer        *pacer
 
 	mu       sync.Mutex
 	sessions map[Key]*Session
@@ -100,7 +100,7 @@ func New(cfg Config) *Pool {
 	cfg = cfg.withDefaults()
 	p := &Pool{
 		cfg: cfg, wake: make(chan struct{}, 1), slots: make(chan struct{}, cfg.MaxSessions),
-		sessions: map[Key]*Session{}, ledger: cfg.Browser.NewLedger(), pacer: newPacer(),
+		sessions: map[Key]*Session{}, sessionState: cfg.Browser.NewSessionState(), pacer: newPacer(),
 		gone: recent.Map[Key, string]{Size: maxEnded},
 	}
 	p.ctx, p.stop = context.WithCancelCause(context.Background())
@@ -116,7 +116,7 @@ func (p *Pool) Launch() launch.Options { return p.cfg.Browser.Launch }
 func (p *Pool) Locators() bool { return p.cfg.Browser.Locators }
 
 // Redact replaces the configured secrets in text that belongs to no session.
-func (p *Pool) Redact(text string) string { return p.ledger.Redact(text) }
+func (p *Pool) Redact(text string) string { return p.sessionState.Redact(text) }
 
 // Close cancels the running calls, and ends every session and browser.
 func (p *Pool) Close() {

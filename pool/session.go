@@ -14,13 +14,13 @@ import (
 // have been closed or have died. Key, Info, Running, Redact, Dir, Done and State
 // are for anyone; the other methods are for the caller that has acquired it.
 type Session struct {
-	pool   *Pool
-	key    Key
-	began  time.Time
-	gate   chan struct{}
-	done   chan struct{}
-	ledger atomic.Pointer[cdp.Ledger]
-	tabs   atomic.Pointer[cdp.Context]
+	pool         *Pool
+	key          Key
+	began        time.Time
+	gate         chan struct{}
+	done         chan struct{}
+	sessionState atomic.Pointer[cdp.SessionState]
+	tabs         atomic.Pointer[cdp.Context]
 
 	// Guarded by pool.mu.
 	users    int
@@ -30,7 +30,7 @@ type Session struct {
 
 	// Owned by the holder of the gate.
 	release  func() // gives up the tabs
-	used     bool   // its ledger has served a context
+	used     bool   // its state has served a context
 	point    *cdp.Checkpoint
 	farewell string // how the last session of this name ended, if that is untold
 	news     News
@@ -56,7 +56,7 @@ func (n News) Expired() bool { return n.Ended != "" && n.Ended != closedByCaller
 func newSession(p *Pool, key Key) *Session {
 	now := time.Now()
 	s := &Session{pool: p, key: key, began: now, lastUsed: now, gate: make(chan struct{}, 1), done: make(chan struct{})}
-	s.ledger.Store(p.cfg.Browser.NewLedger())
+	s.sessionState.Store(p.cfg.Browser.NewSessionState())
 	return s
 }
 
@@ -80,7 +80,7 @@ func (s *Session) Info() Info {
 }
 
 // Redact replaces the secrets that the session knows of.
-func (s *Session) Redact(text string) string { return s.ledger.Load().Redact(text) }
+func (s *Session) Redact(text string) string { return s.sessionState.Load().Redact(text) }
 
 // Running returns the session's tabs, or nil when it has none.
 func (s *Session) Running() *cdp.Context { return s.tabs.Load() }
@@ -116,7 +116,7 @@ func (s *Session) Context(ctx context.Context, navigating bool) (*cdp.Context, e
 		return nil, err
 	}
 	s.release, s.used = release, true
-	s.ledger.Store(tabs.Ledger())
+	s.sessionState.Store(tabs.SessionState())
 	s.tabs.Store(tabs)
 	if point := s.point; point != nil {
 		restored, err := tabs.Restore(ctx, point, !navigating)

@@ -62,7 +62,7 @@ func (c *call) detail() *Detail {
 	}
 	for _, tabs := range slices.Compact([]*cdp.Context{c.kept.tabs, c.session.Running()}) {
 		if tabs != nil {
-			addJournal(c, d, tabs.TakeJournal())
+			addActivity(c, d, tabs.TakeActivity())
 		}
 	}
 	return d
@@ -80,7 +80,7 @@ func reported(c *call, requests []cdp.Request) (list []report.Request) {
 	return list
 }
 
-func addJournal(c *call, d *Detail, j cdp.Journal) {
+func addActivity(c *call, d *Detail, j cdp.ActivityLog) {
 	requests, messages := j.Requests[:min(len(j.Requests), maxDetailEntries)], j.Console[:min(len(j.Console), maxDetailEntries)]
 	d.Omitted += j.Forgotten + len(j.Requests) - len(requests) + len(j.Console) - len(messages)
 	d.Requests, d.ServerErrors = append(d.Requests, reported(c, requests)...), append(d.ServerErrors, reported(c, j.ServerErrors)...)
@@ -156,7 +156,7 @@ func (e *Executor) Screenshot(ctx context.Context, req Request) (image []byte) {
 		if p == nil {
 			return nil
 		}
-		shot, err := p.Screenshot(ctx, cdp.Shot{Format: "jpeg"})
+		shot, err := p.Screenshot(ctx, cdp.ScreenshotOptions{Format: "jpeg"})
 		image = shot.Image
 		return err
 	})

@@ -33,7 +33,7 @@ var typeTool = define(spec{
 	description: "Replace the text of a field or editor.",
 }, func(ctx context.Context, c *call, a *typeArgs) error {
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
-		return p.Type(ctx, string(a.Target), a.Text, cdp.Typing{Slowly: a.Slowly, Submit: a.Submit})
+		return p.Type(ctx, string(a.Target), a.Text, cdp.TypeOptions{Slowly: a.Slowly, Submit: a.Submit})
 	}, func(d done) []step.Step {
 		steps := one(d.on.Do("fill", d.typed(a.Text)))
 		if a.Slowly {

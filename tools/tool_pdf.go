@@ -16,7 +16,7 @@ var pdfTool = define(spec{
 	if err != nil {
 		return err
 	}
-	data, err := p.PDF(ctx, cdp.Printing{CSSPaper: true})
+	data, err := p.PDF(ctx, cdp.PDFOptions{CSSPaper: true})
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ var screenshotTool = define(spec{
 		}
 		defer remove()
 	}
-	shot := cdp.Shot{Target: string(a.Target), FullPage: a.FullPage, Format: a.Type, Device: a.Scale == "device"}
+	shot := cdp.ScreenshotOptions{Target: string(a.Target), FullPage: a.FullPage, Format: a.Type, Device: a.Scale == "device"}
 	if a.Filename == "" && !c.cfg.OmitImages {
 		shot.Preview = maxInlineSide
 	}

@@ -270,7 +270,8 @@ func fromJSON(text []byte) ([]byte, error) {
 		case '{', '[':
 			out = append(append(out, envelope...), 0, 0, 0, 0)
 			open = append(open, len(out))
-			if out = append(out, beginArray); kind == '{' {
+			out = append(out, beginArray)
+			if kind == '{' {
 				out[len(out)-1] = beginMap
 			}
 		case '}', ']':

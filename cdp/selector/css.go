@@ -217,7 +217,8 @@ func tokenLength(css string) (int, error) {
 				return 0, fmt.Errorf(":%s cannot be used inside brackets; write locator('…').filter({ has: … }), or use hasNot, hasText or hasNotText there", m[1]+m[2])
 			}
 		}
-		if i += n; len(open) == 0 {
+		i += n
+		if len(open) == 0 {
 			return i, nil
 		}
 	}

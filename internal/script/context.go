@@ -61,7 +61,7 @@ func contextOperations() map[string]operation {
 			return nil, nil
 		})),
 		"dialogs": anyTime(onPage("handle_dialog", func(a *asking, args switchArgs) (any, error) {
-			a.watcher.AnswersDialogs(a.tab, args.On)
+			a.subscription.AnswersDialogs(a.tab, args.On)
 			return nil, nil
 		})),
 		"answer": anyTime(onContext("handle_dialog", func(a *asking, args dialogArgs) (any, error) {
@@ -69,7 +69,7 @@ func contextOperations() map[string]operation {
 			if !ok {
 				return nil, errors.New("the dialog has been answered already")
 			}
-			return nil, a.watcher.Answer(a.ctx, d, args.Accept, args.Text)
+			return nil, a.subscription.Answer(a.ctx, d, args.Accept, args.Text)
 		})),
 		"download": onContext("", saveDownload),
 

@@ -14,7 +14,7 @@ type things struct {
 	pageIDs   map[*cdp.Page]int
 	pages     map[int]*cdp.Page
 	dialogs   map[int]*cdp.Dialog
-	held      map[int]*cdp.HeldRequest
+	held      map[int]*cdp.InterceptedRequest
 	routes    map[int]*regexp.Regexp // a route is known by its own Match
 	downloads map[string]string      // paths by id
 }
@@ -22,7 +22,7 @@ type things struct {
 func newThings() things {
 	return things{
 		pageIDs: map[*cdp.Page]int{}, pages: map[int]*cdp.Page{}, dialogs: map[int]*cdp.Dialog{},
-		held: map[int]*cdp.HeldRequest{}, routes: map[int]*regexp.Regexp{}, downloads: map[string]string{},
+		held: map[int]*cdp.InterceptedRequest{}, routes: map[int]*regexp.Regexp{}, downloads: map[string]string{},
 	}
 }
 
@@ -65,15 +65,15 @@ type event struct {
 	Opener int    `json:"opener,omitempty"`
 	ID     int    `json:"id,omitempty"` // of a dialog or a held request
 	// Type and Text describe a dialog or a console message; Text also names a download.
-	Type     string           `json:"type,omitempty"`
-	Text     string           `json:"text"`
-	Default  string           `json:"default,omitempty"`
-	URL      string           `json:"url,omitempty"`
-	Line     int              `json:"line,omitempty"`
-	Download string           `json:"download,omitempty"`
-	Failed   bool             `json:"failed,omitempty"`
-	Request  *cdp.Request     `json:"request,omitempty"`
-	Held     *cdp.HeldRequest `json:"held,omitempty"`
+	Type     string                  `json:"type,omitempty"`
+	Text     string                  `json:"text"`
+	Default  string                  `json:"default,omitempty"`
+	URL      string                  `json:"url,omitempty"`
+	Line     int                     `json:"line,omitempty"`
+	Download string                  `json:"download,omitempty"`
+	Failed   bool                    `json:"failed,omitempty"`
+	Request  *cdp.Request            `json:"request,omitempty"`
+	Held     *cdp.InterceptedRequest `json:"held,omitempty"`
 }
 
 // eventTool names the tool that shows the same as an event, if a rule can hide it.
@@ -89,7 +89,7 @@ func eventTool(kind string) string {
 
 // events takes what has happened, as far as the caller may know it.
 func (e *Engine) events() (messages []message) {
-	news := e.watcher.Take()
+	news := e.subscription.Take()
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	t := &e.things

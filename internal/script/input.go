@@ -48,12 +48,15 @@ func inputOperations() map[string]operation {
 			}
 			return a.tab.Click(a.ctx, in.Target, cdp.Click{Button: in.Button, Double: in.Count == 2, Modifiers: in.Modifiers})
 		})),
-		"check": action("click", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Check(a.ctx, in.Target, in.On) }),
-		"hover": action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Hover(a.ctx, in.Target) }),
-		"nudge": action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Nudge(a.ctx, in.Target, in.Text) }),
-		"drag":  action("drag", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Drag(a.ctx, in.Target, in.To) }),
+		"check":          action("click", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Check(a.ctx, in.Target, in.On) }),
+		"hover":          action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Hover(a.ctx, in.Target) }),
+		"focus":          action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Focus(a.ctx, in.Target) }),
+		"blur":           action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Blur(a.ctx, in.Target) }),
+		"scrollIntoView": action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.ScrollIntoView(a.ctx, in.Target) }),
+		"selectText":     action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.SelectText(a.ctx, in.Target) }),
+		"drag":           action("drag", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Drag(a.ctx, in.Target, in.To) }),
 		"fill": action("type", func(a *asking, in inputArgs) (cdp.Outcome, error) {
-			return a.tab.Type(a.ctx, in.Target, in.Text, cdp.Typing{Slowly: in.On, Delay: in.delay()})
+			return a.tab.Type(a.ctx, in.Target, in.Text, cdp.TypeOptions{Slowly: in.On, Delay: in.delay()})
 		}),
 		"select": action("select_option", func(a *asking, in inputArgs) (cdp.Outcome, error) {
 			return a.tab.Select(a.ctx, in.Target, in.Values)
@@ -75,7 +78,7 @@ func inputOperations() map[string]operation {
 				return cdp.Outcome{}, err
 			}
 			if in.Target != "" {
-				if _, err := a.tab.Nudge(a.ctx, in.Target, "focus"); err != nil {
+				if _, err := a.tab.Focus(a.ctx, in.Target); err != nil {
 					return cdp.Outcome{}, err
 				}
 			}

@@ -22,10 +22,10 @@ type routeArgs struct {
 
 type heldArgs struct {
 	ID int `json:"id"`
-	cdp.Alteration
-	Reason string     `json:"reason"`
-	Answer cdp.Answer `json:"answer"`
-	Path   string     `json:"path"`
+	cdp.RequestOverrides
+	Reason string          `json:"reason"`
+	Answer cdp.Fulfillment `json:"answer"`
+	Path   string          `json:"path"`
 }
 
 type bodyArgs struct {
@@ -34,7 +34,7 @@ type bodyArgs struct {
 }
 
 // onHeld is an operation on a held request, which with last is the one that lets it go.
-func onHeld(last bool, do func(*asking, *cdp.HeldRequest, heldArgs) (any, error)) operation {
+func onHeld(last bool, do func(*asking, *cdp.InterceptedRequest, heldArgs) (any, error)) operation {
 	return anyTime(onContext("route", func(a *asking, args heldArgs) (any, error) {
 		held, ok := lookUp(a.Engine, a.things.held, args.ID, false)
 		if !ok {
@@ -53,19 +53,21 @@ func networkOperations() map[string]operation {
 			match, _ := lookUp(a.Engine, a.things.routes, args.ID, true)
 			return nil, a.tabs.SetRoutes(a.ctx, slices.DeleteFunc(a.tabs.Routes(), func(r cdp.Route) bool { return r.Match == match }))
 		}),
-		"continue": onHeld(true, func(a *asking, h *cdp.HeldRequest, args heldArgs) (any, error) {
-			return nil, h.Continue(a.ctx, args.Alteration)
+		"continue": onHeld(true, func(a *asking, h *cdp.InterceptedRequest, args heldArgs) (any, error) {
+			return nil, h.Continue(a.ctx, args.RequestOverrides)
 		}),
-		"fetch": onHeld(false, func(a *asking, h *cdp.HeldRequest, args heldArgs) (any, error) {
-			answer, err := h.Fetch(a.ctx, args.Alteration)
+		"fetch": onHeld(false, func(a *asking, h *cdp.InterceptedRequest, args heldArgs) (any, error) {
+			answer, err := h.Fetch(a.ctx, args.RequestOverrides)
 			if len(answer.Body) > maxFile {
 				return nil, fmt.Errorf("the response is over %d MB", maxFile>>20)
 			}
 			return answer, err
 		}),
-		"fallback": onHeld(true, func(_ *asking, h *cdp.HeldRequest, _ heldArgs) (any, error) { return nil, h.Fallback() }),
-		"abort":    onHeld(true, func(_ *asking, h *cdp.HeldRequest, args heldArgs) (any, error) { return nil, h.Abort(args.Reason) }),
-		"fulfill":  onHeld(true, fulfil),
+		"fallback": onHeld(true, func(_ *asking, h *cdp.InterceptedRequest, _ heldArgs) (any, error) { return nil, h.Fallback() }),
+		"abort": onHeld(true, func(_ *asking, h *cdp.InterceptedRequest, args heldArgs) (any, error) {
+			return nil, h.Abort(args.Reason)
+		}),
+		"fulfill": onHeld(true, fulfil),
 		"body": anyTime(onPage("network_request", func(a *asking, args bodyArgs) (any, error) {
 			body, err := a.tab.Body(a.ctx, args.Index, args.Received)
 			if len(body) > maxFile {
@@ -81,7 +83,7 @@ func addRoute(a *asking, args routeArgs) (any, error) {
 	if err != nil {
 		return nil, errors.New("the URL pattern is not valid")
 	}
-	if err := a.tabs.AddRoute(a.ctx, a.watcher.Route(args.ID, a.tab, args.Pattern, match)); err != nil {
+	if err := a.tabs.AddRoute(a.ctx, a.subscription.Route(args.ID, a.tab, args.Pattern, match)); err != nil {
 		return nil, err
 	}
 	a.mu.Lock()
@@ -90,7 +92,7 @@ func addRoute(a *asking, args routeArgs) (any, error) {
 	return nil, nil
 }
 
-func fulfil(a *asking, h *cdp.HeldRequest, args heldArgs) (any, error) {
+func fulfil(a *asking, h *cdp.InterceptedRequest, args heldArgs) (any, error) {
 	answer := args.Answer
 	if answer.Status < 200 || answer.Status > 599 {
 		return nil, errors.New("status must be from 200 to 599")

@@ -30,7 +30,7 @@ type shotArgs struct {
 }
 
 type pdfArgs struct {
-	cdp.Printing
+	cdp.PDFOptions
 	Path string `json:"path"`
 }
 
@@ -85,7 +85,7 @@ func pageOperations() map[string]operation {
 
 		"screenshot": onPage("take_screenshot", screenshot),
 		"pdf": onPage("pdf_save", func(a *asking, args pdfArgs) (any, error) {
-			data, err := a.tab.PDF(a.ctx, args.Printing)
+			data, err := a.tab.PDF(a.ctx, args.PDFOptions)
 			if err != nil {
 				return nil, err
 			}
@@ -148,7 +148,7 @@ func screenshot(a *asking, args shotArgs) (any, error) {
 	if current := a.tabs.Current(); current != a.tab {
 		defer a.tabs.Select(current) // the tab comes to the front to be drawn
 	}
-	shot, err := a.tab.Screenshot(a.ctx, cdp.Shot{
+	shot, err := a.tab.Screenshot(a.ctx, cdp.ScreenshotOptions{
 		Target: args.Target, FullPage: args.FullPage, Clip: args.Clip, Format: format, Quality: args.Quality, Device: args.Scale != "css",
 	})
 	if err != nil {

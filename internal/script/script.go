@@ -51,8 +51,8 @@ const (
 // Engine runs the scripts of one browser context, one at a time. It outlives a
 // script that leaves routes or listeners behind.
 type Engine struct {
-	tabs    *cdp.Context
-	watcher *cdp.Watcher
+	tabs         *cdp.Context
+	subscription *cdp.Subscription
 	// life ends with the process, and its cause says why.
 	life context.Context
 	end  context.CancelCauseFunc
@@ -138,7 +138,7 @@ func Start(tabs *cdp.Context) (*Engine, error) {
 		e.end(err)
 		return nil, fmt.Errorf("could not start the script engine: %w", err)
 	}
-	e.watcher = tabs.NewWatcher()
+	e.subscription = tabs.Subscribe()
 	go e.relay()
 	go func() {
 		defer close(e.gone)
@@ -174,11 +174,11 @@ func explainExit(code int, said []byte) error {
 func (e *Engine) cleanUp() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	e.watcher.Close(ctx)
+	e.subscription.Close(ctx)
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if why := context.Cause(e.life); e.current == nil && !errors.Is(why, errClosed) {
-		e.watcher.Notify("The routes and listeners of earlier scripts have been removed: " + why.Error() + ".")
+		e.subscription.Notify("The routes and listeners of earlier scripts have been removed: " + why.Error() + ".")
 	}
 }
 
@@ -328,7 +328,7 @@ func (e *Engine) log(args json.RawMessage) {
 	defer e.mu.Unlock()
 	switch r := e.current; {
 	case r == nil && line.Failure:
-		e.watcher.Notify("A script's handler failed: " + axtree.Inline(axtree.Clip(e.rules.Redact(line.Text), 400)))
+		e.subscription.Notify("A script's handler failed: " + axtree.Inline(axtree.Clip(e.rules.Redact(line.Text), 400)))
 	case r == nil || r.logBytes > maxLogBytes:
 	default:
 		text := axtree.Clip(e.rules.Redact(line.Text), maxLogBytes-r.logBytes+200)
@@ -355,7 +355,7 @@ func (e *Engine) reply(id int, value any, err error) {
 // relay passes on what happens while no reply does.
 func (e *Engine) relay() {
 	for {
-		if err := e.watcher.Wait(e.life); err != nil {
+		if err := e.subscription.Wait(e.life); err != nil {
 			e.end(err)
 			return
 		}

@@ -15,9 +15,6 @@ import (
 
 const root = "../../.."
 
-// unchecked are the top-level folders that do not pass yet.
-var unchecked = []string{"cdp", "axtree"}
-
 // hides reports whether an if's header does something that its condition does not test.
 func hides(s *ast.IfStmt) bool {
 	var assigned []ast.Expr
@@ -60,8 +57,7 @@ func TestNoIfHeaderHidesAStatement(t *testing.T) {
 		switch {
 		case err != nil || path == root:
 			return err
-		case d.IsDir() && (d.Name()[0] == '.' || slices.Contains([]string{"bin", "testdata", "node_modules"}, d.Name())),
-			d.IsDir() && slices.Contains(unchecked, d.Name()) && filepath.Dir(path) == filepath.Clean(root):
+		case d.IsDir() && (d.Name()[0] == '.' || slices.Contains([]string{"bin", "testdata", "node_modules"}, d.Name())):
 			return fs.SkipDir
 		case strings.HasSuffix(path, ".go"):
 			checked++

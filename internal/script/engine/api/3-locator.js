@@ -292,13 +292,13 @@ class Locator extends Scope {
     await this._page.keyboard.press(key, options);
   }
   /** @param {Options} [options] */
-  focus(options) { return this._act('nudge', { text: 'focus' }, options, ['exists']); }
+  focus(options) { return this._act('focus', {}, options, ['exists']); }
   /** @param {Options} [options] */
-  blur(options) { return this._act('nudge', { text: 'blur' }, options, ['exists']); }
+  blur(options) { return this._act('blur', {}, options, ['exists']); }
   /** @param {Options} [options] */
-  selectText(options) { return this._act('nudge', { text: 'select' }, options, ['visible']); }
+  selectText(options) { return this._act('selectText', {}, options, ['visible']); }
   /** @param {Options} [options] */
-  scrollIntoViewIfNeeded(options) { return this._act('nudge', { text: 'scroll' }, options, ['exists']); }
+  scrollIntoViewIfNeeded(options) { return this._act('scrollIntoView', {}, options, ['exists']); }
   /** @param {any} wanted @param {Options} [options] */
   async selectOption(wanted, options) {
     const values = [];
