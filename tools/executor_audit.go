@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 // maxAuditArguments keeps one call from filling the disk.
@@ -78,9 +79,7 @@ func (l *AuditLog) Observe(r Record) {
 		line.Arguments, _ = json.Marshal(axtree.Clip(string(r.Arguments), maxAuditArguments)) // a string always encodes
 	}
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(line)
+	err := plainjson.Write(&out, line, "")
 	if err == nil {
 		err = l.add(out.Bytes())
 	}

@@ -143,11 +143,7 @@ const maxText = 32_000
 func (c *call) deliver(ctx context.Context, title, filename, text string, inline func(string) string) error {
 	text = c.session.Redact(text)
 	if filename != "" {
-		link, err := c.save(ctx, title, filename, "", []byte(text))
-		if err == nil {
-			c.results = append(c.results, link)
-		}
-		return err
+		return c.attach(ctx, title, filename, "", []byte(text))
 	}
 	shown := axtree.Clip(text, maxText)
 	if inline != nil {

@@ -58,6 +58,15 @@ func (rq *request) save(ctx context.Context, title, name, extension string, data
 	return link(title, path), err
 }
 
+// attach saves a file and adds its link to the results.
+func (c *call) attach(ctx context.Context, title, name, extension string, data []byte) error {
+	link, err := c.save(ctx, title, name, extension, data)
+	if err == nil {
+		c.results = append(c.results, link)
+	}
+	return err
+}
+
 // write stores data under the caller's name for it, or else in the output
 // folder, and returns the path or address by which the caller knows it.
 func (rq *request) write(ctx context.Context, name, extension string, data []byte) (string, error) {

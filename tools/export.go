@@ -12,6 +12,7 @@ import (
 
 	"github.com/axwright/axwright/internal/codegen"
 	"github.com/axwright/axwright/internal/glob"
+	"github.com/axwright/axwright/internal/plainjson"
 	"github.com/axwright/axwright/internal/step"
 )
 
@@ -41,7 +42,7 @@ type testDialect struct {
 
 var typescriptTest = &testDialect{
 	language: "typescript", indent: "  ", gap: "\n\n", helpers: typescriptHelpers,
-	quote: func(text string) string { return plainJSON(text) }, data: func(raw string) string { return raw },
+	quote: func(text string) string { return plainjson.Line(text) }, data: func(raw string) string { return raw },
 	imports: "import { test, expect, type BrowserContext, type Page, type Request } from '@playwright/test';",
 	base:    "const baseURL = process.env.BASE_URL ?? %s;", begin: "test(%s, async ({ page, context }) => {", end: "\n});",
 	watch: "const requests: Request[] = [];\ncontext.on('request', request => requests.push(request));", forget: "requests.length = 0;",
@@ -169,7 +170,7 @@ func (d *testDialect) prepared(code string, steps []recorded, i int) string {
 		}
 	}
 	if dialogs != nil {
-		code = fmt.Sprintf(d.dialogs, d.data(plainJSON(dialogs))) + "\n" + code
+		code = fmt.Sprintf(d.dialogs, d.data(plainjson.Line(dialogs))) + "\n" + code
 	}
 	if forget {
 		code = d.forget + "\n" + code
@@ -213,11 +214,11 @@ func (exporting) answered() (string, bool) { return "", true }
 func (exporting) byHand() (string, bool) { return "", false }
 
 func (x exporting) chosen() (string, bool) {
-	return fmt.Sprintf(x.choose, x.number, x.data(plainJSON(append([]string{}, x.Paths...)))), true
+	return fmt.Sprintf(x.choose, x.number, x.data(plainjson.Line(append([]string{}, x.Paths...)))), true
 }
 
 func (x exporting) requested() (string, bool) {
-	want := x.data(plainJSON(x.expectation))
+	want := x.data(plainjson.Line(x.expectation))
 	if x.Fetch {
 		return fmt.Sprintf(x.answer, x.address, want), true
 	}
@@ -268,7 +269,7 @@ func (x exporting) routed() (code string, ok bool) {
 	if x.Body != nil {
 		body = *x.Body
 	}
-	return fmt.Sprintf(x.route, x.quote(x.Pattern), cmp.Or(x.Status, 200), x.data(plainJSON(headers)), x.quote(body)), x.Status != 0 || x.Body != nil
+	return fmt.Sprintf(x.route, x.quote(x.Pattern), cmp.Or(x.Status, 200), x.data(plainjson.Line(headers)), x.quote(body)), x.Status != 0 || x.Body != nil
 }
 
 var helperName = regexp.MustCompile(`(?m)^(?:async )?(?:function|def) (\w+)`)

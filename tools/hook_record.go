@@ -13,6 +13,7 @@ import (
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/cdp/selector"
 	"github.com/axwright/axwright/internal/codegen"
+	"github.com/axwright/axwright/internal/plainjson"
 	"github.com/axwright/axwright/internal/scenario"
 	"github.com/axwright/axwright/internal/step"
 	"github.com/axwright/axwright/pool"
@@ -122,7 +123,7 @@ func (w *stepWriter) object(v reflect.Value, params []args.Param) string {
 		unsaid := p.Default == "" && field.IsZero() || p.Default != "" && fmt.Sprint(field) == p.Default
 		ignored := slices.Contains(inWords, p.Name) || v.Type() == reflect.TypeFor[formField]()
 		if p.Required || !unsaid && !ignored {
-			parts = append(parts, plainJSON(p.Name)+":"+w.value(field, p))
+			parts = append(parts, plainjson.Line(p.Name)+":"+w.value(field, p))
 		}
 	}
 	return "{" + strings.Join(parts, ",") + "}"
@@ -131,9 +132,9 @@ func (w *stepWriter) object(v reflect.Value, params []args.Param) string {
 func (w *stepWriter) value(v reflect.Value, p args.Param) string {
 	switch {
 	case v.Type() == reflect.TypeFor[target]():
-		return plainJSON(w.locator(v.String()))
+		return plainjson.Line(w.locator(v.String()))
 	case v.Kind() == reflect.String && (p.Name == "text" || p.Name == "value"):
-		return plainJSON(w.entered(v.String()))
+		return plainjson.Line(w.entered(v.String()))
 	case p.Fields != nil:
 		items := make([]string, v.Len())
 		for i := range items {
@@ -141,15 +142,7 @@ func (w *stepWriter) value(v reflect.Value, p args.Param) string {
 		}
 		return "[" + strings.Join(items, ",") + "]"
 	}
-	return plainJSON(v.Interface())
-}
-
-func plainJSON(value any) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it was decoded from JSON
-	return strings.TrimSuffix(b.String(), "\n")
+	return plainjson.Line(v.Interface())
 }
 
 // locator keeps a selector as it was given, and replaces a ref by what the action found for it.

@@ -3,7 +3,6 @@ package tools
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -93,7 +92,10 @@ var stopTraceTool = define(spec{
 		return err
 	}
 	t.noteRequests(ctx, c)
-	timeline := report.Timeline{Title: "Trace", Started: t.began, Duration: report.Since(t.began), Notes: t.notes, Steps: t.redactedSteps(c.redact)}
+	for i := range t.steps {
+		t.steps[i].Redact(c.redact)
+	}
+	timeline := report.Timeline{Title: "Trace", Started: t.began, Duration: report.Since(t.began), Notes: t.notes, Steps: t.steps}
 	var page, log bytes.Buffer
 	if err := errors.Join(timeline.WriteHTML(&page), har.Write(&log, t.redacted(c.redact))); err != nil {
 		return err
@@ -151,7 +153,7 @@ func traceCall(ctx context.Context, c *call, s boundCall, result *Result) {
 		step.Screenshot, _ = p.Glance(ctx) // a step without its picture is still a step
 	}
 	t.bytes += len(step.Screenshot) + len(step.Arguments)
-	for _, text := range texts(&step) {
+	for _, text := range step.Texts() {
 		t.bytes += len(*text)
 	}
 	t.steps = append(t.steps, step)
@@ -231,30 +233,6 @@ func traceTab(c *call, e cdp.Event) {
 	if t := runningTrace(c); t != nil && e.Kind == cdp.TabOpened {
 		t.pages = append(t.pages, e.Page)
 	}
-}
-
-// texts returns the strings of a step that come from a page or a caller.
-func texts(s *report.Step) []*string {
-	all := []*string{&s.Error, &s.Result, &s.URL, &s.Diff}
-	for i := range s.Requests {
-		all = append(all, &s.Requests[i].URL)
-	}
-	for i := range s.Console {
-		all = append(all, &s.Console[i].Text, &s.Console[i].Source)
-	}
-	return all
-}
-
-// redactedSteps also masks the passwords that were not known for such at the time.
-func (t *trace) redactedSteps(redact func(string) string) []report.Step {
-	for i := range t.steps {
-		step := &t.steps[i]
-		step.Arguments = json.RawMessage(redact(string(step.Arguments)))
-		for _, text := range texts(step) {
-			*text = redact(*text)
-		}
-	}
-	return t.steps
 }
 
 // redacted runs last, when the session knows of the most passwords.

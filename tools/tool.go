@@ -122,6 +122,26 @@ func define[A any](s spec, run func(context.Context, *call, *A) error) *tool {
 	return t
 }
 
+// onPage is for a tool that works on the current tab, which is opened if need be.
+func onPage[A any](run func(context.Context, *call, *cdp.Page, *A) error) func(context.Context, *call, *A) error {
+	return withSubject((*call).page, run)
+}
+
+// onTabs is for a tool that works on the session's browser, which is started if need be.
+func onTabs[A any](run func(context.Context, *call, *cdp.Context, *A) error) func(context.Context, *call, *A) error {
+	return withSubject((*call).context, run)
+}
+
+func withSubject[T, A any](get func(*call, context.Context) (T, error), run func(context.Context, *call, T, *A) error) func(context.Context, *call, *A) error {
+	return func(ctx context.Context, c *call, a *A) error {
+		subject, err := get(c, ctx)
+		if err != nil {
+			return err
+		}
+		return run(ctx, c, subject, a)
+	}
+}
+
 // Definition describes a tool to a client.
 type Definition struct {
 	Name, Title, Description string

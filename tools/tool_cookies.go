@@ -117,11 +117,7 @@ type cookieSetArgs struct {
 var cookieSetTool = define(spec{
 	name: "browser_cookie_set", title: "Set a cookie", effect: changes, capability: capStorage,
 	description: "Add or replace a cookie.",
-}, func(ctx context.Context, c *call, a *cookieSetArgs) error {
-	tabs, err := c.context(ctx)
-	if err != nil {
-		return err
-	}
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *cookieSetArgs) error {
 	k := cdp.Cookie{Name: a.Name, Value: a.Value, Domain: a.Domain, Path: cmp.Or(a.Path, "/"), Expires: a.Expires, HTTPOnly: a.HTTPOnly, Secure: a.Secure, SameSite: a.SameSite}
 	if p := tabs.Current(); p != nil && k.Domain == "" {
 		if u, err := url.Parse(p.Info().URL); err == nil {
@@ -143,7 +139,7 @@ var cookieSetTool = define(spec{
 		AndIf(k.Expires > 0, "expires", math.RoundToEven(k.Expires)).AndIf(k.HTTPOnly, "httpOnly", true).
 		AndIf(k.Secure, "secure", true).AndIf(k.SameSite != "", "sameSite", k.SameSite))}))
 	return nil
-})
+}))
 
 func deleteCookies(ctx context.Context, c *call, filter step.Options, match func(cdp.Cookie) bool) error {
 	tabs, err := c.context(ctx)

@@ -12,6 +12,7 @@ import (
 	"github.com/dop251/goja/parser"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/step"
 )
 
@@ -32,11 +33,7 @@ func (a *evaluateArgs) check(*Executor) error {
 var evaluateTool = define(spec{
 	name: "browser_evaluate", title: "Run JavaScript", effect: changes, export: exporting.evaluated,
 	description: "Run JavaScript in the page and return the result as JSON.",
-}, func(ctx context.Context, c *call, a *evaluateArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *evaluateArgs) error {
 	c.show(lookIfChanged)
 	result, err := p.Evaluate(ctx, a.Function, string(a.Target))
 	p.NotePasswords(ctx)
@@ -50,7 +47,7 @@ var evaluateTool = define(spec{
 	}
 	c.json = string(result.JSON)
 	return c.deliver(ctx, "Result", a.Filename, prettyJSON(result.JSON), nil)
-})
+}))
 
 // evaluated returns the arguments of the generated evaluate. Playwright calls a
 // function that it is handed, but not one that a string holds.

@@ -1,6 +1,10 @@
 package tools
 
-import "context"
+import (
+	"context"
+
+	"github.com/axwright/axwright/cdp"
+)
 
 type highlightArgs struct {
 	onElement
@@ -10,17 +14,13 @@ type highlightArgs struct {
 var highlightTool = define(spec{
 	name: "browser_highlight", title: "Highlight", effect: reads, capability: capDevtools,
 	description: "Scroll to an element and draw a box over it, for a person or a screenshot. The box stays until it is hidden.",
-}, func(ctx context.Context, c *call, a *highlightArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *highlightArgs) error {
 	label, err := p.Highlight(ctx, string(a.Target), a.Style)
 	if err == nil {
 		c.resultf("Highlighted %s.", label)
 	}
 	return err
-})
+}))
 
 type hideHighlightArgs struct {
 	Element string `arg:"element" help:"In words"`
@@ -30,14 +30,10 @@ type hideHighlightArgs struct {
 var hideHighlightTool = define(spec{
 	name: "browser_hide_highlight", title: "Hide highlights", effect: reads, capability: capDevtools,
 	description: "Remove the boxes that browser_highlight drew.",
-}, func(ctx context.Context, c *call, a *hideHighlightArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *hideHighlightArgs) error {
 	count, err := p.HideHighlight(ctx, string(a.Target))
 	if err == nil {
 		c.resultf("Highlights removed: %d.", count)
 	}
 	return err
-})
+}))

@@ -57,11 +57,7 @@ func (a *locateArgs) described(ctx context.Context, p *cdp.Page) (string, error)
 var locateTool = define(spec{
 	name: "browser_generate_locator", title: "Generate a locator", effect: reads, capability: capTesting,
 	description: "Write a durable locator that matches one element alone. For a description, lists the best fits. Locators work as targets.",
-}, func(ctx context.Context, c *call, a *locateArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *locateArgs) error {
 	description, err := a.described(ctx, p)
 	if err != nil {
 		return err
@@ -78,4 +74,4 @@ var locateTool = define(spec{
 		c.resultf("%d. %s\n   %s", i+1, f.Locator, f.Label)
 	}
 	return err
-})
+}))

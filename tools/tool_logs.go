@@ -44,11 +44,7 @@ var consoleLevels = map[string]cdp.Level{"error": cdp.LevelError, "warning": cdp
 var consoleTool = define(spec{
 	name: "browser_console_messages", title: "Console messages", effect: reads,
 	description: "List the page's console messages and uncaught errors.",
-}, func(ctx context.Context, c *call, a *consoleArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *consoleArgs) error {
 	p.NotePasswords(ctx)
 	messages, lost := p.Console(a.All)
 	counts := map[cdp.Level]int{}
@@ -72,7 +68,7 @@ var consoleTool = define(spec{
 		c.resultf(logOverflowed)
 	}
 	return deliverLog(ctx, c, "Console", a.Filename, lines)
-})
+}))
 
 type requestsArgs struct {
 	Static bool   `arg:"static" help:"Include documents, scripts and images"`
@@ -101,11 +97,7 @@ func status(r cdp.Request) string {
 var requestsTool = define(spec{
 	name: "browser_network_requests", title: "Network requests", effect: reads,
 	description: "List the page's requests, numbered.",
-}, func(ctx context.Context, c *call, a *requestsArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *requestsArgs) error {
 	p.NotePasswords(ctx)
 	var lines []string
 	static := 0
@@ -130,7 +122,7 @@ var requestsTool = define(spec{
 	}
 	c.resultf("Static requests left out: %d. Pass static=true to list them.", static)
 	return nil
-})
+}))
 
 type requestArgs struct {
 	Index int    `arg:"index,required" min:"1" help:"Its number in browser_network_requests"`
@@ -141,11 +133,7 @@ type requestArgs struct {
 var requestTool = define(spec{
 	name: "browser_network_request", title: "Network request", effect: reads,
 	description: "Show one request and its response.",
-}, func(ctx context.Context, c *call, a *requestArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *requestArgs) error {
 	r, err := p.Request(a.Index)
 	if err != nil {
 		return err
@@ -167,7 +155,7 @@ var requestTool = define(spec{
 		text = describeRequest(r)
 	}
 	return c.deliver(ctx, "Request", a.Filename, text, nil)
-})
+}))
 
 func deliverBody(ctx context.Context, c *call, filename string, body []byte) error {
 	switch {
@@ -177,11 +165,7 @@ func deliverBody(ctx context.Context, c *call, filename string, body []byte) err
 	case utf8.Valid(body):
 		return c.deliver(ctx, "Body", filename, string(body), func(s string) string { return fence("", s) })
 	}
-	link, err := c.save(ctx, fmt.Sprintf("Binary body, %d bytes", len(body)), filename, "bin", []byte(c.session.Redact(string(body))))
-	if err == nil {
-		c.results = append(c.results, link)
-	}
-	return err
+	return c.attach(ctx, fmt.Sprintf("Binary body, %d bytes", len(body)), filename, "bin", []byte(c.session.Redact(string(body))))
 }
 
 func headerLines(indent string, headers map[string]string) string {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/axwright/axwright/cdp"
 )
 
 type readArgs struct {
@@ -16,11 +18,7 @@ type readArgs struct {
 var readTool = define(spec{
 	name: "browser_read", title: "Read", effect: reads,
 	description: "Read the page as Markdown, without refs. Best for articles and docs.",
-}, func(ctx context.Context, c *call, a *readArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *readArgs) error {
 	text, err := p.Markdown(ctx, string(a.Target))
 	if err != nil {
 		return err
@@ -44,7 +42,7 @@ var readTool = define(spec{
 		c.resultf("Page %d of %d.", number, len(pages))
 	}
 	return nil
-})
+}))
 
 // paginate cuts text into parts of at most size bytes, between paragraphs
 // where it can.

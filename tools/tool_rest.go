@@ -16,11 +16,7 @@ const maxElementText = 1 << 20
 var getTextTool = define(spec{
 	name: "browser_get_text", title: "Get text", effect: reads, unlisted: true,
 	description: "Return an element's text, or a field's value, as a JSON string.",
-}, func(ctx context.Context, c *call, a *onElement) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *onElement) error {
 	text, err := p.Text(ctx, string(a.Target))
 	if err != nil {
 		return err
@@ -31,7 +27,7 @@ var getTextTool = define(spec{
 	c.json = axtree.Quote(c.redact(text))
 	c.results = append(c.results, c.json)
 	return nil
-})
+}))
 
 type setCheckedArgs struct {
 	onElement
@@ -55,11 +51,7 @@ type waitForSelectorArgs struct {
 var waitForSelectorTool = define(spec{
 	name: "browser_wait_for_selector", title: "Wait for an element", effect: reads, unlisted: true,
 	description: "Wait, up to the action timeout, for a selector to reach a state. It may match several elements.",
-}, func(ctx context.Context, c *call, a *waitForSelectorArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *waitForSelectorArgs) error {
 	c.show(lookChanges)
 	return p.WaitForSelector(ctx, string(a.Target), a.State)
-})
+}))

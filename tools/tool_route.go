@@ -55,17 +55,13 @@ func (a *routeArgs) check(*Executor) (err error) {
 var routeTool = define(spec{
 	name: "browser_route", title: "Route requests", effect: changes, capability: capNetwork, export: exporting.routed,
 	description: "Answer matching requests with a status or body, or else change their headers. The newest matching route applies.",
-}, func(ctx context.Context, c *call, a *routeArgs) error {
-	tabs, err := c.context(ctx)
-	if err != nil {
-		return err
-	}
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *routeArgs) error {
 	if err := tabs.AddRoute(ctx, a.route); err != nil {
 		return err
 	}
 	c.resultf("Added a route for %s.", quote(a.Pattern, 200))
 	return nil
-})
+}))
 
 var routeListTool = define(spec{
 	name: "browser_route_list", title: "List routes", effect: reads, capability: capNetwork,
@@ -96,11 +92,7 @@ type unrouteArgs struct {
 var unrouteTool = define(spec{
 	name: "browser_unroute", title: "Remove routes", effect: changes, capability: capNetwork, export: exporting.unrouted,
 	description: "Remove routes.",
-}, func(ctx context.Context, c *call, a *unrouteArgs) error {
-	tabs, err := c.context(ctx)
-	if err != nil {
-		return err
-	}
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *unrouteArgs) error {
 	before := len(tabs.Routes())
 	kept := slices.DeleteFunc(tabs.Routes(), func(r cdp.Route) bool { return a.Pattern == "" || r.Pattern == a.Pattern })
 	if a.Pattern != "" && len(kept) == before {
@@ -111,7 +103,7 @@ var unrouteTool = define(spec{
 	}
 	c.resultf("Routes removed: %d.", before-len(kept))
 	return nil
-})
+}))
 
 type networkStateArgs struct {
 	State string `arg:"state,required" enum:"online,offline"`
@@ -120,11 +112,7 @@ type networkStateArgs struct {
 var networkStateTool = define(spec{
 	name: "browser_network_state_set", title: "Go offline or online", effect: changes, capability: capNetwork,
 	description: "Cut all tabs off the network, or put them back.",
-}, func(ctx context.Context, c *call, a *networkStateArgs) error {
-	tabs, err := c.context(ctx)
-	if err != nil {
-		return err
-	}
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *networkStateArgs) error {
 	if err := tabs.SetOffline(ctx, a.State == "offline"); err != nil {
 		return err
 	}
@@ -132,4 +120,4 @@ var networkStateTool = define(spec{
 	c.resultf("The browser is %s.", a.State)
 	c.ran(step.Context.Do("setOffline", a.State == "offline"))
 	return nil
-})
+}))

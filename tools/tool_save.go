@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/plainjson"
 	"github.com/axwright/axwright/internal/scenario"
 	"github.com/axwright/axwright/internal/secret"
 	"github.com/axwright/axwright/pool"
@@ -115,11 +116,10 @@ func saveRecording(ctx context.Context, c *call, r *recording, a *saveArgs) erro
 		c.results = append(c.results, strings.TrimSuffix(text, "\n"))
 		return nil
 	}
-	link, err := c.save(ctx, "Test of "+plural(len(test.steps), "step"), a.Filename, "", []byte(text))
-	if err != nil {
+	if err := c.attach(ctx, "Test of "+plural(len(test.steps), "step"), a.Filename, "", []byte(text)); err != nil {
 		return err
 	}
-	c.results = append(append(c.results, link), test.remarks...)
+	c.results = append(c.results, test.remarks...)
 	if r.failed > 0 {
 		c.resultf("Left out: %s.", plural(r.failed, "failed call"))
 	}
@@ -145,7 +145,7 @@ func publishable(c *call, r *recording, a *saveArgs) *savedTest {
 				remark("the user and password are left out of its address")
 			}
 			path := t.relative(withoutLogin(given.URL), s.tool.verifies)
-			s.arguments = json.RawMessage(strings.Replace(string(s.arguments), `"url":`+plainJSON(given.URL), `"url":`+plainJSON(path), 1))
+			s.arguments = json.RawMessage(strings.Replace(string(s.arguments), `"url":`+plainjson.Line(given.URL), `"url":`+plainjson.Line(path), 1))
 		}
 		// A password may have become known only after the step that shows it.
 		s.steps = slices.Clone(s.steps)

@@ -44,11 +44,7 @@ func (a *screenshotArgs) outputs() []string { return toFile{a.Filename}.outputs(
 var screenshotTool = define(spec{
 	name: "browser_take_screenshot", title: "Screenshot", effect: reads,
 	description: "Capture the viewport, full page or an element. To act, use a snapshot's refs.",
-}, func(ctx context.Context, c *call, a *screenshotArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *screenshotArgs) error {
 	if a.Annotate {
 		remove, err := annotate(ctx, c, p, a.FullPage)
 		if err != nil {
@@ -70,11 +66,10 @@ var screenshotTool = define(spec{
 	} else if a.Target != "" {
 		subject = "element"
 	}
-	link, err := c.save(ctx, "Screenshot of "+subject, a.Filename, a.Type, result.Image)
-	if err != nil {
+	if err := c.attach(ctx, "Screenshot of "+subject, a.Filename, a.Type, result.Image); err != nil {
 		return err
 	}
-	c.results = append(append(c.results, link), result.Notes...)
+	c.results = append(c.results, result.Notes...)
 	if result.Preview != nil {
 		c.images = append(c.images, Image{MIME: "image/" + a.Type, Data: result.Preview})
 		if small, full := result.PreviewSize, result.Size; small != full {
@@ -84,7 +79,7 @@ var screenshotTool = define(spec{
 	c.ranOn(result.Outcome, calling("screenshot",
 		step.With("scale", a.Scale).And("type", a.Type).AndIf(a.FullPage, "fullPage", true).AndIf(a.Filename != "", "path", a.Filename)))
 	return nil
-})
+}))
 
 // annotate draws the refs on the page, and lists what they stand for.
 func annotate(ctx context.Context, c *call, p *cdp.Page, fullPage bool) (remove func(), err error) {

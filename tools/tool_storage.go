@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/plainjson"
 	"github.com/axwright/axwright/internal/step"
 )
 
@@ -113,26 +113,18 @@ func (area webStorage) tools() []*tool {
 var saveStateTool = define(spec{
 	name: "browser_storage_state", title: "Save the storage state", effect: reads, capability: capStorage,
 	description: "Save cookies and local storage to a file, to log in with later.",
-}, func(ctx context.Context, c *call, a *toFile) error {
-	tabs, err := c.context(ctx)
-	if err != nil {
-		return err
-	}
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *toFile) error {
 	state, err := tabs.StorageState(ctx)
 	if err != nil {
 		return err
 	}
 	named, lost := tabs.MaskState(state)
 	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(state) // plain data
-	link, err := c.save(ctx, "Storage state", a.Filename, "json", data.Bytes())
-	if err != nil {
+	_ = plainjson.Write(&data, state, "  ") // plain data
+	if err := c.attach(ctx, "Storage state", a.Filename, "json", data.Bytes()); err != nil {
 		return err
 	}
-	c.results = append(append(c.results, link), state.Notes...)
+	c.results = append(c.results, state.Notes...)
 	c.resultf("Cookies: %d. Origins with local storage: %d.", len(state.Cookies), len(state.Origins))
 	if len(named) > 0 {
 		c.resultf("A secret is saved by its name in %s. Load the file with the same --secrets.", quote(strings.Join(named, ", "), 300))
@@ -142,7 +134,7 @@ var saveStateTool = define(spec{
 	}
 	c.ran(step.Context.Do("storageState", step.With("path", cmp.Or(a.Filename, "storage-state.json"))))
 	return nil
-})
+}))
 
 type loadStateArgs struct {
 	Filename string `arg:"filename,required" help:"From browser_storage_state or Playwright"`

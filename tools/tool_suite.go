@@ -3,13 +3,13 @@ package tools
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/axwright/axwright/internal/plainjson"
 	"github.com/axwright/axwright/internal/report"
 	"github.com/axwright/axwright/internal/scenario"
 	"github.com/axwright/axwright/internal/skill"
@@ -232,13 +232,7 @@ func runTests(ctx context.Context, c *call, turn chan struct{}, run func(context
 		return err
 	}
 	outcome.Finish(began, func(text string) string { return c.cfg.Suite.Tests.Relative(c.redact(text)) })
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(outcome); err != nil {
-		return err
-	}
-	c.results = append(c.results, strings.TrimSpace(text.String()))
+	c.results = append(c.results, plainjson.Line(outcome))
 	switch {
 	case outcome.OK:
 		return nil

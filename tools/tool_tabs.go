@@ -39,11 +39,8 @@ func (a *tabsArgs) repeated(_ []cdp.Outcome, failed bool) (any, string) {
 var tabsTool = define(spec{
 	name: tabsName, title: "Tabs", effect: changes, browses: true, byAction: true, export: exporting.tabs,
 	description: "List, open, close or select tabs.",
-}, func(ctx context.Context, c *call, a *tabsArgs) error {
-	tabs, err := c.context(ctx)
-	if err != nil {
-		return err
-	}
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *tabsArgs) error {
+	var err error
 	switch a.Action {
 	case "new":
 		if _, err = tabs.NewTab(ctx, a.IsolatedContext); err == nil && a.URL != "" {
@@ -62,7 +59,7 @@ var tabsTool = define(spec{
 		c.resultf(noTabs)
 	}
 	return nil
-})
+}))
 
 func switchTabs(ctx context.Context, c *call, tabs *cdp.Context, a *tabsArgs) error {
 	if err := c.checkRestored(); err != nil { // the tabs' numbers may have changed

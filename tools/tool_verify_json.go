@@ -8,6 +8,8 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 // decodeJSON keeps numbers as text, since ids can be too long for a float.
@@ -21,13 +23,7 @@ func decodeJSON(data []byte) (value any, err error) {
 	return value, err
 }
 
-func briefJSON(value any) string {
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	_ = e.Encode(value) // it was decoded from JSON
-	return inline(string(bytes.TrimSpace(b.Bytes())), 300)
-}
+func briefJSON(value any) string { return inline(plainjson.Line(value), 300) }
 
 // bodyDifference is difference for a whole body. The subset is an object, so
 // of a list it describes one item.

@@ -200,15 +200,12 @@ var verifyRequestTool = define(spec{
 	name: "browser_verify_request", title: "Verify a request", effect: reads, capability: capTesting, verifies: true,
 	readsRequests: true, export: exporting.requested,
 	description: "Check that a request was made since the last action began. With fetch, check what the server really has.",
-}, func(ctx context.Context, c *call, a *verifyRequestArgs) error {
-	tabs, err := c.context(ctx)
-	if err != nil {
-		return err
-	}
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *verifyRequestArgs) error {
 	search := &requestSearch{verifyRequestArgs: a, judged: map[string]string{}}
 	look := func(list []cdp.Exchange) bool { return search.look(ctx, list) }
 	address := a.URL
 	var waited time.Duration
+	var err error
 	if p := tabs.Current(); p != nil {
 		p.NotePasswords(ctx)
 		address = resolve(p.Info().URL, a.URL)
@@ -232,7 +229,7 @@ var verifyRequestTool = define(spec{
 		c.ran(step.Step{Note: "Not in this code: the check of " + literal(a.wanted()) + "."})
 	}
 	return nil
-})
+}))
 
 // resolve reads an address as a link on a page would be read.
 func resolve(page, address string) string {

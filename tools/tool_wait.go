@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/step"
 )
 
@@ -26,11 +27,7 @@ func (a *waitArgs) check(*Executor) error {
 var waitTool = define(spec{
 	name: "browser_wait_for", title: "Wait", effect: reads, waits: true,
 	description: "Wait for text to appear or go, or for a time. Actions already wait for their effects.",
-}, func(ctx context.Context, c *call, a *waitArgs) error {
-	p, err := c.page(ctx)
-	if err != nil {
-		return err
-	}
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *waitArgs) error {
 	var limit time.Duration
 	if a.Time != nil {
 		limit = time.Duration(min(*a.Time, maxWaitSeconds) * float64(time.Second))
@@ -56,4 +53,4 @@ var waitTool = define(spec{
 		c.ran(step.Page.Then("getByText", w.text).Then("first").Do("waitFor", step.With("state", w.state)))
 	}
 	return nil
-})
+}))

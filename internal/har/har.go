@@ -2,7 +2,6 @@
 package har
 
 import (
-	"encoding/json"
 	"io"
 	"maps"
 	"net/http"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 // Exchange is one request and what came of it.
@@ -125,8 +126,5 @@ func Write(w io.Writer, exchanges []Exchange) error {
 	for _, x := range slices.SortedStableFunc(slices.Values(exchanges), func(a, b Exchange) int { return a.Began.Compare(b.Began) }) {
 		log.Entries = append(log.Entries, newEntry(x))
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(file)
+	return plainjson.Write(w, file, " ")
 }

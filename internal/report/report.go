@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 	"strconv"
 	"time"
+
+	"github.com/axwright/axwright/internal/plainjson"
+	"github.com/axwright/axwright/internal/secret"
 )
 
 // Status is the outcome of a test, a step or a layer.
@@ -181,15 +184,12 @@ func (s Summary) String() string {
 
 // WriteJSON writes the run with its summary.
 func (r *Run) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return plainjson.Write(w, struct {
 		Version int     `json:"version"`
 		OK      bool    `json:"ok"`
 		Summary Summary `json:"summary"`
 		*Run
-	}{1, r.OK(), r.Summary(), r})
+	}{1, r.OK(), r.Summary(), r}, "  ")
 }
 
 // The files that WriteDir writes.
@@ -212,4 +212,24 @@ func (r *Run) WriteDir(dir string) error {
 		return errors.Join(write(f), f.Close())
 	}
 	return errors.Join(save(JUnitFile, r.WriteJUnit), save(JSONFile, r.WriteJSON), save(HTMLFile, r.WriteHTML))
+}
+
+// Texts returns the strings of a step that come from a page or a caller.
+func (s *Step) Texts() []*string {
+	all := []*string{&s.Error, &s.Result, &s.URL, &s.Diff}
+	for i := range s.Requests {
+		all = append(all, &s.Requests[i].URL)
+	}
+	for i := range s.Console {
+		all = append(all, &s.Console[i].Text, &s.Console[i].Source)
+	}
+	return all
+}
+
+// Redact masks what was not known for a secret when the step was made.
+func (s *Step) Redact(redact func(string) string) {
+	s.Arguments = secret.RedactJSON(s.Arguments, redact)
+	for _, text := range s.Texts() {
+		*text = redact(*text)
+	}
 }

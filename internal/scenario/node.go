@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +12,8 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
+
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 type kind int
@@ -63,20 +64,12 @@ func (n *node) weight() (values, size int) {
 	return values, size
 }
 
-func quoted(s string) string {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // a string, to memory
-	return strings.TrimSuffix(b.String(), "\n")
-}
-
 // json keeps the order of keys, so that reports show a step as it was written.
 func (n *node) json() string {
 	var parts []string
 	switch n.kind {
 	case text:
-		return quoted(n.text)
+		return plainjson.Line(n.text)
 	case literal:
 		return n.text
 	case list:
@@ -86,7 +79,7 @@ func (n *node) json() string {
 		return "[" + strings.Join(parts, ",") + "]"
 	case mapping:
 		for _, e := range n.entries {
-			parts = append(parts, quoted(e.key)+":"+e.value.json())
+			parts = append(parts, plainjson.Line(e.key)+":"+e.value.json())
 		}
 		return "{" + strings.Join(parts, ",") + "}"
 	default:

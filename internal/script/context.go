@@ -2,7 +2,6 @@ package script
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 type cookieArgs struct {
@@ -127,10 +127,7 @@ func contextOperations() map[string]operation {
 func saveState(a *asking, state cdp.StorageState, path string) error {
 	_, lost := a.tabs.MaskState(state)
 	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(state) // plain data
+	_ = plainjson.Write(&data, state, "  ") // plain data
 	if _, err := a.rules.Save(a.ctx, path, "", data.Bytes()); err != nil {
 		return err
 	}

@@ -1,11 +1,12 @@
 package secret
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"regexp"
 	"sync"
+
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 var jsonValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`) })
@@ -20,11 +21,7 @@ func RedactJSON(text []byte, redact func(string) string) []byte {
 		if masked == plain {
 			return token
 		}
-		var out bytes.Buffer
-		encoder := json.NewEncoder(&out)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(masked) // a string always encodes
-		return bytes.TrimSpace(out.Bytes())
+		return []byte(plainjson.Line(masked))
 	})
 }
 

@@ -1,9 +1,7 @@
 package secret
 
 import (
-	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"slices"
@@ -14,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 const (
@@ -103,12 +103,9 @@ func anyAlphabet(digit rune) []rune {
 // base64Forms returns text in base64 at each of the three alignments, also as
 // it stands in encoded JSON, such as a token, or in an encoded form.
 func base64Forms(text string) (forms []*form) {
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
+	quoted := plainjson.Line(text)
 	query := url.QueryEscape(text)
-	inners := []string{text, quoted.String()[1 : quoted.Len()-2], query, strings.ReplaceAll(query, "+", "%20")}
+	inners := []string{text, quoted[1 : len(quoted)-1], query, strings.ReplaceAll(query, "+", "%20")}
 	slices.Sort(inners)
 	for _, inner := range slices.Compact(inners) {
 		for pad := range 3 {

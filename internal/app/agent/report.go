@@ -3,13 +3,13 @@ package agent
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 	"time"
 
 	"github.com/axwright/axwright/internal/app/model"
+	"github.com/axwright/axwright/internal/plainjson"
 	"github.com/axwright/axwright/internal/report"
 	"github.com/axwright/axwright/internal/secret"
 )
@@ -101,17 +101,7 @@ func (a *Agent) reportStep(s StepResult, file string) report.Step {
 		if call.Arguments == nil {
 			call.Arguments = c.Arguments
 		}
-		call.Arguments = secret.RedactJSON(call.Arguments, a.cfg.Redact)
-		texts := []*string{&call.Error, &call.Result, &call.Diff, &call.URL}
-		for i := range call.Requests {
-			texts = append(texts, &call.Requests[i].URL)
-		}
-		for i := range call.Console {
-			texts = append(texts, &call.Console[i].Text)
-		}
-		for _, text := range texts {
-			*text = a.cfg.Redact(*text)
-		}
+		call.Redact(a.cfg.Redact)
 		step.Steps = append(step.Steps, call)
 	}
 	return step
@@ -120,10 +110,7 @@ func (a *Agent) reportStep(s StepResult, file string) report.Step {
 // WriteJSON writes the whole report, with secrets masked.
 func (r *Report) WriteJSON(w io.Writer) error {
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(r); err != nil {
+	if err := plainjson.Write(&out, r, "  "); err != nil {
 		return err
 	}
 	_, err := w.Write(secret.RedactJSON(out.Bytes(), r.redact))

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"math"
 	"reflect"
@@ -12,6 +11,8 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 const hidden = "<secret>"
@@ -76,10 +77,7 @@ func (s *Sources) Report() (string, error) {
 		top.put(path, value)
 	}
 	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(top)
+	err := plainjson.Write(&b, top, "  ")
 	return strings.TrimSpace(b.String()), err
 }
 

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/internal/app/mcpclient"
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 // Run serves the app on loopback, starts command as an MCP server, adds three
@@ -142,9 +143,7 @@ func (a *agent) ref(ctx context.Context, line string) (string, error) {
 
 func (a *agent) call(ctx context.Context, tool string, args arguments) (mcpclient.Reply, error) {
 	fmt.Fprintf(a.out, "→ %s ", tool)
-	encoder := json.NewEncoder(a.out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(args); err != nil {
+	if err := plainjson.Write(a.out, args, ""); err != nil {
 		return mcpclient.Reply{}, fmt.Errorf("print the call: %w", err)
 	}
 
