@@ -72,7 +72,7 @@ const noBypass = "<-loopback>"
 // startGuard runs before the launch, and may change its options.
 func (b *Browser) startGuard(o *launch.Options) (err error) {
 	g := b.cfg.Guard
-	if !g.restricts() || o.Endpoint != "" {
+	if !g.restricts() || o.Connects() {
 		o.Args = append(b.cfg.Proxy.switches(), o.Args...)
 		return nil
 	}

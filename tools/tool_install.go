@@ -15,7 +15,7 @@ var installTool = define(spec{
 	description: "Download Chrome for Testing if no browser is installed.",
 }, func(ctx context.Context, c *call, _ *struct{}) error {
 	wanted := c.executor.pool.Launch()
-	if wanted.Endpoint != "" {
+	if wanted.Connects() {
 		c.resultf("Nothing to install: axwright uses the browser at --cdp-endpoint.")
 		return nil
 	}

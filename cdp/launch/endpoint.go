@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
 )
 
@@ -22,7 +23,15 @@ const maxDiscovery = 64 << 10
 var errHostRefused = errors.New("the browser accepts only an IP address or localhost as its host name")
 
 // connect attaches to a browser that someone else started.
-func connect(ctx context.Context, endpoint string, headers http.Header) (*Browser, error) {
+func (o Options) connect(ctx context.Context) (*Browser, error) {
+	if o.Dial != nil {
+		conn, err := o.Dial(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("cannot connect to the browser: %w", err)
+		}
+		return greet(ctx, conn)
+	}
+	endpoint := o.Endpoint
 	if !strings.Contains(endpoint, "://") {
 		endpoint = "http://" + endpoint
 	}
@@ -31,14 +40,23 @@ func connect(ctx context.Context, endpoint string, headers http.Header) (*Browse
 		return nil, errors.New("--cdp-endpoint must be an http, https, ws or wss address, such as http://localhost:9222")
 	}
 	// Errors name the host alone: the rest of the address often holds a token.
-	conn, err := dial(ctx, u, headers)
+	conn, err := dial(ctx, u, o.Headers)
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to the browser at %s: %w; check that it runs with --remote-debugging-port, and check --cdp-endpoint and --cdp-header", u.Host, err)
 	}
+	b, err := greet(ctx, conn)
+	if err != nil {
+		return nil, fmt.Errorf("%s does not answer as a browser: %w; check --cdp-endpoint", u.Host, err)
+	}
+	return b, nil
+}
+
+// greet returns the browser that answers on conn, or closes conn.
+func greet(ctx context.Context, conn chromedp.Transport) (*Browser, error) {
 	userAgent, err := handshake(ctx, conn)
 	if err != nil {
 		_ = conn.Close()
-		return nil, fmt.Errorf("%s does not answer as a browser: %w; check --cdp-endpoint", u.Host, err)
+		return nil, err
 	}
 	return &Browser{
 		Transport: conn,

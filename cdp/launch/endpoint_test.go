@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"context"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -9,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 )
 
 func TestEndpoint(t *testing.T) {
@@ -72,5 +76,19 @@ func TestEndpointErrorsHideTheToken(t *testing.T) {
 				t.Errorf("the error shows the token: %v", err)
 			}
 		}
+	}
+}
+
+func TestDial(t *testing.T) {
+	sandbox(t)
+	running := start(t, options())
+	b := start(t, Options{Endpoint: "ignored:", Dial: func(context.Context) (chromedp.Transport, error) { return running.Transport, nil }})
+	if got := attach(t, b).eval("navigator.userAgent"); got != b.UserAgent || b.Owned {
+		t.Errorf("the page's user agent is %q, and the browser %+v", got, b)
+	}
+
+	refused := errors.New("refused")
+	if _, err := Start(t.Context(), Options{Dial: func(context.Context) (chromedp.Transport, error) { return nil, refused }}); !errors.Is(err, refused) {
+		t.Errorf("error = %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"os"
@@ -48,13 +49,19 @@ type Options struct {
 	Endpoint string
 	// Headers go with every request to Endpoint.
 	Headers http.Header
+	// Dial connects to a running browser in the caller's own way, and wins over
+	// all other fields. Browser.Close closes the transport.
+	Dial func(context.Context) (chromedp.Transport, error)
 }
+
+// Connects reports whether Start connects to a browser and launches none.
+func (o Options) Connects() bool { return o.Dial != nil || o.Endpoint != "" }
 
 // Browser is a connection to a browser. The caller must Close it.
 type Browser struct {
-	// Transport has used message ID 1.
+	// Transport has no command pending, and its IDs may start from 1.
 	Transport chromedp.Transport
-	// Owned is false for a browser reached through Options.Endpoint.
+	// Owned is false for a browser that was running already.
 	Owned    bool
 	Headless bool
 	// PID is the process of an owned browser, which also leads its group.
@@ -67,11 +74,11 @@ type Browser struct {
 	close func() error
 }
 
-// Start launches a browser with one about:blank tab, or connects to
-// o.Endpoint. The context bounds only the start, not the browser's life.
+// Start launches a browser with one about:blank tab, or connects to a running
+// one. The context bounds only the start, not the browser's life.
 func Start(ctx context.Context, o Options) (*Browser, error) {
-	if o.Endpoint != "" {
-		b, err := connect(ctx, o.Endpoint, o.Headers)
+	if o.Connects() {
+		b, err := o.connect(ctx)
 		// A mapped port accepts and hangs up while the browser behind it starts.
 		if _, broken := errors.AsType[*net.OpError](err); (broken || errors.Is(err, io.EOF)) && ctx.Err() == nil {
 			err = transientError{err}
@@ -197,6 +204,9 @@ func startIn(ctx context.Context, exe executable, o Options, dir string) (*Brows
 	}, nil
 }
 
+// handshakeID is the last that Chrome accepts, so that no client's own meets it.
+const handshakeID = math.MaxInt32
+
 // handshake returns the browser's user agent.
 // It closes conn if ctx ends first.
 func handshake(ctx context.Context, conn chromedp.Transport) (userAgent string, err error) {
@@ -206,11 +216,11 @@ func handshake(ctx context.Context, conn chromedp.Transport) (userAgent string, 
 			err = context.Cause(ctx)
 		}
 	}()
-	if err := conn.Write(ctx, &cdproto.Message{ID: 1, Method: "Browser.getVersion"}); err != nil {
+	if err := conn.Write(ctx, &cdproto.Message{ID: handshakeID, Method: "Browser.getVersion"}); err != nil {
 		return "", err
 	}
 	var reply cdproto.Message
-	for reply.ID != 1 {
+	for reply.ID != handshakeID {
 		reply = cdproto.Message{}
 		if err := conn.Read(ctx, &reply); err != nil {
 			return "", err

@@ -71,7 +71,6 @@ func New(t chromedp.Transport, h Handler) *Session {
 		transport: t,
 		wake:      make(chan struct{}, 1),
 		done:      make(chan struct{}),
-		lastID:    1, // the launcher's probe took 1
 		pending:   map[int64]*call{},
 		sessions:  map[target.SessionID]*Session{},
 	}
