@@ -42,6 +42,10 @@ var (
 		marquee math menu menubar none note paragraph presentation radiogroup status suggestion table tablist tabpanel text timer toolbar tree treegrid`)
 )
 
+var roleSets = []map[string]bool{
+	controlRoles, valueRoles, landmarkRoles, rowRoles, cellRoles, namedByContent, paragraphRoles, phraseRoles, groupingRoles, emptyRoles, otherRoles,
+}
+
 var chromeRoles = map[string]string{
 	"image":                     "img",
 	"graphics-symbol":           "img",
@@ -88,9 +92,8 @@ func ariaRole(chrome string) string {
 
 // IsRole reports whether an element or a line of a snapshot can have the role.
 func IsRole(role string) bool {
-	return strings.HasPrefix(role, "doc-") || strings.HasPrefix(role, "graphics-") || slices.ContainsFunc([]map[string]bool{
-		controlRoles, valueRoles, landmarkRoles, rowRoles, cellRoles, namedByContent, paragraphRoles, phraseRoles, groupingRoles, emptyRoles, otherRoles,
-	}, func(roles map[string]bool) bool { return roles[role] })
+	return strings.HasPrefix(role, "doc-") || strings.HasPrefix(role, "graphics-") ||
+		slices.ContainsFunc(roleSets, func(roles map[string]bool) bool { return roles[role] })
 }
 
 // IsControl reports whether Chrome's role is one that people operate.

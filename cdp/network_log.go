@@ -43,7 +43,8 @@ type request struct {
 	loader  proto.LoaderID
 	began   int64 // by b.clock
 	sent    float64
-	beacon  bool // it is meant to outlive its page
+	beacon  bool     // it is meant to outlive its page
+	next    *request // where it was redirected to
 }
 
 // networkEvent is what the log needs of all four request events.
@@ -109,7 +110,8 @@ func (r *request) blocksScripts() bool {
 
 func (s *session) onRequest(e *networkEvent) {
 	p := s.page
-	if earlier := p.inflight[e.ID]; earlier != nil && e.Redirect != nil {
+	earlier := p.inflight[e.ID]
+	if earlier != nil && e.Redirect != nil {
 		p.respond(earlier, e.Redirect)
 		earlier.finish(e)
 		earlier.id = "" // Chrome reuses the id, and keeps no body for a redirect
@@ -123,6 +125,9 @@ func (s *session) onRequest(e *networkEvent) {
 			Type: strings.ToLower(e.Type), Headers: e.Request.Headers, HasBody: e.Request.HasBody, Began: time.Now(),
 		},
 		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp, beacon: e.isBeacon(),
+	}
+	if earlier != nil {
+		earlier.next = r
 	}
 	p.requests.add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
 	if len(p.inflight) < ringEntries {

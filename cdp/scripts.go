@@ -16,6 +16,9 @@ var worldFiles embed.FS
 //go:embed js/hook.js
 var hookSource string
 
+//go:embed js/unrecorded.js
+var unrecordedSource string
+
 //go:embed js/evaluate.js
 var evaluateSource string
 
@@ -31,6 +34,7 @@ func newScripts(cfg Config) scripts {
 	name := rand.Text()
 	constants := fmt.Sprintf("'use strict'; const CHANNEL = %s, SETTLE_LIMIT = %d, TEST_ID = %s;\n",
 		selector.Quote(name), cfg.SettleLimit.Milliseconds(), selector.Quote(cfg.TestIDAttribute))
+	constants += fmt.Sprintf("const PRESS_EVENTS = ['%s'], DELEGATE_LISTENERS = %d;\n", strings.Join(pressEvents, "', '"), delegateListeners)
 	var world strings.Builder
 	files, _ := fs.Glob(worldFiles, "js/world/*.js") // the pattern is valid and the files are embedded
 	for _, file := range files {
@@ -40,6 +44,6 @@ func newScripts(cfg Config) scripts {
 	return scripts{
 		worldName: name,
 		world:     "(() => {" + constants + "if (globalThis.axwright instanceof Function) return;\n" + world.String() + "})()",
-		hook:      "(() => {" + constants + hookSource + "})()",
+		hook:      "(() => {" + constants + unrecordedSource + hookSource + "})()",
 	}
 }

@@ -109,6 +109,42 @@ func (t *tree) readAll(ctx context.Context, r *axtree.Raw) error {
 	return err
 }
 
+// places are parts of a page that the script has picked for reading.
+type places struct {
+	Whole   []localID   `json:"whole"`
+	Paths   []localID   `json:"paths"`
+	Parents parentLinks `json:"parents"`
+}
+
+func (t *tree) readPlaces(ctx context.Context, at places, budget int) error {
+	whole := t.d.backendsOf(at.Whole)
+	return t.reveal(ctx, slices.Concat(whole, t.d.backendsOf(at.Paths)), whole, t.d.parents(at.Parents), budget)
+}
+
+func (d *document) backendsOf(ids []localID) []axtree.BackendID {
+	out := make([]axtree.BackendID, len(ids))
+	for i, id := range ids {
+		out[i] = d.backend(id)
+	}
+	return out
+}
+
+// readClued reads the parts of the page that have one of the clues' words, or
+// all of it if those are many.
+func (t *tree) readClued(ctx context.Context, clues []axtree.Clue) error {
+	if len(t.unread) == 0 {
+		return nil
+	}
+	var found *places
+	if err := t.d.call(ctx, &found, "search", clues); err != nil {
+		return err
+	}
+	if found == nil {
+		return t.readAll(ctx, t.root())
+	}
+	return t.readPlaces(ctx, *found, math.MaxInt)
+}
+
 // bytesPerNode is roughly what one of Chrome's nodes adds to a snapshot.
 const bytesPerNode = 20
 
@@ -116,27 +152,18 @@ const bytesPerNode = 20
 // extra elements. It returns the elements that are on screen.
 func (t *tree) readViewport(ctx context.Context, budget int, extra ...localID) ([]axtree.BackendID, error) {
 	var found struct {
-		Visible []localID   `json:"visible"`
-		Whole   []localID   `json:"whole"`
-		Paths   []localID   `json:"paths"`
-		Parents parentLinks `json:"parents"`
+		places
+		Visible []localID `json:"visible"`
 	}
 	if err := t.d.call(ctx, &found, "viewport", extra); err != nil {
 		return nil, err
 	}
-	backends := func(ids []localID) []axtree.BackendID {
-		out := make([]axtree.BackendID, len(ids))
-		for i, id := range ids {
-			out[i] = t.d.backend(id)
-		}
-		return out
-	}
-	visible, whole := backends(found.Visible), backends(found.Whole)
+	visible := t.d.backendsOf(found.Visible)
 	if len(t.unread) == 0 {
 		return visible, nil
 	}
 	nodes := budget / bytesPerNode
-	if err := t.reveal(ctx, slices.Concat(whole, backends(found.Paths)), whole, t.d.parents(found.Parents), max(nodes, repairNodes/2)); err != nil {
+	if err := t.readPlaces(ctx, found.places, max(nodes, repairNodes/2)); err != nil {
 		return nil, err
 	}
 	if budget <= t.readFor.budget && slices.Equal(visible, t.readFor.visible) || budget == 0 {

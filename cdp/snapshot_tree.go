@@ -8,7 +8,6 @@ import (
 	"github.com/chromedp/cdproto/accessibility"
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/performance"
-	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/rpc"
@@ -49,10 +48,8 @@ type tree struct {
 		visible []axtree.BackendID
 		budget  int
 	}
-
-	handle    runtime.RemoteObjectID // of the document
-	listeners []axtree.BackendID
-	deferred  bool // listeners holds only those of elements that have been read
+	// listenersKnown is set once those from before the hook have been asked for.
+	listenersKnown bool
 }
 
 // The extents of a dirty mark, as in the script.
@@ -63,9 +60,8 @@ const (
 )
 
 type scanRequest struct {
-	Restyled  bool      `json:"restyled"`
-	Reset     bool      `json:"reset"`
-	Listeners []localID `json:"listeners,omitzero"`
+	Restyled bool `json:"restyled"`
+	Reset    bool `json:"reset"`
 }
 
 type scanResult struct {
@@ -84,6 +80,7 @@ type scanResult struct {
 		Text string `json:"text"`
 	} `json:"passed"`
 	Passwords []string `json:"passwords"`
+	Late      bool     `json:"late"` // the page ran before our scripts
 }
 
 type parentLinks [][2]localID
@@ -111,20 +108,6 @@ func (t *tree) sync(ctx context.Context, forReply bool) error {
 		rpc.Send(t.d.rpc(), accessibility.GetRootAXNode, accessibility.GetRootAXNodeParams{FrameID: t.d.frame.id})
 	}
 	request := scanRequest{Reset: !t.valid, Restyled: t.restyled(ctx)}
-	if forReply {
-		var err error
-		t.valid = false
-		if request.Reset {
-			t.listeners = nil
-		}
-		if request.Listeners, err = t.changedListeners(ctx); err != nil {
-			return err
-		}
-	}
-	return t.scanAndRepair(ctx, request, forReply)
-}
-
-func (t *tree) scanAndRepair(ctx context.Context, request scanRequest, forReply bool) error {
 	d := t.d
 	t.valid = false
 	for pass := range maxPasses {
@@ -132,7 +115,6 @@ func (t *tree) scanAndRepair(ctx context.Context, request scanRequest, forReply 
 		if err := d.call(ctx, &scan, "scan", request); err != nil {
 			return err
 		}
-		version := t.version
 		t.absorb(&scan)
 		var err error
 		if scan.Reload || pass == 0 && forReply && t.elements <= t.config().smallPage {
@@ -147,16 +129,17 @@ func (t *tree) scanAndRepair(ctx context.Context, request scanRequest, forReply 
 		if err != nil {
 			return err
 		}
-		request = scanRequest{}
-		if forReply && !opened && t.deferred && t.version != version {
-			if request.Listeners, err = t.changedListeners(ctx); err != nil {
+		listenersDue := scan.Late && !t.listenersKnown
+		if listenersDue {
+			if err := d.learnListeners(ctx); err != nil {
 				return err
 			}
-			forReply = false
+			t.listenersKnown = true
 		}
-		if !opened && request.Listeners == nil {
+		if !opened && !listenersDue {
 			break
 		}
+		request = scanRequest{}
 	}
 	t.valid = true
 	return nil
@@ -170,7 +153,8 @@ func (t *tree) restyled(ctx context.Context) bool {
 	}
 	t.d.world.session.enable("Performance")
 	// Chrome answers getMetrics out of turn, so it cannot follow in one pipeline.
-	if t.d.call(ctx, nil, "flush") != nil {
+	var wanted []string
+	if t.d.call(ctx, &wanted, "flush") != nil || t.d.supplySheets(ctx, wanted) != nil {
 		return true
 	}
 	reply, err := rpc.Call(ctx, t.d.rpc(), performance.GetMetrics, proto.Empty{})

@@ -36,17 +36,22 @@ func TestKeptTreeEqualsFresh(t *testing.T) {
 		largePage int
 		padding   int
 		frames    bool
+		shadows   bool
 	}{
 		{name: "repaired", largePage: math.MaxInt},
 		{name: "lazy", largePage: 1},
 		{name: "partial walks", largePage: math.MaxInt, padding: 550},
+		{name: "shadow roots", largePage: math.MaxInt, padding: 550, shadows: true},
 		{name: "frames", largePage: math.MaxInt, frames: true},
 	} {
 		t.Run(mode.name, func(t *testing.T) {
 			t.Parallel()
 			site := browsertest.NewSite(t)
 			site.Handle("/", http.FileServer(http.Dir("../testdata/churn")))
-			query := url.Values{"padding": {fmt.Sprint(mode.padding)}}
+			query := url.Values{"padding": {fmt.Sprint(mode.padding)}, "sheet": {site.CrossURL + "/foreign.css"}}
+			if mode.shadows {
+				query.Set("shadows", "")
+			}
 			if mode.frames {
 				query["frame"] = []string{site.URL + "/page.html", site.CrossURL + "/page.html"}
 			}

@@ -14,7 +14,7 @@ import (
 )
 
 // This file gives the script two things that only the protocol can see: closed
-// shadow roots and the page's event listeners.
+// shadow roots, and the listeners of a page that ran before the hook.
 
 type shadowRoots struct {
 	Node struct {
@@ -64,65 +64,43 @@ var getListeners = proto.Command[domdebugger.GetEventListenersParams, eventListe
 // framework's root, which listens for everything.
 const delegateListeners = 20
 
-// fewListeners is how many elements are handed to the script without first
-// asking the tree whether they need to be.
-const fewListeners = 200
+var pressEvents = []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
 
-// changedListeners returns the elements that listen for a press, or nil if
-// they are the same as last time.
-func (t *tree) changedListeners(ctx context.Context) ([]localID, error) {
-	d := t.d
-	if t.handle == "" {
-		w := read(d.frame.page.b, func() world { return d.frame.pageWorld })
-		if w.session == nil {
-			return nil, nil // no scripts, no listeners
-		}
-		// With no object group, Chrome makes no handles for the listeners. The
-		// handle is of the page's own world: asking through an isolated one
-		// crashes the renderer at a later garbage collection.
-		found, err := rpc.Call(ctx, d.rpc(), runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: w.unique})
-		if err != nil {
-			return nil, gone(err)
-		}
-		t.handle = found.Result.ObjectID
+// learnListeners hands the script the elements that listen for a press.
+func (d *document) learnListeners(ctx context.Context) error {
+	b := d.frame.page.b
+	own, err := d.listenersIn(ctx, read(b, func() world { return d.frame.pageWorld }))
+	if err != nil || len(own.Listeners) == 0 {
+		return err
 	}
-	reply, err := rpc.Call(ctx, d.rpc(), getListeners, domdebugger.GetEventListenersParams{ObjectID: t.handle, Depth: new(int64(-1)), Pierce: new(true)})
-	if err != nil {
-		return nil, gone(err)
-	}
-	counts, pointer := map[axtree.BackendID]int{}, map[axtree.BackendID]bool{}
+	counts := map[axtree.BackendID]int{}
 	var nodes []axtree.BackendID
-	for _, l := range reply.Listeners {
+	for _, l := range own.Listeners {
 		counts[l.Node]++
-		switch l.Type {
-		case "pointerdown", "pointerup":
-			pointer[l.Node] = true
-			fallthrough
-		case "click", "dblclick", "mousedown", "mouseup":
+		if slices.Contains(pressEvents, l.Type) {
 			nodes = append(nodes, l.Node)
 		}
 	}
-	if len(nodes) > 0 {
-		framed := d.listeningInFrames(ctx)
-		nodes = slices.DeleteFunc(nodes, func(id axtree.BackendID) bool { return framed[id] })
-	}
+	framed := d.listeningInFrames(ctx)
 	slices.Sort(nodes)
-	nodes = slices.DeleteFunc(slices.Compact(nodes), func(id axtree.BackendID) bool { return counts[id] >= delegateListeners })
-	if t.deferred = len(nodes) > fewListeners; t.deferred {
-		nodes = slices.DeleteFunc(nodes, func(id axtree.BackendID) bool {
-			// Chrome keeps a node for mouse listeners, so one that is missing is hidden or unread.
-			r := t.node(id)
-			return r == nil && !pointer[id] || r != nil && axtree.IsControl(r.Role)
-		})
+	nodes = slices.DeleteFunc(slices.Compact(nodes), func(id axtree.BackendID) bool { return framed[id] || counts[id] >= delegateListeners })
+	return d.handOver(ctx, "adoptListeners", nodes)
+}
+
+// listenersIn lists the listeners in the document of a page's own world. Asking
+// through an isolated one crashes the renderer at a later garbage collection.
+func (d *document) listenersIn(ctx context.Context, w world) (eventListeners, error) {
+	if w.session == nil {
+		return eventListeners{}, nil // no scripts, no listeners
 	}
-	if slices.Equal(nodes, t.listeners) {
-		return nil, nil
+	// With no object group, Chrome makes no handles for the listeners.
+	found, err := rpc.Call(ctx, d.rpc(), runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: w.unique})
+	if err != nil {
+		return eventListeners{}, gone(err)
 	}
-	ids, err := d.adopt(ctx, nodes...)
-	if err == nil {
-		t.listeners = nodes
-	}
-	return ids, err
+	defer rpc.Send(d.rpc(), runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: found.Result.ObjectID})
+	reply, err := rpc.Call(ctx, d.rpc(), getListeners, domdebugger.GetEventListenersParams{ObjectID: found.Result.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+	return reply, gone(err)
 }
 
 // listeningInFrames returns the nodes that Chrome lists with d's own, though
@@ -139,33 +117,10 @@ func (d *document) listeningInFrames(ctx context.Context) map[axtree.BackendID]b
 	})
 	nodes := map[axtree.BackendID]bool{}
 	for _, w := range worlds {
-		found, err := rpc.Call(ctx, d.rpc(), runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: w.unique})
-		if err != nil {
-			continue // the frame has gone, and its nodes with it
-		}
-		reply, _ := rpc.Call(ctx, d.rpc(), getListeners, domdebugger.GetEventListenersParams{ObjectID: found.Result.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
-		rpc.Send(d.rpc(), runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: found.Result.ObjectID})
+		reply, _ := d.listenersIn(ctx, w) // a frame that has gone took its nodes with it
 		for _, l := range reply.Listeners {
 			nodes[l.Node] = true
 		}
 	}
 	return nodes
-}
-
-// learnListeners updates the facts after more of a large page has been read.
-func (t *tree) learnListeners(ctx context.Context) error {
-	if !t.deferred {
-		return nil
-	}
-	ids, err := t.changedListeners(ctx)
-	if err != nil || ids == nil {
-		return err
-	}
-	if err := t.scanAndRepair(ctx, scanRequest{Listeners: ids}, false); err != nil {
-		return err
-	}
-	if t.past != nil {
-		t.past.Facts = t.doc.Facts // the elements were clickable all along
-	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"regexp"
 
 	"github.com/axwright/axwright/axtree"
 )
@@ -41,11 +42,7 @@ func (v *View) extend(ctx context.Context, more func(context.Context, *document)
 		ctx, cancel := v.p.withLongTimeout(ctx)
 		defer cancel()
 		for _, d := range v.top.shownDocuments() {
-			partial, version := len(d.tree.unread) > 0, d.tree.version
 			err = more(ctx, d)
-			if err == nil && partial && d.tree.version != version {
-				err = d.tree.learnListeners(ctx)
-			}
 			if err != nil && (d == v.top || !errors.Is(err, errGone)) {
 				return err
 			}
@@ -58,6 +55,23 @@ func (v *View) extend(ctx context.Context, more func(context.Context, *document)
 // Complete reads whatever is unread.
 func (v *View) Complete(ctx context.Context) error {
 	return v.extend(ctx, func(ctx context.Context, d *document) error { return d.tree.readAll(ctx, d.tree.root()) })
+}
+
+// ReadMatches reads the parts of the page in which pattern can match a line.
+func (v *View) ReadMatches(ctx context.Context, pattern *regexp.Regexp) error {
+	clues := axtree.Clues(pattern)
+	if len(clues) == 0 {
+		return v.Complete(ctx)
+	}
+	if err := v.extend(ctx, func(ctx context.Context, d *document) error { return d.tree.readClued(ctx, clues) }); err != nil {
+		return err
+	}
+	// A few names, such as those of ElementInternals, are nowhere in the DOM.
+	// Only the whole tree can show that there is no match.
+	if axtree.Search(v.Root, axtree.Query{Pattern: pattern, Limit: 1}).Total == 0 {
+		return v.Complete(ctx)
+	}
+	return nil
 }
 
 // Viewport reads what a snapshot of budget bytes needs, and returns the

@@ -129,7 +129,7 @@ var findTool = define(spec{
 }, func(ctx context.Context, c *call, a *findArgs) error {
 	view, err := capture(ctx, c)
 	if err == nil {
-		err = view.Complete(ctx)
+		err = view.ReadMatches(ctx, a.pattern)
 	}
 	if err != nil {
 		return err

@@ -6,6 +6,9 @@ declare const CHANNEL: string;
 declare const SETTLE_LIMIT: number;
 /** The attribute that getByTestId reads. */
 declare const TEST_ID: string;
+/** The events that make an element clickable, unless it has as many listeners as a framework's root. */
+declare const PRESS_EVENTS: string[];
+declare const DELEGATE_LISTENERS: number;
 
 /** Something that an action has started and that has not ended, as the hook reports it. Times are by `performance.now()`. */
 interface PendingWork {

@@ -421,13 +421,8 @@
     }
   }
 
-  // A new shadow root is no mutation, and a closed one can be found only through
-  // the protocol, from its host.
-  wrap(Element.prototype, 'attachShadow', (native, self, args) => {
-    const root = apply(native, self, args);
-    apply(dispatchEvent, bus, [new Pointer(CHANNEL + '-host', { relatedTarget: self })]);
-    return root;
-  });
+  reportUnrecorded(wrap, (suffix, element, flag) =>
+    apply(dispatchEvent, bus, [new Pointer(CHANNEL + suffix, { relatedTarget: /** @type {Element} */ (element), detail: flag ? 1 : 0 })]));
 
   for (const name of ['write', 'writeText']) {
     wrap(Reflect.get(window, 'Clipboard')?.prototype, name, (native, self, args) => {

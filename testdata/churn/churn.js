@@ -1,8 +1,12 @@
 // churn(seed) makes a few random changes to the page, and says which.
 const roots = [document.getElementById('root')];
 const extra = document.head.appendChild(document.createElement('style')).sheet;
+const methodical = document.head.appendChild(document.createElement('style')).sheet; // its rules are never held
+const adopted = new CSSStyleSheet();
+document.adoptedStyleSheets = [adopted];
+const heldStyle = document.getElementById('held').sheet.cssRules[0].style;
 const parked = [];
-let state = 1, serial = 0;
+let state = 1, serial = 0, started = false;
 
 const random = (n) => {
   state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
@@ -10,9 +14,9 @@ const random = (n) => {
 };
 const pick = (list) => list[random(list.length)];
 const word = () => `w${serial++}`;
-const all = (css) => roots.filter((r) => r.isConnected).flatMap((r) => [...r.querySelectorAll(css)]).filter((el) => !el.matches('style'));
+const all = (css) => roots.filter((r) => r.isConnected).flatMap((r) => [...r.querySelectorAll(css)]).filter((el) => !el.matches('style,link'));
 const HOLDERS = 'div,p,span,li,td,h2,section,label,a,button,b,em,fieldset';
-const CLASSES = 'gone unseen seen loud block inline hand clear tagged box flag dark themed gap row tray'.split(' ');
+const CLASSES = 'gone unseen seen loud block inline hand clear tagged box flag dark themed gap row tray far near lit'.split(' ');
 
 const fragment = () => pick([
   () => `<p>${word()} <b>${word()}</b></p>`,
@@ -29,6 +33,25 @@ const fragment = () => pick([
   () => `<div class="tray"></div>`,
   () => `<div class="menu"><button>${word()}</button><div class="items">${word()}</div></div>`,
 ])();
+
+const rule = () => pick(['li', 'b', 'h3', 'label span', 'a', 'td:first-child', 'span:hover', '.flag + *', 'p:last-child']) +
+  pick(['{display:none}', '{visibility:hidden}', '{text-transform:capitalize}', `::after{content:"${word()}"}`, '{cursor:pointer}', '{--themed:none}']);
+
+const SHADOW_RULES = `.gone{display:none} .themed{display:var(--themed,block)} .flag ~ *{visibility:hidden} div:hover > b{text-transform:uppercase}
+  :host(:hover) i{display:none} :host(:focus-within){text-transform:uppercase} :host(.lit) button{display:none} :host-context(.dark) b{display:none}
+  ::slotted(:last-child){text-transform:capitalize} ::slotted(.near){display:none}`;
+
+function addShadow(el) {
+  if (roots.some((r) => r.host === el)) return;
+  const root = el.attachShadow({ mode: pick(['open', 'closed']) });
+  const slot = pick(['<slot></slot>', `<div><slot>${word()}</slot></div>`, '<p><slot name=other></slot></p><div><slot></slot></div>', '']);
+  const link = random(3) ? '' : `<link rel=stylesheet href="${options.get('sheet')}">`;
+  root.innerHTML = `<style>${SHADOW_RULES}</style><div><b>${word()}</b> <i>${word()}</i> <span part=tip class=themed>${word()}</span></div>${slot}<button>${word()}</button>`;
+  root.adoptedStyleSheets = [adopted];
+  roots.push(root);
+  // A sheet that loads later could arrive between the kept tree and the fresh one.
+  if (link && !started) root.firstChild.insertAdjacentHTML('afterend', link);
+}
 
 const toggle = (el, name, value) => (el.hasAttribute(name) ? el.removeAttribute(name) : el.setAttribute(name, value));
 
@@ -81,20 +104,21 @@ const changes = {
     document.getElementById('caption')?.removeAttribute('id');
     el.id = 'caption';
   }],
-  addRule: ['*', () => extra.insertRule(`${pick(['li', 'b', 'h3', 'label span', 'a', 'td:first-child'])}${pick([
-    '{display:none}', '{visibility:hidden}', '{text-transform:capitalize}', `::after{content:"${word()}"}`, '{cursor:pointer}',
-  ])}`)],
+  addRule: ['*', () => extra.insertRule(rule())],
+  addUnheldRule: ['*', () => pick([methodical, ...roots.slice(1).flatMap((r) => r.styleSheets[0] ?? [])]).insertRule(rule())],
+  replaceRules: ['*', () => adopted.replaceSync(rule())],
+  adopt: ['*', () => (pick([document, ...roots.slice(1)]).adoptedStyleSheets = pick([[], [adopted]]))],
+  editHeldRule: ['*', () => (heldStyle.display = pick(['none', '']))],
+  selectorText: ['*', () => extra.cssRules.length && (pick(extra.cssRules).selectorText = pick(['em', 'li + li', 'a:hover']))],
+  foreignMedia: ['*', () => (document.querySelector('link').sheet.media.mediaText = pick(['print', 'all', 'all']))],
   deleteRule: ['*', () => extra.cssRules.length && extra.deleteRule(random(extra.cssRules.length))],
   editRule: ['*', () => extra.cssRules.length && (pick(extra.cssRules).style.display = pick(['none', 'block', '']))],
   disableSheet: ['*', () => (document.getElementById('rules').sheet.disabled = !random(3))],
   animate: ['p,li', (el) => (el.getAnimations().length ? el.getAnimations()[0].cancel() : el.animate({ visibility: ['hidden', 'hidden'] }, { fill: 'forwards' }))],
-  shadow: ['div:not([contenteditable]),span,p', (el) => {
-    if (roots.some((r) => r.host === el)) return;
-    const root = el.attachShadow({ mode: pick(['open', 'closed']) });
-    root.innerHTML = `<style>.gone{display:none}</style><span>${word()}</span>${pick(['<slot></slot>', '<div><slot></slot></div>', ''])}<button>${word()}</button>`;
-    roots.push(root);
-  }],
+  shadow: ['div:not([contenteditable]),span,p', addShadow],
+  assign: ['span,b,a,button', (el) => toggle(el, 'slot', 'other')],
   slot: ['slot', (el) => toggle(el, 'name', 'other')],
+  handler: ['span,p,b', (el) => (el.onclick = el.onclick ? null : () => {})],
   listener: ['span,p,b', (el) => el.addEventListener(pick(['click', 'pointerdown']), () => {})],
 };
 
@@ -115,3 +139,6 @@ function churn(seed) {
 const options = new URLSearchParams(location.search);
 document.getElementById('padding').innerHTML = '<p>Still <b>here</b></p>'.repeat(+options.get('padding'));
 for (const src of options.getAll('frame')) roots[0].before(Object.assign(document.createElement('iframe'), { src }));
+if (options.has('shadows')) for (const el of all('section > p,.menu,li > *:not(button),#caption')) addShadow(el);
+document.head.append(Object.assign(document.createElement('link'), { rel: 'stylesheet', href: options.get('sheet') ?? 'foreign.css' }));
+started = true;

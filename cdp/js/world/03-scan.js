@@ -13,8 +13,8 @@ const lastScan = {
   related: /** @type {Element[]} */ ([]),
 };
 
-/** Elements with a pointer listener of their own, as the protocol reports. @type {WeakSet<Node>} */
-let listening = new WeakSet();
+/** The page ran before this script, which has missed what the hook had to say. */
+const LATE = document.readyState !== 'loading';
 
 /** @param {Element} el */
 function controlState(el) {
@@ -104,18 +104,17 @@ function widenMarks() {
 }
 
 /**
- * @param {{restyled: boolean, reset: boolean, listeners?: number[]}} request
+ * @param {{restyled: boolean, reset: boolean}} request
  * restyled is false only when Chrome has done no style or layout work since the last scan
  */
-api.scan = ({ restyled, reset, listeners }) => {
+api.scan = ({ restyled, reset }) => {
   noteMutations(observer.takeRecords());
-  if (listeners) listening = new WeakSet(listeners.flatMap((id) => nodeOf(id) ?? []));
   const edited = markChangedControls();
   const focusMoved = markFocus();
   let facts;
-  if (restyled || reset || listeners || edited || focusMoved || changes.any) {
+  if (restyled || reset || edited || focusMoved || changes.any) {
     if (reset) lastScan.facts = '';
-    const gathered = walkPage(reset || !!listeners);
+    const gathered = walkPage(reset);
     const text = JSON.stringify(gathered);
     if (text !== lastScan.facts) facts = gathered;
     lastScan.facts = text;
@@ -131,7 +130,7 @@ api.scan = ({ restyled, reset, listeners }) => {
   }
 
   // A modal dialog makes the rest inert, and the address is part of every link.
-  const modal = [document, ...[...watchedShadows].flatMap((ref) => ref.deref() ?? [])].flatMap((root) => [...root.querySelectorAll('dialog:modal')]);
+  const modal = liveScopes().flatMap((root) => [...root.querySelectorAll('dialog:modal')]);
   const page = document.baseURI.split('#')[0] + !!document.fullscreenElement;
   const reload = reset || changes.overflow || page !== lastScan.page || modal.length !== lastScan.modal.length || modal.some((d, i) => d !== lastScan.modal[i]);
   const dirty = reload ? [] : [...changes.dirty];
@@ -142,6 +141,7 @@ api.scan = ({ restyled, reset, listeners }) => {
 
   return {
     reload,
+    late: LATE,
     facts,
     elements: lastScan.elements,
     body: idOf(document.body ?? document.documentElement ?? document),
@@ -153,8 +153,11 @@ api.scan = ({ restyled, reset, listeners }) => {
   };
 };
 
-/** Brings style and layout up to date, so that Chrome's counters tell whether they changed. */
-api.flush = () => void document.documentElement?.getBoundingClientRect();
+/** Brings style and layout up to date, so that Chrome's counters tell whether they changed. @returns {unknown} the sheets that are wanted */
+api.flush = () => {
+  document.documentElement?.getBoundingClientRect();
+  return api.learnSheets({});
+};
 
 /** @param {ShadowRoot[]} roots */
 api.adoptClosedRoots = (...roots) => {

@@ -6,6 +6,7 @@
  * @typedef {object} Seen
  * @property {CSSStyleDeclaration} computed
  * @property {string} look the styles on which its part of the tree depends
+ * @property {string} generated the part of look that its pseudo-elements give
  * @property {string} paint the styles on which only facts depend
  * @property {Element | null} up
  * @property {boolean} open its children are rendered
@@ -25,35 +26,30 @@ const RESTYLED = 8; // its style may have changed
 const INLINE_STYLE = 16; // an attribute or animation styles it or an ancestor
 const OTHER_SHEETS = 32; // a shadow root's sheets apply
 
+const RELATED = 'label,[aria-labelledby],[aria-owns],[aria-activedescendant],[role=tab][aria-controls]';
+
 const BARE_TEXT = { size: 1, keep: false };
 
-/** @type {Survey | undefined} */
-let lastSurvey;
-
 /** @param {Survey} sheets @returns {Set<Element> | null} the elements on the way to what may have changed; null for all */
-function pathsToChanges(sheets) {
-  const before = lastSurvey;
-  lastSurvey = sheets;
-  if (!before?.unstable || !sheets.unstable || before.signature !== sheets.signature || changes.overflow || changes.restyled.size > MAX_RESTYLED) return null;
+function pathsToChanges({ unsure }) {
+  if (!unsure || changes.restyled.size > MAX_RESTYLED) return null;
   /** @type {Set<Element>} */
   const paths = new Set();
-  for (const group of [changes.dirty.keys(), changes.restyled, before.unstable, sheets.unstable, before.animated, sheets.animated]) {
+  for (const group of [changes.dirty.keys(), changes.restyled, unsure]) {
     for (const el of group) {
       for (let up = /** @type {Element | null} */ (el); up && !paths.has(up); up = flatParent(up)) paths.add(up);
     }
   }
-  if (sheets.variables) for (const group of [before.unstable, sheets.unstable, before.animated, sheets.animated]) for (const el of group) changes.restyled.add(el);
   return paths;
 }
 
 /** @param {boolean} everything */
 function walkPage(everything) {
   lastScan.number++;
-  const sheets = surveySheets(lastScan.elements || document.getElementsByTagName('*').length);
-  const changed = pathsToChanges(sheets);
-  const paths = everything ? null : changed;
+  const sheets = surveySheets();
+  const paths = everything ? null : pathsToChanges(sheets);
   const gather = new FactGatherer();
-  Object.assign(lastScan, { controls: [], related: [] });
+  lastScan.controls = [];
   if (paths) {
     // For a few elements, asking each is cheaper than searching the document.
     const matcher = (/** @type {string} */ css) => /** @type {Set<Element>} */ ({ has: (el) => members(el).matches(css) });
@@ -64,13 +60,12 @@ function walkPage(everything) {
   const enter = (root) => {
     watch(root);
     if (!paths) gather.enter(root);
-    for (const el of root.querySelectorAll('label,[aria-labelledby],[aria-owns],[aria-activedescendant],[role=tab][aria-controls]')) lastScan.related.push(el);
   };
 
   /** @param {Element} el @param {Element | null} up @param {Surroundings} around @param {number} flags @returns {{size: number, keep: boolean}} */
   function visit(el, up, around, flags) {
     let record = seen.get(el);
-    if (record && paths && !record.keep && !(flags & (RESTYLED | OTHER_SHEETS)) && !paths.has(el) && !changes.inserted.has(el) &&
+    if (record && paths && !record.keep && !(flags & RESTYLED) && !paths.has(el) && !changes.inserted.has(el) &&
       !(record.look.startsWith('inline') && up && changes.dirty.has(up))) return record; // the words beside it may be new
     const root = shadowOf(el);
     const { localName } = el; // a form's field can shadow it
@@ -93,14 +88,15 @@ function walkPage(everything) {
     let look = style.display + style.signature;
     if (root || assigned) look += assigned?.length;
     if (style.contentVisibility === 'auto') look += el.firstElementChild?.checkVisibility({ contentVisibilityAuto: true });
-    if (open && (flags & OTHER_SHEETS || !sheets.pseudo || sheets.pseudo.has(el))) look += pseudoLook(el, '::before') + pseudoLook(el, '::after');
+    const generated = open && (flags & OTHER_SHEETS || !sheets.mayGenerate || sheets.mayGenerate(el)) ? pseudoLook(el, '::before') + pseudoLook(el, '::after') : '';
+    look += generated;
     const unusual = style.position !== 'static' || style.opacity !== '1' || style.overflowX !== 'visible' || style.overflowY !== 'visible';
     const paint = unusual ? style.cursor + style.position + style.opacity + style.overflowX + style.overflowY : style.cursor;
 
     if (!record) {
       if (!(flags & (NEW | REVEALED))) markDirty(el, SUBTREE);
       if (open && !root && mayHideShadow(el, tag)) possibleHosts.add(el);
-      seen.set(el, (record = { computed, look, paint, up, open, keep: false, size: 1 }));
+      seen.set(el, (record = { computed, look, generated, paint, up, open, keep: false, size: 1 }));
       flags |= NEW | RESTYLED;
     } else if (!(flags & REVEALED) && (flags & MOVED || record.look !== look || record.up !== up)) {
       markDirty(el, SUBTREE);
@@ -109,6 +105,7 @@ function walkPage(everything) {
     if (record.look !== look || record.paint !== paint) flags |= RESTYLED;
     if (!record.open) flags |= REVEALED | RESTYLED;
     record.look = look;
+    record.generated = generated;
     record.paint = paint;
     record.up = up;
     record.open = open;
@@ -123,8 +120,8 @@ function walkPage(everything) {
 
     const inside = gather.visit(el, tag, style, style.display, around);
     // Facts are gathered anew each time, and many depend on layout.
-    record.keep ||= unusual || (tag === 'svg' && !around.control) || !!(flags & OTHER_SHEETS) || style.contentVisibility === 'auto' || look.includes('counter') ||
-      (style.cursor !== around.cursor && !gather.controls.has(el)) || listening.has(el) || gather.facts.has(el) || gather.notable.has(el);
+    record.keep ||= unusual || (tag === 'svg' && !around.control) || style.contentVisibility === 'auto' || look.includes('counter') ||
+      ((style.cursor !== around.cursor || listening.has(el)) && !gather.controls.has(el)) || gather.facts.has(el) || gather.notable.has(el);
     if (root) enter(root);
     const listed = assigned?.length || tag === 'details' ? [...renderedChildren(el)].filter((node) => node instanceof Element) : null;
     for (let i = 0, child = listed ? listed[0] : (root ?? own).firstElementChild; child; child = listed ? listed[++i] : members(child).nextElementSibling) {
@@ -138,6 +135,10 @@ function walkPage(everything) {
   enter(document);
   const html = document.documentElement;
   lastScan.elements = html ? visit(html, null, TOP_LEVEL, paths ? 0 : RESTYLED).size : 0;
+  const scopes = liveScopes();
+  // The shadow roots that the walk has met need a state to compare the next one with.
+  if (scopes.length !== sheets.scopes.length) surveySheets();
+  lastScan.related = scopes.flatMap((root) => [...root.querySelectorAll(RELATED)]);
   changes.inserted = new WeakSet();
   changes.restyled.clear();
   return gather.finish();

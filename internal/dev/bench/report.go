@@ -21,6 +21,9 @@ var everyday = []metric{
 
 func largePages() []metric {
 	var list []metric
+	for _, p := range costPages {
+		list = append(list, p.open(), p.step(), p.find())
+	}
 	for _, operation := range scaleOperations {
 		list = append(list, scaled(operation, tableRows), scaled(operation, scaledRows))
 	}

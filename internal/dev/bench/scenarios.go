@@ -27,6 +27,10 @@ var scenarios = []scenario{
 	{name: "table", shared: (*trial).table},
 	{name: "manual", shared: (*trial).manual},
 	{name: "busy", shared: (*trial).busy},
+	costScenario("styled", costPages[0]),
+	costScenario("styled-long", costPages[1]),
+	costScenario("shadows", costPages[2]),
+	costScenario("plain", costPages[3]),
 	{name: "scale", alone: (*trial).scale, large: true},
 	{name: "huge", alone: (*trial).huge, large: true},
 }

@@ -31,16 +31,20 @@ const (
 // site serves the pages on loopback.
 type site struct {
 	*httptest.Server
-	busy chan struct{} // the never-quiet page has started all its work
+	cdn  *httptest.Server // another origin
+	busy chan struct{}    // the never-quiet page has started all its work
 }
 
 func newSite(manualDir string) *site {
-	s := &site{busy: make(chan struct{}, 1)}
+	s := &site{cdn: httptest.NewServer(http.HandlerFunc(serveKit)), busy: make(chan struct{}, 1)}
 	mux := http.NewServeMux()
 	mux.Handle("GET /small", page(smallPage))
 	mux.Handle("GET /busy", page(smallPage+endlessWork))
 	for _, rows := range []int{tableRows, scaledRows, hugeRows} {
 		mux.Handle("GET "+tablePath(rows), page(tablePage(rows)))
+	}
+	for _, p := range costPages {
+		mux.Handle("GET "+p.path, page(p.html(p.rows, s.cdn.URL+"/kit.css")))
 	}
 	mux.Handle("GET /manual/", http.StripPrefix("/manual/", http.FileServer(http.Dir(manualDir))))
 	mux.HandleFunc("GET /busy/poll", servePoll)
@@ -58,6 +62,7 @@ func newSite(manualDir string) *site {
 func (s *site) close() {
 	s.CloseClientConnections()
 	s.Close()
+	s.cdn.Close()
 }
 
 func (s *site) awaitBusy(ctx context.Context) error {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"time"
 )
 
 const (
@@ -59,12 +60,12 @@ func targets() []target {
 	list := []target{
 		faster(handshake, 10),
 		faster(firstPage, 2.5),
-		faster(smallStep, 10),
+		faster(smallStep, 25),
 		{string(smallStep), "ahead of agent-browser", figure{agentBrowser, smallStep, false}, figure{axwright, smallStep, false},
 			func(r float64) bool { return r > 1 }, times},
 		faster(tableStep, 8),
 		smaller(tableStep, 100, "fewer bytes"),
-		faster(manualOpen, 1.5),
+		faster(manualOpen, 2),
 		faster(manualSame, 10),
 		faster(wholeFirst, 1),
 		faster(wholeSame, 1),
@@ -74,6 +75,14 @@ func targets() []target {
 		{string(busyStep), "at most 2× our small-page step", figure{axwright, busyStep, false}, figure{axwright, smallStep, false},
 			atMost(2), times},
 	}
+	for _, p := range costPages {
+		goal := fmt.Sprintf("at most %g× our small-page step, or %[1]g× 33 ms", p.steps)
+		list = append(list, target{string(p.step()), goal, figure{axwright, p.step(), false}, figure{axwright, stepUnit, false}, atMost(p.steps), times})
+	}
+	plain := costPages[len(costPages)-1]
+	list = append(list, target{
+		string(plain.find()), "at most a quarter of opening it", figure{axwright, plain.find(), false}, figure{axwright, plain.open(), false}, atMost(0.25), times,
+	})
 	const growth = scaledRows / tableRows
 	for _, operation := range scaleOperations {
 		bytes := operation == scaleMemory
@@ -86,8 +95,17 @@ func targets() []target {
 	return list
 }
 
+// stepUnit is the small-page step, counted as no less than two frames.
+const (
+	stepUnit  metric = "step unit"
+	twoFrames        = 33 * time.Millisecond
+)
+
 // value is 0 if the figure was not measured.
 func (r report) value(f figure) float64 {
+	if f.metric == stepUnit {
+		return max(r.value(figure{f.server, smallStep, false}), twoFrames.Seconds())
+	}
 	median := r.outcomes[f.server].samples.median(f.metric)
 	if f.bytes {
 		return float64(median.bytes)
