@@ -71,8 +71,10 @@ const encloses = (outer, inner) => outer === inner || outer === document || !!ne
 /** The scope and every shadow root within it. @param {Document | Element | ShadowRoot} scope @returns {Generator<Document | Element | ShadowRoot>} */
 function* scopesIn(scope) {
   yield scope;
-  for (const el of scope instanceof Element ? [scope, ...scope.querySelectorAll('*')] : scope.querySelectorAll('*')) {
-    const root = shadowOf(el);
+  const all = scope.querySelectorAll('*');
+  // A list's iterator would take most of the time.
+  for (let i = scope instanceof Element ? -1 : 0, { length } = all; i < length; i++) {
+    const root = shadowOf(i < 0 ? /** @type {Element} */ (scope) : all[i]);
     if (root) yield* scopesIn(root);
   }
 }

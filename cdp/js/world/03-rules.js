@@ -179,7 +179,13 @@ function summariesOf(root) {
     for (const rule of reading?.imports ?? []) add(rule.styleSheet, edits, rule.media.mediaText);
     found.push(reading?.summary ?? UNREADABLE);
   };
-  for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) add(sheet, editsOf(sheet.ownerNode ?? document), sheet.media.mediaText);
+  // These lists' iterators are slow, and a page may have thousands of roots.
+  for (const list of [root.styleSheets, root.adoptedStyleSheets]) {
+    for (let i = 0, { length } = list; i < length; i++) {
+      const sheet = list[i];
+      add(sheet, editsOf(sheet.ownerNode ?? document), sheet.media.mediaText);
+    }
+  }
   return found;
 }
 

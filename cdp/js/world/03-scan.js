@@ -16,6 +16,24 @@ const lastScan = {
 /** The page ran before this script, which has missed what the hook had to say. */
 const LATE = document.readyState !== 'loading';
 
+/** What selectors found in each tree. Most shadow roots never change. @type {WeakMap<Node, Record<string, Element[]>>} */
+let queries = new WeakMap();
+
+/** @param {Document | ShadowRoot} root @param {string} css one that only a mutation can make match */
+function queryIn(root, css) {
+  let found = queries.get(root);
+  if (!found) queries.set(root, (found = {}));
+  return (found[css] ??= [...root.querySelectorAll(css)]);
+}
+
+function forgetQueries() {
+  if (changes.overflow || changes.restyled.size > MAX_RESTYLED) queries = new WeakMap();
+  for (const el of [...changes.dirty.keys(), ...changes.restyled]) {
+    queries.delete(members(el).getRootNode());
+    queries.delete(shadowOf(el) ?? el);
+  }
+}
+
 /** @param {Element} el */
 function controlState(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((o) => o.index) + '|' + el.validity.valid;
@@ -109,6 +127,7 @@ function widenMarks() {
  */
 api.scan = ({ restyled, reset }) => {
   noteMutations(observer.takeRecords());
+  forgetQueries();
   const edited = markChangedControls();
   const focusMoved = markFocus();
   let facts;
@@ -130,7 +149,7 @@ api.scan = ({ restyled, reset }) => {
   }
 
   // A modal dialog makes the rest inert, and the address is part of every link.
-  const modal = liveScopes().flatMap((root) => [...root.querySelectorAll('dialog:modal')]);
+  const modal = liveScopes().flatMap((root) => queryIn(root, 'dialog')).filter((dialog) => dialog.matches(':modal'));
   const page = document.baseURI.split('#')[0] + !!document.fullscreenElement;
   const reload = reset || changes.overflow || page !== lastScan.page || modal.length !== lastScan.modal.length || modal.some((d, i) => d !== lastScan.modal[i]);
   const dirty = reload ? [] : [...changes.dirty];

@@ -92,8 +92,7 @@ function liveRulesOf(summary) {
 function pointedKeys(root) {
   const found = { keys: new Set(), spellings: new Set() };
   for (const el of root.querySelectorAll(POINTED)) learnKeys(el, found);
-  if (found.keys.size || (root instanceof ShadowRoot && root.host.matches(POINTED))) found.keys.add('*');
-  return found.keys;
+  return found.keys.add('*');
 }
 
 /** The elements that a rule styles, or else those around them. @param {Rule} rule @param {Document | ShadowRoot} root @returns {Element[]} */
@@ -117,17 +116,22 @@ const sameItems = (a, b) => a.length === b.length && a.every((item, i) => item =
 /** @type {WeakMap<Document | ShadowRoot, ScopeState>} */
 let scopeStates = new WeakMap();
 
-/** @param {Document | ShadowRoot} root @param {Summary[]} summaries @param {(summary: Summary) => string} mediaState @returns {ScopeState} */
-function readScope(root, summaries, mediaState) {
+/**
+ * @param {Document | ShadowRoot} root @param {Summary[]} summaries @param {(summary: Summary) => string} mediaState
+ * @param {boolean} pointedAt the pointer or the focus is in it @returns {ScopeState}
+ */
+function readScope(root, summaries, mediaState, pointedAt) {
   /** @type {ScopeState} */
-  const state = { signature: summaries.flatMap((summary) => [summary.signature, mediaState(summary)]), matches: new Map(), unsure: [], unsureBelow: [] };
-  for (const el of root.querySelectorAll('slot,[popover],[style*="var("]')) {
+  const state = { signature: [], matches: new Map(), unsure: [], unsureBelow: [] };
+  for (const summary of summaries) state.signature.push(summary.signature, mediaState(summary));
+  for (const el of queryIn(root, 'slot,[popover],[style*="var("]')) {
     if (el instanceof HTMLSlotElement) state.signature = state.signature.concat(el, el.assignedNodes());
     else (/--[^;:]*:[^;]*var\(/.test(members(el).getAttribute('style') ?? '') ? state.unsureBelow : state.unsure).push(el);
   }
   /** @type {Set<string> | undefined} */
   let pointed;
-  const watched = summaries.flatMap((summary) => liveRulesOf(summary).watched).filter((rule) => rule.pointed.every((key) => (pointed ??= pointedKeys(root)).has(key)));
+  const watched = summaries.flatMap((summary) => liveRulesOf(summary).watched)
+    .filter((rule) => rule.pointed.every((key) => pointedAt && (pointed ??= pointedKeys(root)).has(key)));
   let understood = watched.length <= MAX_SELECTORS && !summaries.includes(UNREADABLE);
   try {
     for (const rule of understood ? watched : []) {
@@ -150,8 +154,9 @@ function compareScope(was, now, unsure) {
     for (const el of state.unsure) unsure.add(el);
     for (const el of state.unsureBelow) changes.restyled.add(el);
   }
-  for (const selector of new Set([...was.matches.keys(), ...now.matches.keys()])) {
-    const before = was.matches.get(selector) ?? [], after = now.matches.get(selector) ?? [];
+  for (const [selector, before] of was.matches) if (!now.matches.has(selector)) for (const el of before) changes.restyled.add(el);
+  for (const [selector, after] of now.matches) {
+    const before = was.matches.get(selector) ?? [];
     if (sameItems(before, after)) continue;
     const left = new Set(before);
     for (const el of [...after.filter((one) => !left.delete(one)), ...left]) changes.restyled.add(el);
@@ -193,7 +198,7 @@ function surveySheets() {
   const unsure = new Set();
   survey.unsure = unsure;
   scopes.forEach((root, i) => {
-    const was = previous.get(root), now = readScope(root, sheets[i], mediaState);
+    const was = previous.get(root), now = readScope(root, sheets[i], mediaState, !(root instanceof ShadowRoot) || root.host.matches(POINTED));
     scopeStates.set(root, now);
     if (was && sameItems(was.signature, now.signature)) compareScope(was, now, unsure);
     else if (root instanceof ShadowRoot) changes.restyled.add(root.host);

@@ -5,6 +5,7 @@
 /**
  * @typedef {object} Seen
  * @property {CSSStyleDeclaration} computed
+ * @property {ReturnType<typeof readStyle>} style
  * @property {string} look the styles on which its part of the tree depends
  * @property {string} generated the part of look that its pseudo-elements give
  * @property {string} paint the styles on which only facts depend
@@ -43,6 +44,29 @@ function pathsToChanges({ unsure }) {
   return paths;
 }
 
+/** @type {WeakMap<Element, Map<unknown, any>>} */
+let memos = new WeakMap();
+
+/**
+ * An answer that depends only on the element's own markup, kept until that changes.
+ * @template T @param {Element} el @param {(el: Element) => T} ask @returns {T}
+ */
+function remembered(el, ask) {
+  let memo = memos.get(el);
+  if (!memo) memos.set(el, (memo = new Map()));
+  if (!memo.has(ask)) memo.set(ask, ask(el));
+  return memo.get(ask);
+}
+
+/** @param {string} css */
+function matcherFor(css) {
+  const matches = (/** @type {Element} */ el) => members(el).matches(css);
+  return /** @type {Set<Element>} */ ({ has: (el) => remembered(el, matches) });
+}
+
+/** For a few elements, asking each is cheaper than searching the document. @type {object | undefined} */
+let matchers;
+
 /** @param {boolean} everything */
 function walkPage(everything) {
   lastScan.number++;
@@ -50,11 +74,9 @@ function walkPage(everything) {
   const paths = everything ? null : pathsToChanges(sheets);
   const gather = new FactGatherer();
   lastScan.controls = [];
-  if (paths) {
-    // For a few elements, asking each is cheaper than searching the document.
-    const matcher = (/** @type {string} */ css) => /** @type {Set<Element>} */ ({ has: (el) => members(el).matches(css) });
-    Object.assign(gather, { notable: matcher(NOTABLE), controls: matcher(CONTROL) });
-  }
+  if (paths) Object.assign(gather, (matchers ??= { notable: matcherFor(NOTABLE), controls: matcherFor(CONTROL) }));
+  else memos = new WeakMap();
+  for (const el of paths ?? []) memos.delete(el);
 
   /** @param {Document | ShadowRoot} root */
   const enter = (root) => {
@@ -65,7 +87,8 @@ function walkPage(everything) {
   /** @param {Element} el @param {Element | null} up @param {Surroundings} around @param {number} flags @returns {{size: number, keep: boolean}} */
   function visit(el, up, around, flags) {
     let record = seen.get(el);
-    if (record && paths && !record.keep && !(flags & RESTYLED) && !paths.has(el) && !changes.inserted.has(el) &&
+    const unchanged = paths && !(flags & RESTYLED) && !paths.has(el) && !changes.inserted.has(el) ? record : undefined;
+    if (record && unchanged && !record.keep &&
       !(record.look.startsWith('inline') && up && changes.dirty.has(up))) return record; // the words beside it may be new
     const root = shadowOf(el);
     const { localName } = el; // a form's field can shadow it
@@ -80,15 +103,19 @@ function walkPage(everything) {
     if (tag === 'svg' || sheets.animated.has(el) || (own.hasAttributes() && hasOwnStyle(own))) flags |= INLINE_STYLE;
     if (changes.inserted.has(el)) flags |= MOVED | RESTYLED;
     if (changes.restyled.has(el)) flags |= RESTYLED;
+    if (paths && flags & MOVED) memos.delete(el);
 
     const computed = record?.computed ?? getComputedStyle(el);
-    const style = readStyle(computed, flags & (INLINE_STYLE | OTHER_SHEETS) || !PLAIN_TAGS.has(tag) ? null : sheets.sets, around.cursor);
+    const style = unchanged?.style ?? readStyle(computed, flags & (INLINE_STYLE | OTHER_SHEETS) || !PLAIN_TAGS.has(tag) ? null : sheets.sets, around.cursor);
     const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : undefined;
     const open = style.display !== 'none' && style.contentVisibility !== 'hidden';
     let look = style.display + style.signature;
     if (root || assigned) look += assigned?.length;
     if (style.contentVisibility === 'auto') look += el.firstElementChild?.checkVisibility({ contentVisibilityAuto: true });
-    const generated = open && (flags & OTHER_SHEETS || !sheets.mayGenerate || sheets.mayGenerate(el)) ? pseudoLook(el, '::before') + pseudoLook(el, '::after') : '';
+    let generated = unchanged?.generated;
+    if (generated === undefined || generated.includes('counter')) {
+      generated = open && (flags & OTHER_SHEETS || !sheets.mayGenerate || sheets.mayGenerate(el)) ? pseudoLook(el, '::before') + pseudoLook(el, '::after') : '';
+    }
     look += generated;
     const unusual = style.position !== 'static' || style.opacity !== '1' || style.overflowX !== 'visible' || style.overflowY !== 'visible';
     const paint = unusual ? style.cursor + style.position + style.opacity + style.overflowX + style.overflowY : style.cursor;
@@ -96,7 +123,7 @@ function walkPage(everything) {
     if (!record) {
       if (!(flags & (NEW | REVEALED))) markDirty(el, SUBTREE);
       if (open && !root && mayHideShadow(el, tag)) possibleHosts.add(el);
-      seen.set(el, (record = { computed, look, generated, paint, up, open, keep: false, size: 1 }));
+      seen.set(el, (record = { computed, style, look, generated, paint, up, open, keep: false, size: 1 }));
       flags |= NEW | RESTYLED;
     } else if (!(flags & REVEALED) && (flags & MOVED || record.look !== look || record.up !== up)) {
       markDirty(el, SUBTREE);
@@ -104,6 +131,7 @@ function walkPage(everything) {
     }
     if (record.look !== look || record.paint !== paint) flags |= RESTYLED;
     if (!record.open) flags |= REVEALED | RESTYLED;
+    record.style = style;
     record.look = look;
     record.generated = generated;
     record.paint = paint;
@@ -120,8 +148,10 @@ function walkPage(everything) {
 
     const inside = gather.visit(el, tag, style, style.display, around);
     // Facts are gathered anew each time, and many depend on layout.
-    record.keep ||= unusual || (tag === 'svg' && !around.control) || style.contentVisibility === 'auto' || look.includes('counter') ||
-      ((style.cursor !== around.cursor || listening.has(el)) && !gather.controls.has(el)) || gather.facts.has(el) || gather.notable.has(el);
+    const measured = unusual && (/absolute|fixed/.test(style.position) || style.opacity === '0' || style.overflowX !== 'visible' || style.overflowY !== 'visible');
+    record.keep ||= measured || (tag === 'svg' && !around.control) || style.contentVisibility === 'auto' || look.includes('counter') ||
+      ((style.cursor !== around.cursor || listening.has(el)) && !gather.controls.has(el)) || gather.facts.has(el) ||
+      (gather.notable.has(el) && remembered(el, isTelling));
     if (root) enter(root);
     const listed = assigned?.length || tag === 'details' ? [...renderedChildren(el)].filter((node) => node instanceof Element) : null;
     for (let i = 0, child = listed ? listed[0] : (root ?? own).firstElementChild; child; child = listed ? listed[++i] : members(child).nextElementSibling) {
@@ -138,11 +168,14 @@ function walkPage(everything) {
   const scopes = liveScopes();
   // The shadow roots that the walk has met need a state to compare the next one with.
   if (scopes.length !== sheets.scopes.length) surveySheets();
-  lastScan.related = scopes.flatMap((root) => [...root.querySelectorAll(RELATED)]);
+  lastScan.related = scopes.flatMap((root) => queryIn(root, RELATED));
   changes.inserted = new WeakSet();
   changes.restyled.clear();
   return gather.finish();
 }
+
+/** @param {Element} el */
+const isTelling = (el) => members(el).matches(TELLING);
 
 /** @param {Element} el */
 const hasOwnStyle = (el) => el.hasAttribute('style') || el.hasAttribute('hidden') || el.hasAttribute('popover') || el.hasAttribute('inert');

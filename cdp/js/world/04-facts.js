@@ -17,8 +17,10 @@
 const TOP_LEVEL = { cursor: 'auto', pressable: false, scrolled: false, hidden: false };
 
 const ICON_FONT = '[class^=material-icons],[class^=material-symbols],[class*=" material-icons"],[class*=" material-symbols"]';
-const NOTABLE = ICON_FONT + ',label,input,select,textarea,pre,canvas,iframe,a:not([href]),[id],[title],[lang],[tabindex],[contenteditable],[draggable=true],' +
+const TELLING = ICON_FONT + ',label,input,select,textarea,pre,canvas,iframe,a:not([href]),[contenteditable],[draggable=true],' +
   '[aria-hidden=true],[aria-current],[aria-sort],[aria-rowcount],[aria-setsize],[aria-required],[aria-readonly],[aria-placeholder]';
+/** The rest have a fact only if they are inline. */
+const NOTABLE = TELLING + ',[id],[title],[lang],[tabindex]';
 const SHOWN_INPUT_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 /** A smaller canvas is an icon or a ruler. */
 const MIN_CANVAS = 16;
@@ -143,7 +145,7 @@ class FactGatherer {
 
   /** @param {Element} el */
   hint(el) {
-    const hint = hintFor(el);
+    const hint = remembered(el, hintFor);
     if (hint) this.of(el).hint = hint;
   }
 

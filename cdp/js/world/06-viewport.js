@@ -5,6 +5,33 @@ const MAX_OUTLINE = 120;
 const MAX_SEQUELS = 6;
 const LONG_LIST = 20;
 
+/** From this many children, those on screen are found by bisection. */
+const MANY_ROWS = 300;
+
+/** The children around the viewport, if there are many and they run down the page. @param {Element} el */
+function rowsNearScreen(el) {
+  const rows = members(el).children, { length } = rows;
+  if (length < MANY_ROWS || shadowOf(el)) return null;
+  /** @param {number} i */
+  const boxAt = (i) => members(rows[i]).getBoundingClientRect();
+  const tops = Array.from({ length: 9 }, (_, i) => boxAt(Math.floor((i * (length - 2)) / 8)).top);
+  if (tops.some((top, i) => i > 0 && top <= tops[i - 1])) return null;
+  let low = 0;
+  for (let high = length - 1; low < high;) {
+    const middle = (low + high) >> 1, box = boxAt(middle);
+    if (!box.height) return null; // a hidden row is nowhere
+    if (box.bottom > 0) high = middle;
+    else low = middle + 1;
+  }
+  const near = [];
+  for (let i = Math.max(low - LONG_LIST, 0), past = 0; i < length && past < LONG_LIST; i++) {
+    near.push(rows[i]);
+    if (boxAt(i).top >= innerHeight) past++;
+    if (rows[i].nextSibling instanceof Text) near.push(/** @type {Text} */ (rows[i].nextSibling));
+  }
+  return near;
+}
+
 /** The largest elements that are on screen as a whole. */
 function visibleElements() {
   /** @type {Set<Node>} */
@@ -21,7 +48,7 @@ function visibleElements() {
       if (el.firstChild && mayBeOmitted(el)) found.add(el.firstChild);
       return;
     }
-    const children = [...flatChildren(el)];
+    const children = rowsNearScreen(el) ?? [...flatChildren(el)];
     for (const child of children) {
       if (child instanceof Element) visit(child);
       else if (child instanceof Text && child.data.trim() && children.length < 1000 && rectsOfContents(child).some((t) => t.bottom > 0 && t.top < innerHeight)) found.add(child);

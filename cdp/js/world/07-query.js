@@ -14,8 +14,24 @@ function textMatcher(spec) {
   return (text) => text !== null && (spec.exact ? squash(text) === wanted : squash(text).toLowerCase().includes(lower));
 }
 
-/** An element's text as selectors see it: shadow roots in, scripts out. @param {Element | ShadowRoot} el @param {Map<Node, string>} cache */
-function selectorText(el, cache) {
+/** The nodes whose text, as selectors see it, may not be their textContent. @param {Document | Element} scope */
+function oddlyWorded(scope) {
+  /** @type {Set<Node>} */
+  const odd = new Set();
+  for (const root of scopesIn(scope)) {
+    for (const node of [root, ...root.querySelectorAll('script,style,noscript,head,template,input')]) {
+      for (let up = /** @type {Node | null} */ (node); up && !odd.has(up); up = up instanceof ShadowRoot ? up.host : members(up).parentNode) odd.add(up);
+    }
+  }
+  return odd;
+}
+
+/**
+ * An element's text as selectors see it: shadow roots in, scripts out.
+ * @param {Element | ShadowRoot} el @param {Map<Node, string>} cache @param {Set<Node>} [odd] as oddlyWorded gives them
+ */
+function selectorText(el, cache, odd) {
+  if (odd && !odd.has(el)) return members(el).textContent ?? '';
   let text = cache.get(el);
   if (text !== undefined) return text;
   text = '';
@@ -24,10 +40,10 @@ function selectorText(el, cache) {
   } else if (!(el instanceof Element && /^(script|style|noscript|head|template)$/.test(el.localName))) {
     for (let node = el.firstChild; node; node = node.nextSibling) {
       if (node instanceof Text) text += node.data;
-      else if (node instanceof Element) text += selectorText(node, cache);
+      else if (node instanceof Element) text += selectorText(node, cache, odd);
     }
     const root = el instanceof Element && shadowOf(el);
-    if (root) text += selectorText(root, cache);
+    if (root) text += selectorText(root, cache, odd);
   }
   cache.set(el, text);
   return text;
@@ -38,12 +54,12 @@ function byText(scope, spec) {
   const matches = textMatcher(spec);
   // An element without the words has no descendant with them.
   const mayHold = spec.regex ? () => true : textMatcher({ value: spec.value });
-  const cache = new Map();
+  const cache = new Map(), odd = oddlyWorded(scope);
   /** @type {Element[]} */
   const found = [];
   /** @param {Element} el */
   const visit = (el) => {
-    const text = selectorText(el, cache);
+    const text = selectorText(el, cache, odd);
     if (!text || !mayHold(text)) return;
     const before = found.length;
     for (const child of [...el.children, ...(shadowOf(el)?.children ?? [])]) visit(child);
