@@ -16,6 +16,9 @@ const loadGrace = 1500 * time.Millisecond
 // startTimeouts is how many action timeouts an application gets to show something.
 const startTimeouts = 4
 
+// restlessFrames is how many frames an action may outlast before new ones count as background work.
+const restlessFrames = 5
+
 // maxCallSites bounds what a context remembers of its pages' timers.
 const maxCallSites = 1000
 
@@ -69,6 +72,7 @@ func (a *action) armBeside(armed *document) {
 func (a *action) settle(ctx context.Context) error {
 	p, b := a.page, a.page.b
 	deadline := time.Now().Add(b.cfg.ActionTimeout)
+	began, detached := time.Now(), read(b, func() int { return p.detached })
 	for {
 		var activity int64
 		err := a.awaitBrowser(ctx, &deadline, &activity)
@@ -83,7 +87,9 @@ func (a *action) settle(ctx context.Context) error {
 			}
 		}
 		b.mu.Lock()
-		again = again || p.activity != activity
+		// Frames that keep replacing each other would always give a reason to go on.
+		restless := p.detached-detached >= restlessFrames && time.Since(began) > loadGrace && !p.main.navigating() && p.main.committed <= activity
+		again = (again || p.activity != activity) && !restless
 		if grace := a.startingAt.Add(loadGrace); grace.After(deadline) && a.startingAt.Sub(p.main.parsed) < startTimeouts*b.cfg.ActionTimeout {
 			again = again || len(pending) > 0 || len(a.requests((*request).blocksScripts)) > 0
 			deadline, pending = grace, nil

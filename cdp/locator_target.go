@@ -146,10 +146,18 @@ func (t *tree) readAround(id axtree.BackendID) bool {
 	if r == nil {
 		return false
 	}
-	if parent := t.doc.Nodes[r.Parent]; parent != nil && len(parent.Children) < 10 {
+	if parent := t.doc.Nodes[r.Parent]; parent != nil && len(parent.Children) < 10 && !t.holdsLongList(parent) {
 		r = parent
 	}
 	return len(t.below(r, nil)) == 0
+}
+
+// longList is the number of children from which a list is not read for a neighbour's sake.
+const longList = 100
+
+func (t *tree) holdsLongList(r *axtree.Raw) (long bool) {
+	t.below(r, func(r *axtree.Raw) { long = long || len(r.Children) >= longList })
+	return long
 }
 
 func (p *Page) byRef(ctx context.Context, ref axtree.Ref) (*element, error) {

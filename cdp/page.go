@@ -47,6 +47,7 @@ type Page struct {
 	closed     bool
 	crashedAt  int64
 	crashed    bool
+	detached   int       // how many frames the page has removed
 	activity   int64     // when something that settling waits for last began or ended
 	popupDue   time.Time // a tab that the page asked for should arrive by then
 	cast       screencast

@@ -114,6 +114,7 @@ func (p *Page) onFrameDetached(e *page.EventFrameDetached) {
 	// A frame that is swapped lives on in another process.
 	if f := p.frames[e.FrameID]; f != nil && e.Reason != "swap" {
 		p.removeFrame(f, "a frame that has been removed or replaced")
+		p.detached++
 	}
 }
 

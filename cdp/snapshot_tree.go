@@ -80,7 +80,8 @@ type scanResult struct {
 		Text string `json:"text"`
 	} `json:"passed"`
 	Passwords []string `json:"passwords"`
-	Late      bool     `json:"late"` // the page ran before our scripts
+	Unblocked bool     `json:"unblocked"` // a modal dialog has closed
+	Late      bool     `json:"late"`      // the page ran before our scripts
 }
 
 type parentLinks [][2]localID
@@ -117,6 +118,10 @@ func (t *tree) sync(ctx context.Context, forReply bool) error {
 		}
 		t.absorb(&scan)
 		var err error
+		if scan.Unblocked && t.elements <= t.config().largePage {
+			// Chrome finds out that some nodes are no longer inert only as it lists them.
+			rpc.Send(d.rpc(), getFullTree, accessibility.GetFullAXTreeParams{FrameID: d.frame.id})
+		}
 		if scan.Reload || pass == 0 && forReply && t.elements <= t.config().smallPage {
 			err = t.reload(ctx)
 		} else {

@@ -152,6 +152,7 @@ api.scan = ({ restyled, reset }) => {
   const modal = liveScopes().flatMap((root) => queryIn(root, 'dialog')).filter((dialog) => dialog.matches(':modal'));
   const page = document.baseURI.split('#')[0] + !!document.fullscreenElement;
   const reload = reset || changes.overflow || page !== lastScan.page || modal.length !== lastScan.modal.length || modal.some((d, i) => d !== lastScan.modal[i]);
+  const unblocked = lastScan.modal.some((dialog) => !modal.includes(dialog));
   const dirty = reload ? [] : [...changes.dirty];
   const hosts = [...possibleHosts].filter((el) => el.isConnected && !shadowOf(el));
   for (const el of hosts) possibleHosts.delete(el);
@@ -160,6 +161,7 @@ api.scan = ({ restyled, reset }) => {
 
   return {
     reload,
+    unblocked,
     late: LATE,
     facts,
     elements: lastScan.elements,

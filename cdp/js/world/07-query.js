@@ -53,7 +53,11 @@ function selectorText(el, cache, odd) {
 function byText(scope, spec) {
   const matches = textMatcher(spec);
   // An element without the words has no descendant with them.
-  const mayHold = spec.regex ? () => true : textMatcher({ value: spec.value });
+  const holds = spec.regex ? () => true : textMatcher({ value: spec.value });
+  // Squashing every row of a long page takes longer than looking for one word.
+  const word = spec.exact && !spec.regex && /\w+/.exec(spec.value)?.[0];
+  const quick = word && new RegExp([...word].join('[\\u200b\\u00ad\\ufeff]*'));
+  const mayHold = (/** @type {string} */ text) => (!quick || quick.test(text)) && holds(text);
   const cache = new Map(), odd = oddlyWorded(scope);
   /** @type {Element[]} */
   const found = [];
@@ -62,7 +66,9 @@ function byText(scope, spec) {
     const text = selectorText(el, cache, odd);
     if (!text || !mayHold(text)) return;
     const before = found.length;
-    for (const child of [...el.children, ...(shadowOf(el)?.children ?? [])]) visit(child);
+    for (const parent of [members(el), shadowOf(el)]) {
+      for (let child = parent?.firstElementChild; child; child = members(child).nextElementSibling) visit(child);
+    }
     if (found.length === before && matches(text)) found.push(el);
   };
   const start = scope instanceof Element ? scope : scope.documentElement;
