@@ -109,7 +109,7 @@ api: $(APIDIFF)
 	done
 
 api-check: $(APIDIFF)
-	@for stored in $$(cd $(API) && find . -name export); do \
+	@all=$$(cd $(API) && find . -name export) && for stored in $$all; do \
 		broken=$$($(ROOMY) $(SHARED) $(APIDIFF) -incompatible $(API)/$$stored $${stored%/*}) && [ -z "$$broken" ] || \
 			{ echo "$${stored%/*}: $$broken"; exit 1; }; \
 	done
