@@ -33,8 +33,18 @@ function seamBetween(left, right) {
   return next && /^[\p{L}\p{N}\p{Sc}#@]/u.test(next.data) ? { before, next, parent: members(right).parentNode } : null;
 }
 
-/** @param {Element} el */
-const seamsOf = (el) => [seamBetween(beside(el, 'previousSibling'), el), seamBetween(el, beside(el, 'nextSibling'))].filter((seam) => seam !== null);
+/** @type {Seam[]} */
+const NO_SEAMS = [];
+
+/** This runs for every inline element, and most stand alone or between spaces. @param {Element} el */
+function seamsOf(el) {
+  const { previousSibling: left, nextSibling: right } = el;
+  const clearLeft = !left || (left.nodeType === Node.TEXT_NODE && left.nodeValue?.endsWith(' '));
+  const clearRight = !right || (right.nodeType === Node.TEXT_NODE && right.nodeValue?.startsWith(' '));
+  if (clearLeft && clearRight) return NO_SEAMS;
+  const seams = [clearLeft ? null : seamBetween(beside(el, 'previousSibling'), el), clearRight ? null : seamBetween(el, beside(el, 'nextSibling'))];
+  return seams.filter((seam) => seam !== null);
+}
 
 /** Whether margins or padding open a seam. @param {Seam} seam */
 function isOpenSeam({ before, next, parent }) {

@@ -10,7 +10,7 @@ const NAMING_ATTRIBUTES = ['title', 'aria-label', 'alt', 'data-tooltip', TEST_ID
 
 /** The word that a pattern finds in one of an element's classes. @param {Element} el @param {RegExp} pattern */
 function classWord(el, pattern) {
-  for (const name of el.classList) {
+  for (const name of el.getAttribute('class')?.split(/\s+/) ?? []) {
     const match = pattern.exec(name);
     const word = match?.[1];
     if (word && (word.length > 2 || word === 'x') && !STYLE_WORD.test(word)) return word;
@@ -42,17 +42,38 @@ function hintFor(element) {
     parts.flatMap((part) => [...part.classList]).filter((name) => !STYLE_WORD.test(name) && !GENERATED_CLASS.test(name)).slice(0, 2).join(' ');
 }
 
-const ICON = 'svg,img,i:empty,span:empty,[aria-hidden=true]:not(svg *,:has(*))';
+const MAX_ICONS = 3;
 const TICK = /(^|[-_:\s])(check|checkmark|checked|tick|done)($|[-_\s\d]|icon)|[✓✔☑]/i;
 
-/** The first icons in a control, each with its name. @param {Element} control */
+/** The first pictures and empty elements in a control, each with its name. @param {Element} control */
 function iconsIn(control) {
-  return [...members(control).querySelectorAll(ICON)].slice(0, 3).flatMap((icon) => {
-    const text = icon instanceof SVGElement ? '' : squash(icon.textContent);
-    const name = text || icon.getAttribute('data-icon') || pictured(icon.querySelector('use') ?? icon) || classWord(icon, ICON_SUFFIX) || icon.getAttribute(TEST_ID) || '';
-    if (TICK.test(name || (icon.getAttribute('class') ?? ''))) return [{ icon, name: 'check' }];
-    return text || icon.getAttribute('alt') || (!name && icon.localName === 'span') ? [] : [{ icon, name }];
-  });
+  /** @type {{icon: Element, name: string}[]} */
+  const found = [];
+  let left = 4 * MAX_ICONS;
+  /** @param {Element} parent */
+  const search = (parent) => {
+    for (let el = members(parent).firstElementChild; el && found.length < MAX_ICONS && left-- > 0; el = members(el).nextElementSibling) {
+      if (el.localName !== 'svg' && el.firstElementChild) search(el);
+      else if (el.localName === 'svg' || !el.firstChild || el.ariaHidden === 'true') {
+        const name = iconName(el);
+        if (name !== null) found.push({ icon: el, name });
+      }
+    }
+  };
+  search(control);
+  return found;
+}
+
+/** @param {Element} el @returns {string | null} null if it is no icon, or is in the control's name */
+function iconName(el) {
+  if (!el.hasAttributes()) return el.localName === 'svg' ? '' : null;
+  const drawn = el.localName === 'svg';
+  const text = drawn ? '' : squash(el.textContent);
+  const part = drawn && el.firstElementChild?.localName === 'use' ? el.firstElementChild : el;
+  const name = text || el.getAttribute('data-icon') || pictured(part) || classWord(el, ICON_SUFFIX) || el.getAttribute(TEST_ID) || '';
+  if (!/^(svg|img|i|span)$/.test(el.localName) && el.ariaHidden !== 'true') return null;
+  if (TICK.test(name || (el.getAttribute('class') ?? ''))) return 'check';
+  return text || el.getAttribute('alt') || (!name && el.localName === 'span') ? null : name;
 }
 
 /** @param {Element} el */
