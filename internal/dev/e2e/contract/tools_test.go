@@ -275,7 +275,7 @@ func TestBatch(t *testing.T) {
 	r.In("Result").Has("Step 6 (browser_evaluate):\n2", "Done: 6 of 6 steps.")
 	r.In("Snapshot").Has("```diff", `checkbox "Milk"`, `checkbox "Eggs" [checked]`).Lacks("Some words")
 	headings := regexp.MustCompile(`(?m)^### .*`).FindAllString(r.Text, -1)
-	if want := []string{"### Result", "### " + codeSection, "### Page", "### Snapshot"}; !slices.Equal(headings, want) || strings.Count(r.Text, "```diff") != 1 {
+	if want := []string{"### Result", "### " + codeSection, "### Snapshot"}; !slices.Equal(headings, want) || strings.Count(r.Text, "```diff") != 1 {
 		t.Errorf("want one diff and the sections %q:\n%s", want, r.Text)
 	}
 	a.Expect("list.querySelector(':checked').parentNode.textContent", "Eggs")
