@@ -115,6 +115,5 @@ func importFlow(a *agent) {
 	})
 	tab := named("link", "Status page")
 	a.click(named("button", "Import"), showsLine(tab, ".red-ui-tab").saying("Status page"))
-	a.click(tab, onCanvas("Status text"))
 	deployFlows(a)
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -249,6 +250,7 @@ func keyEvents(chord []keys.Key, held int64) []input.DispatchKeyEventParams {
 // control is the state of a field.
 type control struct {
 	Picker, Editable, Checked bool
+	Area, Prose               bool // a textarea; an editor of paragraphs
 	Value                     string
 }
 
@@ -277,10 +279,22 @@ func (b *tab) write(ctx context.Context, place json.RawMessage, content string, 
 		}
 		return inOrder(focus, burst(b, input.DispatchKeyEvent, events...)), nil
 	}
-	if c.Value != "" {
+	// A code editor's textarea is empty until it has the focus.
+	if c.Value != "" || c.Area {
 		focus = inOrder(focus, b.press("Control+a"))
 	}
-	return inOrder(focus, burst(b, input.InsertText, input.InsertTextParams{Text: content})), nil
+	pieces := []string{content}
+	if c.Prose {
+		pieces = strings.Split(content, "\n")
+	}
+	gestures := []gesture{focus}
+	for i, piece := range pieces {
+		if i > 0 {
+			gestures = append(gestures, b.press("Enter"))
+		}
+		gestures = append(gestures, burst(b, input.InsertText, input.InsertTextParams{Text: piece}))
+	}
+	return inOrder(gestures...), nil
 }
 
 // set gives a field of a form its value.
@@ -293,13 +307,23 @@ func (b *tab) set(ctx context.Context, place json.RawMessage, kind, value string
 	case kind == "textbox" || c.Picker:
 		return b.write(ctx, place, value, false)
 	case kind == "combobox":
-		return inOrder(b.clickFound("aim", place), b.clickFound("option", value)), nil
+		return inOrder(b.clickFound("aim", place), b.clickFound("option", value), b.closeList), nil
 	case kind == "slider":
 		return inOrder(b.calling("focus", place), b.slide(place, value)), nil
 	case strconv.FormatBool(c.Checked) == value:
 		return inOrder(), nil
 	}
 	return b.clickFound("aim", place), nil
+}
+
+// closeList closes a list that stays open for further choices.
+func (b *tab) closeList(ctx context.Context) error {
+	var open bool
+	err := b.script(ctx, &open, "shown", []sign{{CSS: "[role=listbox][aria-multiselectable=true]"}})
+	if err != nil || !open {
+		return err
+	}
+	return b.press("Escape")(ctx)
 }
 
 // slide presses arrow keys until the slider has the value.

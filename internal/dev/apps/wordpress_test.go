@@ -70,8 +70,9 @@ func publishPost(a *agent) {
 
 func reorderPost(a *agent) {
 	signInToWordPress(a)
-	a.click(named("link", "“Flatbread” (Edit)"), shows("Knead the dough."), shows("Stick to the top"))
-	a.click(role("button").And(exactly("Categories")), shows("Recipes"))
+	categories := role("button").And(exactly("Categories"))
+	a.click(named("link", "“Flatbread” (Edit)"), shows("Knead the dough."), showsLine(categories, "h2 button").saying("Categories"))
+	a.click(categories, shows("Recipes"))
 	a.click(named("checkbox", "Recipes"))
 	a.click(role("button").And(exactly("Tags")), shows("Separate with commas"))
 	a.submit(named("combobox", "Add New Tag"), "bread", shows("Remove Tag"))

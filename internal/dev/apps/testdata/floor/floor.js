@@ -157,6 +157,8 @@ const floor = (() => {
       return {
         picker: el.matches("select, [type=date], [type=time], [type=datetime-local], [type=month], [type=week], [type=color]"),
         editable: el.matches(":read-write"),
+        area: el.matches("textarea"),
+        prose: el.isContentEditable && el.spellcheck,
         checked: control.checked ?? el.ariaChecked === "true",
         value: el.ariaValueNow ?? String(el.value ?? el.textContent ?? "").trim(),
       };
