@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 )
 
 // Select chooses options of a select, listbox or combobox by label or value.
@@ -23,7 +24,7 @@ func (p *Page) Select(ctx context.Context, target string, values []string) (Outc
 
 func (a *action) choose(ctx context.Context, f field, values []string) error {
 	switch {
-	case f.Kind == kindSelect:
+	case f.Kind == fieldvalue.Select:
 		a.Method = "selectOption"
 		return a.chooseNative(ctx, f, values)
 	case f.List && len(values) == 1:
@@ -32,7 +33,7 @@ func (a *action) choose(ctx context.Context, f field, values []string) error {
 	case len(values) == 0:
 		return fmt.Errorf("give at least one option for %s", a.page.label(ctx, f.el))
 	}
-	if !f.Popup && f.Kind != kindListbox {
+	if !f.Popup && f.Kind != fieldvalue.Listbox {
 		return fmt.Errorf("%s has no options. Use the ref of a combobox or listbox, or click the element to open it", a.page.label(ctx, f.el))
 	}
 	a.Method = "option"
@@ -98,7 +99,7 @@ func (a *action) options(ctx context.Context, f field, anyRole bool) ([]*axtree.
 		return nil, err
 	}
 	lists := []localID{f.Node}
-	if f.Kind != kindListbox {
+	if f.Kind != fieldvalue.Listbox {
 		if err := f.el.call(ctx, &lists, "popups"); err != nil {
 			return nil, err
 		}
@@ -130,7 +131,7 @@ func (a *action) options(ctx context.Context, f field, anyRole bool) ([]*axtree.
 			}
 		}
 		found = append(found, others...)
-		if len(found) > 0 || f.Kind == kindListbox {
+		if len(found) > 0 || f.Kind == fieldvalue.Listbox {
 			return found, nil
 		}
 	}
@@ -179,7 +180,7 @@ func (a *action) chooseARIA(ctx context.Context, f field, value string, last boo
 	if err != nil {
 		return err
 	}
-	if f.Kind != kindListbox && !f.Expanded {
+	if f.Kind != fieldvalue.Listbox && !f.Expanded {
 		if a.listed == nil {
 			a.ignoreListed()
 		}
@@ -210,10 +211,10 @@ func (a *action) chooseARIA(ctx context.Context, f field, value string, last boo
 // its list. It returns the options that come, or else the ones that were shown.
 func (a *action) searchOptions(ctx context.Context, f field, value string, shown []*axtree.Node) ([]*axtree.Node, error) {
 	box := f
-	if f.Kind != kindText {
+	if f.Kind != fieldvalue.Text {
 		var err error
 		box, err = f.el.doc.focusedField(ctx)
-		if err != nil || box.Kind != kindText || a.listed == nil || a.listed[box.el.key()] {
+		if err != nil || box.Kind != fieldvalue.Text || a.listed == nil || a.listed[box.el.key()] {
 			return shown, err
 		}
 	}
@@ -293,7 +294,7 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 	}
 	switch {
 	case err != nil: // the list is being drawn again, and find will follow
-	case state.Chosen == "true" && (state.Toggles || f.Kind == kindListbox):
+	case state.Chosen == "true" && (state.Toggles || f.Kind == fieldvalue.Listbox):
 		return nil
 	case state.Disabled:
 		return disabledOption(label)
@@ -319,7 +320,7 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 	}
 	return a.confirm(ctx, f.el, func(now field) verdict {
 		var after []string
-		if f.Kind != kindListbox && now.el.call(ctx, &after, "choiceText") == nil && showsChoice(before, after, label) {
+		if f.Kind != fieldvalue.Listbox && now.el.call(ctx, &after, "choiceText") == nil && showsChoice(before, after, label) {
 			return happened
 		}
 		var state optionState
@@ -330,7 +331,7 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 		switch {
 		case state.Chosen == "true":
 			return happened
-		case state.Chosen == "false" && f.Kind == kindListbox:
+		case state.Chosen == "false" && f.Kind == fieldvalue.Listbox:
 			return didNotHappen("the option %s was clicked but is not selected: the page refused it", quoted)
 		case state.Shown:
 			return unconfirmed("%s was clicked, but the list does not say that it is chosen. Choosing it again may undo it.", quoted)
@@ -343,5 +344,5 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 // include it. "Dark red" that was there before does not show "Red".
 func showsChoice(before, after []string, label string) bool {
 	return slices.ContainsFunc(after, func(piece string) bool { return strings.EqualFold(piece, label) }) ||
-		!slices.Equal(before, after) && strings.Contains(essence(strings.Join(after, "")), essence(label))
+		!slices.Equal(before, after) && strings.Contains(fieldvalue.Essence(strings.Join(after, "")), fieldvalue.Essence(label))
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 )
 
 // Text is delivered once. What a field needs is found out first, by probes that
@@ -39,12 +41,12 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 	}
 	e.overSelection = at.Selected
 	switch {
-	case f.Kind == kindProxy:
+	case f.Kind == fieldvalue.Proxy:
 		return a.editProxy(ctx, e, last)
 	case at.Unknown:
 		err = a.press(ctx, "End")
 	case e.added:
-	case f.Kind == kindRich:
+	case f.Kind == fieldvalue.Rich:
 		err = a.selectInEditor(ctx, f, at.Whole)
 	case f.Value != "" && !f.Focused:
 		// A mask may answer the focus a moment later, and undo the selection.
@@ -52,7 +54,7 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 			_, err = a.focus(ctx, f, true)
 		}
 	}
-	multiline := f.Kind == kindRich && strings.Contains(e.text, "\n")
+	multiline := f.Kind == fieldvalue.Rich && strings.Contains(e.text, "\n")
 	switch {
 	case err != nil:
 		return err
@@ -64,7 +66,7 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 	}
 	a.delivered = last
 	switch {
-	case e.text == "" && f.Kind == kindText && f.Value == "":
+	case e.text == "" && f.Kind == fieldvalue.Text && f.Value == "":
 		return nil // in a tag input, Backspace would remove the last tag
 	case e.text == "":
 		return a.press(ctx, "Backspace")
@@ -145,7 +147,7 @@ func (a *action) editProxy(ctx context.Context, e *entry, last bool) error {
 			return err
 		}
 	}
-	replaces := dropSpaces(f.Value) != "" || !f.Drawn
+	replaces := fieldvalue.DropSpaces(f.Value) != "" || !f.Drawn
 	if replaces {
 		if err := a.selectInEditor(ctx, f, true); err != nil {
 			return err

@@ -8,33 +8,22 @@ import (
 	"strings"
 	"time"
 	"unicode/utf16"
-)
 
-// The kinds of field, as the script tells them apart.
-const (
-	kindText     = "text"
-	kindRich     = "rich"   // contenteditable
-	kindProxy    = "proxy"  // a hidden field that feeds an editor's display
-	kindPicked   = "picked" // date, colour, range…
-	kindToggle   = "toggle"
-	kindSelect   = "select"
-	kindCombobox = "combobox" // ARIA, not editable
-	kindListbox  = "listbox"
-	kindSlider   = "slider" // ARIA
+	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 )
 
 // field is the state of the control that an element is, labels or wraps.
 type field struct {
-	Node     localID `json:"node"`
-	Kind     string  `json:"kind"`
-	Type     string  `json:"type"`
-	Value    string  `json:"value"`
-	ReadOnly bool    `json:"readonly"`
-	Secret   bool    `json:"secret"`
-	Focused  bool    `json:"focused"`
-	Popup    bool    `json:"popup"`
-	Expanded bool    `json:"expanded"`
-	List     bool    `json:"list"`
+	Node     localID         `json:"node"`
+	Kind     fieldvalue.Kind `json:"kind"`
+	Type     string          `json:"type"`
+	Value    string          `json:"value"`
+	ReadOnly bool            `json:"readonly"`
+	Secret   bool            `json:"secret"`
+	Focused  bool            `json:"focused"`
+	Popup    bool            `json:"popup"`
+	Expanded bool            `json:"expanded"`
+	List     bool            `json:"list"`
 	// MaxLength is 0 for no limit.
 	MaxLength int            `json:"maxLength"`
 	Selected  []nativeOption `json:"selected"`
@@ -74,7 +63,7 @@ func (d *document) focusedField(ctx context.Context) (field, error) {
 }
 
 func (f field) editable() bool {
-	return f.Kind == kindText || f.Kind == kindRich || f.Kind == kindProxy
+	return f.Kind == fieldvalue.Text || f.Kind == fieldvalue.Rich || f.Kind == fieldvalue.Proxy
 }
 
 // find makes the field the target of a further step of the same action.
@@ -99,6 +88,33 @@ func (a *action) readyField(ctx context.Context, target string) (f field, err er
 		return a.armed(ctx, f.el.doc)
 	})
 	return f, err
+}
+
+// entry is text that was sent to a field.
+type entry struct {
+	before field
+	text   string
+	// added says that it was typed at the caret, and overSelection that it took
+	// the place of selected text there.
+	added, overSelection bool
+	// streamed says that the page took the keys themselves, as a terminal does.
+	streamed bool
+	// blocks says that Enter was pressed between the lines.
+	blocks bool
+}
+
+// completedIn reports whether the field holds the text and then a selected completion.
+func (e entry) completedIn(now field) bool {
+	typed := strings.ToLower(strings.TrimSuffix(now.Value, now.Completion))
+	return now.Focused && now.Completion != "" && e.text != "" && strings.HasSuffix(typed, strings.ToLower(e.text))
+}
+
+// compare judges got, which the field holds after the entry.
+func (e entry) compare(got string) fieldvalue.Likeness {
+	f := e.before
+	return fieldvalue.Entry{
+		Kind: f.Kind, Secret: f.Secret, Popup: f.Popup, Was: f.Value, Text: e.text, Added: e.added, OverSelection: e.overSelection,
+	}.Compare(got)
 }
 
 // TypeOptions describes how text is entered.
@@ -137,20 +153,20 @@ func (a *action) enter(ctx context.Context, f field, text string, how TypeOption
 	if a.Secret {
 		a.page.c.state.keepSecret(text)
 	}
-	if f.ReadOnly && f.Kind == kindText && !f.Focused && !f.Popup {
+	if f.ReadOnly && f.Kind == fieldvalue.Text && !f.Focused && !f.Popup {
 		// Login forms keep autofill off with a field that is read-only until it has the focus.
 		if _, err := a.focus(ctx, f, false); err == nil {
 			now, err := f.el.field(ctx)
 			f.ReadOnly = err != nil || now.ReadOnly
 		}
 	}
-	e := entry{before: f, text: strings.ReplaceAll(text, "\r\n", "\n"), added: how.Slowly && f.Kind != kindPicked}
+	e := entry{before: f, text: strings.ReplaceAll(text, "\r\n", "\n"), added: how.Slowly && f.Kind != fieldvalue.Picked}
 	if reason := e.refusal(); reason != "" {
 		return fmt.Errorf("%s %s", a.page.label(ctx, f.el), reason)
 	}
 	var err error
 	a.unread = true
-	if f.Kind == kindPicked {
+	if f.Kind == fieldvalue.Picked {
 		e.text, err = a.pick(ctx, f, e.text, !how.Submit)
 	} else {
 		err = a.edit(ctx, &e, !how.Submit)
@@ -179,7 +195,7 @@ func (a *action) checkAndSubmit(ctx context.Context, e entry) error {
 		return err
 	}
 	now, ok := a.readBack(ctx, e.before.el)
-	if !ok || now.Completes || e.compare(now.Value) < textUnconfirmed {
+	if !ok || now.Completes || e.compare(now.Value) < fieldvalue.Unconfirmed {
 		err = a.checkText(ctx, e) // one frame is too soon to call it wrong
 	} else {
 		err = a.conclude(a.judgeText(ctx, e, now))
@@ -189,7 +205,7 @@ func (a *action) checkAndSubmit(ctx context.Context, e entry) error {
 		return err
 	case a.unread:
 		return errors.New("the field went away after the text was entered, so Enter was not pressed. Check the page")
-	case e.compare(a.held.Value) == textCompleted:
+	case e.compare(a.held.Value) == fieldvalue.Completed:
 		return fmt.Errorf("the page completed the text to %s, so Enter was not pressed. Press it if that is what you want", a.held.holds())
 	}
 	if err := a.submit(ctx, *a.held); err != nil {
@@ -207,7 +223,7 @@ func (e entry) refusal() string {
 	switch f := e.before; {
 	case f.ReadOnly:
 		return "is read-only, so nothing was typed. If it opens a picker, click it"
-	case f.Kind == kindPicked:
+	case f.Kind == fieldvalue.Picked:
 	case !f.editable():
 		return "does not take text. " + otherTool(f)
 	case e.added:
@@ -224,11 +240,11 @@ func utf16Length(s string) int { return len(utf16.Encode([]rune(s))) }
 
 func otherTool(f field) string {
 	switch {
-	case f.Kind == kindSelect || f.Kind == kindCombobox || f.Kind == kindListbox:
+	case f.Kind == fieldvalue.Select || f.Kind == fieldvalue.Combobox || f.Kind == fieldvalue.Listbox:
 		return "Use browser_select_option"
 	case f.Type == "file":
 		return "Click it, then use browser_file_upload"
-	case f.Kind == kindToggle:
+	case f.Kind == fieldvalue.Toggle:
 		return "Use browser_click"
 	}
 	return "Use the ref of a textbox, or click the element and use browser_press_key"

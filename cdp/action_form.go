@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 )
 
 // Set gives a form field a value, in the way that suits what the field really
@@ -19,14 +20,14 @@ func (p *Page) Set(ctx context.Context, target, value string) (Outcome, error) {
 		}
 		a.Method, value = "fill", a.reveal(value)
 		switch {
-		case f.Kind == kindToggle:
+		case f.Kind == fieldvalue.Toggle:
 			return a.toggle(ctx, f, value)
-		case f.Kind == kindSlider:
+		case f.Kind == fieldvalue.Slider:
 			a.Method = ""
 			return a.setSlider(ctx, f, value)
-		case f.Kind == kindSelect || f.Kind == kindCombobox || f.Kind == kindListbox || f.Popup && f.ReadOnly:
+		case f.Kind == fieldvalue.Select || f.Kind == fieldvalue.Combobox || f.Kind == fieldvalue.Listbox || f.Popup && f.ReadOnly:
 			return a.choose(ctx, f, []string{value})
-		case f.Popup && f.Kind == kindText && !f.Secret && value != "":
+		case f.Popup && f.Kind == fieldvalue.Text && !f.Secret && value != "":
 			return a.suggest(ctx, f, value)
 		}
 		return a.enter(ctx, f, value, TypeOptions{})

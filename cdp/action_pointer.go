@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
+	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 	"github.com/axwright/axwright/cdp/keys"
 	"github.com/axwright/axwright/cdp/rpc"
 )
@@ -73,7 +74,7 @@ func (p *Page) Click(ctx context.Context, target string, how Click) (Outcome, er
 			return nil
 		case seen.Press == "hit" && !seen.Clicked:
 			return a.conclude(unconfirmed("the press landed, but the page moved, covered or replaced the target, so it got no click event. Check whether the press was enough."))
-		case how.Double || before.Kind != kindToggle || before.Silent || before.Type == "radio" && before.Value == "true":
+		case how.Double || before.Kind != fieldvalue.Toggle || before.Silent || before.Type == "radio" && before.Value == "true":
 			return nil
 		}
 		if now, ok := a.readBack(ctx, clicked); ok && now.Value == before.Value {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 )
 
 // readBack reads a field after input, following it if the page replaced it. It
@@ -34,9 +35,9 @@ func (f field) holds() string {
 	switch {
 	case f.Secret:
 		return "something else"
-	case f.Kind == kindToggle:
+	case f.Kind == fieldvalue.Toggle:
 		return "the state " + f.state()
-	case f.Kind == kindSelect:
+	case f.Kind == fieldvalue.Select:
 		labels := make([]string, len(f.Selected))
 		for i, o := range f.Selected {
 			labels[i] = o.Label
@@ -70,19 +71,19 @@ func (a *action) judgeText(ctx context.Context, e entry, now field) verdict {
 		a.page.c.state.keepSecret(now.Value)
 	}
 	switch likeness := e.compare(now.Value); {
-	case now.Drawn && dropSpaces(now.Value) == "":
+	case now.Drawn && fieldvalue.DropSpaces(now.Value) == "":
 		return unconfirmed("the text was sent to the caret, but this field shows it only as a picture.")
 	case e.streamed && now.Value == e.before.Value:
 		return unconfirmed("the keys were sent, but the page shows no answer yet.")
-	case e.streamed, likeness == textSame:
+	case e.streamed, likeness == fieldvalue.Same:
 		return happened
-	case likeness == textReformatted:
+	case likeness == fieldvalue.Reformatted:
 		return happenedBut("The page reformatted the text: the field holds %s.", now.holds())
-	case likeness == textJoined:
+	case likeness == fieldvalue.Joined:
 		return happenedBut("A line break was lost: the field holds %s. Typing slowly presses Enter for each.", now.holds())
-	case likeness == textCompleted:
+	case likeness == fieldvalue.Completed:
 		return happenedBut("The page completed the text: the field holds %s.", now.holds())
-	case likeness == textUnconfirmed:
+	case likeness == fieldvalue.Unconfirmed:
 		return unconfirmed("the editor took the text, but its display does not prove that it holds just that. It shows %s.", now.holds())
 	case e.blocks && a.inBlocks(ctx, e, now):
 		return happened
@@ -98,7 +99,7 @@ func (a *action) judgeText(ctx context.Context, e entry, now field) verdict {
 	next := "Check the page's rules for it"
 	if now.MaxLength > 0 && utf16Length(now.Value) >= now.MaxLength {
 		next = fmt.Sprintf("It takes at most %d characters", now.MaxLength)
-	} else if !e.added && e.before.Kind != kindPicked {
+	} else if !e.added && e.before.Kind != fieldvalue.Picked {
 		next = "If it reacts to keys, clear it and type with slowly: true"
 	}
 	return didNotHappen("the text did not stick: %s holds %s. %s", a.page.label(ctx, now.el), now.holds(), next)
@@ -108,14 +109,14 @@ func (a *action) judgeText(ctx context.Context, e entry, now field) verdict {
 func (a *action) inBlocks(ctx context.Context, e entry, first field) bool {
 	lines := strings.Split(e.text, "\n")
 	last, err := first.el.doc.focusedField(ctx)
-	return err == nil && dropSpaces(first.Value) == dropSpaces(lines[0]) && dropSpaces(last.Value) == dropSpaces(lines[len(lines)-1])
+	return err == nil && fieldvalue.DropSpaces(first.Value) == fieldvalue.DropSpaces(lines[0]) && fieldvalue.DropSpaces(last.Value) == fieldvalue.DropSpaces(lines[len(lines)-1])
 }
 
 // passedOn reports whether a field has handed its text to its widget, which
 // made tags of it, spread it over boxes, or keeps the field only to catch keys.
 func (a *action) passedOn(ctx context.Context, text string, now field) bool {
-	want := essence(text)
-	if now.Kind != kindText || want == "" || !strings.Contains(want, essence(now.Value)) {
+	want := fieldvalue.Essence(text)
+	if now.Kind != fieldvalue.Text || want == "" || !strings.Contains(want, fieldvalue.Essence(now.Value)) {
 		return false
 	}
 	if now.Concealed && now.Value == "" {
@@ -128,11 +129,11 @@ func (a *action) passedOn(ctx context.Context, text string, now field) bool {
 	if now.el.call(ctx, &around, "besideField") != nil {
 		return false
 	}
-	shown := essence(around.Tags) + " " + essence(now.Value)
-	missing := func(word string) bool { return !strings.Contains(shown, essence(word)) }
-	words := strings.FieldsFunc(text, func(r rune) bool { return !isEssential(r) })
-	return now.Value != "" && essence(around.Boxes) == want ||
-		essence(now.Value) != want && strings.HasSuffix(want, essence(now.Value)) && !slices.ContainsFunc(words, missing)
+	shown := fieldvalue.Essence(around.Tags) + " " + fieldvalue.Essence(now.Value)
+	missing := func(word string) bool { return !strings.Contains(shown, fieldvalue.Essence(word)) }
+	words := strings.FieldsFunc(text, func(r rune) bool { return !fieldvalue.IsEssential(r) })
+	return now.Value != "" && fieldvalue.Essence(around.Boxes) == want ||
+		fieldvalue.Essence(now.Value) != want && strings.HasSuffix(want, fieldvalue.Essence(now.Value)) && !slices.ContainsFunc(words, missing)
 }
 
 // sameOptions allows for a page that renames or renumbers options on a change.
@@ -172,9 +173,9 @@ func (p *Page) Recheck(ctx context.Context, filled []Outcome) (Outcome, error) {
 
 // judgeChange judges what has become of the nth field of a form since it was set.
 func (a *action) judgeChange(ctx context.Context, nth int, was, now field) verdict {
-	textual := now.editable() || now.Kind == kindPicked
+	textual := now.editable() || now.Kind == fieldvalue.Picked
 	switch likeness := (entry{before: was, text: was.Value}).compare(now.Value); {
-	case textual && likeness >= textUnconfirmed:
+	case textual && likeness >= fieldvalue.Unconfirmed:
 		return happenedBut("The page reformatted field %d: it holds %s.", nth, now.holds())
 	case a.passedOn(ctx, was.Value, now):
 		return unconfirmed("the page moved the text out of field %d, which holds %s.", nth, now.holds())

@@ -26,9 +26,6 @@ import (
 // connection to it breaks.
 var ErrLost = rpc.ErrClosed
 
-// Size is a viewport's size in CSS pixels.
-type Size struct{ Width, Height int }
-
 // Config describes a browser and how patiently it is driven.
 type Config struct {
 	Launch launch.Options
@@ -122,7 +119,7 @@ func Start(ctx context.Context, cfg Config, state *SessionState) (*Browser, erro
 		return nil, err
 	}
 	if cfg.Viewport == (Size{}) && b.process.Owned && b.process.Headless {
-		b.cfg.Viewport = Size{1280, 720}
+		b.cfg.Viewport = Size{Width: 1280, Height: 720}
 	}
 	if state != nil {
 		b.context = newContext(b, state)

@@ -126,23 +126,16 @@ func (m *logCursor) read(p *Page, into *ActivityLog) {
 		}
 		return r.answered() || p.inflight[r.id] != r
 	})
-	for _, e := range unread(&p.requests, &m.requests, &into.Forgotten) {
-		into.Requests = append(into.Requests, e.value.Request)
-		if !e.value.answered() && len(m.unanswered) < maxUnanswered {
-			m.unanswered = append(m.unanswered, e.value)
+	requests, lostRequests := p.requests.Unread(&m.requests)
+	for _, r := range requests {
+		into.Requests = append(into.Requests, r.Request)
+		if !r.answered() && len(m.unanswered) < maxUnanswered {
+			m.unanswered = append(m.unanswered, r)
 		}
 	}
-	for _, e := range unread(&p.console, &m.messages, &into.Forgotten) {
-		into.Console = append(into.Console, e.value)
-	}
-}
-
-// unread returns the entries after the first *read, and moves that mark to the end.
-func unread[T any](log *ring[T], read, forgotten *int) []ringEntry[T] {
-	added := log.total - *read
-	kept := min(added, len(log.entries))
-	*read, *forgotten = log.total, *forgotten+added-kept
-	return log.entries[len(log.entries)-kept:]
+	messages, lostMessages := p.console.Unread(&m.messages)
+	into.Console = append(into.Console, messages...)
+	into.Forgotten += lostRequests + lostMessages
 }
 
 // AwaitAnswers waits until every request that matters has an answer, or for the

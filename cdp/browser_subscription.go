@@ -135,21 +135,17 @@ func (w *Subscription) collect() {
 }
 
 func (w *Subscription) collectLogs(p *Page, at *cursor) {
-	for at.console < p.console.total {
-		at.console++
-		if entry := p.console.at(at.console); entry != nil {
-			w.news = append(w.news, PageEvent{Kind: "console", Page: p, Console: entry.value})
-		}
+	messages, _ := p.console.Unread(&at.console)
+	for _, m := range messages {
+		w.news = append(w.news, PageEvent{Kind: "console", Page: p, Console: m})
 	}
 	tell := func(kind string, r *request) {
 		w.news = append(w.news, PageEvent{Kind: kind, Page: p, Request: r.Request})
 	}
-	for at.requests < p.requests.total {
-		at.requests++
-		if entry := p.requests.at(at.requests); entry != nil {
-			tell("request", entry.value)
-			at.open = append(at.open, &openRequest{request: entry.value})
-		}
+	requests, _ := p.requests.Unread(&at.requests)
+	for _, r := range requests {
+		tell("request", r)
+		at.open = append(at.open, &openRequest{request: r})
 	}
 	at.open = slices.DeleteFunc(at.open, func(r *openRequest) bool {
 		if r.Status != 0 && !r.answered {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/axwright/axwright/cdp/devices"
+	"github.com/axwright/axwright/cdp/storagestate"
 	"github.com/axwright/axwright/internal/origin"
 	"github.com/axwright/axwright/internal/secret"
 )
@@ -17,6 +19,16 @@ func DefaultConfig() Config {
 }
 
 type (
+	// Size is a viewport's size in CSS pixels.
+	Size = devices.Size
+	// StorageState is cookies and local storage, in Playwright's file format.
+	StorageState = storagestate.State
+	// Cookie is a cookie as Playwright writes it.
+	Cookie = storagestate.Cookie
+	// OriginState is one origin's local storage.
+	OriginState = storagestate.OriginState
+	// StorageItem is an entry of local or session storage.
+	StorageItem = storagestate.Item
 	// OriginPolicy is the origins that pages may reach. The zero value allows
 	// all, and its Narrow and Block return stricter ones.
 	OriginPolicy = origin.Policy

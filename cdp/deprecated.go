@@ -1,6 +1,11 @@
 package cdp
 
-import "context"
+import (
+	"context"
+
+	"github.com/axwright/axwright/cdp/devices"
+	"github.com/axwright/axwright/cdp/storagestate"
+)
 
 // The former names of types.
 type (
@@ -26,6 +31,8 @@ type (
 	Printing = PDFOptions
 	// Deprecated: Use [TypeOptions].
 	Typing = TypeOptions
+	// Deprecated: Use [devices.Device].
+	Device = devices.Device
 )
 
 // NewLedger is the former name of NewSessionState.
@@ -54,3 +61,23 @@ func (c *Context) NewWatcher() *Subscription { return c.Subscribe() }
 func (p *Page) Nudge(ctx context.Context, target, how string) (Outcome, error) {
 	return p.nudge(ctx, target, how)
 }
+
+// GenericMobile has moved.
+//
+// Deprecated: Use [devices.GenericMobile].
+const GenericMobile = devices.GenericMobile
+
+// FindDevice has moved.
+//
+// Deprecated: Use [devices.Find].
+func FindDevice(name string) (devices.Device, error) { return devices.Find(name) }
+
+// ReadStorageState has moved.
+//
+// Deprecated: Use [storagestate.Read].
+func ReadStorageState(path string) (StorageState, error) { return storagestate.Read(path) }
+
+// ParseStorageState has moved.
+//
+// Deprecated: Use [storagestate.Parse].
+func ParseStorageState(text string) (StorageState, error) { return storagestate.Parse(text) }

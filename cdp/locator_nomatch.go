@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/describe"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
@@ -96,12 +96,12 @@ func nearestNodes(view *axtree.Node, steps []selector.Step) []*axtree.Node {
 			}
 		}
 	}
-	wanted := bigrams(words)
-	return topScoring(slices.Collect(view.All()), 5, 0.1, func(n *axtree.Node) float64 {
+	like := describe.Like(words)
+	return describe.Top(slices.Collect(view.All()), 5, 0.1, func(n *axtree.Node) float64 {
 		if n.Ref == 0 || n.Parent == nil {
 			return 0
 		}
-		score := similarity(wanted, bigrams(axtree.Clip(cmp.Or(n.Name, n.Text), 100)))
+		score := like(axtree.Clip(cmp.Or(n.Name, n.Text), 100))
 		if n.Role == role || role == "" && strings.Contains(words, n.Role) {
 			score += 0.25
 		}
@@ -132,14 +132,14 @@ func (p *Page) similarSelectors(ctx context.Context, top *document, steps []sele
 			return nil
 		}
 		wanted := cssName.FindAllStringSubmatch(step.Value, 8)
-		similar := topScoring(present, 3, 0.5, func(s string) (score float64) {
+		similar := describe.Top(present, 3, 0.5, func(s string) (score float64) {
 			name := cssName.FindStringSubmatch(s)
 			if name == nil || len(s) > 100 || axtree.Inline(s) != s {
 				return 0
 			}
 			for _, w := range wanted {
 				if w[0] != name[0] {
-					score = max(score, similarity(bigrams(w[1]), bigrams(name[1])))
+					score = max(score, describe.Like(w[1])(name[1]))
 				}
 			}
 			return score
@@ -150,49 +150,4 @@ func (p *Page) similarSelectors(ctx context.Context, top *document, steps []sele
 		return similar
 	}
 	return nil
-}
-
-// topScoring returns up to n items that score at least the threshold, highest first.
-func topScoring[T any](items []T, n int, threshold float64, score func(T) float64) (chosen []T) {
-	type scored struct {
-		item  T
-		score float64
-	}
-	var good []scored
-	for _, item := range items {
-		if s := score(item); s >= threshold {
-			good = append(good, scored{item, s})
-		}
-	}
-	slices.SortStableFunc(good, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
-	for _, g := range good[:min(len(good), n)] {
-		chosen = append(chosen, g.item)
-	}
-	return chosen
-}
-
-func bigrams(s string) map[[2]rune]bool {
-	pairs := map[[2]rune]bool{}
-	last := ' '
-	for _, r := range strings.ToLower(s) + " " {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			r = ' '
-		}
-		if r != ' ' || last != ' ' {
-			pairs[[2]rune{last, r}] = true
-		}
-		last = r
-	}
-	return pairs
-}
-
-// similarity is the Dice coefficient of two sets.
-func similarity(a, b map[[2]rune]bool) float64 {
-	shared := 0
-	for pair := range b {
-		if a[pair] {
-			shared++
-		}
-	}
-	return 2 * float64(shared) / float64(max(len(a)+len(b), 1))
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/axwire"
+	"github.com/axwright/axwright/cdp/internal/describe"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
@@ -191,7 +193,7 @@ func matchesRole(n *axtree.Node, step selector.Step) bool {
 	name := n.Name
 	if step.Text != nil {
 		if name == "" && (n.Role == "row" || n.Role == "listitem") {
-			name = spacedWords(n)
+			name = describe.SpacedWords(n)
 		}
 		if !step.Text.Match(name) {
 			return false
@@ -205,19 +207,11 @@ func matchesRole(n *axtree.Node, step selector.Step) bool {
 	return true
 }
 
-func spacedWords(n *axtree.Node) string {
-	words := []string{n.Text}
-	for _, c := range n.Children {
-		words = append(words, c.Words())
-	}
-	return strings.Join(words, " ")
-}
-
 func stateOf(n *axtree.Node, name string) string {
 	if name == "level" {
 		return strconv.Itoa(int(n.Level))
 	}
-	states := flags[name]
+	states := axwire.Flags[name]
 	switch {
 	case n.State&states[0] != 0:
 		return "true"

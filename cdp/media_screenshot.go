@@ -79,7 +79,7 @@ func (p *Page) Screenshot(ctx context.Context, shot ScreenshotOptions) (Screensh
 			if rpc.Refused(err) || err == nil && len(reply.Data) == 0 {
 				err = errors.New("the browser could not draw an image of that size. Take the viewport or an element instead")
 			}
-			return reply.Data, Size{int(math.Round(area.Width * scale)), int(math.Round(area.Height * scale))}, err
+			return reply.Data, Size{Width: int(math.Round(area.Width * scale)), Height: int(math.Round(area.Height * scale))}, err
 		}
 		scale, side := 1.0, max(area.Width, area.Height)
 		if shot.Device {

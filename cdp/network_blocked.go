@@ -180,8 +180,8 @@ func (p *Page) explainFailure(address, errorText string) error {
 	}
 	hop := address
 	err := read(p.b, func() error {
-		for _, e := range p.requests.entries {
-			if r := e.value; r.Type == "document" && r.frame == p.main.id {
+		for _, r := range p.requests.All() {
+			if r.Type == "document" && r.frame == p.main.id {
 				hop = r.URL
 			}
 		}

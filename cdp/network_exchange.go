@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/axwright/axwright/cdp/storagestate"
 )
 
 // Exchange is a request, with a way to its response's body.
@@ -73,7 +75,7 @@ type Fetch struct {
 // request carries the session's cookies, and passes by caches, service workers
 // and routes. If it is redirected, look gets the redirects too.
 func (c *Context) WatchFetch(ctx context.Context, f Fetch, look func([]Exchange) bool) (time.Duration, error) {
-	origin := originOf(f.URL)
+	origin := storagestate.OriginOf(f.URL)
 	if u, err := url.Parse(f.URL); origin == "" || err != nil || u.User != nil {
 		return 0, fmt.Errorf("cannot fetch %s. Give an address that starts with http:// or https://, with no password in it", quoted(f.URL))
 	}
@@ -131,8 +133,8 @@ func (p *Page) fetch(ctx context.Context, f Fetch) ([]Exchange, error) {
 		case r.Began.Before(began):
 		case r.Status/100 == 3 && r.Status != reply.Status:
 			list = append(list, Exchange{Request: r, Body: func(context.Context) ([]byte, error) { return nil, errors.New("a redirect has no body") }})
-		case reply.Failure == "network" && originOf(r.URL) != originOf(f.URL):
-			last.Failure = "redirected to another origin, " + originOf(r.URL)
+		case reply.Failure == "network" && storagestate.OriginOf(r.URL) != storagestate.OriginOf(f.URL):
+			last.Failure = "redirected to another origin, " + storagestate.OriginOf(r.URL)
 		case reply.Failure == "network":
 			last.Failure = r.Failure
 		}

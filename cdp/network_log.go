@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/ring"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -121,7 +122,7 @@ func (s *session) onRequest(e *networkEvent) {
 	}
 	r := &request{
 		Request: Request{
-			Index: p.requests.total + 1, Method: e.Request.Method, URL: strings.Clone(axtree.Clip(e.Request.URL, 8<<10)),
+			Index: p.requests.Total() + 1, Method: e.Request.Method, URL: strings.Clone(axtree.Clip(e.Request.URL, 8<<10)),
 			Type: strings.ToLower(e.Type), Headers: e.Request.Headers, HasBody: e.Request.HasBody, Began: time.Now(),
 		},
 		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp, beacon: e.isBeacon(),
@@ -129,8 +130,8 @@ func (s *session) onRequest(e *networkEvent) {
 	if earlier != nil {
 		earlier.next = r
 	}
-	p.requests.add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
-	if len(p.inflight) < ringEntries {
+	p.requests.Add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
+	if len(p.inflight) < ring.MaxEntries {
 		p.inflight[e.ID] = r
 	}
 	if r.blocksScripts() {
@@ -140,10 +141,7 @@ func (s *session) onRequest(e *networkEvent) {
 
 func (p *Page) respond(r *request, with *response) {
 	r.Status, r.StatusText, r.MIME, r.ResponseHeaders = with.Status, with.StatusText, with.MIME, with.Headers
-	if entry := p.requests.at(r.Index); entry != nil {
-		entry.bytes += headerBytes(with.Headers)
-		p.requests.grow(headerBytes(with.Headers))
-	}
+	p.requests.Grow(r.Index, headerBytes(with.Headers))
 }
 
 func (s *session) onResponse(e *networkEvent) {
@@ -199,9 +197,9 @@ func (s *session) onRequestEnded(e *networkEvent) {
 // beginLogs starts the logs of a new top document at the request for it.
 func (p *Page) beginLogs(loader proto.LoaderID) {
 	p.loadedAt, p.status = p.b.clock, 0
-	for _, e := range p.requests.entries {
-		if r := e.value; r.loader == loader && r.Type == "document" {
-			p.loadedAt, p.status = min(p.loadedAt, e.at), r.Status
+	for _, r := range p.requests.All() {
+		if r.loader == loader && r.Type == "document" {
+			p.loadedAt, p.status = min(p.loadedAt, r.began), r.Status
 		}
 	}
 }
@@ -244,7 +242,7 @@ func (r *request) writes() bool {
 // wrote reports whether the page has sent a write since the action began.
 func (a *action) wrote() bool {
 	p := a.page
-	return read(p.b, func() bool { return slices.ContainsFunc(p.requests.since(a.since), (*request).writes) })
+	return read(p.b, func() bool { return slices.ContainsFunc(p.requests.Since(a.since), (*request).writes) })
 }
 
 // reportCutOff tells of a write that a navigation has left without an answer.
@@ -259,17 +257,17 @@ func (p *Page) reportCutOff(r *request) {
 func (p *Page) Requests(all bool) (list []Request, lost bool) {
 	p.b.mu.Lock()
 	defer p.b.mu.Unlock()
-	for _, r := range p.requests.since(p.logStart(all)) {
+	for _, r := range p.requests.Since(p.logStart(all)) {
 		list = append(list, r.Request)
 	}
-	return list, p.requests.lostSince(p.logStart(all))
+	return list, p.requests.LostSince(p.logStart(all))
 }
 
 func (p *Page) request(index int) (request, error) {
 	p.b.mu.Lock()
 	defer p.b.mu.Unlock()
-	if entry := p.requests.at(index); entry != nil {
-		return *entry.value, nil
+	if r, kept := p.requests.At(index); kept {
+		return *r, nil
 	}
 	return request{}, fmt.Errorf("this tab's log has no request %d. List them with browser_network_requests", index)
 }

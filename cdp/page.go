@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/ring"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -52,8 +53,8 @@ type Page struct {
 	popupDue   time.Time // a tab that the page asked for should arrive by then
 	cast       screencast
 	dragged    *dragData
-	console    ring[ConsoleMessage]
-	requests   ring[*request]
+	console    ring.Log[ConsoleMessage]
+	requests   ring.Log[*request]
 	inflight   map[network.RequestID]*request
 	status     int   // of the main document
 	loadedAt   int64 // where the logs of the current document begin
@@ -93,7 +94,7 @@ func (p *Page) Info() Info {
 	p.b.mu.Lock()
 	defer p.b.mu.Unlock()
 	info := Info{URL: p.main.url, Title: p.title, Status: p.status, Crashed: p.crashed}
-	for _, m := range p.console.since(p.loadedAt) {
+	for _, m := range p.console.Since(p.loadedAt) {
 		switch m.Level {
 		case LevelError:
 			info.Errors++

@@ -40,7 +40,7 @@ const maxConsoleText = 16 << 10
 func (p *Page) Console(all bool) (messages []ConsoleMessage, lost bool) {
 	p.b.mu.Lock()
 	defer p.b.mu.Unlock()
-	return p.console.since(p.logStart(all)), p.console.lostSince(p.logStart(all))
+	return p.console.Since(p.logStart(all)), p.console.LostSince(p.logStart(all))
 }
 
 func (p *Page) logStart(all bool) int64 {
@@ -65,7 +65,7 @@ func levelOf(kind string) Level {
 func (p *Page) record(m ConsoleMessage, announce bool) {
 	m.Level = levelOf(m.Type)
 	m.Text, m.URL = strings.Clone(axtree.Clip(m.Text, maxConsoleText)), strings.Clone(axtree.Clip(m.URL, 500))
-	p.console.add(m, p.b.clock, len(m.Text)+len(m.URL))
+	p.console.Add(m, p.b.clock, len(m.Text)+len(m.URL))
 	if announce && m.Level == LevelError {
 		p.c.emit(Event{Kind: ConsoleError, Page: p, Text: m.Text, Uncaught: m.Uncaught})
 	} else if announce && m.Level <= p.b.cfg.Emulation.ConsoleEvents {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
@@ -38,7 +39,7 @@ func (p *Page) Check(ctx context.Context, target string, checked bool) (Outcome,
 		if err != nil {
 			return err
 		}
-		if f.Kind != kindToggle {
+		if f.Kind != fieldvalue.Toggle {
 			return fmt.Errorf("%s is not a checkbox, switch or radio button. Click or fill it instead", p.label(ctx, f.el))
 		}
 		return a.toggle(ctx, f, strconv.FormatBool(checked))

@@ -14,7 +14,7 @@ type Media struct{ Type, ColorScheme, ReducedMotion, ForcedColors, Contrast stri
 
 func (s *session) setViewport(size Size) rpc.Pending[proto.Empty] {
 	e := &s.page.b.cfg.Emulation
-	screen := Size{max(size.Width, e.Screen.Width), max(size.Height, e.Screen.Height)}
+	screen := Size{Width: max(size.Width, e.Screen.Width), Height: max(size.Height, e.Screen.Height)}
 	params := emulation.SetDeviceMetricsOverrideParams{
 		Width: int64(size.Width), Height: int64(size.Height), ScreenWidth: int64(screen.Width), ScreenHeight: int64(screen.Height),
 		DeviceScaleFactor: e.Scale, Mobile: e.Mobile,

@@ -83,7 +83,7 @@ func (p *Page) noteChallenge() {
 	if p.status != http.StatusUnauthorized {
 		return
 	}
-	for _, r := range p.requests.since(p.loadedAt) {
+	for _, r := range p.requests.Since(p.loadedAt) {
 		for name := range r.ResponseHeaders {
 			if r.loader == p.main.loader && r.Type == "document" && strings.EqualFold(name, "WWW-Authenticate") {
 				p.c.emit(Event{Kind: Notice, Text: passwordAdvice})
@@ -194,7 +194,7 @@ func (p *Page) unstick(ctx context.Context, since int64) (stop func() bool) {
 		defer cancel()
 		silent := errors.Is(ping.Err(brief), context.DeadlineExceeded)
 		p.b.update(func() {
-			asked := slices.ContainsFunc(p.requests.since(since), func(r *request) bool { return r.Type == "document" && r.frame == p.main.id })
+			asked := slices.ContainsFunc(p.requests.Since(since), func(r *request) bool { return r.Type == "document" && r.frame == p.main.id })
 			// A page that answered and has sent no request hangs in beforeunload.
 			if ctx.Err() == nil && p.main.committed < since && (silent || !asked) {
 				rpc.Send(p.session.Session, runtime.TerminateExecution, proto.Empty{})

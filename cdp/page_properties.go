@@ -108,7 +108,7 @@ func (p *Page) Progress() Progress {
 		old := p.main.committed <= p.opened
 		now := Progress{
 			URL: cmp.Or(p.main.url, "about:blank"), Navigating: p.main.navigating(), Parsed: old || !p.main.parsed.IsZero(), Loaded: old || p.main.loaded,
-			Closed: p.closed, Requests: p.requests.total, Width: p.viewport.Width, Height: p.viewport.Height,
+			Closed: p.closed, Requests: p.requests.Total(), Width: p.viewport.Width, Height: p.viewport.Height,
 		}
 		for _, r := range p.inflight {
 			if r.Type != "eventsource" && (r.frame == "" || p.frames[r.frame] != nil) {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/describe"
+	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
@@ -99,7 +101,7 @@ func (p *Page) visibleByRole(ctx context.Context, step selector.Step) (*element,
 	}
 	for n := range view.Root.All() {
 		// A paragraph or an alert has no name, and is known by its text.
-		if n.Start().Node == 0 || !matchesRole(n, step) && (n.Name != "" || n.Role != step.Value || !step.Text.Match(spacedWords(n))) {
+		if n.Start().Node == 0 || !matchesRole(n, step) && (n.Name != "" || n.Role != step.Value || !step.Text.Match(describe.SpacedWords(n))) {
 			continue
 		}
 		el, err := p.elementAt(ctx, n)
@@ -133,31 +135,30 @@ func (p *Page) VerifyRole(ctx context.Context, role, name string) (Outcome, erro
 
 // instead lists the lines that are most like a role and a text.
 func (p *Page) instead(root *axtree.Node, role, text string) string {
-	wanted := bigrams(text)
-	var found []ranked
-	for n := range root.All() {
-		words := ownWords(n)
+	like := describe.Like(text)
+	found := describe.Top(slices.Collect(root.All()), 5, 0, func(n *axtree.Node) float64 {
+		words := describe.OwnWords(n)
 		if n.Parent == nil || words == "" && n.Role != role {
-			continue
+			return -1
 		}
-		score := similarity(wanted, bigrams(axtree.Clip(words, 200)))
+		score := like(axtree.Clip(words, 200))
 		if strings.EqualFold(n.Role, role) || n.Role == "alert" || n.Role == "status" {
 			score += 0.3 // a message often says why
 		}
-		found = append(found, ranked{n, score})
-	}
+		return score
+	})
 	if len(found) == 0 {
 		return " The page shows no text"
 	}
 	list := " The closest on the page are:"
-	for _, r := range best(found, 5) {
-		list += "\n- " + r.node.Role
-		if words := ownWords(r.node); words != "" {
+	for _, n := range found {
+		list += "\n- " + n.Role
+		if words := describe.OwnWords(n); words != "" {
 			list += " " + quoted(words)
 		}
-		if r.node.Ref != 0 {
-			p.c.refs().MarkShown([]*axtree.Node{r.node})
-			list += " [ref=" + r.node.Ref.String() + "]"
+		if n.Ref != 0 {
+			p.c.refs().MarkShown([]*axtree.Node{n})
+			list += " [ref=" + n.Ref.String() + "]"
 		}
 	}
 	return list
@@ -334,7 +335,7 @@ func (f field) compareWith(ctx context.Context, want string, as *Assertion) (str
 	as.Matcher, as.Arguments = "toHaveValue", []string{f.Value}
 	text := selector.Text{Value: want, Exact: true}
 	switch f.Kind {
-	case kindToggle:
+	case fieldvalue.Toggle:
 		checked := slices.Contains([]string{"true", "on", "yes", "1", "checked"}, strings.ToLower(strings.TrimSpace(want)))
 		if !checked && !slices.Contains([]string{"false", "off", "no", "0", "unchecked"}, strings.ToLower(strings.TrimSpace(want))) {
 			return "", fmt.Errorf("%s is checked or not: give true or false, not %s", f.el.doc.frame.page.label(ctx, f.el), quoted(want))
@@ -343,7 +344,7 @@ func (f field) compareWith(ctx context.Context, want string, as *Assertion) (str
 		if !checked {
 			as.Matcher = "not.toBeChecked"
 		}
-	case kindSelect:
+	case fieldvalue.Select:
 		same, as.Arguments = len(f.Selected) == 0 && want == "", []string{""}
 		if i := slices.IndexFunc(f.Selected, func(o nativeOption) bool { return o.Value == want || text.Match(o.Label) }); i >= 0 {
 			same, as.Arguments = true, []string{f.Selected[i].Value}
@@ -354,13 +355,13 @@ func (f field) compareWith(ctx context.Context, want string, as *Assertion) (str
 				as.Arguments = append(as.Arguments, o.Value)
 			}
 		}
-	case kindSlider:
+	case fieldvalue.Slider:
 		same, as.Matcher, as.Arguments = sameNumber(f.Value, want), "toHaveAttribute", []string{"aria-valuenow", f.Value}
-	case kindText, kindPicked:
+	case fieldvalue.Text, fieldvalue.Picked:
 		same = f.Value == strings.ReplaceAll(want, "\r\n", "\n") || f.Type == "range" && sameNumber(f.Value, want)
-	case kindRich, kindProxy:
+	case fieldvalue.Rich, fieldvalue.Proxy:
 		same, as.Matcher = text.Match(f.Value), "toHaveText"
-	case kindCombobox, kindListbox:
+	case fieldvalue.Combobox, fieldvalue.Listbox:
 		var chosen []string
 		if err := f.el.call(ctx, &chosen, "chosen"); err != nil {
 			return "", err

@@ -9,6 +9,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/axwire"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -47,10 +48,10 @@ func (t *tree) repair(ctx context.Context, scan *scanResult) error {
 		mark(r, dirtySelf)
 	}
 
-	var calls []rpc.Pending[axNodes]
+	var calls []rpc.Pending[axwire.Nodes]
 	for r, extent := range extents {
 		if r.Backend != 0 {
-			calls = append(calls, rpc.Send(t.d.rpc(), getNode, accessibility.GetPartialAXTreeParams{
+			calls = append(calls, rpc.Send(t.d.rpc(), axwire.GetNode, accessibility.GetPartialAXTreeParams{
 				BackendNodeID: proto.BackendNodeID(r.Backend), FetchRelatives: new(false),
 			}))
 		}
@@ -149,4 +150,24 @@ func (t *tree) refill(ctx context.Context) error {
 		}
 	}
 	return t.reload(ctx)
+}
+
+func sameRaw(a, b *axtree.Raw) bool {
+	return a.Parent == b.Parent && a.Role == b.Role && a.Name == b.Name && a.Value == b.Value && a.URL == b.URL &&
+		a.State == b.State && a.Level == b.Level && slices.Equal(a.Children, b.Children)
+}
+
+// maxUpdates bounds what is kept of Chrome's reports between two captures.
+const maxUpdates = 2000
+
+// onNodesUpdated records Chrome's own reports of change. They come up to
+// 250 ms late, so they only back up the scan, for what no script can see.
+func (s *session) onNodesUpdated(e *axwire.Nodes) {
+	if s.updated == nil || len(s.updated) > maxUpdates {
+		s.updated = map[axtree.NodeID]*axtree.Raw{}
+	}
+	for i := range e.Nodes {
+		r := e.Nodes[i].Raw()
+		s.updated[r.ID] = r
+	}
 }

@@ -10,17 +10,18 @@ import (
 	"github.com/chromedp/cdproto/accessibility"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/axwire"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-func (t *tree) askChildren(r *axtree.Raw) rpc.Pending[axNodes] {
+func (t *tree) askChildren(r *axtree.Raw) rpc.Pending[axwire.Nodes] {
 	id := accessibility.NodeID(strconv.FormatInt(int64(r.ID), 10))
-	return rpc.Send(t.d.rpc(), getChildren, accessibility.GetChildAXNodesParams{ID: id, FrameID: t.d.frame.id})
+	return rpc.Send(t.d.rpc(), axwire.GetChildren, accessibility.GetChildAXNodesParams{ID: id, FrameID: t.d.frame.id})
 }
 
 // collect puts the replies into the tree. A refusal means that the node has
 // gone, which its parent's reply shows.
-func (t *tree) collect(ctx context.Context, calls []rpc.Pending[axNodes]) ([]*axtree.Raw, error) {
+func (t *tree) collect(ctx context.Context, calls []rpc.Pending[axwire.Nodes]) ([]*axtree.Raw, error) {
 	var nodes []*axtree.Raw
 	for _, call := range calls {
 		reply, err := call.Wait(ctx)
@@ -37,7 +38,7 @@ func (t *tree) collect(ctx context.Context, calls []rpc.Pending[axNodes]) ([]*ax
 func (t *tree) read(ctx context.Context, frontier []*axtree.Raw, budget int, follow func(*axtree.Raw) bool) (int, error) {
 	count := 0
 	for len(frontier) > 0 && count < budget {
-		var calls []rpc.Pending[axNodes]
+		var calls []rpc.Pending[axwire.Nodes]
 		expected := count
 		for _, r := range frontier {
 			if expected >= budget {
@@ -96,7 +97,7 @@ func (t *tree) readAll(ctx context.Context, r *axtree.Raw) error {
 	gaps := t.below(r, nil)
 	// One large reply is faster than thousands of small ones, as long as it fits in memory.
 	if r == t.root() && len(t.doc.Nodes) < t.elements && t.elements <= hugePage {
-		reply, err := rpc.Call(ctx, t.d.rpc(), getFullTree, accessibility.GetFullAXTreeParams{FrameID: t.d.frame.id})
+		reply, err := rpc.Call(ctx, t.d.rpc(), axwire.GetFullTree, accessibility.GetFullAXTreeParams{FrameID: t.d.frame.id})
 		if err != nil {
 			return gone(err)
 		}

@@ -37,8 +37,8 @@ func (d *document) supplySheets(ctx context.Context, wanted []string) error {
 func (d *document) sheetText(ctx context.Context, url string) (text *string, loaded bool) {
 	p := d.frame.page
 	r := read(p.b, func() request {
-		for _, e := range slices.Backward(p.requests.entries) {
-			if last := e.value; last.URL == url && last.Type == "stylesheet" && last.frame == d.frame.id {
+		for _, last := range slices.Backward(p.requests.All()) {
+			if last.URL == url && last.Type == "stylesheet" && last.frame == d.frame.id {
 				for last.next != nil {
 					last = last.next
 				}

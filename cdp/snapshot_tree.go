@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/performance"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/axwire"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -120,7 +121,7 @@ func (t *tree) sync(ctx context.Context, forReply bool) error {
 		var err error
 		if scan.Unblocked && t.elements <= t.config().largePage {
 			// Chrome finds out that some nodes are no longer inert only as it lists them.
-			rpc.Send(d.rpc(), getFullTree, accessibility.GetFullAXTreeParams{FrameID: d.frame.id})
+			rpc.Send(d.rpc(), axwire.GetFullTree, accessibility.GetFullAXTreeParams{FrameID: d.frame.id})
 		}
 		if scan.Reload || pass == 0 && forReply && t.elements <= t.config().smallPage {
 			err = t.reload(ctx)
@@ -206,7 +207,7 @@ func (t *tree) reload(ctx context.Context) error {
 		t.epoch++
 		t.readFor.visible = nil
 	}
-	reply, err := rpc.Call(ctx, t.d.rpc(), getFullTree, params)
+	reply, err := rpc.Call(ctx, t.d.rpc(), axwire.GetFullTree, params)
 	if err != nil {
 		return gone(err)
 	}
@@ -223,12 +224,12 @@ func (t *tree) reload(ctx context.Context) error {
 	return nil
 }
 
-func (t *tree) putAll(reply axNodes) []*axtree.Raw {
+func (t *tree) putAll(reply axwire.Nodes) []*axtree.Raw {
 	nodes := make([]*axtree.Raw, 0, len(reply.Nodes))
 	for i := range reply.Nodes {
 		// Chrome answers for a node that it has dropped with one whose id is 0.
 		if n := &reply.Nodes[i]; n.ID != 0 && n.Role.Value != "InlineTextBox" {
-			r := n.raw()
+			r := n.Raw()
 			t.put(r)
 			nodes = append(nodes, r)
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/axwire"
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/dev/browsertest"
 )
@@ -130,7 +131,7 @@ func changeAtRandom(t *testing.T, p *Page, d *document, random *rand.Rand) strin
 		must(t, d.call(ctx, nil, "rendered"))
 		return fmt.Sprint("hovering at ", at)
 	case 2:
-		size := Size{600 + 200*random.IntN(2), 600}
+		size := Size{Width: 600 + 200*random.IntN(2), Height: 600}
 		must(t, p.Resize(ctx, size))
 		return fmt.Sprint("resizing to ", size)
 	}
@@ -149,11 +150,11 @@ func changeAtRandom(t *testing.T, p *Page, d *document, random *rand.Rand) strin
 // facts from a walk of every element.
 func fresh(ctx context.Context, t *testing.T, d *document, rescan bool) *axtree.Document {
 	t.Helper()
-	reply, err := rpc.Call(ctx, d.rpc(), getFullTree, accessibility.GetFullAXTreeParams{FrameID: d.frame.id})
+	reply, err := rpc.Call(ctx, d.rpc(), axwire.GetFullTree, accessibility.GetFullAXTreeParams{FrameID: d.frame.id})
 	must(t, err)
 	doc := &axtree.Document{ID: d.id, Body: d.tree.doc.Body, Root: axtree.NodeID(reply.Nodes[0].ID), Facts: d.tree.doc.Facts, Nodes: map[axtree.NodeID]*axtree.Raw{}}
 	for i := range reply.Nodes {
-		r := reply.Nodes[i].raw()
+		r := reply.Nodes[i].Raw()
 		doc.Nodes[r.ID] = r
 	}
 	if rescan {

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/cdp/storagestate"
 )
 
 // Storage is the state that every new context starts with.
@@ -30,33 +30,11 @@ type contextStorage struct {
 	originTab *Page
 }
 
-// maxOrigins bounds the origins whose local storage is saved and restored.
-const maxOrigins = 500
-
-// originOf returns the origin of a web address as a browser writes it, or "".
-func originOf(address string) string {
-	u, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return ""
-	}
-	port := ":80"
-	if u.Scheme == "https" {
-		port = ":443"
-	}
-	return u.Scheme + "://" + strings.ToLower(strings.TrimSuffix(u.Host, port))
-}
-
 func (s *contextStorage) visit(address string) {
-	if origin := originOf(address); origin != "" {
+	if origin := storagestate.OriginOf(address); origin != "" {
 		s.origins = slices.DeleteFunc(s.origins, func(o string) bool { return o == origin })
-		s.origins = append(s.origins[max(len(s.origins)+1-maxOrigins, 0):], origin)
+		s.origins = append(s.origins[max(len(s.origins)+1-storagestate.MaxOrigins, 0):], origin)
 	}
-}
-
-// StorageItem is an entry of local or session storage.
-type StorageItem struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
 }
 
 // StorageChange is applied in the order of its fields.
@@ -136,7 +114,7 @@ func (c *Context) StorageState(ctx context.Context) (StorageState, error) {
 	state.Notes, err = c.inOrigins(ctx, c.knownOrigins(), func(origin string, p *Page) error {
 		items, err := p.WebStorage(ctx, LocalStorage)
 		if len(items) > 0 {
-			state.Origins = append(state.Origins, OriginState{origin, items})
+			state.Origins = append(state.Origins, OriginState{Origin: origin, LocalStorage: items})
 		}
 		return err
 	})
@@ -147,7 +125,7 @@ func (c *Context) StorageState(ctx context.Context) (StorageState, error) {
 // returns the names of the entries that loading can put right again, given the
 // same named secrets, and of those that it cannot.
 func (c *Context) MaskState(state StorageState) (named, lost []string) {
-	state.rewrite(func(name, text string) string {
+	state.Rewrite(func(name, text string) string {
 		masked := c.state.Redact(text)
 		switch {
 		case masked == text:
@@ -175,7 +153,7 @@ func (c *Context) unmask(_, text string) string {
 // SetStorageState replaces the cookies and the local storage. What cannot be
 // restored is reported as events.
 func (c *Context) SetStorageState(ctx context.Context, state StorageState) error {
-	state, err := state.normal()
+	state, err := state.Normalize()
 	if err != nil {
 		return err
 	}
@@ -188,7 +166,7 @@ func (c *Context) SetStorageState(ctx context.Context, state StorageState) error
 // addState stores a normal state, after it has emptied the given origins.
 func (c *Context) addState(ctx context.Context, state StorageState, emptied []string) error {
 	notes := slices.Clone(state.Notes)
-	state.rewrite(c.unmask)
+	state.Rewrite(c.unmask)
 	var expired []string
 	for _, k := range state.Cookies {
 		if k.Expired() {
@@ -227,7 +205,7 @@ func (c *Context) loadStorage(ctx context.Context) error {
 	if c.b.cfg.Storage.State == nil {
 		return nil
 	}
-	state, err := c.b.cfg.Storage.State.normal()
+	state, err := c.b.cfg.Storage.State.Normalize()
 	if err == nil {
 		err = c.addState(ctx, state, nil)
 	}

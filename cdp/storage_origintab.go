@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/cdp/storagestate"
 )
 
 // originTab is a tab that stands in an origin without asking its server. It is
@@ -70,7 +71,7 @@ func (s *originTab) enter(ctx context.Context, origin string) (*Page, error) {
 	if err := s.page.Navigate(ctx, origin+originTabPath); err != nil {
 		return nil, err
 	}
-	if originOf(s.page.Info().URL) != origin {
+	if storagestate.OriginOf(s.page.Info().URL) != origin {
 		return nil, errors.New("the browser reaches that host only by HTTPS")
 	}
 	return s.page, nil
@@ -79,7 +80,7 @@ func (s *originTab) enter(ctx context.Context, origin string) (*Page, error) {
 // tabOf prefers a tab that is in the origin already.
 func (s *originTab) tabOf(ctx context.Context, origin string) (*Page, error) {
 	if p := s.c.Current(); p != nil && p.Blocked() == nil {
-		if info := p.Info(); info.Status == http.StatusOK && originOf(info.URL) == origin {
+		if info := p.Info(); info.Status == http.StatusOK && storagestate.OriginOf(info.URL) == origin {
 			return p, nil
 		}
 	}

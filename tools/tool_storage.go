@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/cdp/storagestate"
 	"github.com/axwright/axwright/internal/plainjson"
 	"github.com/axwright/axwright/internal/step"
 )
@@ -148,7 +149,7 @@ var loadStateTool = define(spec{
 	if err != nil {
 		return err
 	}
-	state, err := cdp.ReadStorageState(path)
+	state, err := storagestate.Read(path)
 	if err != nil {
 		return fmt.Errorf("nothing was changed: %w", err)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/cdp/devices"
 	"github.com/axwright/axwright/internal/app/config"
 	"github.com/axwright/axwright/internal/textfile"
 )
@@ -66,10 +67,10 @@ func (f *pageFlags) applyDevice(cfg *cdp.Config, sources *config.Sources) error 
 	e, file := &cfg.Emulation, &sources.File
 	name, level := f.Device, sources.Level("device")
 	if f.Mobile {
-		name, level = cdp.GenericMobile, sources.Level("mobile")
+		name, level = devices.GenericMobile, sources.Level("mobile")
 	}
 	if name != "" {
-		device, err := cdp.FindDevice(name)
+		device, err := devices.Find(name)
 		if err != nil {
 			return fmt.Errorf("--device: %w", err)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/cdp/storagestate"
 )
 
 type storageFlags struct {
@@ -18,9 +19,9 @@ func (f *storageFlags) configure(s *setup) error {
 	var err error
 	switch inline := s.cli.sources.File.StorageState; {
 	case f.StorageState != "":
-		state, err = cdp.ReadStorageState(f.StorageState)
+		state, err = storagestate.Read(f.StorageState)
 	case inline != nil:
-		state, err = cdp.ParseStorageState(string(inline))
+		state, err = storagestate.Parse(string(inline))
 	default:
 		return nil
 	}

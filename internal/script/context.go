@@ -12,6 +12,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/cdp/storagestate"
 	"github.com/axwright/axwright/internal/plainjson"
 )
 
@@ -100,7 +101,7 @@ func contextOperations() map[string]operation {
 			if err != nil {
 				return nil, err
 			}
-			state, err := cdp.ReadStorageState(paths[0])
+			state, err := storagestate.Read(paths[0])
 			if err != nil {
 				return nil, err
 			}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/cdp/devices"
 	"github.com/axwright/axwright/internal/app/config"
 	"github.com/axwright/axwright/internal/dev/browsertest"
 )
@@ -143,7 +144,7 @@ func TestDevices(t *testing.T) {
 	}
 	must(t, json.Unmarshal([]byte(out), &devices))
 	for name, want := range devices {
-		got, err := cdp.FindDevice(name)
+		got, err := devices.Find(name)
 		taller := got.Viewport.Height - want.Viewport.Height
 		if err != nil || got.Mobile != want.IsMobile || got.Scale != want.DeviceScaleFactor || got.Viewport.Width != want.Viewport.Width || max(taller, -taller) > 1 {
 			t.Errorf("%s: %+v, %v; want %+v", name, got, err, want)

@@ -1,4 +1,5 @@
-package cdp
+// Package devices lists the phones, tablets and computers that a page can be made to see.
+package devices
 
 import (
 	"fmt"
@@ -7,6 +8,9 @@ import (
 
 	"github.com/chromedp/chromedp/device"
 )
+
+// Size is a viewport's size in CSS pixels.
+type Size struct{ Width, Height int }
 
 // Device is a phone, tablet or computer that a page can be made to see.
 type Device struct {
@@ -19,8 +23,8 @@ type Device struct {
 // GenericMobile names the device for those who want any phone.
 const GenericMobile = "Pixel 10"
 
-// FindDevice looks a device up by name, whatever its letter case and spacing.
-func FindDevice(name string) (Device, error) {
+// Find looks a device up by name, whatever its letter case and spacing.
+func Find(name string) (Device, error) {
 	plain := func(s string) string {
 		return strings.Map(func(r rune) rune {
 			if unicode.IsSpace(r) || strings.ContainsRune("()-_", r) {
@@ -31,7 +35,7 @@ func FindDevice(name string) (Device, error) {
 	}
 	family, _, _ := strings.Cut(strings.TrimSpace(name), " ")
 	var related []string
-	for _, d := range devices() {
+	for _, d := range catalog() {
 		if plain(d.Name) == plain(name) {
 			return d, nil
 		}
@@ -47,9 +51,9 @@ func FindDevice(name string) (Device, error) {
 
 const landscape = " landscape"
 
-// devices returns chromedp's list, and the newer models that it lacks. The
+// catalog returns chromedp's list, and the newer models that it lacks. The
 // version of Chrome in a user agent is replaced by the browser's own.
-func devices() []Device {
+func catalog() []Device {
 	var all []Device
 	for d := device.Reset + 1; d <= device.MotoG4landscape; d++ {
 		info := d.Device()

@@ -1,4 +1,4 @@
-package cdp
+package describe
 
 import (
 	"regexp"
@@ -80,7 +80,8 @@ signup register: signup register
 delete remove: delete remove
 close dismiss: close dismiss`
 
-func wordsOf(text string) []string {
+// Words splits a text into runs of letters and digits, in lower case.
+func Words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
@@ -122,7 +123,7 @@ func readPhrase(tokens []string) (p phrase) {
 	if len(tokens) > 0 {
 		p.nth = map[string]int{"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "last": -1}[tokens[0]]
 	}
-	p.words = wordsOf(strings.Join(tokens, " "))
+	p.words = Words(strings.Join(tokens, " "))
 	return p
 }
 
@@ -136,12 +137,12 @@ func (p phrase) fits(root *axtree.Node, refs bool) (list []ranked) {
 		if n.Parent == nil || refs && n.Ref == 0 {
 			continue
 		}
-		name := ownWords(n)
+		name := OwnWords(n)
 		hasRole := slices.Contains(p.roles, n.Role)
 		if name == "" && hasRole && len(words) > 0 {
-			name = spacedWords(n)
+			name = SpacedWords(n)
 		}
-		label := wordsOf(axtree.Clip(name, 300))
+		label := Words(axtree.Clip(name, 300))
 		score := labelFit(words, label)
 		if p.nth != 0 {
 			score = max(score*0.95, labelFit(p.words, label)) // "First name" is no ordinal
@@ -167,7 +168,7 @@ func (p phrase) fits(root *axtree.Node, refs bool) (list []ranked) {
 
 // pick moves the element that an ordinal means to the front of a sorted list.
 func (p phrase) pick(list []ranked) []ranked {
-	if p.nth == 0 || len(list) == 0 || slices.Contains(wordsOf(ownWords(list[0].node)), p.words[0]) {
+	if p.nth == 0 || len(list) == 0 || slices.Contains(Words(OwnWords(list[0].node)), p.words[0]) {
 		return list
 	}
 	equals := slices.IndexFunc(list, func(c ranked) bool { return c.score < list[0].score })

@@ -1,7 +1,7 @@
-package cdp
+// Package axwire decodes Chrome's accessibility nodes into those of axtree.
+package axwire
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"unique"
@@ -17,16 +17,18 @@ import (
 // The accessibility commands, with replies that decode only what a snapshot
 // uses: the protocol package's own types cost several times the time and memory.
 var (
-	getFullTree = proto.Command[accessibility.GetFullAXTreeParams, axNodes]{Method: accessibility.CommandGetFullAXTree}
-	getChildren = proto.Command[accessibility.GetChildAXNodesParams, axNodes]{Method: accessibility.CommandGetChildAXNodes}
-	getNode     = proto.Command[accessibility.GetPartialAXTreeParams, axNodes]{Method: accessibility.CommandGetPartialAXTree}
+	GetFullTree = proto.Command[accessibility.GetFullAXTreeParams, Nodes]{Method: accessibility.CommandGetFullAXTree}
+	GetChildren = proto.Command[accessibility.GetChildAXNodesParams, Nodes]{Method: accessibility.CommandGetChildAXNodes}
+	GetNode     = proto.Command[accessibility.GetPartialAXTreeParams, Nodes]{Method: accessibility.CommandGetPartialAXTree}
 )
 
-type axNodes struct {
-	Nodes []axNode `json:"nodes"`
+// Nodes is the reply to each command, and the event of changed nodes.
+type Nodes struct {
+	Nodes []Node `json:"nodes"`
 }
 
-type axNode struct {
+// Node is a node as Chrome sends it.
+type Node struct {
 	ID       axID             `json:"nodeId"`
 	Parent   axID             `json:"parentId"`
 	Children []axID           `json:"childIds"`
@@ -73,8 +75,8 @@ func (v axValue) text() string {
 	return string(v.Value)
 }
 
-// flags maps a property to the state that it gives when true, mixed or false.
-var flags = map[string][3]axtree.State{
+// Flags maps a property to the state that it gives when true, mixed or false.
+var Flags = map[string][3]axtree.State{
 	"focused":  {axtree.Focused},
 	"checked":  {axtree.Checked, axtree.CheckedMixed},
 	"pressed":  {axtree.Pressed, axtree.PressedMixed},
@@ -88,7 +90,8 @@ var flags = map[string][3]axtree.State{
 	"modal":    {axtree.Modal},
 }
 
-func (n *axNode) raw() *axtree.Raw {
+// Raw returns what a snapshot uses of the node.
+func (n *Node) Raw() *axtree.Raw {
 	r := &axtree.Raw{
 		ID: axtree.NodeID(n.ID), Parent: axtree.NodeID(n.Parent), Backend: n.Backend,
 		Role: unique.Make(n.Role.Value).Value(), Name: n.Name.Value, Value: n.Value.text(),
@@ -117,11 +120,11 @@ func (n *axNode) raw() *axtree.Raw {
 		default:
 			switch value {
 			case "false", "0", "":
-				r.State |= flags[p.Name][2]
+				r.State |= Flags[p.Name][2]
 			case "mixed":
-				r.State |= flags[p.Name][1]
+				r.State |= Flags[p.Name][1]
 			default:
-				r.State |= flags[p.Name][0]
+				r.State |= Flags[p.Name][0]
 			}
 		}
 	}
@@ -132,24 +135,4 @@ func (n *axNode) raw() *axtree.Raw {
 		}
 	}
 	return r
-}
-
-func sameRaw(a, b *axtree.Raw) bool {
-	return a.Parent == b.Parent && a.Role == b.Role && a.Name == b.Name && a.Value == b.Value && a.URL == b.URL &&
-		a.State == b.State && a.Level == b.Level && slices.Equal(a.Children, b.Children)
-}
-
-// maxUpdates bounds what is kept of Chrome's reports between two captures.
-const maxUpdates = 2000
-
-// onNodesUpdated records Chrome's own reports of change. They come up to
-// 250 ms late, so they only back up the scan, for what no script can see.
-func (s *session) onNodesUpdated(e *axNodes) {
-	if s.updated == nil || len(s.updated) > maxUpdates {
-		s.updated = map[axtree.NodeID]*axtree.Raw{}
-	}
-	for i := range e.Nodes {
-		r := e.Nodes[i].raw()
-		s.updated[r.ID] = r
-	}
 }

@@ -1,0 +1,135 @@
+// Package storagestate reads and checks cookies and local storage in Playwright's file format.
+package storagestate
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/internal/textfile"
+)
+
+// State is cookies and local storage, in Playwright's file format.
+type State struct {
+	Cookies []Cookie      `json:"cookies"`
+	Origins []OriginState `json:"origins"`
+	// Notes say what the state leaves out.
+	Notes []string `json:"-"`
+}
+
+// OriginState is one origin's local storage.
+type OriginState struct {
+	Origin       string `json:"origin"`
+	LocalStorage []Item `json:"localStorage"`
+}
+
+// Item is an entry of local or session storage.
+type Item struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// MaxOrigins bounds the origins whose local storage is saved and restored.
+const MaxOrigins = 500
+
+const maxCookies = 10_000
+
+// OriginOf returns the origin of a web address as a browser writes it, or "".
+func OriginOf(address string) string {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return ""
+	}
+	port := ":80"
+	if u.Scheme == "https" {
+		port = ":443"
+	}
+	return u.Scheme + "://" + strings.ToLower(strings.TrimSuffix(u.Host, port))
+}
+
+func quoted(text string) string { return axtree.Quote(axtree.Clip(text, 200)) }
+
+// Rewrite changes each name and value in place. change also gets the entry's name.
+func (s State) Rewrite(change func(entry, text string) string) {
+	for i, k := range s.Cookies {
+		s.Cookies[i].Name, s.Cookies[i].Value = change(k.Name, k.Name), change(k.Name, k.Value)
+	}
+	for _, o := range s.Origins {
+		for i, item := range o.LocalStorage {
+			o.LocalStorage[i] = Item{change(item.Name, item.Name), change(item.Name, item.Value)}
+		}
+	}
+}
+
+// Normalize returns a copy that has been checked, so that a bad state changes nothing.
+func (s State) Normalize() (State, error) {
+	if len(s.Cookies) > maxCookies || len(s.Origins) > MaxOrigins {
+		return s, fmt.Errorf("a storage state can have %d cookies and %d origins", maxCookies, MaxOrigins)
+	}
+	s.Cookies, s.Origins = slices.Clone(s.Cookies), slices.Clone(s.Origins)
+	for i, k := range s.Cookies {
+		var err error
+		if s.Cookies[i], err = k.Normalize(); err != nil {
+			return s, fmt.Errorf("cookie %d (%s): %w", i+1, quoted(k.Name), err)
+		}
+	}
+	for i, o := range s.Origins {
+		s.Origins[i].LocalStorage = slices.Clone(o.LocalStorage)
+		if s.Origins[i].Origin = OriginOf(o.Origin); s.Origins[i].Origin == "" {
+			return s, fmt.Errorf("origin %d must look like https://example.com, not %s", i+1, quoted(o.Origin))
+		}
+	}
+	return s, nil
+}
+
+// Read reads and checks a file. Its errors name the file.
+func Read(path string) (State, error) {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return State{}, err
+	}
+	state, err := Parse(text)
+	if err != nil {
+		return state, fmt.Errorf("%s: %w", path, err)
+	}
+	return state, nil
+}
+
+// Parse reads and checks the JSON of a storage state.
+func Parse(text string) (State, error) {
+	const form = `A storage state is {"cookies": […], "origins": […]}, as browser_storage_state and Playwright write it`
+	var file struct {
+		Cookies []Cookie `json:"cookies"`
+		Origins []struct {
+			OriginState
+			IndexedDB []json.RawMessage `json:"indexedDB"`
+		} `json:"origins"`
+		Credentials []json.RawMessage `json:"credentials"`
+	}
+	err := json.Unmarshal([]byte(text), &file)
+	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
+	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return State{}, fmt.Errorf("line %d is not valid JSON. %s", line(e.Offset), form)
+	}
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && e.Field != "" {
+		return State{}, fmt.Errorf("line %d: %s cannot be a JSON %s", line(e.Offset), strings.ReplaceAll(e.Field, "OriginState.", ""), e.Value)
+	}
+	if err != nil || file.Cookies == nil && file.Origins == nil && strings.Join(strings.Fields(text), "") != "{}" {
+		return State{}, errors.New("it has no cookies and no origins. " + form)
+	}
+	state := State{Cookies: file.Cookies}
+	for _, o := range file.Origins {
+		state.Origins = append(state.Origins, o.OriginState)
+		if len(o.IndexedDB) > 0 {
+			state.Notes = append(state.Notes, fmt.Sprintf("The storage state's IndexedDB of %s was not restored: only cookies and local storage are.", quoted(o.Origin)))
+		}
+	}
+	if len(file.Credentials) > 0 {
+		state.Notes = append(state.Notes, "The storage state's credentials were not restored: only cookies and local storage are.")
+	}
+	return state.Normalize()
+}
