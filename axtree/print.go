@@ -23,6 +23,7 @@ type printer struct {
 	strings.Builder
 	shown    []*Node
 	maxText  int // 0 for no limit
+	clipHint string
 	boxes    map[Key]Box
 	folded   bool
 	unread   bool // some of what was left out is not known
@@ -77,7 +78,7 @@ func (p *printer) text(s string) string {
 	for limit := p.maxText; ; limit /= 2 {
 		text := s
 		if len(s) > limit {
-			text = Clip(s, limit) + " (" + strconv.Itoa(len(s)-limit) + " more bytes: use browser_read)"
+			text = Clip(s, limit) + " (" + strconv.Itoa(len(s)-limit) + " more bytes" + p.clipHint + ")"
 		}
 		if text = scalar(text); len(text) <= p.maxText*5/4+60 {
 			return text

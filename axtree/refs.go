@@ -151,19 +151,30 @@ func (r *Refs) MarkActed(key Key) {
 	}
 }
 
-// Lookup returns the element of ref, or an error that says what became of it.
+// StaleRefError is a ref that does not name what the caller was shown.
+type StaleRefError struct {
+	Ref     Ref
+	Unknown bool // it was never given out
+	Changed bool // its element is there, and has become something else
+
+	fate string
+}
+
+func (e *StaleRefError) Error() string { return "ref " + e.Ref.String() + " " + e.fate }
+
+// Lookup returns the element of ref, or a StaleRefError.
 func (r *Refs) Lookup(ref Ref) (Key, error) {
 	if e := r.entries[ref]; e != nil {
 		return e.key, nil
 	}
 	if ref < 1 || ref > r.last {
-		return Key{}, fmt.Errorf("ref %s was never given out. Take a browser_snapshot and use a ref from it", ref)
+		return Key{}, &StaleRefError{Ref: ref, Unknown: true, fate: "was never given out"}
 	}
 	fate := "a part of the page that has gone"
 	if i := slices.IndexFunc(r.spans, func(s span) bool { return s.from <= ref && ref <= s.to }); i >= 0 && r.spans[i].fate != "" {
 		fate = r.spans[i].fate
 	}
-	return Key{}, fmt.Errorf("ref %s is stale: it belonged to %s. Use a ref from a new browser_snapshot", ref, fate)
+	return Key{}, &StaleRefError{Ref: ref, fate: "is stale: it belonged to " + fate}
 }
 
 // Removed is the error for a ref whose element has left a living document.
@@ -172,7 +183,7 @@ func (r *Refs) Removed(ref Ref) error {
 	if e := r.entries[ref]; e != nil && e.shown.role != "" {
 		what = e.shown.String()
 	}
-	return fmt.Errorf("ref %s is stale: %s was removed from the page. Use a ref from a new browser_snapshot", ref, what)
+	return &StaleRefError{Ref: ref, fate: "is stale: " + what + " was removed from the page"}
 }
 
 // Check refuses n when it is no longer what the caller was last shown. The
@@ -194,5 +205,5 @@ func (r *Refs) Check(n *Node) error {
 		return nil
 	}
 	e.shown = n.identity()
-	return fmt.Errorf("ref %s was %s and is now %s, so nothing was done. Repeat the call if that is what you want, or take a browser_snapshot", n.Ref, was, now)
+	return &StaleRefError{Ref: n.Ref, Changed: true, fate: fmt.Sprintf("was %s and is now %s, so nothing was done", was, now)}
 }

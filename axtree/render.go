@@ -15,6 +15,7 @@ type Options struct {
 	Interactive bool // only controls, as a flat list
 	Detail      Detail
 	Boxes       map[Key]Box
+	ClipHint    string // follows the count of the bytes that a long text has lost
 	// Viewport holds elements that are on screen, with all that is inside
 	// them. With it, folding keeps the viewport, the focus, dialogs, the
 	// outline and what follows a long list; without it, folding keeps the beginning.
@@ -46,7 +47,7 @@ func Render(root *Node, o Options) Output {
 		root = controls(root)
 	}
 	limit := cmp.Or(o.Budget, math.MaxInt)
-	style := printer{boxes: o.Boxes, flat: o.Interactive, spare: map[*Node]bool{}}
+	style := printer{boxes: o.Boxes, clipHint: o.ClipHint, flat: o.Interactive, spare: map[*Node]bool{}}
 	if o.Detail != Everything {
 		lines := slices.Collect(root.All())
 		for _, n := range lines {

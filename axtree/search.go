@@ -18,10 +18,11 @@ const (
 
 // Query selects the matches that Search shows.
 type Query struct {
-	Pattern *regexp.Regexp
-	Offset  int // matches to skip
-	Limit   int // 0 for no limit
-	Budget  int // bytes; 0 for no limit
+	Pattern  *regexp.Regexp
+	Offset   int    // matches to skip
+	Limit    int    // 0 for no limit
+	Budget   int    // bytes; 0 for no limit
+	ClipHint string // as in Options
 }
 
 // Matches is the result of Search.
@@ -47,7 +48,7 @@ func Search(root *Node, q Query) Matches {
 		page = page[:min(q.Budget/16+1, len(page))]
 	}
 	for {
-		out := printMatches(root, page, q.Pattern)
+		out := printMatches(root, page, q)
 		if q.Budget == 0 || len(out.Text) <= q.Budget || len(page) <= 1 {
 			return Matches{out, len(found), len(page)}
 		}
@@ -75,7 +76,7 @@ func (n *Node) matches(pattern *regexp.Regexp) bool {
 	return pattern.MatchString(line + n.attrs)
 }
 
-func printMatches(root *Node, matches []*Node, pattern *regexp.Regexp) Output {
+func printMatches(root *Node, matches []*Node, q Query) Output {
 	const skipped, path, whole = 1, 2, 3
 	wanted := map[*Node]int{}
 	want := func(n *Node) {
@@ -100,7 +101,7 @@ func printMatches(root *Node, matches []*Node, pattern *regexp.Regexp) Output {
 			want(c)
 		}
 	}
-	p := printer{maxText: 2 * excerptBytes}
+	p := printer{maxText: 2 * excerptBytes, clipHint: q.ClipHint}
 	var write func(n *Node, depth int)
 	write = func(n *Node, depth int) {
 		open := slices.ContainsFunc(n.Children, func(c *Node) bool { return wanted[c] != 0 })
@@ -113,7 +114,7 @@ func printMatches(root *Node, matches []*Node, pattern *regexp.Regexp) Output {
 			p.closed("", depth, n)
 		default:
 			short := *n
-			short.Text = excerpt(n.Text, pattern)
+			short.Text = excerpt(n.Text, q.Pattern)
 			p.node("", depth, &short, open)
 		}
 		rest := 0

@@ -2,13 +2,13 @@ package cdp
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 type point struct {
@@ -240,7 +240,7 @@ func (a *action) reach(ctx context.Context, find finder, want requirements, use 
 			}
 			return use(el, at)
 		case "option":
-			return errors.New("an option of a select cannot be clicked. Use browser_select_option on the select")
+			return remedy.UseSelect.Errorf("an option of a select cannot be clicked")
 		}
 		// A selector may be a test's, which expects the page to move on by itself.
 		if found.Lasting && el.steps == nil && time.Since(began) > coverGrace && !read(p.b, p.fetching) {

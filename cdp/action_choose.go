@@ -9,6 +9,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Select chooses options of a select, listbox or combobox by label or value.
@@ -78,7 +79,7 @@ func findOption(options []nativeOption, value string) int {
 func (a *action) noOption(ctx context.Context, f field, value string, options []nativeOption) error {
 	text := fmt.Sprintf("%s has no option %s", a.page.label(ctx, f.el), axtree.Quote(axtree.Clip(value, 80)))
 	if len(options) == 0 {
-		return errors.New(text + ": it shows none. Take a browser_snapshot")
+		return remedy.Snapshot.Errorf("%s: it shows none", text)
 	}
 	var quoted []string
 	for _, o := range options[:min(len(options), 30)] {

@@ -1,12 +1,11 @@
 package cdp
 
 import (
-	"errors"
-
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axwright/axwright/cdp/keys"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // A browser has one clipboard for all its contexts. So pages say when they write
@@ -15,7 +14,7 @@ import (
 // copiedBinding is the function through which the isolated world says so.
 const copiedBinding = "axwrightCopied"
 
-var errForeignClipboard = errors.New("nothing was pasted: sessions share the browser's clipboard, and another one wrote to it last. Copy again, or enter the text with browser_type")
+var errForeignClipboard = remedy.CopyOrType.Errorf("nothing was pasted: sessions share the browser's clipboard, and another one wrote to it last")
 
 func (s *session) watchClipboard() {
 	if s.page.c.id != "" {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Evaluation is the result of Evaluate.
@@ -162,12 +163,12 @@ func (p *Page) run(ctx context.Context, on operands, source string, result *Eval
 		case errors.Is(err, timeout) || errors.Is(err, context.Canceled) || err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 			rpc.Send(d.rpc(), runtime.TerminateExecution, proto.Empty{})
 		case rpc.Refused(err):
-			err = errors.New("the page navigated before the script returned, so its result is lost. Take a browser_snapshot")
+			err = remedy.Snapshot.Errorf("the page navigated before the script returned, so its result is lost")
 		}
 	}()
 	w := read(p.b, func() world { return d.frame.pageWorld })
 	if w.session == nil {
-		return errors.New("this document runs no scripts. Use browser_snapshot or browser_read")
+		return remedy.SnapshotOrRead.Errorf("this document runs no scripts")
 	}
 	evaluate := func(expression string, statements bool) (runtime.EvaluateResult, error) {
 		return rpc.Call(ctx, d.rpc(), runtime.Evaluate, runtime.EvaluateParams{

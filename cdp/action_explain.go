@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"time"
 
 	"github.com/axwright/axwright/axtree"
 )
@@ -64,33 +64,58 @@ func (p *Page) severalMatches(ctx context.Context, top *document, target string,
 	return errors.New(text)
 }
 
-// obstructed explains why an element could not take the pointer in time.
+// Reason is why an element cannot take the pointer.
+type Reason string
+
+// The reasons of an ActionabilityError.
+const (
+	ReasonHidden      Reason = "hidden"
+	ReasonDisabled    Reason = "disabled"
+	ReasonMoving      Reason = "moving"
+	ReasonInert       Reason = "inert"
+	ReasonUntouchable Reason = "untouchable"
+	ReasonCovered     Reason = "covered"
+	ReasonOutside     Reason = "outside"
+)
+
+// ActionabilityError is an element that could not take the pointer in time.
+// Elements are named as in a snapshot.
+type ActionabilityError struct {
+	Reason   Reason
+	Element  string
+	Blocker  string   // what covers it
+	Controls []string // the first few of the blocker
+
+	waited time.Duration
+}
+
+func (e *ActionabilityError) Error() string {
+	switch e.Reason {
+	case ReasonHidden:
+		return fmt.Sprintf("%s is not visible after %v", e.Element, e.waited)
+	case ReasonDisabled, ReasonMoving:
+		return fmt.Sprintf("%s is still %s after %v", e.Element, e.Reason, e.waited)
+	case ReasonInert:
+		return e.Element + " is inert: the page has switched that part off"
+	case ReasonUntouchable:
+		return e.Element + " ignores the pointer (pointer-events: none)"
+	case ReasonCovered:
+		return fmt.Sprintf("%s is covered by %s, so nothing was done", e.Element, e.Blocker)
+	default:
+		return e.Element + " is outside the viewport and cannot be scrolled into it"
+	}
+}
+
 func (p *Page) obstructed(ctx context.Context, el *element, found actionability) error {
-	what, waited := p.label(ctx, el), p.targetTimeout(ctx)
-	switch found.Problem {
-	case "hidden":
-		return fmt.Errorf("%s is not visible after %v. Open or reveal what holds it first", what, waited)
-	case "disabled":
-		return fmt.Errorf("%s is still disabled after %v. Do what the page needs to enable it first", what, waited)
-	case "moving":
-		return fmt.Errorf("%s is still moving after %v. Wait for it to stop, or use the keyboard", what, waited)
-	case "inert":
-		return fmt.Errorf("%s is inert: the page has switched that part off. Close any open dialog or menu first", what)
-	case "untouchable":
-		return fmt.Errorf("%s ignores the pointer (pointer-events: none). Close any open dialog or menu, or use the element around it", what)
-	case "covered":
+	e := &ActionabilityError{Reason: Reason(found.Problem), Element: p.label(ctx, el), waited: p.targetTimeout(ctx)}
+	if e.Reason == ReasonCovered {
 		cover := &element{doc: found.doc, id: found.Culprit}
-		text := fmt.Sprintf("%s is covered by %s, so nothing was done. Dismiss that first", what, p.label(ctx, cover))
-		var controls []string
+		e.Blocker = p.label(ctx, cover)
 		for n := range p.view.Within(cover.key(), 0).All() {
-			if n.Interactive() && n.Ref != 0 && n.Key != cover.key() && len(controls) < 4 {
-				controls = append(controls, n.Label())
+			if n.Interactive() && n.Ref != 0 && n.Key != cover.key() && len(e.Controls) < 4 {
+				e.Controls = append(e.Controls, n.Label())
 			}
 		}
-		if len(controls) > 0 {
-			text += "; it has " + strings.Join(controls, ", ")
-		}
-		return errors.New(text)
 	}
-	return fmt.Errorf("%s is outside the viewport and cannot be scrolled into it. Open what holds it, or use browser_resize", what)
+	return e
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // field is the state of the control that an element is, labels or wraps.
@@ -161,8 +162,8 @@ func (a *action) enter(ctx context.Context, f field, text string, how TypeOption
 		}
 	}
 	e := entry{before: f, text: strings.ReplaceAll(text, "\r\n", "\n"), added: how.Slowly && f.Kind != fieldvalue.Picked}
-	if reason := e.refusal(); reason != "" {
-		return fmt.Errorf("%s %s", a.page.label(ctx, f.el), reason)
+	if reason, instead := e.refusal(); reason != "" {
+		return instead.Errorf("%s %s", a.page.label(ctx, f.el), reason)
 	}
 	var err error
 	a.unread = true
@@ -214,38 +215,38 @@ func (a *action) checkAndSubmit(ctx context.Context, e entry) error {
 	return a.settle(ctx)
 }
 
-var errLeftWhileTyping = errors.New("the page navigated while the text was entered, so the rest was not done. Take a browser_snapshot")
+var errLeftWhileTyping = remedy.Snapshot.Errorf("the page navigated while the text was entered, so the rest was not done")
 
 var numberForm = regexp.MustCompile(`^\s*([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)?\s*$`)
 
 // refusal says why the field cannot take the entry, before its content is lost.
-func (e entry) refusal() string {
+func (e entry) refusal() (reason string, instead remedy.Code) {
 	switch f := e.before; {
 	case f.ReadOnly:
-		return "is read-only, so nothing was typed. If it opens a picker, click it"
+		return "is read-only, so nothing was typed. If it opens a picker, click it", remedy.None
 	case f.Kind == fieldvalue.Picked:
 	case !f.editable():
-		return "does not take text. " + otherTool(f)
+		return "does not take text", otherInput(f)
 	case e.added:
 	case f.Type == "number" && !numberForm.MatchString(e.text):
-		return "takes a number such as 12.5, so nothing was typed"
+		return "takes a number such as 12.5, so nothing was typed", remedy.None
 	case f.MaxLength > 0 && utf16Length(e.text) > f.MaxLength:
-		return fmt.Sprintf("takes at most %d characters, not %d, so nothing was typed. If the page spreads them over several fields, type with slowly: true", f.MaxLength, utf16Length(e.text))
+		return fmt.Sprintf("takes at most %d characters, not %d, so nothing was typed. If the page spreads them over several fields, type with slowly: true", f.MaxLength, utf16Length(e.text)), remedy.None
 	}
-	return ""
+	return "", remedy.None
 }
 
 // utf16Length is the length of s as maxlength counts it.
 func utf16Length(s string) int { return len(utf16.Encode([]rune(s))) }
 
-func otherTool(f field) string {
+func otherInput(f field) remedy.Code {
 	switch {
 	case f.Kind == fieldvalue.Select || f.Kind == fieldvalue.Combobox || f.Kind == fieldvalue.Listbox:
-		return "Use browser_select_option"
+		return remedy.SelectOption
 	case f.Type == "file":
-		return "Click it, then use browser_file_upload"
+		return remedy.Upload
 	case f.Kind == fieldvalue.Toggle:
-		return "Use browser_click"
+		return remedy.Click
 	}
-	return "Use the ref of a textbox, or click the element and use browser_press_key"
+	return remedy.PressKeys
 }

@@ -2,8 +2,6 @@ package cdp
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,6 +10,7 @@ import (
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 	"github.com/axwright/axwright/cdp/keys"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Click describes a click.
@@ -197,10 +196,10 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 		swallowed = swallowed || end.wait(ctx, &other) == nil && other.Press == "missed"
 	}
 	if !swallowed {
-		return seen, errors.New("the press did not reach the target's frame. Take a browser_snapshot to see what became of it")
+		return seen, remedy.SnapshotAftermath.Errorf("the press did not reach the target's frame")
 	}
 	return seen, &retryableError{func(ctx context.Context) error {
-		return fmt.Errorf("%s moves or gets covered whenever the pointer comes, so it was not clicked. Take a browser_snapshot", p.label(ctx, el))
+		return remedy.Snapshot.Errorf("%s moves or gets covered whenever the pointer comes, so it was not clicked", p.label(ctx, el))
 	}}
 }
 

@@ -2,7 +2,6 @@ package cdp
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -70,6 +69,9 @@ func (p *Page) SetFiles(ctx context.Context, target string, files []string) (Out
 		if err := el.call(ctx, &input, "fileField", len(files) == 0); err != nil || len(files) == 0 {
 			return err
 		}
+		if err := (&element{doc: el.doc, id: input}).accepts(ctx, files, ""); err != nil {
+			return err
+		}
 		open := &chooser{doc: el.doc, input: el.doc.backend(input)}
 		p.b.update(func() { p.chooser = open })
 		return nil
@@ -79,7 +81,6 @@ func (p *Page) SetFiles(ctx context.Context, target string, files []string) (Out
 	}
 	if outcome, err = p.Upload(ctx, files); err != nil {
 		p.b.update(func() { p.chooser = nil })
-		err = errors.New(strings.TrimSuffix(err.Error(), ". It is still open"))
 	}
 	return outcome, err
 }

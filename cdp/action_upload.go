@@ -12,6 +12,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // chooser is a file chooser that the page has opened.
@@ -24,7 +25,7 @@ func (s *session) onFileChooser(e *page.EventFileChooserOpened) {
 	p := s.page
 	f := p.frames[e.FrameID]
 	if f == nil || f.current() == nil || e.BackendNodeID == 0 {
-		p.c.emit(Event{Kind: Notice, Text: "The page opened a File System Access picker, which cannot be answered. Try browser_drop."})
+		p.c.emit(Event{Kind: Notice, Text: "The page opened a File System Access picker, which cannot be answered.", Remedy: remedy.Drop})
 		return
 	}
 	p.chooser = &chooser{doc: f.doc, input: axtree.BackendID(e.BackendNodeID)}
@@ -49,7 +50,7 @@ func (p *Page) Upload(ctx context.Context, files []string) (Outcome, error) {
 			return err
 		}
 		el := &element{doc: c.doc, id: ids[0]}
-		if err := el.accepts(ctx, files); err != nil {
+		if err := el.accepts(ctx, files, ". It is still open"); err != nil {
 			return err
 		}
 		a.frame = c.doc.frame
@@ -72,7 +73,8 @@ func (p *Page) Upload(ctx context.Context, files []string) (Outcome, error) {
 	})
 }
 
-func (e *element) accepts(ctx context.Context, files []string) error {
+// accepts checks files against a file input. outlook ends a refusal.
+func (e *element) accepts(ctx context.Context, files []string, outlook string) error {
 	var takes struct {
 		Multiple bool `json:"multiple"`
 		Folder   bool `json:"folder"`
@@ -81,12 +83,12 @@ func (e *element) accepts(ctx context.Context, files []string) error {
 		return err
 	}
 	if len(files) > 1 && !takes.Multiple {
-		return fmt.Errorf("this file chooser takes one file, not %d. It is still open", len(files))
+		return fmt.Errorf("this file chooser takes one file, not %d%s", len(files), outlook)
 	}
 	for _, file := range files {
 		if info, err := os.Stat(file); err == nil && info.IsDir() != takes.Folder {
 			kind := map[bool]string{true: "a folder", false: "files, not a folder"}[takes.Folder]
-			return fmt.Errorf("this file chooser takes %s. It is still open", kind)
+			return fmt.Errorf("this file chooser takes %s%s", kind, outlook)
 		}
 	}
 	return nil

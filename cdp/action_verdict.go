@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // verdict is what came of input that was delivered: it happened, it did not, or
@@ -64,7 +66,7 @@ func (a *action) finish(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 	case !a.delivered && a.since != 0 && errors.Is(err, ErrDialog):
-		err = errors.New("a dialog opened before the action was finished. Answer it with browser_handle_dialog, then check the page before you repeat the action")
+		err = remedy.AnswerDialogAndLook.Errorf("a dialog opened before the action was finished")
 	case !a.delivered:
 	case errors.Is(err, ErrDialog), errors.Is(err, ErrNavigating):
 		err = nil

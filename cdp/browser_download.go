@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 type download struct {
@@ -85,7 +86,7 @@ func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
 		_ = os.Remove(path) // it is there only if it was complete
 		c.downloadedBytes -= d.size
 		c.emit(Event{Kind: DownloadFailed, Text: d.name})
-		c.emit(Event{Kind: Notice, Text: fmt.Sprintf("A session may download %d MB in all. Start a new one, or raise --session-max-downloads.", limit>>20)})
+		c.emit(Event{Kind: Notice, Text: fmt.Sprintf("A session may download %d MB in all.", limit>>20), Remedy: remedy.RaiseDownloads})
 	case e.State == "completed":
 		c.emit(Event{Kind: DownloadFinished, Text: d.name, Path: path})
 	case e.State == "canceled":

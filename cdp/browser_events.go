@@ -1,6 +1,10 @@
 package cdp
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/axwright/axwright/internal/remedy"
+)
 
 // EventKind says what an Event reports, and which of its fields are set.
 type EventKind int
@@ -10,7 +14,7 @@ const (
 	Notice           EventKind = iota // Text
 	RequestFailed                     // Request
 	ConsoleError                      // Text, Uncaught
-	ConsoleNote                       // Text, and in Role the type: a message below error that --console-level asks for
+	ConsoleNote                       // Text, and in Role the type: a message below error that the console level asks for
 	MessagePassed                     // Role, Text: a live region said it and stopped
 	TabOpened                         // Page
 	TabClosed                         // URL
@@ -33,6 +37,7 @@ type Event struct {
 	Request  Request
 	Items    []string
 	Uncaught bool
+	Remedy   remedy.Code // what helps with a Notice
 }
 
 // maxEvents bounds the chatter kept between two replies.

@@ -2,7 +2,6 @@ package cdp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Context is one caller's share of a browser: its tabs and what happens in
@@ -188,7 +188,7 @@ func (c *Context) Select(p *Page) {
 
 // CloseTab closes p, whatever dialogs or scripts it is running.
 func (c *Context) CloseTab(ctx context.Context, p *Page) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.b.cfg.NavigationTimeout, errors.New("the tab did not close. Use browser_close to end the browser"))
+	ctx, cancel := context.WithTimeoutCause(ctx, c.b.cfg.NavigationTimeout, remedy.CloseBrowser.Errorf("the tab did not close"))
 	defer cancel()
 	// A browser with a window exits with its last tab.
 	if len(c.Tabs()) == 1 && !c.b.process.Headless && c.id == "" {

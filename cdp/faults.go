@@ -23,7 +23,9 @@ type classed struct {
 	class error
 }
 
-func (e classed) Unwrap() []error { return []error{e.error, e.class} }
+func (e classed) Unwrap() error { return e.error }
+
+func (e classed) Is(target error) bool { return errors.Is(e.class, target) }
 
 func classify(class error, format string, args ...any) error {
 	return classed{fmt.Errorf(format, args...), class}

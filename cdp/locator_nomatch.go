@@ -32,14 +32,13 @@ func (e *NoMatchError) Error() string {
 	if e.pending != "" {
 		text += ", but the page is still waiting for " + axtree.Inline(axtree.Clip(e.pending, 200)) + ", so it may only be slow"
 	}
-	text += "."
 	if len(e.Selectors) > 0 {
-		text += " These selectors do match: " + strings.Join(e.Selectors, ", ") + "."
+		text += ". These selectors do match: " + strings.Join(e.Selectors, ", ")
 	}
-	if len(e.Nearest) == 0 {
-		return text + " Take a browser_snapshot to see what is there"
+	if len(e.Nearest) > 0 {
+		text += ". The nearest are:\n- " + strings.Join(e.Nearest, "\n- ")
 	}
-	return text + " The nearest are:\n- " + strings.Join(e.Nearest, "\n- ")
+	return text
 }
 
 func (e *NoMatchError) Unwrap() error {

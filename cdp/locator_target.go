@@ -3,12 +3,12 @@ package cdp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/selector"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // element is an element of a document.
@@ -171,7 +171,7 @@ func (p *Page) byRef(ctx context.Context, ref axtree.Ref) (*element, error) {
 		return nil, errGone // the next try learns its fate
 	}
 	if other := d.frame.page; other != p {
-		return nil, fmt.Errorf("ref %s is in tab %d, not in the current one. Select that tab with browser_tabs", ref, slices.Index(p.c.Tabs(), other))
+		return nil, remedy.SelectTab.Errorf("ref %s is in tab %d, not in the current one", ref, slices.Index(p.c.Tabs(), other))
 	}
 	connected, err := d.connected(ctx, key.Node)
 	if err != nil {
@@ -208,5 +208,5 @@ func (p *Page) bySelector(ctx context.Context, top *document, target string) (*e
 }
 
 func invalidSelector(target string, err error) error {
-	return fmt.Errorf("%s is not a ref or a valid selector (%w). Use a ref from browser_snapshot", axtree.Quote(axtree.Clip(target, 200)), err)
+	return remedy.UseRef.Errorf("%s is not a ref or a valid selector (%w)", axtree.Quote(axtree.Clip(target, 200)), err)
 }

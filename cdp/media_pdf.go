@@ -2,12 +2,12 @@ package cdp
 
 import (
 	"context"
-	"fmt"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // PDFOptions lays out a PDF, under the protocol's names. Lengths are in inches.
@@ -35,7 +35,7 @@ func (p *Page) PDF(ctx context.Context, how PDFOptions) (data []byte, err error)
 		defer cancel()
 		reply, err := rpc.Call(ctx, p.session.Session, printToPDF, how)
 		if rpc.Refused(err) {
-			return fmt.Errorf("the browser could not print this page (%w). Use browser_take_screenshot with fullPage", err)
+			return remedy.Screenshot.Errorf("the browser could not print this page (%w)", err)
 		}
 		data = reply.Data
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // StartVideo begins an MP4 recording of the tab. A zero size is the viewport's.
@@ -28,7 +29,7 @@ func (p *Page) StartVideo(ctx context.Context, size Size, fps int) error {
 
 func videoError(err error) error {
 	if refusal, ok := errors.AsType[*rpc.Error](err); ok && strings.Contains(refusal.Message, "wasn't found") {
-		return errors.New("this browser cannot record video: it lacks Page.startScreenRecording. Update Chrome, or use browser_start_tracing")
+		return remedy.Trace.Errorf("this browser cannot record video: it lacks Page.startScreenRecording")
 	}
 	return err
 }

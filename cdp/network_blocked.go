@@ -15,6 +15,7 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/egress"
 	"github.com/axwright/axwright/internal/origin"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // This file stops the requests that the guard's proxy cannot, and says what was stopped.
@@ -188,10 +189,10 @@ func (p *Page) explainFailure(address, errorText string) error {
 		return p.c.cause(hop, errorText)
 	})
 	if refusal, ok := errors.AsType[egress.Refusal](err); ok {
-		return denied(hop, refusal)
+		return denied(strings.TrimSuffix(hop, originTabPath), refusal)
 	}
 	if errors.Is(err, egress.ErrProxyLogin) {
-		return errors.New("the proxy asks for a login (407). Check the user and password in --proxy-server")
+		return remedy.ProxyLogin.Errorf("the proxy asks for a login (407)")
 	}
 	if err != nil {
 		return p.loadError(address, egress.NetError(err))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/axwright/axwright/cdp/storagestate"
@@ -86,7 +85,7 @@ func (c *Context) WatchFetch(ctx context.Context, f Fetch, look func([]Exchange)
 	defer s.close(ctx)
 	p, err := s.enter(ctx, origin)
 	if err != nil {
-		return 0, errors.New(strings.ReplaceAll(err.Error(), originTabPath, ""))
+		return 0, err
 	}
 	return c.watch(ctx, 200*time.Millisecond, func() (bool, error) {
 		list, err := p.fetch(ctx, f)

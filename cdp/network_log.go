@@ -14,6 +14,7 @@ import (
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/ring"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Request is one entry of a tab's network log.
@@ -269,7 +270,7 @@ func (p *Page) request(index int) (request, error) {
 	if r, kept := p.requests.At(index); kept {
 		return *r, nil
 	}
-	return request{}, fmt.Errorf("this tab's log has no request %d. List them with browser_network_requests", index)
+	return request{}, remedy.ListRequests.Errorf("this tab's log has no request %d", index)
 }
 
 // Request returns one entry of the log.

@@ -1,7 +1,6 @@
 package cdp
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -11,6 +10,7 @@ import (
 	"github.com/axwright/axwright/cdp/launch"
 	"github.com/axwright/axwright/internal/egress"
 	"github.com/axwright/axwright/internal/origin"
+	"github.com/axwright/axwright/internal/remedy"
 	"github.com/axwright/axwright/internal/secret"
 )
 
@@ -79,7 +79,7 @@ func (b *Browser) startGuard(o *launch.Options) (err error) {
 	for _, arg := range o.Args {
 		switch name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); name {
 		case "proxy-server", "proxy-bypass-list", "proxy-pac-url", "proxy-auto-detect", "no-proxy-server", "host-resolver-rules", "host-rules":
-			return fmt.Errorf("the browser argument --%s cannot be used with origin lists or --port, where axwright makes the browser's connections. Remove it; for a proxy, use --proxy-server", name)
+			return remedy.DropProxyArgument.Errorf("the browser argument --%s cannot be used with origin lists", name)
 		}
 	}
 	if b.guard.proxy, err = b.startProxy(b.guard.owner.Load); err != nil {

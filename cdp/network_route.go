@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // InterceptedRequest is a request that waits for a script's route handler. Its
@@ -64,7 +65,7 @@ const maxRoutes = 200
 func (c *Context) AddRoute(ctx context.Context, r Route) error {
 	routes := c.Routes()
 	if len(routes) >= maxRoutes {
-		return fmt.Errorf("there are %d routes already, which is the limit. Remove some with browser_unroute", maxRoutes)
+		return remedy.Unroute.Errorf("there are %d routes already, which is the limit", maxRoutes)
 	}
 	return c.SetRoutes(ctx, append(routes, r))
 }

@@ -13,15 +13,16 @@ import (
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/ring"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // The states in which a page cannot be read or driven.
 var (
-	ErrDialog       = errors.New("a dialog is open and blocks the page. Answer it with browser_handle_dialog")
-	ErrNavigating   = errors.New("the page is still waiting for the server. Try again, or use browser_navigate to go elsewhere")
-	ErrUnresponsive = errors.New("the page is not responding: a script keeps it busy. Try again, or use browser_navigate to leave it")
-	ErrCrashed      = errors.New("the page crashed. Use browser_navigate to load it again")
-	ErrTabClosed    = errors.New("the tab was closed. Use browser_tabs to see the open ones")
+	ErrDialog       = remedy.AnswerDialog.Errorf("a dialog is open and blocks the page")
+	ErrNavigating   = remedy.GoElsewhere.Errorf("the page is still waiting for the server")
+	ErrUnresponsive = remedy.Leave.Errorf("the page is not responding: a script keeps it busy")
+	ErrCrashed      = remedy.Reload.Errorf("the page crashed")
+	ErrTabClosed    = remedy.ListTabs.Errorf("the tab was closed")
 )
 
 // Page is one tab.

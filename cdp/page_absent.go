@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/axwright/axwright/cdp/selector"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // stillThere is the reason for which an absence does not hold yet.
@@ -82,9 +83,9 @@ func (p *Page) VerifyRoleAbsent(ctx context.Context, role, name string) (Outcome
 func (p *Page) VerifyTextAbsent(ctx context.Context, target, text string) (Outcome, error) {
 	step := selector.Step{Kind: selector.ByText, Text: &selector.Text{Value: text}}
 	return p.verify(ctx, func(ctx context.Context, a *action) error {
-		still := unmet(func(ctx context.Context) string {
-			return fmt.Sprintf("the text %s is still visible after %v. browser_find shows where", quoted(text), p.targetTimeout(ctx))
-		})
+		still := &retryableError{func(ctx context.Context) error {
+			return remedy.Find.Errorf("the text %s is still visible after %v", quoted(text), p.targetTimeout(ctx))
+		}}
 		if target == "" {
 			if holder, err := p.textHolder(ctx, text); err != nil {
 				return err

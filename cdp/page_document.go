@@ -18,11 +18,12 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 var (
-	errGone     = errors.New("the page changed to another document meanwhile. Take a browser_snapshot")
-	errDetached = errors.New("the element was removed from the page meanwhile. Take a browser_snapshot")
+	errGone     = remedy.Snapshot.Errorf("the page changed to another document meanwhile")
+	errDetached = remedy.Snapshot.Errorf("the element was removed from the page meanwhile")
 )
 
 // localID is the number by which our script in a document knows a node.

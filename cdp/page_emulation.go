@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Emulation is the device and surroundings that pages are given. The zero
@@ -111,7 +112,7 @@ func (c *Context) emulateContext(ctx context.Context, id proto.BrowserContextID)
 			granted, refusal = granted || err == nil, cmp.Or(refusal, err)
 		}
 		if !granted {
-			return fmt.Errorf("this browser cannot grant %s: %w. Leave it out of --grant-permissions", permission, refusal)
+			return remedy.DropPermission.Errorf("this browser cannot grant %s: %w", permission, refusal)
 		}
 	}
 	return nil

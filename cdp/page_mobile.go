@@ -3,13 +3,13 @@ package cdp
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 func (p *Page) visualViewport(ctx context.Context) (page.VisualViewport, error) {
@@ -37,6 +37,6 @@ func (p *Page) onScreen(ctx context.Context, el *element, at point) (point, erro
 		return at, gone(err)
 	}
 	return at, &retryableError{func(ctx context.Context) error {
-		return errors.New(p.label(ctx, el) + " cannot be brought onto the device's screen. Use browser_resize, or start without --device")
+		return remedy.Resize.Errorf("%s cannot be brought onto the device's screen", p.label(ctx, el))
 	}}
 }

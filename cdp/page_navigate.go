@@ -15,6 +15,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Navigate loads an address, whatever dialog or script holds the page now.
@@ -33,7 +34,7 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 		case reply.IsDownload:
 			return p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.downloaded > since })
 		case reply.ErrorText == "net::ERR_ABORTED":
-			return errors.New("the browser did not load a page: the server sent no content, or another navigation took over. Take a browser_snapshot")
+			return remedy.Snapshot.Errorf("the browser did not load a page: the server sent no content, or another navigation took over")
 		case reply.ErrorText != "" && reply.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 			// Let the error page commit, or it would interrupt the next call.
 			_ = p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.main.committed > since })
@@ -69,7 +70,16 @@ func (p *Page) loadError(address, failure string) error {
 	if err := p.explainFailure(address, failure); err != nil {
 		return err
 	}
-	err := fmt.Errorf("could not load %s: %s. %s", axtree.Inline(axtree.Clip(address, 200)), failure, advice(failure))
+	err := fmt.Errorf("could not load %s: %s", axtree.Inline(axtree.Clip(strings.TrimSuffix(address, originTabPath), 200)), failure)
+	switch failure {
+	case "net::ERR_CERT_AUTHORITY_INVALID", "net::ERR_CERT_COMMON_NAME_INVALID", "net::ERR_CERT_DATE_INVALID":
+		return remedy.TrustCertificate.Errorf("%w", err)
+	case "net::ERR_INVALID_AUTH_CREDENTIALS":
+		return fmt.Errorf("%w. %s", err, passwordAdvice)
+	case "net::ERR_SSL_PROTOCOL_ERROR":
+		return fmt.Errorf("%w. The server may speak plain HTTP: try http://", err)
+	}
+	err = fmt.Errorf("%w. Check the address, and that the server is running", err)
 	if slices.Contains(cutOff, failure) {
 		return classed{err, ErrCutOff}
 	}
@@ -92,18 +102,6 @@ func (p *Page) noteChallenge() {
 	}
 }
 
-func advice(failure string) string {
-	switch failure {
-	case "net::ERR_CERT_AUTHORITY_INVALID", "net::ERR_CERT_COMMON_NAME_INVALID", "net::ERR_CERT_DATE_INVALID":
-		return "If you trust the site, start axwright with --ignore-https-errors"
-	case "net::ERR_INVALID_AUTH_CREDENTIALS":
-		return passwordAdvice
-	case "net::ERR_SSL_PROTOCOL_ERROR":
-		return "The server may speak plain HTTP: try http://"
-	}
-	return "Check the address, and that the server is running"
-}
-
 // Reload loads the page again.
 func (p *Page) Reload(ctx context.Context) error {
 	return p.leave(ctx, func(ctx context.Context, since int64) error {
@@ -123,7 +121,7 @@ func (p *Page) Go(ctx context.Context, delta int) error {
 		}
 		to := int(history.CurrentIndex) + delta
 		if to < 0 || to >= len(history.Entries) {
-			return errors.New("the tab's history has no page in that direction. Use browser_navigate")
+			return remedy.Navigate.Errorf("the tab's history has no page in that direction")
 		}
 		if _, err := rpc.Call(ctx, p.session.Session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[to].ID}); err != nil {
 			return err
@@ -158,7 +156,7 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	for _, d := range docs {
 		d.send("arm") // the address may differ only in its fragment
 	}
-	timeout := classify(ErrTimeout, "the server did not answer within %v, so the navigation was stopped. Try again, or raise --timeout-navigation", p.b.cfg.NavigationTimeout)
+	timeout := classed{remedy.RaiseNavigationTimeout.Errorf("the server did not answer within %v, so the navigation was stopped", p.b.cfg.NavigationTimeout), ErrTimeout}
 	limited, cancel := context.WithTimeoutCause(ctx, p.b.cfg.NavigationTimeout, timeout)
 	defer cancel()
 	stopWatching := func() bool { return false }
@@ -172,7 +170,7 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	if limited.Err() != nil {
 		rpc.Send(p.session.Session, page.StopLoading, proto.Empty{})
 		if p.wedged(ctx) {
-			return errors.New("a dialog opened just as the page was being left, and the browser cannot dismiss it. Close the tab with browser_tabs")
+			return remedy.CloseTab.Errorf("a dialog opened just as the page was being left, and the browser cannot dismiss it")
 		}
 	}
 	if errors.Is(err, rpc.ErrCrashed) {

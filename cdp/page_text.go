@@ -3,11 +3,11 @@ package cdp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Markdown returns the page, or one element, with the content of its frames.
@@ -74,9 +74,9 @@ func (p *Page) WaitForText(ctx context.Context, text string, shown bool, timeout
 			case err != nil && !errors.Is(err, errGone) && (!errors.Is(err, ErrUnresponsive) || time.Now().After(deadline)):
 				return err
 			case time.Now().After(deadline) && shown:
-				return fmt.Errorf("%s did not appear within %v. Take a browser_snapshot, or wait longer with time", axtree.Quote(axtree.Clip(text, 200)), timeout)
+				return remedy.SnapshotOrWait.Errorf("%s did not appear within %v", axtree.Quote(axtree.Clip(text, 200)), timeout)
 			case time.Now().After(deadline):
-				return fmt.Errorf("%s is still there after %v. Take a browser_snapshot, or wait longer with time", axtree.Quote(axtree.Clip(text, 200)), timeout)
+				return remedy.SnapshotOrWait.Errorf("%s is still there after %v", axtree.Quote(axtree.Clip(text, 200)), timeout)
 			}
 			if err := pause(ctx, attempt); err != nil {
 				return err

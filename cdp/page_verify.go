@@ -12,6 +12,7 @@ import (
 	"github.com/axwright/axwright/cdp/internal/describe"
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 	"github.com/axwright/axwright/cdp/selector"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 func quoted(text string) string { return axtree.Quote(axtree.Clip(text, 200)) }
@@ -369,7 +370,7 @@ func (f field) compareWith(ctx context.Context, want string, as *Assertion) (str
 		same = slices.ContainsFunc(chosen, text.Match) || len(chosen) == 0 && want == ""
 		holds, as.Matcher, as.Arguments = quotedList(chosen), "toContainText", []string{want}
 	default:
-		return "", fmt.Errorf("%s is not a form field. Check its text with browser_verify_text_visible", f.el.doc.frame.page.label(ctx, f.el))
+		return "", remedy.VerifyText.Errorf("%s is not a form field", f.el.doc.frame.page.label(ctx, f.el))
 	}
 	if same {
 		return "", nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/cdp/storagestate"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Storage is the state that every new context starts with.
@@ -69,7 +70,7 @@ func storageFailure(area string, err error) error {
 	case strings.Contains(string(refusal), "quota"):
 		return fmt.Errorf("the site's %s is full, so nothing was stored. Remove items, or store less", area)
 	}
-	return fmt.Errorf("this page has no %s. Use browser_navigate to open a page of the site first", area)
+	return remedy.OpenSite.Errorf("this page has no %s", area)
 }
 
 // knownOrigins returns the origins that may have local storage, sorted.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/tools"
 )
 
 type healthReport struct {
@@ -36,7 +37,7 @@ func (s *service) health(w http.ResponseWriter, _ *http.Request) {
 		report.Status, report.Reason = "unavailable", "no browser can be started; the server's log says why"
 	case health.Err != nil:
 		report.Status = "unavailable"
-		report.Reason, _, _ = strings.Cut(s.pool.Redact(health.Err.Error()), "\n")
+		report.Reason, _, _ = strings.Cut(s.pool.Redact(tools.Advise(health.Err).Error()), "\n")
 	case health.Saturated:
 		report.Status, report.Reason = "busy", "all sessions are in use and the queue is full"
 	default:

@@ -200,7 +200,7 @@ func (l *liveView) viewing(do func(*http.Request, *tools.Viewer, []byte) error) 
 			return
 		}
 		if err := do(r, viewer, body); err != nil {
-			refuse(w, http.StatusConflict, viewer.Session.Redact(err.Error()))
+			refuse(w, http.StatusConflict, viewer.Session.Redact(tools.Advise(err).Error()))
 			return
 		}
 		w.WriteHeader(http.StatusNoContent)

@@ -12,11 +12,14 @@
 //	reply.go     Result, and the typed Reply
 //	reply_*      gathering a reply, and rendering its text and code
 //	export*      a recording as a Playwright test
+//	advice.go    the tool or flag that helps with an error from below
 //	kinds.go     the kinds of failure
 //	internal/args  schemas and decoding, from a struct's tags
 //
 // To add a tool, declare it with define in a tool_ file, name it in all, and
-// run make docs. To take part in every call, add a hook to hooks.
+// run make docs. To take part in every call, add a hook to hooks. To give an
+// error of a lower package advice, add a code to internal/remedy, make the error
+// with its Errorf, and word the code in remedies.
 //
 // # Owners
 //

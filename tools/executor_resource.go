@@ -55,7 +55,7 @@ func readSnapshot(ctx context.Context, p *cdp.Page) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	out := axtree.Render(view.Root, axtree.Options{Budget: usable(maxResource)})
+	out := renderTree(view.Root, axtree.Options{Budget: usable(maxResource)})
 	view.Shown(out)
 	return out.Text, nil
 }

@@ -141,7 +141,7 @@ func followVideo(ctx context.Context, c *call, _ boundCall) {
 		v.started, v.finished = v.started+1, append(v.finished, fmt.Sprintf("Only the first %d tabs were recorded.", maxVideoTabs))
 	default:
 		if err := v.roll(ctx, p); err != nil {
-			v.finished = append(v.finished, "A tab could not be recorded: "+err.Error()+".")
+			v.finished = append(v.finished, "A tab could not be recorded: "+Advise(err).Error()+".")
 		}
 	}
 }
@@ -167,7 +167,7 @@ func cutVideo(ctx context.Context, c *call, only *cdp.Page) {
 			link, err = c.save(ctx, "Video", name, "mp4", data.Bytes())
 		}
 		if err != nil {
-			link = fmt.Sprintf("The video of %s was not saved: %v.", inline(p.Info().URL, 200), err)
+			link = fmt.Sprintf("The video of %s was not saved: %v.", inline(p.Info().URL, 200), Advise(err))
 		} else {
 			v.saved++
 		}

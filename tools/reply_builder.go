@@ -65,6 +65,7 @@ const retryAfter = 5 * time.Second
 
 // build returns the finished result, with its code in the given language.
 func (b *replyBuilder) build(language string, redact func(string) string) Result {
+	b.err = Advise(b.err)
 	r := Result{
 		Images: b.images, IsError: b.err != nil, Kind: kindOf(b.err), Err: b.err, JSON: b.json,
 		Reply: Reply{Results: b.results, Tabs: b.tabs, Page: b.about, Modals: b.modals, Snapshots: b.snapshots, Events: b.events, tabsListed: b.tabsListed, pageKnown: b.pageKnown},

@@ -91,7 +91,7 @@ func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event
 		}
 		return "Still pending: " + strings.Join(items, "; ")
 	default:
-		return e.Text
+		return fill(remedies[e.Remedy], e.Text)
 	}
 }
 

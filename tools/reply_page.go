@@ -71,7 +71,7 @@ func (c *call) reportSnapshot(ctx context.Context, p *cdp.Page) {
 		err = c.captureChanges(ctx, p)
 	}
 	if err != nil && c.err == nil && !errors.Is(err, cdp.ErrDialog) {
-		c.snapshots = []Snapshot{{Kind: SnapshotFailed, Text: err.Error()}}
+		c.snapshots = []Snapshot{{Kind: SnapshotFailed, Text: Advise(err).Error()}}
 	}
 }
 
@@ -146,7 +146,7 @@ func (c *call) showPage(ctx context.Context, view *cdp.View, o axtree.Options) (
 }
 
 func (b *replyBuilder) showTree(view *cdp.View, root *axtree.Node, o axtree.Options) {
-	out := axtree.Render(root, o)
+	out := renderTree(root, o)
 	view.Shown(out)
 	b.snapshots = append(b.snapshots, Snapshot{Kind: SnapshotTree, Text: out.Text, Folded: out.Folded})
 	b.noteOmissions(out, o.Interactive)
@@ -185,7 +185,7 @@ func (c *call) savePage(ctx context.Context, view *cdp.View, root *axtree.Node, 
 	if err := c.addBoxes(ctx, view, root, &o); err != nil {
 		return err
 	}
-	out := axtree.Render(root, o)
+	out := renderTree(root, o)
 	path, err := c.write(ctx, filename, "yml", []byte(c.session.Redact(out.Text)+"\n"))
 	if err != nil {
 		return err

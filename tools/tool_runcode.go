@@ -161,6 +161,11 @@ func (r *scriptRules) Readable(paths []string) (resolved []string, err error) {
 
 func (r *scriptRules) Secrets() []string { return r.call.cfg.Macros.Secrets }
 
+func (r *scriptRules) Explain(err error) (timeout bool, advised error) {
+	kind := kindOf(err)
+	return kind == KindTimeout || kind == KindNotFound, Advise(err)
+}
+
 func (r *scriptRules) Redact(text string) string { return r.call.redact(text) }
 
 func (r *scriptRules) Save(ctx context.Context, name, extension string, data []byte) (string, error) {

@@ -134,7 +134,7 @@ var findTool = define(spec{
 	if err != nil {
 		return err
 	}
-	q := axtree.Query{Pattern: a.pattern, Offset: a.Offset, Limit: a.MaxResults}
+	q := axtree.Query{ClipHint: clipHint, Pattern: a.pattern, Offset: a.Offset, Limit: a.MaxResults}
 	if a.Filename == "" {
 		q.Budget = usable(maxText)
 	}

@@ -103,7 +103,7 @@ func (a *verifyRequestArgs) fault(ctx context.Context, e cdp.Exchange) string {
 	case err != nil && !a.Fetch:
 		return "the browser no longer has its body; try fetch: true"
 	case err != nil:
-		return err.Error()
+		return Advise(err).Error()
 	}
 	got, err := decodeJSON(body)
 	if err != nil {

@@ -15,6 +15,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
+
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // maxDiscovery bounds the reply to /json/version, which is some 400 bytes.
@@ -37,16 +39,16 @@ func (o Options) connect(ctx context.Context) (*Browser, error) {
 	}
 	u, err := url.Parse(endpoint)
 	if err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, u.Scheme) {
-		return nil, errors.New("--cdp-endpoint must be an http, https, ws or wss address, such as http://localhost:9222")
+		return nil, remedy.EndpointForm.Errorf("the endpoint must be an http, https, ws or wss address")
 	}
 	// Errors name the host alone: the rest of the address often holds a token.
 	conn, err := dial(ctx, u, o.Headers)
 	if err != nil {
-		return nil, fmt.Errorf("cannot connect to the browser at %s: %w; check that it runs with --remote-debugging-port, and check --cdp-endpoint and --cdp-header", u.Host, err)
+		return nil, remedy.CheckConnection.Errorf("cannot connect to the browser at %s: %w", u.Host, err)
 	}
 	b, err := greet(ctx, conn)
 	if err != nil {
-		return nil, fmt.Errorf("%s does not answer as a browser: %w; check --cdp-endpoint", u.Host, err)
+		return nil, remedy.CheckEndpoint.Errorf("%s does not answer as a browser: %w", u.Host, err)
 	}
 	return b, nil
 }

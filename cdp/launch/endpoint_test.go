@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 func TestEndpoint(t *testing.T) {
@@ -59,7 +61,8 @@ func TestEndpoint(t *testing.T) {
 	}
 
 	_, err := Start(t.Context(), Options{Endpoint: gate.URL})
-	wantError(t, err, "HTTP 401", "--cdp-header")
+	wantError(t, err, "HTTP 401")
+	wantRemedy(t, err, remedy.CheckConnection)
 }
 
 func TestEndpointErrorsHideTheToken(t *testing.T) {

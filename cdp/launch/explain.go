@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 const (
@@ -18,34 +20,41 @@ const (
 var fixes = []struct {
 	symptom *regexp.Regexp
 	fix     string
+	remedy  remedy.Code
 }{
 	{
 		regexp.MustCompile(`error while loading shared libraries|Library not loaded|Error loading shared library`),
 		"A system library is missing. Install Chromium from the system's packages, which brings its libraries along (Debian: sudo apt-get install chromium)",
+		remedy.None,
 	},
 	{
-		regexp.MustCompile(`No usable sandbox|SUID sandbox helper|Failed to move to new namespace|without --no-sandbox`),
-		"Chrome's sandbox cannot start here. Allow unprivileged user namespaces or install the sandbox helper (Debian: sudo apt-get install chromium-sandbox); in a container that you trust, pass --no-sandbox",
+		regexp.MustCompile(`No usable sandbox|SUID sandbox helper|Failed to move to new namespace|Running as root without`),
+		"Chrome's sandbox cannot start here. Allow unprivileged user namespaces or install the sandbox helper (Debian: sudo apt-get install chromium-sandbox)",
+		remedy.NoSandbox,
 	},
 	{
 		regexp.MustCompile(`Missing X server|cannot open display|Failed to connect to Wayland|platform failed to initialize`),
-		"The display cannot be opened. Pass --headless, or set DISPLAY to a running X server",
+		"The display cannot be opened",
+		remedy.Headless,
 	},
 	{
 		regexp.MustCompile(`requires the chromium snap`),
 		"This command is only a placeholder. Run: sudo snap install chromium",
+		remedy.None,
 	},
 	{
 		regexp.MustCompile(`remote debugging requires a non-default data directory`),
-		"Chrome refuses to be automated in its everyday profile. Choose another --user-data-dir",
+		"Chrome refuses to be automated in its everyday profile",
+		remedy.OtherProfile,
 	},
 	{
 		regexp.MustCompile(`remote debugging is disallowed`),
-		"A policy on this machine forbids automating this browser. Choose another with --browser or --executable-path",
+		"A policy on this machine forbids automating this browser",
+		remedy.OtherBrowser,
 	},
 }
 
-const generalFix = "Check that this is Chrome, Chromium or Edge and that it starts by itself, or choose another with --browser or --executable-path"
+const generalFix = "Check that this is Chrome, Chromium or Edge and that it starts by itself"
 
 var (
 	profileRefused = regexp.MustCompile(`ProcessSingleton|SingletonLock|profile appears to be in use|existing browser session`)
@@ -72,20 +81,20 @@ func explain(ctx context.Context, p *process, prof *profile) error {
 	default:
 		what = fmt.Errorf("%s does not speak the DevTools protocol on its pipe", p.cmd.Path)
 	}
-	fix := fixFor(output)
+	fix, code := fixFor(output)
 	if exited && fix == generalFix {
 		what = transientError{what}
 	}
-	return errors.Join(fmt.Errorf("%w. %s.%s", what, fix, excerpt(output)), killErr)
+	return errors.Join(fmt.Errorf("%w.%s", code.Errorf("%w. %s", what, fix), excerpt(output)), killErr)
 }
 
-func fixFor(output string) string {
+func fixFor(output string) (string, remedy.Code) {
 	for _, f := range fixes {
 		if f.symptom.MatchString(output) {
-			return f.fix
+			return f.fix, f.remedy
 		}
 	}
-	return generalFix
+	return generalFix, remedy.CheckBrowser
 }
 
 // excerpt returns the telling lines of the browser's output, indented.

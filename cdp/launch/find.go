@@ -2,7 +2,6 @@ package launch
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/internal/cft"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 const (
@@ -89,7 +89,7 @@ func find(browser string, headless bool) (executable, error) {
 		}
 		how = strings.TrimSuffix(command+" or "+how, " or ")
 	}
-	return executable{}, fmt.Errorf("%s. Install it %s, or pass --executable-path", missing, how)
+	return executable{}, remedy.NameExecutable.Errorf("%s. Install it %s", missing, how)
 }
 
 // Download returns the binary of Chrome for Testing that Find would accept as
@@ -120,7 +120,7 @@ func candidates(browser string, headless bool) ([]product, error) {
 		}
 		return slices.Concat(products[1:], products[:1]), nil
 	case "firefox", "webkit", "safari":
-		return nil, fmt.Errorf("%s is not supported, as axwright speaks the Chrome DevTools Protocol: use --browser chrome, chromium or msedge", name)
+		return nil, remedy.UseChromium.Errorf("%s is not supported, as axwright speaks the Chrome DevTools Protocol", name)
 	case "edge":
 		name = "msedge"
 	case "chromium-headless-shell", "chrome-headless-shell":
@@ -137,7 +137,7 @@ func candidates(browser string, headless bool) ([]product, error) {
 		}
 		names = append(names, p.name)
 	}
-	return nil, fmt.Errorf("unknown browser %q: use one of %s, or pass --executable-path", browser, strings.Join(names, ", "))
+	return nil, remedy.NameExecutable.Errorf("unknown browser %q: use one of %s", browser, strings.Join(names, ", "))
 }
 
 func (p product) places(goos string) []string {
@@ -195,7 +195,7 @@ func (o Options) executable() (executable, error) {
 	}
 	path, err := exec.LookPath(o.ExecutablePath)
 	if err != nil {
-		return executable{}, fmt.Errorf("cannot run %s: %w; correct --executable-path, or leave it out to use an installed browser",
+		return executable{}, remedy.CorrectExecutable.Errorf("cannot run %s: %w",
 			o.ExecutablePath, errors.Unwrap(err))
 	}
 	return executable{path, productName(path)}, nil

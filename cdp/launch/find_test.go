@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 func TestFind(t *testing.T) {
@@ -21,7 +23,8 @@ func TestFind(t *testing.T) {
 	}
 
 	_, err := Find("", true)
-	wantError(t, err, "no Chrome, Chromium or Edge", "`axwright install`", "--executable-path")
+	wantError(t, err, "no Chrome, Chromium or Edge", "`axwright install`")
+	wantRemedy(t, err, remedy.NameExecutable)
 	_, err = Find("chrome-beta", true)
 	wantError(t, err, "chrome-beta was not found", "google.com/chrome/beta")
 

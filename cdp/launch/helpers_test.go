@@ -3,6 +3,7 @@ package launch
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // options returns the options for the browser under test.
@@ -64,6 +67,13 @@ func wantError(t *testing.T, err error, parts ...string) {
 		if !strings.Contains(err.Error(), part) {
 			t.Errorf("error lacks %q:\n%v", part, err)
 		}
+	}
+}
+
+func wantRemedy(t *testing.T, err error, want remedy.Code) {
+	t.Helper()
+	if e, ok := errors.AsType[*remedy.Error](err); !ok || e.Code != want {
+		t.Errorf("error lacks remedy %d:\n%v", want, err)
 	}
 }
 

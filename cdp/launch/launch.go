@@ -18,6 +18,8 @@ import (
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/chromedp"
+
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // Options says which browser to use and how. The zero value starts the first
@@ -102,7 +104,7 @@ func Start(ctx context.Context, o Options) (*Browser, error) {
 	case o.UserDataDir != "":
 		b, err := startIn(ctx, exe, o, o.UserDataDir)
 		if _, ok := errors.AsType[*profileError](err); ok {
-			return nil, fmt.Errorf("%w\nClose the browser that uses it, choose another --user-data-dir, or pass --isolated", err)
+			return nil, remedy.FreeProfile.Errorf("%w", err)
 		}
 		return b, err
 	default:
@@ -136,14 +138,14 @@ func (b *Browser) Close() error { return b.close() }
 
 func (o Options) validate() error {
 	if o.Isolated && o.UserDataDir != "" {
-		return errors.New("--isolated and --user-data-dir exclude each other: pass one of them")
+		return remedy.OneProfile.Errorf("the options Isolated and UserDataDir exclude each other")
 	}
 	for _, arg := range o.Args {
 		if !strings.HasPrefix(arg, "-") {
 			return fmt.Errorf("browser argument %q is not a switch: write it as --name or --name=value", arg)
 		}
 		if name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); name == "user-data-dir" {
-			return errors.New("the profile cannot be set through a browser argument: use axwright's own --user-data-dir")
+			return remedy.OwnProfileOption.Errorf("the profile cannot be set through a browser argument")
 		}
 	}
 	return nil
@@ -183,7 +185,7 @@ func startIn(ctx context.Context, exe executable, o Options, dir string) (*Brows
 	}
 	proc, err := spawn(exe.path, switches(o, exe.isShell(), prof.dir), append(prof.environ(), o.Env...))
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot run %s: %w; check --executable-path", exe.path, err), prof.release())
+		return nil, errors.Join(remedy.CheckExecutable.Errorf("cannot run %s: %w", exe.path, err), prof.release())
 	}
 	userAgent, err := handshake(ctx, proc.conn)
 	if err != nil {

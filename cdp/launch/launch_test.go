@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"go.uber.org/goleak"
+
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // TestMain doubles as a server for tests that kill one.
@@ -133,7 +135,8 @@ func TestChosenProfileInUse(t *testing.T) {
 	o.UserDataDir = t.TempDir()
 	start(t, o)
 	_, err := Start(t.Context(), o)
-	wantError(t, err, o.UserDataDir, "in use", "--isolated")
+	wantError(t, err, o.UserDataDir, "in use")
+	wantRemedy(t, err, remedy.FreeProfile)
 }
 
 func TestProfileHeldByAnotherChrome(t *testing.T) {
@@ -203,8 +206,8 @@ func TestFailedStart(t *testing.T) {
 			`echo "chrome: error while loading shared libraries: libnss3.so" >&2; exit 127`,
 			[]string{"libnss3.so", "exit status 127", "apt-get install chromium"},
 		},
-		"sandbox": {`echo "FATAL: No usable sandbox!" >&2; exit 1`, []string{"No usable sandbox", "--no-sandbox"}},
-		"silent":  {`exit 0`, []string{"printed nothing", "--executable-path"}},
+		"sandbox": {`echo "FATAL: No usable sandbox!" >&2; exit 1`, []string{"No usable sandbox", "sandbox helper"}},
+		"silent":  {`exit 0`, []string{"printed nothing", "starts by itself"}},
 		"flood":   {`echo first; seq 100000; echo last; exit 1`, []string{"first", "last"}},
 		"garbage": {`printf 'hello\0' >&4; sleep 600`, []string{"does not speak"}},
 	} {
@@ -245,13 +248,13 @@ func TestCancelledStart(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	for want, o := range map[string]Options{
-		"exclude each other":        {Isolated: true, UserDataDir: "x"},
-		"is not a switch":           {Args: []string{"example"}},
-		"own --user-data-dir":       {Args: []string{"--user-data-dir=x"}},
-		"correct --executable-path": {ExecutablePath: filepath.Join(t.TempDir(), "absent")},
-		"firefox is not supported":  {Browser: "firefox", ExecutablePath: "sh"},
-		"unknown browser":           {Browser: "lynx"},
-		"must be an http":           {Endpoint: "ftp://localhost"},
+		"exclude each other":       {Isolated: true, UserDataDir: "x"},
+		"is not a switch":          {Args: []string{"example"}},
+		"profile cannot be set":    {Args: []string{"--user-data-dir=x"}},
+		"cannot run":               {ExecutablePath: filepath.Join(t.TempDir(), "absent")},
+		"firefox is not supported": {Browser: "firefox", ExecutablePath: "sh"},
+		"unknown browser":          {Browser: "lynx"},
+		"must be an http":          {Endpoint: "ftp://localhost"},
 	} {
 		_, err := Start(t.Context(), o)
 		wantError(t, err, want)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/internal/remedy"
 	"github.com/axwright/axwright/internal/textfile"
 )
 
@@ -101,7 +102,7 @@ func Read(path string) (State, error) {
 
 // Parse reads and checks the JSON of a storage state.
 func Parse(text string) (State, error) {
-	const form = `A storage state is {"cookies": […], "origins": […]}, as browser_storage_state and Playwright write it`
+	const form = `A storage state is {"cookies": […], "origins": […]}`
 	var file struct {
 		Cookies []Cookie `json:"cookies"`
 		Origins []struct {
@@ -113,13 +114,13 @@ func Parse(text string) (State, error) {
 	err := json.Unmarshal([]byte(text), &file)
 	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return State{}, fmt.Errorf("line %d is not valid JSON. %s", line(e.Offset), form)
+		return State{}, remedy.StorageStateForm.Errorf("line %d is not valid JSON. %s", line(e.Offset), form)
 	}
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && e.Field != "" {
 		return State{}, fmt.Errorf("line %d: %s cannot be a JSON %s", line(e.Offset), strings.ReplaceAll(e.Field, "OriginState.", ""), e.Value)
 	}
 	if err != nil || file.Cookies == nil && file.Origins == nil && strings.Join(strings.Fields(text), "") != "{}" {
-		return State{}, errors.New("it has no cookies and no origins. " + form)
+		return State{}, remedy.StorageStateForm.Errorf("it has no cookies and no origins. %s", form)
 	}
 	state := State{Cookies: file.Cookies}
 	for _, o := range file.Origins {

@@ -151,6 +151,7 @@ func (f *flags) configure(s *setup) error {
 	if err != nil {
 		return err
 	}
+	zerolog.ErrorMarshalFunc = func(err error) any { return tools.Advise(err) }
 	s.log = zerolog.New(os.Stderr).Level(level).With().Timestamp().Logger()
 	for _, warning := range f.warnings() {
 		s.log.Warn().Msg(warning)

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/axwright/axwright/tools"
 )
 
 // Exit codes.
@@ -48,7 +50,7 @@ func main() {
 		return
 	}
 	if !errors.Is(err, errReported) {
-		fmt.Fprintln(os.Stderr, "axwright:", err)
+		fmt.Fprintln(os.Stderr, "axwright:", tools.Advise(err))
 	}
 	if _, usage := errors.AsType[usageError](err); usage {
 		os.Exit(exitUsage)

@@ -24,8 +24,8 @@ import (
 	"github.com/axwright/axwright/internal/script/engine"
 )
 
-// Rules are the caller's guard rails. Permit, Readable and Redact may be called
-// from any goroutine, also after the script has returned.
+// Rules are the caller's guard rails. Permit, Readable, Explain and Redact may be
+// called from any goroutine, also after the script has returned.
 type Rules interface {
 	// Permit says whether the caller may use a tool.
 	Permit(tool string) error
@@ -35,6 +35,8 @@ type Rules interface {
 	Readable(paths []string) ([]string, error)
 	// Secrets returns the names of those that can be entered.
 	Secrets() []string
+	// Explain adds advice to an error, and says whether Playwright would call it a time-out.
+	Explain(err error) (timeout bool, advised error)
 	// Redact hides secrets in text, before it is cut.
 	Redact(text string) string
 	// Save writes a file, in the output folder if it has no name, and returns its path.
@@ -341,8 +343,9 @@ func (e *Engine) log(args json.RawMessage) {
 func (e *Engine) reply(id int, value any, err error) {
 	m := message{ID: id, Value: value}
 	if err != nil {
-		m = message{ID: id, Error: err.Error(), Timeout: errors.Is(err, cdp.ErrNoMatch) || errors.Is(err, cdp.ErrTimeout)}
 		e.mu.Lock()
+		timeout, err := e.rules.Explain(err)
+		m = message{ID: id, Error: err.Error(), Timeout: timeout}
 		if e.current != nil {
 			e.current.refused = err
 		}

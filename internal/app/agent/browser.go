@@ -52,7 +52,7 @@ func (l Local) Screenshot(ctx context.Context) []byte {
 func (l Local) Drain(ctx context.Context, awaited func(string) bool) *tools.Detail {
 	detail, _, err := l.Executor.Drain(ctx, tools.Request{}, awaited)
 	if err != nil {
-		return &tools.Detail{Gap: err.Error()}
+		return &tools.Detail{Gap: tools.Advise(err).Error()}
 	}
 	return detail
 }

@@ -34,7 +34,7 @@ func (r report) browser(ctx context.Context, o launch.Options) {
 	if o.Endpoint == "" {
 		path, err := o.Program()
 		if err != nil {
-			r.add("browser", finding{level: failure, text: err.Error()})
+			r.add("browser", finding{level: failure, text: tools.Advise(err).Error()})
 			r.add("launch", finding{level: skipped, text: "there is no browser, so sandbox and fonts are not checked either"})
 			return
 		}
@@ -62,7 +62,7 @@ func (r report) browser(ctx context.Context, o launch.Options) {
 		}
 	}
 	if err != nil {
-		r.add("launch", finding{level: failure, text: err.Error()})
+		r.add("launch", finding{level: failure, text: tools.Advise(err).Error()})
 		r.add("sandbox", finding{level: skipped, text: "the browser did not start, so fonts are not checked either"})
 		return
 	}

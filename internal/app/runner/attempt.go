@@ -116,7 +116,7 @@ func (a *attempt) drain(ctx context.Context) {
 		return a.judge.Owns(url) && !a.plan.Allow.ServerErrors.Covers(url)
 	})
 	if err != nil {
-		detail = &tools.Detail{Gap: err.Error()}
+		detail = &tools.Detail{Gap: tools.Advise(err).Error()}
 	}
 	for _, r := range unanswered {
 		a.test.Notes = addLine(a.test.Notes, fmt.Sprintf("%s %s had no answer by the end, so it was not judged.", r.Method, r.URL))
