@@ -194,7 +194,7 @@
     const work = begin(kind, delay ? `a ${delay} ms timer` : 'a callback', () => [callback, new Trace().stack], delay);
     if (work?.keys.length && delay) {
       work.sites = [siteOf(`${delay} ${work.keys[1]}`)];
-      work.acts = !callback.name.startsWith('bound ') && ACTS.test(apply(sourceOf, callback, []).slice(0, 500));
+      work.acts = !/^bound /.test(callback.name) && ACTS.test(apply(sourceOf, callback, []).slice(0, 500));
     }
     return work;
   }

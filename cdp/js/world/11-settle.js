@@ -49,9 +49,8 @@ function timerMatters(timer, page, changedBefore) {
   if (timer.again && page.answered && !page.busy && evidence.answeredAt < timer.began - MESSAGE_GAP) return false;
   // A search that ignored the last text may well take this one.
   if (timer.typed && (evidence.field instanceof HTMLInputElement || !page.answered)) return true;
-  // One that a message sets, and nothing else with it, often stands for the server's work and is cleared as that ends.
-  const watchdog = !!timer.answering && Math.abs(evidence.answeredAt - timer.began) > MESSAGE_GAP / 2;
-  return changedBefore ?? (!page.answered || !!page.busy || !!timer.acts || watchdog || timer.delay <= BRIEF);
+  // One that a message sets often puts off a spinner, and is cleared as the server's work ends.
+  return changedBefore ?? (!page.answered || !!page.busy || !!timer.acts || timer.delay <= (timer.answering ? SETTLE_LIMIT / 2 : BRIEF));
 }
 
 /**
