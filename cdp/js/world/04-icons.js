@@ -89,7 +89,7 @@ const switchedIcons = new Map();
 /** Notes the icons that a named control hides, and returns how it looks if it shows a tick. @param {Element} control */
 function readIcons(control) {
   let looks = '';
-  for (const { icon, name } of iconsIn(control)) {
+  for (const { icon, name } of remembered(control, iconsIn)) {
     if (isPainted(icon)) {
       if (name === 'check') looks = 'check icon';
     } else if (name !== 'check' && isPainted(control)) {
@@ -110,7 +110,7 @@ function* switchedOn(pressable) {
     if (!list.isConnected) switchedIcons.delete(list);
     for (const item of members(list).children) {
       const control = [item, item.childElementCount === 1 ? item.firstElementChild : null].find((el) => el && pressable(el));
-      const shown = control && iconsIn(control).find(({ icon, name }) => names.has(name) && isPainted(icon));
+      const shown = control && remembered(control, iconsIn).find(({ icon, name }) => names.has(name) && isPainted(icon));
       if (shown) yield [control, `${shown.name} icon`.trim()];
     }
   }
