@@ -12,13 +12,21 @@ func TestMissedTargetsFailTheRun(t *testing.T) {
 	result := func(flows, memory int, failures ...error) *outcome {
 		return &outcome{times: make([]time.Duration, flows), took: time.Second, memory: memory, failures: failures}
 	}
-	for want, r := range map[string]row{
-		"":                   {50, result(20, 25), result(10, 100)},
-		"throughput target":  {50, result(19, 25), result(10, 100)},
-		"memory target":      {50, result(20, 26), result(10, 100)},
-		"another's state":    {50, result(20, 25, errLeak), nil},
-		"nothing to compare": {50, result(20, 25), result(0, 100, io.EOF)},
+	floor := result(30, 0)
+	for _, c := range []struct {
+		want string
+		row  row
+	}{
+		{"", row{50, result(20, 25), result(10, 100), floor}},
+		{"", row{50, result(17, 25), result(10, 100), result(20, 0)}},
+		{"throughput target", row{50, result(16, 25), result(10, 100), result(20, 0)}},
+		{"throughput target", row{50, result(19, 25), result(10, 100), floor}},
+		{"the floor failed", row{50, result(17, 25), result(10, 100), result(20, 0, io.EOF)}},
+		{"memory target", row{50, result(20, 26), result(10, 100), floor}},
+		{"another's state", row{50, result(20, 25, errLeak), nil, floor}},
+		{"nothing to compare", row{50, result(20, 25), result(0, 100, io.EOF), floor}},
 	} {
+		want, r := c.want, c.row
 		if err := report(io.Discard, []row{r}); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

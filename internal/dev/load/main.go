@@ -1,6 +1,6 @@
-// Command load runs a to-do flow in many sessions at once, on axwright and on
-// Playwright MCP, and prints throughput and server memory as Markdown. Run it
-// from the repository root. All traffic stays on loopback.
+// Command load runs a to-do flow in many sessions at once, on axwright, on
+// Playwright MCP and by bare CDP, and prints throughput and server memory as
+// Markdown. Run it from the repository root. All traffic stays on loopback.
 //
 // It exits with 1 if one of axwright's flows fails or sees another's state, or
 // if a target is missed at the largest number of sessions.
@@ -51,6 +51,9 @@ func run(ctx context.Context) error {
 	for _, sessions := range c.levels {
 		r := row{sessions: sessions}
 		if r.ours, err = c.measure(ctx, c.axwright(), site.URL, sessions); err != nil {
+			return err
+		}
+		if r.floor, err = c.measureFloor(ctx, site.URL, sessions); err != nil {
 			return err
 		}
 		if !c.alone {

@@ -55,11 +55,8 @@ func (o *outcome) leaks() (n int) {
 	return n
 }
 
-// measure starts the server afresh, warms it with one flow, and keeps so many
-// sessions busy until their flows are done.
+// measure starts the server afresh, warms it with one flow, and repeats that.
 func (c *config) measure(ctx context.Context, s server, site string, sessions int) (*outcome, error) {
-	flows := max(sessions*c.rounds, c.minFlows)
-	fmt.Fprintf(os.Stderr, "%s: %d flows, %d at once\n", s.name, flows, sessions)
 	logPath := filepath.Join(c.Cache, fmt.Sprintf("load-%s-%d.log", s.name, sessions))
 	endpoint, pid, stop, err := s.start(ctx, logPath)
 	if err == nil {
@@ -70,6 +67,22 @@ func (c *config) measure(ctx context.Context, s server, site string, sessions in
 		return nil, fmt.Errorf("%s, whose log is %s: %w", s.name, logPath, err)
 	}
 
+	var o *outcome
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		o = c.repeat(ctx, s.name, sessions, func(mark string) error { return flow(ctx, endpoint, site, mark) })
+	}()
+	memory, err := peakMemory(ctx, pid, done)
+	<-done
+	o.memory = memory
+	return o, errors.Join(err, ctx.Err())
+}
+
+// repeat keeps so many sessions busy until their flows are done.
+func (c *config) repeat(ctx context.Context, name string, sessions int, visit func(mark string) error) *outcome {
+	flows := max(sessions*c.rounds, c.minFlows)
+	fmt.Fprintf(os.Stderr, "%s: %d flows, %d at once\n", name, flows, sessions)
 	o := &outcome{}
 	var mu sync.Mutex
 	var next atomic.Int64
@@ -79,7 +92,7 @@ func (c *config) measure(ctx context.Context, s server, site string, sessions in
 		running.Go(func() {
 			for n := next.Add(1); n <= int64(flows) && ctx.Err() == nil; n = next.Add(1) {
 				start := time.Now()
-				err := flow(ctx, endpoint, site, fmt.Sprintf("flow%05d", n))
+				err := visit(fmt.Sprintf("flow%05d", n))
 				mu.Lock()
 				o.took = time.Since(began)
 				if err != nil {
@@ -91,14 +104,8 @@ func (c *config) measure(ctx context.Context, s server, site string, sessions in
 			}
 		})
 	}
-	done := make(chan struct{})
-	go func() {
-		running.Wait()
-		close(done)
-	}()
-	o.memory, err = peakMemory(ctx, pid, done)
-	<-done
-	return o, errors.Join(err, ctx.Err())
+	running.Wait()
+	return o
 }
 
 func peakMemory(ctx context.Context, pid int, done <-chan struct{}) (peak int, err error) {
