@@ -125,6 +125,9 @@
     return work;
   }
 
+  const SHARED_RENDER_MS = 30;
+  let lastFired = { by: BACKGROUND, at: 0 };
+
   /** @param {Work | undefined} work @returns {Cause} the cause of what follows from it */
   function finish(work) {
     if (!work) return BACKGROUND;
@@ -135,7 +138,9 @@
       else finished.set(key, { since: now(), count: 1, delay: work.delay });
     }
     cancel(work);
-    return sequel(work);
+    const by = sequel(work);
+    if (work.sites.length) lastFired = { by, at: now() };
+    return by;
   }
 
   let awaited = false;
@@ -450,10 +455,20 @@
   on(bus, CHANNEL + '-input', onInput(false));
   on(bus, CHANNEL + '-text', onInput(true));
 
+  /**
+   * A framework renders several causes' changes in one go, so all that have just run share the credit.
+   * @param {unknown} target of the event that is being handled
+   */
+  const suspects = (target) => [
+    causeAt(target, 'message'),
+    now() - lastFired.at < SHARED_RENDER_MS ? lastFired.by : BACKGROUND,
+    ...[...exchanges.values()].filter((work) => work.firstHeard).map(sequel),
+  ];
+
   // These three carry the target of the event that the page was handling.
   on(bus, CHANNEL + '-caused', (e) => causeAt(e.relatedTarget, 'message').action === direct.action || e.preventDefault());
-  on(bus, CHANNEL + '-traced', (e) => now() < (causeAt(e.relatedTarget, 'message').expires ?? 0) || e.preventDefault());
-  on(bus, CHANNEL + '-changed', (e) => credit(causeAt(e.relatedTarget, 'message')));
+  on(bus, CHANNEL + '-traced', (e) => suspects(e.relatedTarget).some((by) => now() < (by.expires ?? 0)) || e.preventDefault());
+  on(bus, CHANNEL + '-changed', (e) => suspects(e.relatedTarget).forEach(credit));
 
   // Written out by hand, since a page's toJSON on Object or Array would be obeyed.
   on(bus, CHANNEL + '-ask', () => {
