@@ -67,9 +67,9 @@ func (e *element) actionability(ctx context.Context, want requirements) (actiona
 		if err := e.call(ctx, &found, "aim", want); err != nil || found.Problem != "" {
 			return found, err
 		}
-		if found.Scrolled && e.doc.frame != p.main {
+		if found.Scrolled && e.doc.frame != p.frames.main {
 			// The scroll reaches a parent in another process with its next frame.
-			top, err := p.main.document(ctx)
+			top, err := p.frames.main.document(ctx)
 			if err == nil {
 				err = top.call(ctx, nil, "rendered")
 			}
@@ -96,7 +96,7 @@ func (e *element) actionability(ctx context.Context, want requirements) (actiona
 // that nothing covers it on the way.
 func (d *document) toTop(ctx context.Context, at point, hit bool) (actionability, error) {
 	found := actionability{Point: at, doc: d}
-	for found.Problem == "" && found.doc.frame != d.frame.page.main {
+	for found.Problem == "" && found.doc.frame != d.frame.page.frames.main {
 		owner, err := found.doc.owner(ctx)
 		if err != nil {
 			return found, err
@@ -125,7 +125,7 @@ func (e *element) throughWarped(ctx context.Context, at point, hit bool) (action
 	found := actionability{Point: project(box.Model.Content, at)}
 	p := e.doc.frame.page
 	if found.doc = read(p.b, func() *document {
-		if root := p.frames[proto.FrameID(e.doc.world.session.target)]; root != nil {
+		if root := p.frames.byID[proto.FrameID(e.doc.world.session.target)]; root != nil {
 			return root.current()
 		}
 		return nil
@@ -158,7 +158,7 @@ func project(q dom.Quad, at point) point {
 // rects returns the elements' bounding boxes in the top frame's viewport.
 func (d *document) rects(ctx context.Context, ids ...localID) ([]rect, error) {
 	var boxes []rect
-	if err := d.call(ctx, &boxes, "boxes", ids); err != nil || d.frame == d.frame.page.main {
+	if err := d.call(ctx, &boxes, "boxes", ids); err != nil || d.frame == d.frame.page.frames.main {
 		return boxes, err
 	}
 	// Three points give the affine map of the frames around d.
@@ -243,7 +243,7 @@ func (a *action) reach(ctx context.Context, find finder, want requirements, use 
 			return remedy.UseSelect.Errorf("an option of a select cannot be clicked")
 		}
 		// A selector may be a test's, which expects the page to move on by itself.
-		if found.Lasting && el.steps == nil && time.Since(began) > coverGrace && !read(p.b, p.fetching) {
+		if found.Lasting && el.steps == nil && time.Since(began) > coverGrace && !read(p.b, p.network.fetching) {
 			return p.obstructed(ctx, el, found)
 		}
 		return &retryableError{func(ctx context.Context) error { return p.obstructed(ctx, el, found) }}
@@ -266,10 +266,10 @@ func (a *action) hoverHolder(ctx context.Context, found actionability) (moved bo
 			continue
 		}
 		at, err := p.onScreen(ctx, holder, found.Point)
-		if err != nil || at == p.pointer {
+		if err != nil || at == p.input.pointer {
 			return false, err
 		}
-		return true, a.wait(ctx, p.approach(at))
+		return true, a.wait(ctx, p.input.approach(at))
 	}
 	return false, nil
 }
@@ -278,5 +278,5 @@ func (a *action) hoverHolder(ctx context.Context, found actionability) (moved bo
 func (a *action) claim(ctx context.Context, el *element) {
 	a.locate(ctx, el)
 	a.page.c.refs().MarkActed(el.key())
-	a.page.acted = append(a.page.acted[max(len(a.page.acted)-100, 0):], el.key())
+	a.page.snapshot.acted = append(a.page.snapshot.acted[max(len(a.page.snapshot.acted)-100, 0):], el.key())
 }

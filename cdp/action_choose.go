@@ -111,7 +111,7 @@ func (a *action) options(ctx context.Context, f field, anyRole bool) ([]*axtree.
 			return nil, err
 		}
 	}
-	view, err := p.build(ctx, top)
+	view, err := p.snapshot.build(ctx, top)
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +169,7 @@ func optionNamed(options []*axtree.Node, value string) *axtree.Node {
 // ignoreListed sets aside what the page shows before a widget opens.
 func (a *action) ignoreListed() {
 	a.listed = map[axtree.Key]bool{}
-	for n := range a.page.view.All() {
+	for n := range a.page.snapshot.view.All() {
 		a.listed[n.Key] = true
 	}
 }

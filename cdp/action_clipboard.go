@@ -1,10 +1,7 @@
 package cdp
 
 import (
-	"github.com/chromedp/cdproto/runtime"
-
 	"github.com/axwright/axwright/cdp/keys"
-	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/remedy"
 )
 
@@ -16,10 +13,13 @@ const copiedBinding = "axwrightCopied"
 
 var errForeignClipboard = remedy.CopyOrType.Errorf("nothing was pasted: sessions share the browser's clipboard, and another one wrote to it last")
 
-func (s *session) watchClipboard() {
-	if s.page.c.id != "" {
-		rpc.Send(s.Session, runtime.AddBinding, runtime.AddBindingParams{Name: copiedBinding, ExecutionContextName: s.page.b.scripts.worldName})
-	}
+func init() {
+	onSetUp(func(s *session) {
+		if s.page.c.id != "" {
+			s.addBinding(copiedBinding)
+		}
+	})
+	onBinding(copiedBinding, func(s *session, _ string) { s.page.b.copier = s.page.c.id })
 }
 
 // checkPaste refuses a chord that would paste another session's text.

@@ -36,6 +36,10 @@ const (
 	dragRest = 120 * time.Millisecond
 )
 
+func init() {
+	listen(sessionEvents, input.DragIntercepted.Method, func(s *session, e *input.EventDragIntercepted) { s.page.input.dragged = e.Data })
+}
+
 // Drag presses on one element, moves to another and releases, which serves
 // both native drag and drop and lists that follow the pointer.
 func (p *Page) Drag(ctx context.Context, from, to string) (Outcome, error) {
@@ -44,7 +48,7 @@ func (p *Page) Drag(ctx context.Context, from, to string) (Outcome, error) {
 		if err := a.reach(ctx, a.target(to), hoverable, func(el *element, _ point) error { end = el; return nil }); err != nil {
 			return err
 		}
-		p.b.update(func() { p.dragged = nil })
+		p.b.update(func() { p.input.dragged = nil })
 		intercept := func(on bool) rpc.Pending[proto.Empty] {
 			return rpc.Send(p.session.Session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: on})
 		}
@@ -86,12 +90,12 @@ func (d *drag) button(in *sequence, down bool) {
 	if down {
 		event.Type, held = "mousePressed", "left"
 	}
-	d.page.mouse(in, event, d.page.pointer, held)
+	d.page.input.mouse(in, event, d.page.input.pointer, held)
 }
 
 func (d *drag) native(in *sequence, kind input.DispatchDragEventType) {
 	p := d.page
-	in.add(rpc.Send(p.session.Session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: p.pointer.X, Y: p.pointer.Y, Data: d.data}).Err)
+	in.add(rpc.Send(p.session.Session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: p.input.pointer.X, Y: p.input.pointer.Y, Data: d.data}).Err)
 }
 
 // abandon lets go of whatever a failed drag still holds.
@@ -116,11 +120,11 @@ func (d *drag) grab(ctx context.Context, el *element, at point) error {
 // press puts the button down on el, and leaves it down.
 func (d *drag) press(ctx context.Context, el *element, at point) error {
 	_, err := d.guarded(ctx, el, false, func(in *sequence) {
-		d.page.moveTo(in, at, "")
+		d.page.input.moveTo(in, at, "")
 		d.button(in, true)
 		if d.overdue {
 			// The press raises the window, which reports the real mouse. Be first.
-			d.page.moveTo(in, at.plus(d.heading, dragSlop/2), "left")
+			d.page.input.moveTo(in, at.plus(d.heading, dragSlop/2), "left")
 		}
 	})
 	if err != nil {
@@ -134,10 +138,10 @@ func (d *drag) step(ctx context.Context, to point) error {
 	p := d.page
 	var in sequence
 	if d.data != nil {
-		p.pointer = to
+		p.input.pointer = to
 		d.native(&in, "dragOver")
 	} else {
-		p.moveTo(&in, to, "left")
+		p.input.moveTo(&in, to, "left")
 	}
 	if err := d.wait(ctx, in); err != nil {
 		return err
@@ -153,7 +157,7 @@ func (d *drag) step(ctx context.Context, to point) error {
 	if !state.Started {
 		return nil
 	}
-	if err := p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { d.data = p.dragged; return d.data != nil }); err != nil || d.data == nil {
+	if err := p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { d.data = p.input.dragged; return d.data != nil }); err != nil || d.data == nil {
 		return err
 	}
 	in = nil
@@ -163,7 +167,7 @@ func (d *drag) step(ctx context.Context, to point) error {
 
 // pull moves far enough towards the end for the press to become a drag.
 func (d *drag) pull(ctx context.Context) error {
-	from := d.page.pointer
+	from := d.page.input.pointer
 	ends, err := d.end.doc.rects(ctx, d.end.id)
 	if err != nil {
 		return err
@@ -198,7 +202,7 @@ func (d *drag) carry(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	from, to := d.page.pointer, found.Point.plus(d.heading, d.past)
+	from, to := d.page.input.pointer, found.Point.plus(d.heading, d.past)
 	for i := 1.0; i <= dragMoves; i++ {
 		if err := d.step(ctx, point{from.X + (to.X-from.X)*i/dragMoves, from.Y + (to.Y-from.Y)*i/dragMoves}); err != nil {
 			return err
@@ -277,7 +281,7 @@ func (p *Page) Drop(ctx context.Context, target string, files []string, data map
 		defer d.abandon()
 		err := a.reach(ctx, a.target(target), hoverable, func(el *element, at point) error {
 			a.claim(ctx, el)
-			d.start, d.end, p.pointer = el, el, at
+			d.start, d.end, p.input.pointer = el, el, at
 			return a.armed(ctx, el.doc)
 		})
 		if err != nil {
@@ -291,7 +295,7 @@ func (p *Page) Drop(ctx context.Context, target string, files []string, data map
 		}
 		// A zone may put up an overlay on entering, which must be entered in turn.
 		for range 2 {
-			if err := d.step(ctx, p.pointer); err != nil {
+			if err := d.step(ctx, p.input.pointer); err != nil {
 				return err
 			}
 		}

@@ -71,7 +71,7 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 	case e.text == "":
 		return a.press(ctx, "Backspace")
 	}
-	if err := a.wait(ctx, a.page.insertion(e.text)); err != nil || !multiline || !at.Whole {
+	if err := a.wait(ctx, a.page.input.insertion(e.text)); err != nil || !multiline || !at.Whole {
 		return err
 	}
 	// Chrome miscounts new paragraphs, and leaves the caret short of the end.
@@ -106,7 +106,7 @@ func (a *action) insertBlocks(ctx context.Context, f field, text string, last bo
 		if line == "" {
 			continue
 		}
-		if err := a.wait(ctx, a.page.insertion(line)); err != nil {
+		if err := a.wait(ctx, a.page.input.insertion(line)); err != nil {
 			return err
 		}
 	}
@@ -178,7 +178,7 @@ func (a *action) offerKey(ctx context.Context, e *entry, last bool) (rest string
 	if err := d.call(ctx, nil, "watchKey", !e.added); err != nil {
 		return "", err
 	}
-	if err := a.wait(ctx, a.page.character(first)); err != nil {
+	if err := a.wait(ctx, a.page.input.character(first)); err != nil {
 		return "", err
 	}
 	if err := d.call(ctx, &e.streamed, "keyWasTaken"); err != nil {

@@ -15,7 +15,7 @@ const maxListed = 10
 // label names an element for the caller, with a ref that works.
 func (p *Page) label(ctx context.Context, el *element) string {
 	refs := p.c.refs()
-	if n := p.view.Find(el.key()); n != nil && n.Ref != 0 {
+	if n := p.snapshot.view.Find(el.key()); n != nil && n.Ref != 0 {
 		refs.MarkShown([]*axtree.Node{n})
 		return n.Label()
 	}
@@ -44,7 +44,7 @@ func (p *Page) severalMatches(ctx context.Context, top *document, target string,
 			return err
 		}
 	}
-	view, err := p.build(ctx, top)
+	view, err := p.snapshot.build(ctx, top)
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (p *Page) obstructed(ctx context.Context, el *element, found actionability)
 	if e.Reason == ReasonCovered {
 		cover := &element{doc: found.doc, id: found.Culprit}
 		e.Blocker = p.label(ctx, cover)
-		for n := range p.view.Within(cover.key(), 0).All() {
+		for n := range p.snapshot.view.Within(cover.key(), 0).All() {
 			if n.Interactive() && n.Ref != 0 && n.Key != cover.key() && len(e.Controls) < 4 {
 				e.Controls = append(e.Controls, n.Label())
 			}

@@ -84,7 +84,7 @@ func (a *action) readyField(ctx context.Context, target string) (f field, err er
 	}
 	err = a.reach(ctx, find, pressable, func(*element, point) error {
 		a.claim(ctx, named)
-		a.page.acted = append(a.page.acted, f.el.key())
+		a.page.snapshot.acted = append(a.page.snapshot.acted, f.el.key())
 		a.Secret = f.Secret
 		return a.armed(ctx, f.el.doc)
 	})

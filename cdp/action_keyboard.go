@@ -5,53 +5,11 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/chromedp/cdproto/input"
-
 	"github.com/axwright/axwright/cdp/keys"
-	"github.com/axwright/axwright/cdp/rpc"
 )
 
-func (p *Page) key(in *sequence, down bool, k keys.Key, modifiers int64, commands []string) {
-	event := input.DispatchKeyEventParams{
-		Type: "keyUp", Modifiers: modifiers, Key: k.Key, Code: k.Code, WindowsVirtualKeyCode: k.KeyCode, Location: k.Location,
-	}
-	if k.Location == 3 {
-		event.IsKeypad = new(true)
-	}
-	if down {
-		event.Type, event.Commands = "rawKeyDown", commands
-		if k.Text != "" {
-			event.Type, event.Text, event.UnmodifiedText = "keyDown", k.Text, k.Text
-		}
-	}
-	in.add(rpc.Send(p.session.Session, input.DispatchKeyEvent, event).Err)
-}
-
-func modifierBits(modifiers []keys.Key) (bits int64) {
-	for _, k := range modifiers {
-		bits |= k.Modifier
-	}
-	return bits
-}
-
-// hold presses modifier keys and returns their bits.
-func (p *Page) hold(in *sequence, modifiers []keys.Key) int64 {
-	for i, k := range modifiers {
-		p.key(in, true, k, modifierBits(modifiers[:i+1]), nil)
-	}
-	return modifierBits(modifiers)
-}
-
-func (p *Page) release(in *sequence, modifiers []keys.Key) {
-	for i, k := range slices.Backward(modifiers) {
-		p.key(in, false, k, modifierBits(modifiers[:i]), nil)
-	}
-}
-
-const shiftBit = 8
-
 func (a *action) strike(ctx context.Context, chord keys.Chord) error {
-	return a.wait(ctx, a.page.chord(chord))
+	return a.wait(ctx, a.page.input.chord(chord))
 }
 
 // parseChord reads a chord that is about to be pressed.
@@ -71,52 +29,11 @@ func (a *action) press(ctx context.Context, name string) error {
 	return a.strike(ctx, chord)
 }
 
-// tap presses a key whose name is a constant of ours.
-func (p *Page) tap(in *sequence, name string) {
-	chord, _ := keys.Parse(name, p.b.mac)
-	*in = append(*in, p.chord(chord)...)
-}
-
-// noKey is what an input method or a screen keyboard reports for its input.
-var noKey = keys.Key{Key: "Unidentified", KeyCode: 229}
-
-// keystroke puts a key press around input that has none, for the many pages that
-// look at a field only on keydown or keyup.
-func (p *Page) keystroke(send func(*sequence)) (in sequence) {
-	p.key(&in, true, noKey, 0, nil)
-	send(&in)
-	p.key(&in, false, noKey, 0, nil)
-	return in
-}
-
-func (p *Page) insertText(in *sequence, text string) {
-	in.add(rpc.Send(p.session.Session, input.InsertText, input.InsertTextParams{Text: text}).Err)
-}
-
-// insertion enters text in one piece, as one keystroke.
-func (p *Page) insertion(text string) sequence {
-	return p.keystroke(func(in *sequence) { p.insertText(in, text) })
-}
-
 // insert enters text in one piece, with no key event.
 func (a *action) insert(ctx context.Context, text string) error {
 	var in sequence
-	a.page.insertText(&in, text)
+	a.page.input.insertText(&in, text)
 	return a.wait(ctx, in)
-}
-
-// lastKeyRune is the last character that a key event can carry.
-const lastKeyRune = 0xFFFF
-
-func (p *Page) character(r rune) (in sequence) {
-	switch k, known := keys.ForRune(r); {
-	case known:
-		return p.chord(keys.Chord{Key: k})
-	case r > ' ' && r <= lastKeyRune:
-		return p.chord(keys.Chord{Key: keys.Key{Key: string(r), Text: string(r)}})
-	}
-	p.insertText(&in, string(r))
-	return in
 }
 
 // keyBatch is how many keys are sent ahead of the page's answer, where nothing
@@ -149,7 +66,7 @@ func (a *action) sendKeys(ctx context.Context, d *document, text string, batchSi
 		a.delivered = last && sent == len(characters)
 		var in sequence
 		for _, r := range batch {
-			in = append(in, a.page.character(r)...)
+			in = append(in, a.page.input.character(r)...)
 		}
 		if err := a.wait(ctx, in); err != nil {
 			return err
@@ -191,7 +108,7 @@ func (p *Page) Press(ctx context.Context, name string) (Outcome, error) {
 func (p *Page) passwordHasFocus(ctx context.Context) (bool, error) {
 	limited, cancel := context.WithTimeout(ctx, frameGrace)
 	defer cancel()
-	for _, d := range read(p.b, p.liveDocuments) {
+	for _, d := range read(p.b, p.frames.liveDocuments) {
 		var focused bool
 		if d.call(limited, &focused, "passwordHasFocus") == nil && focused {
 			return true, nil

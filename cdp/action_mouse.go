@@ -62,26 +62,26 @@ func (m rawMouse) button(in *sequence, button string, down bool, count int) {
 	p := m.page
 	event := input.DispatchMouseEventParams{Type: "mouseReleased", Button: input.MouseButton(cmp.Or(button, "left")), ClickCount: int64(count)}
 	if down {
-		event.Type, p.held = "mousePressed", string(event.Button)
-	} else if p.held == string(event.Button) {
-		p.held = ""
+		event.Type, p.input.held = "mousePressed", string(event.Button)
+	} else if p.input.held == string(event.Button) {
+		p.input.held = ""
 	}
-	p.mouse(in, event, p.pointer, p.held)
+	p.input.mouse(in, event, p.input.pointer, p.input.held)
 }
 
 // glide moves in steps. With a button down the page draws after each, since
 // drag libraries look at the pointer once a frame.
 func (m rawMouse) glide(ctx context.Context, to point, steps int) error {
-	p, from := m.page, m.page.pointer
+	p, from := m.page, m.page.input.pointer
 	steps = min(max(steps, 1), maxMouseSteps)
 	for i := 1; i <= steps; i++ {
 		var in sequence
 		part := float64(i) / float64(steps)
-		p.moveTo(&in, point{from.X + (to.X-from.X)*part, from.Y + (to.Y-from.Y)*part}, p.held)
+		p.input.moveTo(&in, point{from.X + (to.X-from.X)*part, from.Y + (to.Y-from.Y)*part}, p.input.held)
 		if err := m.wait(ctx, in); err != nil {
 			return err
 		}
-		if p.held == "" {
+		if p.input.held == "" {
 			continue
 		}
 		if err := m.rendered(ctx, m.top); err != nil && !left(err) {
@@ -95,7 +95,7 @@ func (m rawMouse) glide(ctx context.Context, to point, steps int) error {
 func (p *Page) MouseMove(ctx context.Context, x, y float64, steps int) (Outcome, error) {
 	return p.withMouse(ctx, func(ctx context.Context, m rawMouse) error {
 		m.delivered = true
-		if err := m.glide(ctx, point{x, y}, steps); err != nil || p.held == "" {
+		if err := m.glide(ctx, point{x, y}, steps); err != nil || p.input.held == "" {
 			return err
 		}
 		// The move that starts a native drag does not yet reach a drop zone.
@@ -151,7 +151,7 @@ func (p *Page) MouseDrag(ctx context.Context, fromX, fromY, toX, toY float64) (O
 			return err
 		}
 		var in sequence
-		p.moveTo(&in, point{fromX, fromY}, "")
+		p.input.moveTo(&in, point{fromX, fromY}, "")
 		m.button(&in, "left", true, 1)
 		err := m.wait(ctx, in)
 		for _, steps := range []int{2 * dragMoves, 1} {
@@ -185,7 +185,7 @@ func (p *Page) MouseWheel(ctx context.Context, deltaX, deltaY float64) (Outcome,
 	return p.withMouse(ctx, func(ctx context.Context, m rawMouse) error {
 		m.delivered = true
 		command := proto.Command[wheelEvent, proto.Empty]{Method: input.CommandDispatchMouseEvent}
-		sent := rpc.Send(p.session.Session, command, wheelEvent{"mouseWheel", p.pointer.X, p.pointer.Y, deltaX, deltaY})
+		sent := rpc.Send(p.session.Session, command, wheelEvent{"mouseWheel", p.input.pointer.X, p.input.pointer.Y, deltaX, deltaY})
 		if err := m.wait(ctx, sequence{sent.Err}); err != nil {
 			return err
 		}

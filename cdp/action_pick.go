@@ -48,9 +48,9 @@ func (a *action) stepTo(ctx context.Context, f field, value any, last bool) erro
 		return err
 	}
 	a.delivered = last
-	return a.wait(ctx, p.keystroke(func(in *sequence) {
+	return a.wait(ctx, p.input.keystroke(func(in *sequence) {
 		for _, name := range arrows {
-			p.tap(in, name)
+			p.input.tap(in, name)
 		}
 	}))
 }

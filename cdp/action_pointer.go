@@ -9,7 +9,6 @@ import (
 
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 	"github.com/axwright/axwright/cdp/keys"
-	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/remedy"
 )
 
@@ -18,33 +17,6 @@ type Click struct {
 	Button    string // left (the default), right or middle
 	Double    bool
 	Modifiers []string // key names
-}
-
-var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
-
-// mouse sends one event; held is the button that is down after it, or "".
-func (p *Page) mouse(in *sequence, event input.DispatchMouseEventParams, at point, held string) {
-	event.X, event.Y, event.Buttons = at.X, at.Y, buttonBits[held]
-	if event.Button == "" && held != "" {
-		event.Button = input.MouseButton(held)
-	}
-	if held != "" {
-		event.Force = 0.5
-	}
-	p.pointer = at
-	in.add(rpc.Send(p.session.Session, input.DispatchMouseEvent, event).Err)
-}
-
-func (p *Page) moveTo(in *sequence, at point, held string) {
-	p.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved"}, at, held)
-}
-
-// approach moves the pointer to a point. Menus that watch its direction need
-// more than one move.
-func (p *Page) approach(at point) (in sequence) {
-	p.moveTo(&in, point{at.X - 1, at.Y}, "")
-	p.moveTo(&in, at, "")
-	return in
 }
 
 // Click clicks the target once it is ready, and waits for what that causes.
@@ -103,16 +75,16 @@ func (a *action) click(ctx context.Context, find finder, how Click, last bool, b
 		}
 		seen, err = a.guarded(ctx, el, last, func(in *sequence) {
 			p := a.page
-			bits := p.hold(in, modifiers)
-			p.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved", Modifiers: bits}, at, "")
+			bits := p.input.hold(in, modifiers)
+			p.input.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved", Modifiers: bits}, at, "")
 			(*in)[len(*in)-1] = a.beforePress((*in)[len(*in)-1])
 			for count := int64(1); count == 1 || count == 2 && how.Double; count++ {
 				event := input.DispatchMouseEventParams{Type: "mousePressed", Button: input.MouseButton(how.Button), ClickCount: count, Modifiers: bits}
-				p.mouse(in, event, at, how.Button)
+				p.input.mouse(in, event, at, how.Button)
 				event.Type = "mouseReleased"
-				p.mouse(in, event, at, "")
+				p.input.mouse(in, event, at, "")
 			}
-			p.release(in, modifiers)
+			p.input.release(in, modifiers)
 		})
 		return err
 	})
@@ -149,7 +121,7 @@ type pressReport struct {
 func (a *action) guarded(ctx context.Context, el *element, last bool, send func(*sequence)) (pressReport, error) {
 	p := a.page
 	a.arm()
-	others := slices.DeleteFunc(read(p.b, p.liveDocuments), func(d *document) bool { return d == el.doc })
+	others := slices.DeleteFunc(read(p.b, p.frames.liveDocuments), func(d *document) bool { return d == el.doc })
 	// Input takes another way into the page than calls do, and could overtake them.
 	var guards sequence
 	for _, d := range others {
@@ -212,7 +184,7 @@ func (p *Page) Hover(ctx context.Context, target string) (Outcome, error) {
 				return err
 			}
 			a.delivered = true
-			return a.wait(ctx, p.approach(at))
+			return a.wait(ctx, p.input.approach(at))
 		})
 		if err != nil {
 			return err

@@ -73,14 +73,14 @@ func (p *Page) SetFiles(ctx context.Context, target string, files []string) (Out
 			return err
 		}
 		open := &chooser{doc: el.doc, input: el.doc.backend(input)}
-		p.b.update(func() { p.chooser = open })
+		p.b.update(func() { p.modal.chooser = open })
 		return nil
 	})
 	if err != nil || len(files) == 0 {
 		return outcome, err
 	}
 	if outcome, err = p.Upload(ctx, files); err != nil {
-		p.b.update(func() { p.chooser = nil })
+		p.b.update(func() { p.modal.chooser = nil })
 	}
 	return outcome, err
 }
@@ -132,7 +132,7 @@ func (p *Page) MoveKey(ctx context.Context, name string, down bool, held []strin
 		}
 		var in sequence
 		a.delivered = true
-		p.key(&in, down, chord.Key, bits, chord.Commands)
+		p.input.key(&in, down, chord.Key, bits, chord.Commands)
 		return a.wait(ctx, in)
 	})
 }

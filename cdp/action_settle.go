@@ -28,7 +28,7 @@ var errNavigation = errors.New("the page began to navigate")
 
 func (p *Page) untilNavigation(ctx context.Context, f *frame) (context.Context, context.CancelFunc) {
 	return p.b.until(ctx, func() error {
-		if p.main.navigation.started || f.navigation.started {
+		if p.frames.main.navigation.started || f.navigation.started {
 			return errNavigation
 		}
 		return nil
@@ -36,9 +36,9 @@ func (p *Page) untilNavigation(ctx context.Context, f *frame) (context.Context, 
 }
 
 // liveDocuments returns the documents that can answer a call. It needs b.mu.
-func (p *Page) liveDocuments() []*document {
+func (t *frameTree) liveDocuments() []*document {
 	var docs []*document
-	for _, f := range p.frames {
+	for _, f := range t.byID {
 		if d := f.current(); d != nil && !f.navigation.started && !d.silent.Load() {
 			docs = append(docs, d)
 		}
@@ -56,9 +56,9 @@ func (a *action) armBeside(armed *document) {
 	}
 	p := a.page
 	var docs []*document
-	p.b.update(func() { a.since, docs = p.b.clock, p.liveDocuments() })
+	p.b.update(func() { a.since, docs = p.b.clock, p.frames.liveDocuments() })
 	if opener := p.opener; opener != nil {
-		docs = append(docs, read(p.b, opener.liveDocuments)...)
+		docs = append(docs, read(p.b, opener.frames.liveDocuments)...)
 	}
 	for _, d := range docs {
 		if d != armed {
@@ -72,7 +72,7 @@ func (a *action) armBeside(armed *document) {
 func (a *action) settle(ctx context.Context) error {
 	p, b := a.page, a.page.b
 	deadline := time.Now().Add(b.cfg.ActionTimeout)
-	began, detached := time.Now(), read(b, func() int { return p.detached })
+	began, detached := time.Now(), read(b, func() int { return p.frames.detached })
 	for {
 		var activity int64
 		err := a.awaitBrowser(ctx, &deadline, &activity)
@@ -88,9 +88,9 @@ func (a *action) settle(ctx context.Context) error {
 		}
 		b.mu.Lock()
 		// Frames that keep replacing each other would always give a reason to go on.
-		restless := p.detached-detached >= restlessFrames && time.Since(began) > loadGrace && !p.main.navigating() && p.main.committed <= activity
+		restless := p.frames.detached-detached >= restlessFrames && time.Since(began) > loadGrace && !p.frames.main.navigating() && p.frames.main.committed <= activity
 		again = (again || p.activity != activity) && !restless
-		if grace := a.startingAt.Add(loadGrace); grace.After(deadline) && a.startingAt.Sub(p.main.parsed) < startTimeouts*b.cfg.ActionTimeout {
+		if grace := a.startingAt.Add(loadGrace); grace.After(deadline) && a.startingAt.Sub(p.frames.main.parsed) < startTimeouts*b.cfg.ActionTimeout {
 			again = again || len(pending) > 0 || len(a.requests((*request).blocksScripts)) > 0
 			deadline, pending = grace, nil
 		}
@@ -118,10 +118,10 @@ func (a *action) awaitBrowser(ctx context.Context, deadline *time.Time, activity
 	p, b := a.page, a.page.b
 	var parsed time.Time
 	err := b.waitUntil(ctx, *deadline, func() bool {
-		if p.main.committed > a.since {
-			parsed = p.main.parsed
+		if p.frames.main.committed > a.since {
+			parsed = p.frames.main.parsed
 		}
-		return !p.main.navigating() && (p.main.committed <= a.since || !parsed.IsZero()) &&
+		return !p.frames.main.navigating() && (p.frames.main.committed <= a.since || !parsed.IsZero()) &&
 			(a.frame == nil || !a.frame.navigating())
 	})
 	if err != nil {
@@ -143,11 +143,30 @@ func (a *action) awaitBrowser(ctx context.Context, deadline *time.Time, activity
 	}
 	return b.waitUntil(ctx, *deadline, func() bool {
 		*activity = p.activity
-		return p.main.navigating() || b.cfg.SettleLimit == 0 || !a.awaitsPopup() && len(a.downloads()) == 0 && len(a.requests((*request).blocksScripts)) == 0
+		return p.frames.main.navigating() || b.cfg.SettleLimit == 0 || !slices.ContainsFunc(pendingSources, a.waitsFor)
 	})
 }
 
+// pendingSource names the work of one kind that the action caused and that has
+// not ended, and says whether settling waits for it. It runs under b.mu.
+type pendingSource func(*action) (names []string, wait bool)
+
+var pendingSources = []pendingSource{
+	func(a *action) ([]string, bool) { return nil, a.awaitsPopup() },
+	func(a *action) ([]string, bool) { return a.pendingFrames(), false }, // frames have a deadline of their own
+}
+
+// awaitAlso adds a source, from the init of the file that tracks its work.
+func awaitAlso(source pendingSource) { pendingSources = append(pendingSources, source) }
+
+func awaited(names []string) ([]string, bool) { return names, len(names) > 0 }
+
 // The methods below need b.mu.
+
+func (a *action) waitsFor(source pendingSource) bool {
+	_, wait := source(a)
+	return wait
+}
 
 func (a *action) loading(f *frame) bool {
 	return f.navigating() && f.navigation.began > a.since || f.committed > a.since && !f.loaded
@@ -160,38 +179,28 @@ func (a *action) popups() []*Page {
 // framesLoaded reports whether the frames and popups that the action opened
 // have loaded.
 func (a *action) framesLoaded() bool {
-	for _, f := range a.page.frames {
+	for _, f := range a.page.frames.byID {
 		if a.loading(f) {
 			return false
 		}
 	}
 	return !slices.ContainsFunc(a.popups(), func(p *Page) bool {
-		blank := p.main.committed == 0 && p.downloaded == 0 && (p.main.url != "about:blank" || !p.session.ready)
-		return p.blocked() == nil && (blank || p.main.navigating() || p.main.committed != 0 && p.main.parsed.IsZero())
+		blank := p.frames.main.committed == 0 && p.downloaded == 0 && (p.frames.main.url != "about:blank" || !p.session.ready)
+		return p.blocked() == nil && (blank || p.frames.main.navigating() || p.frames.main.committed != 0 && p.frames.main.parsed.IsZero())
 	})
 }
 
 func (a *action) awaitsPopup() bool {
 	p := a.page
-	return time.Now().Before(p.popupDue) && len(a.popups()) == 0 && p.downloaded <= a.since && !slices.ContainsFunc(p.c.events, func(e Event) bool {
+	return time.Now().Before(p.popupDue) && len(a.popups()) == 0 && p.downloaded <= a.since && !slices.ContainsFunc(p.c.events.list, func(e Event) bool {
 		return e.Kind == TabOpened && e.Page.opened > a.since
 	})
 }
 
-func (a *action) downloads() []string {
-	var names []string
-	for _, d := range a.page.c.downloads {
-		if d.began > a.since {
-			names = append(names, "the download of "+d.name)
-		}
-	}
-	return names
-}
-
 func (a *action) requests(match func(*request) bool) []string {
 	var names []string
-	for _, r := range a.page.inflight {
-		if r.began > a.since && match(r) && (r.frame == "" || a.page.frames[r.frame] != nil) {
+	for _, r := range a.page.network.inflight {
+		if r.began > a.since && match(r) && (r.frame == "" || a.page.frames.byID[r.frame] != nil) {
 			names = append(names, r.Method+" "+r.URL)
 		}
 	}
@@ -201,14 +210,18 @@ func (a *action) requests(match func(*request) bool) []string {
 // pendingFrames names what keeps frames from finishing their load.
 func (a *action) pendingFrames() []string {
 	return a.requests(func(r *request) bool {
-		f := a.page.frames[r.frame]
+		f := a.page.frames.byID[r.frame]
 		return f != nil && a.loading(f) && !slices.Contains([]string{"fetch", "xhr", "eventsource", "ping"}, r.Type)
 	})
 }
 
 func (a *action) pendingInBrowser() []string {
-	pending := slices.Concat(a.downloads(), a.requests((*request).blocksScripts), a.pendingFrames())
-	if main := a.page.main; main.navigation.started && len(pending) == 0 {
+	var pending []string
+	for _, source := range pendingSources {
+		names, _ := source(a)
+		pending = append(pending, names...)
+	}
+	if main := a.page.frames.main; main.navigation.started && len(pending) == 0 {
 		pending = append(pending, "the navigation to "+main.navigation.url)
 	}
 	return pending
@@ -218,15 +231,15 @@ func (a *action) pendingInBrowser() []string {
 // the action went, then in the other frames, which it may have told to act.
 func (a *action) awaitScripts(ctx context.Context, deadline time.Time) (pending []string, again bool, err error) {
 	p := a.page
-	docs := read(p.b, p.liveDocuments)
-	if read(p.b, func() bool { return p.main.navigation.started }) {
+	docs := read(p.b, p.frames.liveDocuments)
+	if read(p.b, func() bool { return p.frames.main.navigation.started }) {
 		return nil, true, nil
 	}
 	var mu sync.Mutex
 	for _, primary := range []bool{true, false} {
 		var wg sync.WaitGroup
 		for _, d := range docs {
-			if primary != (d.frame == p.main || d.frame == a.frame) {
+			if primary != (d.frame == p.frames.main || d.frame == a.frame) {
 				continue
 			}
 			wg.Go(func() {
@@ -234,12 +247,12 @@ func (a *action) awaitScripts(ctx context.Context, deadline time.Time) (pending 
 				mu.Lock()
 				defer mu.Unlock()
 				pending = append(pending, result.Pending...)
-				again = again || result.Waited && d.frame != p.main
-				if ago := result.StartingAgo; ago != nil && d.frame == p.main {
+				again = again || result.Waited && d.frame != p.frames.main
+				if ago := result.StartingAgo; ago != nil && d.frame == p.frames.main {
 					a.startingAt = time.Now().Add(-time.Duration(*ago) * time.Millisecond)
 				}
 				switch {
-				case d.frame != p.main && ctx.Err() == nil:
+				case d.frame != p.frames.main && ctx.Err() == nil:
 				case errors.Is(failure, errGone), errors.Is(failure, errNavigation):
 					again = true
 				case failure != nil:
@@ -255,7 +268,7 @@ func (a *action) awaitScripts(ctx context.Context, deadline time.Time) (pending 
 	if len(docs) == 0 {
 		limited, cancel := p.withShortTimeout(ctx)
 		defer cancel()
-		if _, err = p.main.document(limited); errors.Is(err, errGone) {
+		if _, err = p.frames.main.document(limited); errors.Is(err, errGone) {
 			err = nil
 		}
 		return nil, true, err
@@ -290,7 +303,7 @@ func (a *action) awaitDocument(ctx context.Context, d *document, deadline time.T
 	left := max(time.Until(deadline), 0)
 	// Laying out a huge page can overrun the deadline without being a hang.
 	overrun := frameGrace
-	if d.frame == a.page.main {
+	if d.frame == a.page.frames.main {
 		overrun = max(a.page.b.cfg.ActionTimeout, 3*time.Second)
 		if read(a.page.b, func() bool { return d.frame.committed > a.since }) {
 			overrun *= startTimeouts // and so can an application's start

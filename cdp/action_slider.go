@@ -154,10 +154,10 @@ func (s *slider) search(ctx context.Context, unit point) error {
 		return err
 	}
 	s.at = number(now.Value)
-	origin, start := p.pointer, s.at
+	origin, start := p.input.pointer, s.at
 	moveTo := func(offset float64) error {
 		var in sequence
-		p.moveTo(&in, origin.plus(unit, offset), "left")
+		p.input.moveTo(&in, origin.plus(unit, offset), "left")
 		return s.send(ctx, in)
 	}
 	offset, scale := 0.0, 1.0
@@ -254,7 +254,7 @@ func (s *slider) repeat(ctx context.Context, key string, count int) error {
 	for {
 		var in sequence
 		for range min(count, keyBatch) {
-			s.page.tap(&in, key)
+			s.page.input.tap(&in, key)
 		}
 		count -= keyBatch
 		if count <= 0 {

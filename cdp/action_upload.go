@@ -21,21 +21,27 @@ type chooser struct {
 	input axtree.BackendID
 }
 
-func (s *session) onFileChooser(e *page.EventFileChooserOpened) {
-	p := s.page
-	f := p.frames[e.FrameID]
+func init() {
+	onSetUp(func(s *session) {
+		rpc.Send(s.Session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	})
+	listen(sessionEvents, page.FileChooserOpened.Method, func(s *session, e *page.EventFileChooserOpened) { s.page.modal.onFileChooser(s, e) })
+}
+
+func (m *modalState) onFileChooser(s *session, e *page.EventFileChooserOpened) {
+	f := m.page.frames.byID[e.FrameID]
 	if f == nil || f.current() == nil || e.BackendNodeID == 0 {
-		p.c.emit(Event{Kind: Notice, Text: "The page opened a File System Access picker, which cannot be answered.", Remedy: remedy.Drop})
+		m.page.c.emit(Event{Kind: Notice, Text: "The page opened a File System Access picker, which cannot be answered.", Remedy: remedy.Drop})
 		return
 	}
-	p.chooser = &chooser{doc: f.doc, input: axtree.BackendID(e.BackendNodeID)}
+	m.chooser = &chooser{doc: f.doc, input: axtree.BackendID(e.BackendNodeID)}
 	// A handle keeps a detached input from being collected meanwhile.
 	rpc.Send(s.Session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: e.BackendNodeID, ExecutionContextID: f.world.id})
 }
 
 // ChoosingFile reports whether a file chooser is open.
 func (p *Page) ChoosingFile() bool {
-	return read(p.b, func() bool { return p.chooser != nil && p.chooser.doc.frame.doc == p.chooser.doc })
+	return read(p.b, func() bool { return p.modal.chooser != nil && p.modal.chooser.doc.frame.doc == p.modal.chooser.doc })
 }
 
 // Upload answers the file chooser; with no files it cancels it.
@@ -43,7 +49,7 @@ func (p *Page) Upload(ctx context.Context, files []string) (Outcome, error) {
 	if !p.ChoosingFile() {
 		return Outcome{}, errors.New("no file chooser is open. Click the file input or upload button first")
 	}
-	c := read(p.b, func() *chooser { return p.chooser })
+	c := read(p.b, func() *chooser { return p.modal.chooser })
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
 		ids, err := c.doc.adopt(ctx, c.input)
 		if err != nil {
@@ -57,7 +63,7 @@ func (p *Page) Upload(ctx context.Context, files []string) (Outcome, error) {
 		if err := a.armed(ctx, c.doc); err != nil {
 			return err
 		}
-		p.b.update(func() { p.chooser = nil })
+		p.b.update(func() { p.modal.chooser = nil })
 		a.delivered = true
 		if len(files) == 0 {
 			err = el.call(ctx, nil, "cancelChooser")

@@ -15,7 +15,6 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	proto "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axwright/axwright/cdp/launch"
@@ -125,7 +124,7 @@ func Start(ctx context.Context, cfg Config, state *SessionState) (*Browser, erro
 		b.context = newContext(b, state)
 	}
 	b.mu.Lock()
-	b.root = rpc.New(b.process.Transport, b.locked(b.onEvent))
+	b.root = rpc.New(b.process.Transport, browserEvents.handler(b, b))
 	b.mu.Unlock()
 	if err := b.connect(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("setting up the browser: %w", err), b.Close())
@@ -185,13 +184,6 @@ func (b *Browser) Close() error {
 	}
 	b.stopGuard()
 	return err
-}
-
-// locked makes an event handler that runs under mu and wakes the waiters.
-func (b *Browser) locked(handle rpc.Handler) rpc.Handler {
-	return func(method string, params []byte) {
-		b.update(func() { handle(method, params) })
-	}
 }
 
 func (b *Browser) update(change func()) {
@@ -254,28 +246,4 @@ func (b *Browser) until(ctx context.Context, cause func() error) (context.Contex
 		}
 	}()
 	return ctx, func() { cancel(nil) }
-}
-
-// on decodes an event for its handler. One that does not decode, from a Chrome
-// older or newer than the protocol package, is dropped.
-func on[E any](params []byte, handle func(*E)) {
-	var e E
-	if rpc.Decode(params, &e) == nil {
-		handle(&e)
-	}
-}
-
-func (b *Browser) onEvent(method string, params []byte) {
-	switch method {
-	case target.AttachedToTarget.Method:
-		on(params, b.onPageAttached)
-	case target.DetachedFromTarget.Method:
-		on(params, b.onDetached)
-	case fetch.RequestPaused.Method:
-		b.onGuardedRequest(params)
-	case browser.DownloadWillBegin.Method:
-		on(params, b.onDownloadBegan)
-	case browser.DownloadProgress.Method:
-		on(params, b.onDownloadProgress)
-	}
 }

@@ -38,7 +38,7 @@ type PageErrors struct {
 	Overflowed bool
 }
 
-// activity is guarded by b.mu.
+// activity is the subscriber that gathers an ActivityLog. It is guarded by b.mu.
 type activity struct {
 	faults PageErrors
 	// tabs is nil until the first reading, so that closed tabs are not kept for nobody.
@@ -124,16 +124,16 @@ func (m *logCursor) read(p *Page, into *ActivityLog) {
 		if r.answered() {
 			into.Requests = append(into.Requests, r.Request)
 		}
-		return r.answered() || p.inflight[r.id] != r
+		return r.answered() || p.network.inflight[r.id] != r
 	})
-	requests, lostRequests := p.requests.Unread(&m.requests)
+	requests, lostRequests := p.network.requests.Unread(&m.requests)
 	for _, r := range requests {
 		into.Requests = append(into.Requests, r.Request)
 		if !r.answered() && len(m.unanswered) < maxUnanswered {
 			m.unanswered = append(m.unanswered, r)
 		}
 	}
-	messages, lostMessages := p.console.Unread(&m.messages)
+	messages, lostMessages := p.console.messages.Unread(&m.messages)
 	into.Console = append(into.Console, messages...)
 	into.Forgotten += lostRequests + lostMessages
 }
@@ -144,7 +144,7 @@ func (c *Context) AwaitAnswers(ctx context.Context, matters func(Request) bool) 
 	err = c.b.waitUntil(ctx, time.Now().Add(c.b.cfg.ActionTimeout), func() bool {
 		unanswered = nil
 		for _, p := range c.pages {
-			for _, r := range p.inflight {
+			for _, r := range p.network.inflight {
 				if !r.answered() && matters(r.Request) {
 					unanswered = append(unanswered, r.Request)
 				}

@@ -33,9 +33,23 @@ func (c *Context) allowDownloads(in proto.BrowserContextID) {
 	})
 }
 
+func init() {
+	listen(browserEvents, browser.DownloadWillBegin.Method, (*Browser).onDownloadBegan)
+	listen(browserEvents, browser.DownloadProgress.Method, (*Browser).onDownloadProgress)
+	awaitAlso(func(a *action) ([]string, bool) {
+		var names []string
+		for _, d := range a.page.c.downloads {
+			if d.began > a.since {
+				names = append(names, "the download of "+d.name)
+			}
+		}
+		return awaited(names)
+	})
+}
+
 func (b *Browser) onDownloadBegan(e *browser.EventDownloadWillBegin) {
 	for _, s := range b.sessions {
-		if s.page.frames[e.FrameID] != nil {
+		if s.page.frames.byID[e.FrameID] != nil {
 			s.page.c.onDownloadBegan(e)
 			return
 		}
@@ -54,10 +68,10 @@ func (b *Browser) onDownloadProgress(e *browser.EventDownloadProgress) {
 func (c *Context) onDownloadBegan(e *browser.EventDownloadWillBegin) {
 	c.downloads[e.GUID] = &download{name: e.SuggestedFilename, began: c.b.clock}
 	for _, p := range c.pages {
-		if f := p.frames[e.FrameID]; f != nil {
+		if f := p.frames.byID[e.FrameID]; f != nil {
 			f.navigation, p.activity, p.downloaded = navigation{}, c.b.clock, c.b.clock
 			c.downloads[e.GUID].home = c.homes[p]
-			if f == p.main && p.opener != nil && f.committed == 0 {
+			if f == p.frames.main && p.opener != nil && f.committed == 0 {
 				p.closeUnused()
 			}
 		}

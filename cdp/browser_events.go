@@ -47,24 +47,42 @@ func (e Event) chatter() bool {
 	return e.Kind == RequestFailed || e.Kind == RequestCutOff || e.Kind == ConsoleError || e.Kind == MessagePassed
 }
 
-// emit needs b.mu. Other tabs keep their chatter to their logs.
+// A subscriber is told of each event in a context, under b.mu.
+type subscriber interface{ note(Event) }
+
+// emit needs b.mu.
 func (c *Context) emit(e Event) {
-	c.activity.note(e)
-	switch {
-	case e.chatter() && e.Page != c.current && c.current != nil && e.Page != c.current.opener && e.Page.opener != c.current:
-	case len(c.events) >= maxEvents && (e.chatter() || len(c.events) >= 5*maxEvents):
-		c.dropped++
-	default:
-		c.events = append(c.events, e)
+	for _, s := range c.subscribers {
+		s.note(e)
 	}
 }
+
+// eventQueue is the subscriber that keeps events for the next reply.
+type eventQueue struct {
+	c       *Context
+	list    []Event
+	dropped int
+}
+
+// note leaves the chatter of other tabs to their logs.
+func (q *eventQueue) note(e Event) {
+	switch current := q.c.current; {
+	case e.chatter() && e.Page != current && current != nil && e.Page != current.opener && e.Page.opener != current:
+	case len(q.list) >= maxEvents && (e.chatter() || len(q.list) >= 5*maxEvents):
+		q.dropped++
+	default:
+		q.list = append(q.list, e)
+	}
+}
+
+func (q *eventQueue) withdraw(match func(Event) bool) { q.list = slices.DeleteFunc(q.list, match) }
 
 // TakeEvents returns the events since the last call, and how many more there
 // were than could be kept.
 func (c *Context) TakeEvents() (events []Event, dropped int) {
 	c.b.mu.Lock()
 	defer c.b.mu.Unlock()
-	events, dropped = slices.Clip(c.events), c.dropped
-	c.events, c.dropped = nil, 0
+	events, dropped = slices.Clip(c.events.list), c.events.dropped
+	c.events = eventQueue{c: c}
 	return events, dropped
 }

@@ -44,7 +44,7 @@ func (p *Page) NotePasswords(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, frameGrace)
 	defer cancel()
-	for _, d := range read(p.b, p.liveDocuments) {
+	for _, d := range read(p.b, p.frames.liveDocuments) {
 		var passwords []string
 		if d.call(ctx, &passwords, "passwords") == nil {
 			for _, password := range passwords {

@@ -23,6 +23,7 @@ type Subscription struct {
 	news      []PageEvent
 	pages     map[*Page]*cursor
 	downloads map[string]bool  // by GUID: whether it has ended
+	saved     []Download       // those that have finished since the last look
 	dialogs   map[*Page]bool   // the tabs whose dialogs the script answers
 	offered   map[*Dialog]bool // the dialogs that wait for it
 	held      map[*InterceptedRequest]bool
@@ -67,7 +68,8 @@ type openRequest struct {
 	answered bool
 }
 
-// Subscribe starts to watch from now on. A context has one watcher at a time.
+// Subscribe starts to watch from now on. A context may have several subscriptions.
+// A dialog goes to the oldest that answers those of its tab.
 func (c *Context) Subscribe() *Subscription {
 	w := &Subscription{
 		c: c, pages: map[*Page]*cursor{}, downloads: map[string]bool{}, dialogs: map[*Page]bool{}, offered: map[*Dialog]bool{},
@@ -75,18 +77,19 @@ func (c *Context) Subscribe() *Subscription {
 	}
 	c.b.update(func() {
 		w.collect()
-		w.news, c.offerDialog = nil, w.offerDialog
+		w.news, c.subscribers = nil, append(c.subscribers, w)
 	})
 	return w
 }
 
-// Close fails the requests that the watcher holds, and removes its routes.
+// Close fails the requests that the subscription holds, and removes its routes.
 func (w *Subscription) Close(ctx context.Context) {
 	var held []*InterceptedRequest
 	w.c.b.update(func() {
-		w.closed, w.c.offerDialog, held = true, nil, slices.Collect(maps.Keys(w.held))
+		w.closed, held = true, slices.Collect(maps.Keys(w.held))
+		w.c.subscribers = slices.DeleteFunc(w.c.subscribers, func(s subscriber) bool { return s == w })
 		for d := range w.offered {
-			d.session.page.dialog = d // the script left it unanswered
+			d.session.page.modal.dialog = d // the script left it unanswered
 		}
 		clear(w.offered)
 	})
@@ -94,7 +97,7 @@ func (w *Subscription) Close(ctx context.Context) {
 		_ = h.Abort("failed") // it fails only if it has been answered since
 	}
 	_ = w.c.changeInterception(ctx, func() { // the change is made even if ctx has ended
-		w.c.routes = slices.DeleteFunc(slices.Clone(w.c.routes), func(r Route) bool { return r.hold != nil })
+		w.c.routes = slices.DeleteFunc(slices.Clone(w.c.routes), func(r Route) bool { return r.holder == w })
 	})
 }
 
@@ -117,6 +120,12 @@ func (w *Subscription) Take() []PageEvent {
 	})
 }
 
+func (w *Subscription) note(e Event) {
+	if e.Kind == DownloadFinished {
+		w.saved = append(w.saved, Download{ID: filepath.Base(e.Path), Name: e.Text, Path: e.Path})
+	}
+}
+
 // collect compares the state with what has been told. It needs b.mu.
 func (w *Subscription) collect() {
 	for _, p := range w.c.pages {
@@ -125,7 +134,7 @@ func (w *Subscription) collect() {
 		}
 	}
 	for p, at := range w.pages {
-		if !at.announced && (p.closed || p.session.ready && !p.main.navigating() && (p.main.committed != 0 || p.main.url == "about:blank")) {
+		if !at.announced && (p.closed || p.session.ready && !p.frames.main.navigating() && (p.frames.main.committed != 0 || p.frames.main.url == "about:blank")) {
 			at.announced, w.news = true, append(w.news, PageEvent{Kind: "page", Page: p, Opener: p.opener})
 		}
 		w.collectLogs(p, at)
@@ -135,14 +144,14 @@ func (w *Subscription) collect() {
 }
 
 func (w *Subscription) collectLogs(p *Page, at *cursor) {
-	messages, _ := p.console.Unread(&at.console)
+	messages, _ := p.console.messages.Unread(&at.console)
 	for _, m := range messages {
 		w.news = append(w.news, PageEvent{Kind: "console", Page: p, Console: m})
 	}
 	tell := func(kind string, r *request) {
 		w.news = append(w.news, PageEvent{Kind: kind, Page: p, Request: r.Request})
 	}
-	requests, _ := p.requests.Unread(&at.requests)
+	requests, _ := p.network.requests.Unread(&at.requests)
 	for _, r := range requests {
 		tell("request", r)
 		at.open = append(at.open, &openRequest{request: r})
@@ -153,7 +162,7 @@ func (w *Subscription) collectLogs(p *Page, at *cursor) {
 			tell("response", r.request)
 		}
 		switch {
-		case !r.Done && p.inflight[r.id] == r.request:
+		case !r.Done && p.network.inflight[r.id] == r.request:
 			return false
 		case r.Failure != "" || r.Status == 0:
 			tell("requestfailed", r.request)
@@ -170,17 +179,17 @@ func (w *Subscription) collectStates(p *Page, at *cursor) {
 			w.news = append(w.news, PageEvent{Kind: kind, Page: p})
 		}
 	}
-	f := p.main
+	f := p.frames.main
 	if f.committed != at.committed {
 		at.parsed, at.loaded = false, false
 	}
 	tell("framenavigated", f.committed != at.committed || f.url != at.url && at.url != "")
 	tell("domcontentloaded", !f.parsed.IsZero() && !at.parsed)
 	tell("load", f.loaded && !at.loaded)
-	tell("filechooser", p.chooser != nil && p.chooser != at.chooser)
+	tell("filechooser", p.modal.chooser != nil && p.modal.chooser != at.chooser)
 	tell("crash", p.crashed && !at.crashed)
 	tell("close", p.closed)
-	at.committed, at.url, at.parsed, at.loaded, at.chooser, at.crashed = f.committed, f.url, !f.parsed.IsZero(), f.loaded, p.chooser, p.crashed
+	at.committed, at.url, at.parsed, at.loaded, at.chooser, at.crashed = f.committed, f.url, !f.parsed.IsZero(), f.loaded, p.modal.chooser, p.crashed
 	if p.closed {
 		delete(w.pages, p)
 		delete(w.dialogs, p)
@@ -201,13 +210,11 @@ func (w *Subscription) collectDownloads() {
 	for id, d := range w.c.downloads {
 		begin(Download{ID: id, Name: d.name})
 	}
-	for _, e := range w.c.events {
-		if e.Kind == DownloadFinished {
-			d := Download{ID: filepath.Base(e.Path), Name: e.Text, Path: e.Path}
-			begin(d)
-			end(d)
-		}
+	for _, d := range w.saved {
+		begin(d)
+		end(d)
 	}
+	w.saved = nil
 	for id := range w.downloads {
 		if w.c.downloads[id] == nil {
 			end(Download{ID: id})
@@ -221,18 +228,18 @@ const dialogGrace = 2 * time.Second
 // offerDialog hands a new dialog to the script that listens for it. The action
 // that opened it then goes on once it has been answered. It needs b.mu.
 func (w *Subscription) offerDialog(p *Page) {
-	d := p.dialog
-	if !w.dialogs[p] {
+	d := p.modal.dialog
+	if d == nil || !w.dialogs[p] {
 		return
 	}
-	p.dialog, w.offered[d] = nil, true
+	p.modal.dialog, w.offered[d] = nil, true
 	w.collect()
 	w.news = append(w.news, PageEvent{Kind: "dialog", Page: p, Dialog: d})
 	opened := p.b.clock
 	time.AfterFunc(dialogGrace, func() {
 		p.b.update(func() {
 			if w.offered[d] && !p.closed && !p.crashed && (d.frame == nil || d.frame.committed <= opened) {
-				p.dialog = d
+				p.modal.dialog = d
 			}
 			delete(w.offered, d)
 		})
@@ -251,11 +258,11 @@ func (w *Subscription) Answer(ctx context.Context, d *Dialog, accept bool, text 
 	p := d.session.page
 	open := false
 	p.b.update(func() {
-		if open = p.dialog == d || w.offered[d]; open {
-			p.dialog = nil
+		if open = p.modal.dialog == d || w.offered[d]; open {
+			p.modal.dialog = nil
 			delete(w.offered, d)
 			if d.Type == "beforeunload" && !accept {
-				p.main.navigation = navigation{}
+				p.frames.main.navigation = navigation{}
 			}
 		}
 	})

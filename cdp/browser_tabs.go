@@ -32,14 +32,13 @@ type Context struct {
 	homes           map[*Page]proto.BrowserContextID
 	documents       map[axtree.DocID]*document
 	retired         []retirement
-	events          []Event
+	subscribers     []subscriber
+	events          eventQueue
 	activity        activity
-	dropped         int
 	downloads       map[string]*download
 	downloadedBytes int64
 	routes          []Route
 	callSites       callSites
-	offerDialog     func(*Page)           // set while a script may answer dialogs
 	credentials     map[string]credential // by origin
 }
 
@@ -56,8 +55,9 @@ func newContext(b *Browser, state *SessionState) *Context {
 		documents: map[axtree.DocID]*document{}, downloads: map[string]*download{}, credentials: map[string]credential{},
 		homes: map[*Page]proto.BrowserContextID{}, callSites: callSites{}, storage: contextStorage{offline: b.cfg.Emulation.Offline},
 	}
+	c.events.c, c.subscribers = c, []subscriber{&c.events, &c.activity}
 	for _, note := range b.process.Notes {
-		c.events = append(c.events, Event{Kind: Notice, Text: note})
+		c.emit(Event{Kind: Notice, Text: note})
 	}
 	if login := b.cfg.Proxy.login; login.user != "" {
 		login.protect(state)
@@ -170,7 +170,7 @@ func (c *Context) open(ctx context.Context, in proto.BrowserContextID) (*Page, e
 
 // unannounce takes back the news that p has opened. It needs b.mu.
 func (c *Context) unannounce(p *Page) {
-	c.events = slices.DeleteFunc(c.events, func(e Event) bool { return e.Kind == TabOpened && e.Page == p })
+	c.events.withdraw(func(e Event) bool { return e.Kind == TabOpened && e.Page == p })
 }
 
 func (c *Context) pageByID(id target.ID) *Page {
@@ -197,7 +197,7 @@ func (c *Context) CloseTab(ctx context.Context, p *Page) error {
 		}
 	}
 	c.b.update(func() { p.closing = true })
-	p.breakFree()
+	p.modal.breakFree()
 	if _, err := rpc.Call(ctx, c.b.root, target.CloseTarget, target.CloseTargetParams{TargetID: p.id}); err != nil && !rpc.Refused(err) {
 		return err
 	}
@@ -208,7 +208,7 @@ func (c *Context) onPageAttached(e *target.EventAttachedToTarget) {
 	info := e.TargetInfo
 	p := newPage(c, info)
 	p.session = p.attach(e)
-	p.main.session = p.session
+	p.frames.main.session = p.session
 	c.pages, c.homes[p] = append(c.pages, p), info.BrowserContextID
 	p.opener = c.pageByID(info.OpenerID)
 	if c.current == nil {
@@ -219,13 +219,13 @@ func (c *Context) onPageAttached(e *target.EventAttachedToTarget) {
 }
 
 func (c *Context) onPageClosed(p *Page) {
-	p.closed, p.dialog, p.chooser = true, nil, nil
-	p.removeFrame(p.main, "a tab that has been closed")
+	p.closed, p.modal.dialog, p.modal.chooser = true, nil, nil
+	p.frames.remove(p.frames.main, "a tab that has been closed")
 	i := slices.Index(c.pages, p)
 	c.pages = slices.Delete(c.pages, i, i+1)
 	delete(c.homes, p)
 	if !p.closing {
-		c.emit(Event{Kind: TabClosed, Page: p, URL: p.main.url})
+		c.emit(Event{Kind: TabClosed, Page: p, URL: p.frames.main.url})
 	}
 	switch {
 	case c.current != p:

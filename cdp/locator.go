@@ -46,7 +46,7 @@ func (p *Page) stepsFor(ctx context.Context, el *element) []selector.Step {
 
 // throughFrames puts the way to a document before steps that hold within it.
 func (p *Page) throughFrames(ctx context.Context, d *document, steps []selector.Step) []selector.Step {
-	if steps == nil || d.frame == p.main {
+	if steps == nil || d.frame == p.frames.main {
 		return steps
 	}
 	owner, err := d.owner(ctx)
@@ -94,7 +94,7 @@ func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
 		return func(c *axtree.Node) bool { return matchesRole(c, step) }
 	}
 	for _, step := range []selector.Step{loose, exact} {
-		if n.Name != "" && only(p.view, by(step)) {
+		if n.Name != "" && only(p.snapshot.view, by(step)) {
 			return []selector.Step{step}
 		}
 	}
@@ -103,7 +103,7 @@ func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
 		filter := selector.Step{Kind: selector.Filter, HasText: &selector.Text{Value: lead}}
 		var ids []localID
 		rows, err := el.doc.adopt(ctx, row.Key.Node)
-		if err == nil && el.doc.call(ctx, &ids, "query", filter, rows) == nil && len(ids) == 1 && only(p.view, func(c *axtree.Node) bool {
+		if err == nil && el.doc.call(ctx, &ids, "query", filter, rows) == nil && len(ids) == 1 && only(p.snapshot.view, func(c *axtree.Node) bool {
 			return c.Role == row.Role && strings.Contains(strings.ToLower(c.Words()), strings.ToLower(lead))
 		}) {
 			return []selector.Step{{Kind: selector.Role, Value: row.Role}, filter, loose}
@@ -145,7 +145,7 @@ func (p *Page) stepsByRegion(el *element) []selector.Step {
 		if !ok {
 			return nil
 		}
-		if outer, ok := alone(region, p.view); ok {
+		if outer, ok := alone(region, p.snapshot.view); ok {
 			return []selector.Step{outer, inner}
 		}
 	}

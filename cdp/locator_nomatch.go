@@ -48,26 +48,9 @@ func (e *NoMatchError) Unwrap() error {
 	return ErrNoMatch
 }
 
-// pendingSince names a load that may yet add to the page and was already under
-// way at a time by b.clock, which leaves out polling. It needs b.mu.
-func (p *Page) pendingSince(then int64) string {
-	var oldest *request
-	for _, r := range p.inflight {
-		// An answered fetch that stays open is a stream.
-		adds := r.Type == "document" || r.blocksScripts() || (r.Type == "fetch" || r.Type == "xhr") && r.Status == 0
-		if adds && r.began <= then && p.frames[r.frame] != nil && (oldest == nil || r.Index < oldest.Index) {
-			oldest = r
-		}
-	}
-	if oldest == nil {
-		return ""
-	}
-	return oldest.Method + " " + oldest.URL
-}
-
 // noMatch offers what is most like what the selector describes.
 func (p *Page) noMatch(ctx context.Context, top *document, target string, steps []selector.Step) error {
-	view, err := p.build(ctx, top)
+	view, err := p.snapshot.build(ctx, top)
 	if err != nil {
 		return err
 	}

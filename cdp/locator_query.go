@@ -165,7 +165,7 @@ func (p *Page) byRole(ctx context.Context, top *document, at scope, step selecto
 	if err := t.readAll(ctx, roots[0]); err != nil {
 		return nil, err
 	}
-	view, err := p.build(ctx, top)
+	view, err := p.snapshot.build(ctx, top)
 	if err != nil {
 		return nil, err
 	}

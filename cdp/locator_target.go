@@ -74,7 +74,7 @@ func (p *Page) retry(ctx context.Context, try func() error) error {
 			}
 			var missing *NoMatchError
 			if errors.As(err, &missing) {
-				missing.waited, missing.pending = timeout, read(p.b, func() string { return p.pendingSince(halfway) })
+				missing.waited, missing.pending = timeout, read(p.b, func() string { return p.network.pendingSince(halfway) })
 			}
 			return err
 		}
@@ -109,7 +109,7 @@ func (p *Page) find(ctx context.Context, target string) (*element, error) {
 		return nil, err
 	}
 	// Building the view is what lets a ref follow a replaced element.
-	if _, err := p.build(ctx, top); err != nil {
+	if _, err := p.snapshot.build(ctx, top); err != nil {
 		return nil, err
 	}
 	var el *element
@@ -133,7 +133,7 @@ func (p *Page) locateInView(ctx context.Context, top *document, el *element) err
 			return err
 		}
 	}
-	root, err := p.build(ctx, top)
+	root, err := p.snapshot.build(ctx, top)
 	if err == nil {
 		el.node = root.Find(el.key())
 	}
@@ -179,7 +179,7 @@ func (p *Page) byRef(ctx context.Context, ref axtree.Ref) (*element, error) {
 	}
 	if !connected[0] {
 		// If it went just now, the view has yet to show whether it has a twin.
-		if p.view.Find(key) != nil {
+		if p.snapshot.view.Find(key) != nil {
 			return nil, &retryableError{func(context.Context) error { return refs.Removed(ref) }}
 		}
 		return nil, refs.Removed(ref)

@@ -25,7 +25,7 @@ func (p *Page) HideHighlight(ctx context.Context, target string) (count int, err
 			}
 			return el.call(ctx, &count, "hideHighlight")
 		}
-		for _, d := range read(p.b, p.liveDocuments) {
+		for _, d := range read(p.b, p.frames.liveDocuments) {
 			var n int
 			if err := d.call(ctx, &n, "hideHighlight", 0); err != nil && !left(err) {
 				return err

@@ -10,7 +10,6 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 
-	"github.com/axwright/axwright/cdp/keys"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -48,8 +47,12 @@ type frameEvent struct {
 	} `json:"metadata"`
 }
 
+func init() {
+	listen(sessionEvents, page.ScreencastFrame.Method, (*session).onScreencastFrame)
+}
+
 func (s *session) onScreencastFrame(e *frameEvent) {
-	if cast := &s.page.cast; cast.viewers > 0 {
+	if cast := kept[screencast](s.page); cast.viewers > 0 {
 		cast.frame = &Frame{e.Data, e.Metadata.Width, e.Metadata.Height}
 	}
 	time.AfterFunc(framePause, func() { rpc.Send(s.Session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.ID}) })
@@ -62,23 +65,24 @@ func (c *Context) Watch(ctx context.Context, show func(Scene) error) error {
 	if p == nil {
 		return nil
 	}
+	cast := read(p.b, func() *screencast { return kept[screencast](p) })
 	p.b.update(func() {
-		if p.cast.viewers++; p.cast.viewers == 1 {
+		if cast.viewers++; cast.viewers == 1 {
 			rpc.Send(p.session.Session, page.StartScreencast, page.StartScreencastParams{
 				Format: "jpeg", Quality: new(int64(70)), MaxWidth: 1920, MaxHeight: 1920, SendLastFrame: new(true),
 			})
 		}
 	})
 	defer p.b.update(func() {
-		if p.cast.viewers--; p.cast.viewers == 0 {
-			p.cast.frame = nil
+		if cast.viewers--; cast.viewers == 0 {
+			cast.frame = nil
 			rpc.Send(p.session.Session, page.StopScreencast, proto.Empty{})
 		}
 	})
 	var shown, now Scene
 	for current := true; ; shown = now {
 		err := p.b.wait(ctx, func() bool {
-			now, current = Scene{p.cast.frame, p.main.url, p.blockingDialog()}, c.current == p
+			now, current = Scene{cast.frame, p.frames.main.url, p.modal.blockingDialog()}, c.current == p
 			return now != shown || !current
 		})
 		if err != nil || !current {
@@ -142,11 +146,11 @@ func (c *Context) Steer(ctx context.Context, in Input) error {
 		if err != nil {
 			return err
 		}
-		sent = p.chord(chord)
+		sent = p.input.chord(chord)
 	case "text":
 		sent.add(rpc.Send(s, input.InsertText, input.InsertTextParams{Text: in.Text}).Err)
 	case "accept", "dismiss":
-		d := read(p.b, p.blockingDialog)
+		d := read(p.b, p.modal.blockingDialog)
 		if d == nil {
 			return errors.New("no dialog is open")
 		}
@@ -165,16 +169,4 @@ func (c *Context) Steer(ctx context.Context, in Input) error {
 		}
 	}
 	return failures
-}
-
-// chord sends a key with its modifiers.
-func (p *Page) chord(chord keys.Chord) (in sequence) {
-	bits := p.hold(&in, chord.Modifiers)
-	if chord.Key.Shifted {
-		bits |= shiftBit
-	}
-	p.key(&in, true, chord.Key, bits|chord.Key.Modifier, chord.Commands)
-	p.key(&in, false, chord.Key, bits, nil)
-	p.release(&in, chord.Modifiers)
-	return in
 }

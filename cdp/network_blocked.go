@@ -51,31 +51,32 @@ func (b *Browser) connectGuard(ctx context.Context) error {
 	return err
 }
 
-// onGuardedRequest needs b.mu.
-func (b *Browser) onGuardedRequest(params []byte) {
-	on(params, func(e *pausedRequest) {
-		fail := func(reason network.ErrorReason) {
-			rpc.Send(b.root, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: reason})
-		}
-		g := b.cfg.Guard
-		to, known := origin.Of(e.Request.URL)
-		switch {
-		case g.skips(e.Type):
-			fail(network.ErrorReasonAborted) // the one reason that leaves the console alone
-		case !known && g.restricts() || g.Origins.Refusal(to) != "":
-			fail(network.ErrorReasonBlockedByClient)
-		default:
-			go func() { // the name may have to be looked up
-				ctx, cancel := context.WithTimeout(context.Background(), b.cfg.NavigationTimeout)
-				defer cancel()
-				if g.rules().IsService(ctx, to) {
-					fail(network.ErrorReasonBlockedByClient)
-				} else {
-					rpc.Send(b.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
-				}
-			}()
-		}
-	})
+func init() {
+	listen(browserEvents, fetch.RequestPaused.Method, (*Browser).onGuardedRequest)
+}
+
+func (b *Browser) onGuardedRequest(e *pausedRequest) {
+	fail := func(reason network.ErrorReason) {
+		rpc.Send(b.root, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: reason})
+	}
+	g := b.cfg.Guard
+	to, known := origin.Of(e.Request.URL)
+	switch {
+	case g.skips(e.Type):
+		fail(network.ErrorReasonAborted) // the one reason that leaves the console alone
+	case !known && g.restricts() || g.Origins.Refusal(to) != "":
+		fail(network.ErrorReasonBlockedByClient)
+	default:
+		go func() { // the name may have to be looked up
+			ctx, cancel := context.WithTimeout(context.Background(), b.cfg.NavigationTimeout)
+			defer cancel()
+			if g.rules().IsService(ctx, to) {
+				fail(network.ErrorReasonBlockedByClient)
+			} else {
+				rpc.Send(b.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
+			}
+		}()
+	}
 }
 
 // isBrowsersOwn reports whether Chrome calls the host unasked. A page's request
@@ -94,13 +95,13 @@ func addressOf(url string) string {
 
 // noteBlocked reports a connection that the proxy refused. It needs b.mu.
 func (c *Context) noteBlocked(address, reason string) {
-	told := slices.ContainsFunc(c.events, func(e Event) bool {
+	told := slices.ContainsFunc(c.events.list, func(e Event) bool {
 		return e.Kind == Notice && e.URL == address || e.Kind == RequestFailed && addressOf(e.Request.URL) == address
 	})
 	switch {
 	case told, c.storage.originTab != nil && slices.Contains(c.guard.stoodIn, address): // Chrome connects ahead of a navigation
-	case len(c.events) >= maxEvents:
-		c.dropped++
+	case len(c.events.list) >= maxEvents:
+		c.events.dropped++
 	default:
 		c.emit(Event{Kind: Notice, URL: address, Text: fmt.Sprintf("Blocked a connection to %s: %s.", address, reason)})
 	}
@@ -145,7 +146,7 @@ func (p *Page) explainRequest(r *Request) {
 		// The request's own event says more than the proxy's notice.
 		address := addressOf(r.URL)
 		if p == c.current {
-			c.events = slices.DeleteFunc(c.events, func(e Event) bool { return e.Kind == Notice && e.URL == address })
+			c.events.withdraw(func(e Event) bool { return e.Kind == Notice && e.URL == address })
 		}
 	} else if err != nil {
 		r.Failure = egress.NetError(err)
@@ -181,8 +182,8 @@ func (p *Page) explainFailure(address, errorText string) error {
 	}
 	hop := address
 	err := read(p.b, func() error {
-		for _, r := range p.requests.All() {
-			if r.Type == "document" && r.frame == p.main.id {
+		for _, r := range p.network.requests.All() {
+			if r.Type == "document" && r.frame == p.frames.main.id {
 				hop = r.URL
 			}
 		}

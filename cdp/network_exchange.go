@@ -121,7 +121,7 @@ func (p *Page) fetch(ctx context.Context, f Fetch) ([]Exchange, error) {
 	if reply.Failure != "" {
 		// Only the log says why, and it may hear after the script.
 		last.Failure = "no answer in time"
-		if err := p.b.waitUntil(ctx, time.Now().Add(requestGrace), func() bool { return len(p.inflight) == 0 }); err != nil {
+		if err := p.b.waitUntil(ctx, time.Now().Add(requestGrace), func() bool { return len(p.network.inflight) == 0 }); err != nil {
 			return nil, err
 		}
 	}

@@ -100,7 +100,8 @@ type Route struct {
 	Remove      []string    // request headers
 
 	// hold takes the request over, under b.mu. It gets the routes before this one.
-	hold func(s *session, e *pausedRequest, earlier []Route)
+	hold   func(s *session, e *pausedRequest, earlier []Route)
+	holder *Subscription
 }
 
 // Routes returns the routes, of which the last that matches applies.
@@ -179,7 +180,15 @@ type fulfilment struct {
 
 var fulfil = proto.Command[fulfilment, proto.Empty]{Method: fetch.CommandFulfillRequest}
 
-func (s *session) onRequestPaused(e *pausedRequest) { s.applyRoutes(e, s.page.routes()) }
+func init() {
+	onSetUp(func(s *session) {
+		if s.page.c.intercepting() {
+			s.setInterception(true)
+		}
+	})
+	listen(sessionEvents, fetch.RequestPaused.Method, func(s *session, e *pausedRequest) { s.applyRoutes(e, s.page.routes()) })
+	listen(sessionEvents, fetch.AuthRequired.Method, (*session).onAuthRequired)
+}
 
 func (s *session) applyRoutes(e *pausedRequest, routes []Route) {
 	proceed := fetch.ContinueRequestParams{RequestID: e.ID}

@@ -37,6 +37,13 @@ type Request struct {
 // Failed reports whether the request broke off or got an error status.
 func (r Request) Failed() bool { return r.Failure != "" || r.Status >= 400 }
 
+// networkLog is a tab's requests. Its methods need b.mu.
+type networkLog struct {
+	page     *Page
+	requests ring.Log[*request]
+	inflight map[network.RequestID]*request
+}
+
 type request struct {
 	Request
 	id      network.RequestID
@@ -110,11 +117,19 @@ func (r *request) blocksScripts() bool {
 	return r.loader != "" && (r.Type == "script" || r.Type == "stylesheet")
 }
 
-func (s *session) onRequest(e *networkEvent) {
-	p := s.page
-	earlier := p.inflight[e.ID]
+func init() {
+	listen(sessionEvents, network.RequestWillBeSent.Method, func(s *session, e *networkEvent) { s.page.network.onRequest(s, e) })
+	listen(sessionEvents, network.ResponseReceived.Method, func(s *session, e *networkEvent) { s.page.network.onResponse(s, e) })
+	listen(sessionEvents, network.LoadingFinished.Method, func(s *session, e *networkEvent) { s.page.network.onEnded(s, e) })
+	listen(sessionEvents, network.LoadingFailed.Method, func(s *session, e *networkEvent) { s.page.network.onEnded(s, e) })
+	awaitAlso(func(a *action) ([]string, bool) { return awaited(a.requests((*request).blocksScripts)) })
+}
+
+func (l *networkLog) onRequest(s *session, e *networkEvent) {
+	p := l.page
+	earlier := l.inflight[e.ID]
 	if earlier != nil && e.Redirect != nil {
-		p.respond(earlier, e.Redirect)
+		l.respond(earlier, e.Redirect)
 		earlier.finish(e)
 		earlier.id = "" // Chrome reuses the id, and keeps no body for a redirect
 	}
@@ -123,7 +138,7 @@ func (s *session) onRequest(e *networkEvent) {
 	}
 	r := &request{
 		Request: Request{
-			Index: p.requests.Total() + 1, Method: e.Request.Method, URL: strings.Clone(axtree.Clip(e.Request.URL, 8<<10)),
+			Index: l.requests.Total() + 1, Method: e.Request.Method, URL: strings.Clone(axtree.Clip(e.Request.URL, 8<<10)),
 			Type: strings.ToLower(e.Type), Headers: e.Request.Headers, HasBody: e.Request.HasBody, Began: time.Now(),
 		},
 		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp, beacon: e.isBeacon(),
@@ -131,24 +146,24 @@ func (s *session) onRequest(e *networkEvent) {
 	if earlier != nil {
 		earlier.next = r
 	}
-	p.requests.Add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
-	if len(p.inflight) < ring.MaxEntries {
-		p.inflight[e.ID] = r
+	l.requests.Add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
+	if len(l.inflight) < ring.MaxEntries {
+		l.inflight[e.ID] = r
 	}
 	if r.blocksScripts() {
 		p.activity = p.b.clock
 	}
 }
 
-func (p *Page) respond(r *request, with *response) {
+func (l *networkLog) respond(r *request, with *response) {
 	r.Status, r.StatusText, r.MIME, r.ResponseHeaders = with.Status, with.StatusText, with.MIME, with.Headers
-	p.requests.Grow(r.Index, headerBytes(with.Headers))
+	l.requests.Grow(r.Index, headerBytes(with.Headers))
 }
 
-func (s *session) onResponse(e *networkEvent) {
-	p := s.page
-	if r := p.inflight[e.ID]; r != nil && e.Response != nil {
-		p.respond(r, e.Response)
+func (l *networkLog) onResponse(s *session, e *networkEvent) {
+	p := l.page
+	if r := l.inflight[e.ID]; r != nil && e.Response != nil {
+		l.respond(r, e.Response)
 		if r.Type == "document" {
 			p.c.storage.visit(r.URL)
 		}
@@ -163,13 +178,13 @@ func (r *request) finish(e *networkEvent) {
 	r.Done, r.Duration = true, time.Duration((e.Timestamp-r.sent)*float64(time.Second))
 }
 
-func (s *session) onRequestEnded(e *networkEvent) {
-	p := s.page
-	r := p.inflight[e.ID]
+func (l *networkLog) onEnded(s *session, e *networkEvent) {
+	p := l.page
+	r := l.inflight[e.ID]
 	if r == nil {
 		return
 	}
-	delete(p.inflight, e.ID)
+	delete(l.inflight, e.ID)
 	r.finish(e)
 	r.session = s
 	if r.blocksScripts() {
@@ -179,8 +194,8 @@ func (s *session) onRequestEnded(e *networkEvent) {
 	if e.ErrorText == "" && e.Blocked == "" || e.Canceled && r.Status != 0 {
 		return
 	}
-	if f := p.frames[r.frame]; e.Canceled && (p.main.navigating() || f != nil && f.navigating()) {
-		p.reportCutOff(r)
+	if f := p.frames.byID[r.frame]; e.Canceled && (p.frames.main.navigating() || f != nil && f.navigating()) {
+		l.reportCutOff(r)
 	}
 	reported := r.Failed()
 	r.Failure = e.ErrorText
@@ -195,39 +210,40 @@ func (s *session) onRequestEnded(e *networkEvent) {
 	}
 }
 
-// beginLogs starts the logs of a new top document at the request for it.
-func (p *Page) beginLogs(loader proto.LoaderID) {
-	p.loadedAt, p.status = p.b.clock, 0
-	for _, r := range p.requests.All() {
+// documentStart returns when a document was first asked for, and its status.
+func (l *networkLog) documentStart(loader proto.LoaderID) (at int64, status int) {
+	at = l.page.b.clock
+	for _, r := range l.requests.All() {
 		if r.loader == loader && r.Type == "document" {
-			p.loadedAt, p.status = min(p.loadedAt, r.began), r.Status
+			at, status = min(at, r.began), r.Status
 		}
 	}
+	return at, status
 }
 
-// abandonRequests ends the requests of the document that f has just replaced,
+// abandon ends the requests of the document that f has just replaced,
 // of which Chrome will say no more.
-func (p *Page) abandonRequests(f *frame) {
+func (l *networkLog) abandon(f *frame) {
 	var ended []*request
-	for _, r := range p.inflight {
-		if r.loader != f.loader && (f == p.main || r.frame == f.id) {
+	for _, r := range l.inflight {
+		if r.loader != f.loader && (f == l.page.frames.main || r.frame == f.id) {
 			ended = append(ended, r)
 		}
 	}
 	slices.SortFunc(ended, func(a, b *request) int { return a.Index - b.Index })
 	for _, r := range ended {
-		delete(p.inflight, r.id)
-		p.c.activity.abandon(r)
+		delete(l.inflight, r.id)
+		l.page.c.activity.abandon(r)
 		if r.Status == 0 {
 			r.StatusText = "no answer before the page was left"
-			p.reportCutOff(r)
+			l.reportCutOff(r)
 		}
 	}
 }
 
 // fetching reports whether a script waits for a server's answer. It needs b.mu.
-func (p *Page) fetching() bool {
-	for _, r := range p.inflight {
+func (l *networkLog) fetching() bool {
+	for _, r := range l.inflight {
 		if !r.answered() && (r.Type == "fetch" || r.Type == "xhr") {
 			return true
 		}
@@ -243,13 +259,13 @@ func (r *request) writes() bool {
 // wrote reports whether the page has sent a write since the action began.
 func (a *action) wrote() bool {
 	p := a.page
-	return read(p.b, func() bool { return slices.ContainsFunc(p.requests.Since(a.since), (*request).writes) })
+	return read(p.b, func() bool { return slices.ContainsFunc(p.network.requests.Since(a.since), (*request).writes) })
 }
 
 // reportCutOff tells of a write that a navigation has left without an answer.
-func (p *Page) reportCutOff(r *request) {
+func (l *networkLog) reportCutOff(r *request) {
 	if r.writes() {
-		p.c.emit(Event{Kind: RequestCutOff, Page: p, Request: r.Request})
+		l.page.c.emit(Event{Kind: RequestCutOff, Page: l.page, Request: r.Request})
 	}
 }
 
@@ -258,16 +274,16 @@ func (p *Page) reportCutOff(r *request) {
 func (p *Page) Requests(all bool) (list []Request, lost bool) {
 	p.b.mu.Lock()
 	defer p.b.mu.Unlock()
-	for _, r := range p.requests.Since(p.logStart(all)) {
+	for _, r := range p.network.requests.Since(p.frames.logStart(all)) {
 		list = append(list, r.Request)
 	}
-	return list, p.requests.LostSince(p.logStart(all))
+	return list, p.network.requests.LostSince(p.frames.logStart(all))
 }
 
 func (p *Page) request(index int) (request, error) {
 	p.b.mu.Lock()
 	defer p.b.mu.Unlock()
-	if r, kept := p.requests.At(index); kept {
+	if r, kept := p.network.requests.At(index); kept {
 		return *r, nil
 	}
 	return request{}, remedy.ListRequests.Errorf("this tab's log has no request %d", index)
@@ -301,4 +317,21 @@ func (p *Page) Body(ctx context.Context, index int, received bool) (body []byte,
 		err = fmt.Errorf("the browser has no body for request %d: it is a redirect or unfinished, was never read by the page, or is from an earlier page", index)
 	}
 	return body, err
+}
+
+// pendingSince names a load that may yet add to the page and was already under
+// way at a time by b.clock, which leaves out polling. It needs b.mu.
+func (l *networkLog) pendingSince(then int64) string {
+	var oldest *request
+	for _, r := range l.inflight {
+		// An answered fetch that stays open is a stream.
+		adds := r.Type == "document" || r.blocksScripts() || (r.Type == "fetch" || r.Type == "xhr") && r.Status == 0
+		if adds && r.began <= then && l.page.frames.byID[r.frame] != nil && (oldest == nil || r.Index < oldest.Index) {
+			oldest = r
+		}
+	}
+	if oldest == nil {
+		return ""
+	}
+	return oldest.Method + " " + oldest.URL
 }

@@ -35,9 +35,9 @@ type InterceptedRequest struct {
 }
 
 // Route returns a route that holds the matching requests of one tab, or with a
-// nil tab of all, and reports them as happenings.
+// nil tab of all, and reports them as events.
 func (w *Subscription) Route(number int, only *Page, pattern string, match *regexp.Regexp) Route {
-	return Route{Pattern: pattern, Match: match, hold: func(s *session, e *pausedRequest, earlier []Route) {
+	return Route{Pattern: pattern, Match: match, holder: w, hold: func(s *session, e *pausedRequest, earlier []Route) {
 		switch waiter := w.fetching[e.ID]; {
 		case waiter != nil:
 			waiter <- e

@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"errors"
+	"reflect"
 	"strings"
 	"time"
 
@@ -10,8 +11,6 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
-	"github.com/axwright/axwright/axtree"
-	"github.com/axwright/axwright/cdp/internal/ring"
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/remedy"
 )
@@ -25,60 +24,45 @@ var (
 	ErrTabClosed    = remedy.ListTabs.Errorf("the tab was closed")
 )
 
-// Page is one tab.
+// Page is one tab. Its methods are entries to the owners of its state.
 type Page struct {
 	c       *Context
 	b       *Browser
 	id      target.ID
 	session *session
-	main    *frame
 	opener  *Page
 	opened  int64 // by b.clock
 
 	// Guarded by b.mu.
-	frames     map[proto.FrameID]*frame
+	frames     frameTree
+	network    networkLog
+	console    consoleLog
+	modal      modalState
+	kept       map[reflect.Type]any
 	title      string
 	viewport   Size
 	media      Media
-	dialog     *Dialog
-	overruled  func(context.Context) error // Chrome's reply to the last dismissal
-	chooser    *chooser
-	leaving    bool // dialogs are answered at once, to get off the page
 	stuck      bool // the page has missed a deadline and not answered since
 	closing    bool
 	closed     bool
 	crashedAt  int64
 	crashed    bool
-	detached   int       // how many frames the page has removed
 	activity   int64     // when something that settling waits for last began or ended
 	popupDue   time.Time // a tab that the page asked for should arrive by then
-	cast       screencast
-	dragged    *dragData
-	console    ring.Log[ConsoleMessage]
-	requests   ring.Log[*request]
-	inflight   map[network.RequestID]*request
-	status     int   // of the main document
-	loadedAt   int64 // where the logs of the current document begin
-	downloaded int64 // when a download last began
+	downloaded int64     // when a download last began
 
 	// Owned by the running call.
-	view     *axtree.Node
-	viewOf   viewVersion
-	reported baseline
-	// reportedInfo is what the last reply said of the tab.
-	reportedInfo Info
-	acted        []axtree.Key
-	pointer      point
-	held         string // the mouse button that a raw press has left down
+	input    inputState
+	snapshot snapshotter
 }
 
 func newPage(c *Context, info *target.Info) *Page {
-	p := &Page{
-		c: c, b: c.b, id: info.TargetID, opened: c.b.clock, viewport: c.b.cfg.Viewport,
-		frames: map[proto.FrameID]*frame{}, inflight: map[network.RequestID]*request{},
-	}
-	p.main = p.frame(proto.FrameID(info.TargetID), nil)
-	p.main.url = info.URL
+	p := &Page{c: c, b: c.b, id: info.TargetID, opened: c.b.clock, viewport: c.b.cfg.Viewport, kept: map[reflect.Type]any{}}
+	p.frames = frameTree{page: p, byID: map[proto.FrameID]*frame{}}
+	p.network = networkLog{page: p, inflight: map[network.RequestID]*request{}}
+	p.console.page, p.modal.page, p.input.page, p.snapshot.page = p, p, p, p
+	p.frames.main = p.frames.add(proto.FrameID(info.TargetID), "")
+	p.frames.main.url = info.URL
 	return p
 }
 
@@ -94,8 +78,8 @@ type Info struct {
 func (p *Page) Info() Info {
 	p.b.mu.Lock()
 	defer p.b.mu.Unlock()
-	info := Info{URL: p.main.url, Title: p.title, Status: p.status, Crashed: p.crashed}
-	for _, m := range p.console.Since(p.loadedAt) {
+	info := Info{URL: p.frames.main.url, Title: p.title, Status: p.frames.status, Crashed: p.crashed}
+	for _, m := range p.console.messages.Since(p.frames.loadedAt) {
 		switch m.Level {
 		case LevelError:
 			info.Errors++
@@ -130,7 +114,7 @@ func (p *Page) blocked() error {
 		return ErrTabClosed
 	case p.crashed:
 		return ErrCrashed
-	case p.blockingDialog() != nil:
+	case p.modal.blockingDialog() != nil:
 		return ErrDialog
 	}
 	return nil
@@ -143,7 +127,7 @@ func (p *Page) Blocked() error {
 		switch {
 		case err != nil:
 			return err
-		case p.main.navigating():
+		case p.frames.main.navigating():
 			return ErrNavigating
 		case p.stuck:
 			return ErrUnresponsive
@@ -165,7 +149,7 @@ func (p *Page) operate(ctx context.Context, work func(context.Context) error) er
 	case err == nil:
 	case errors.Is(err, ErrUnresponsive):
 		p.b.update(func() {
-			if p.stuck = !p.main.navigating(); !p.stuck {
+			if p.stuck = !p.frames.main.navigating(); !p.stuck {
 				err = ErrNavigating
 			}
 		})

@@ -25,7 +25,7 @@ func (a *action) locateNone(steps ...selector.Step) {
 		code = selector.Code(append(slices.Clip(steps), selector.Step{Kind: selector.Filter, Visible: new(true)}, selector.Step{Kind: selector.Nth}))
 	}
 	a.Locators = []string{code}
-	if modal := a.page.view.OpenModal(); modal != nil && slices.ContainsFunc(steps, func(s selector.Step) bool { return s.Kind == selector.Role }) {
+	if modal := a.page.snapshot.view.OpenModal(); modal != nil && slices.ContainsFunc(steps, func(s selector.Step) bool { return s.Kind == selector.Role }) {
 		a.note("Only the %s was searched by role, since it is modal.", modal.Label())
 	}
 }
@@ -39,7 +39,7 @@ func (p *Page) VerifyAbsent(ctx context.Context, target string) (Outcome, error)
 	return p.verify(ctx, func(ctx context.Context, a *action) error {
 		top, err := p.sync(ctx, false)
 		if err == nil {
-			_, err = p.build(ctx, top)
+			_, err = p.snapshot.build(ctx, top)
 		}
 		if err != nil {
 			return err

@@ -4,10 +4,12 @@ import (
 	"regexp"
 	"strings"
 
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/ring"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -33,21 +35,27 @@ type ConsoleMessage struct {
 	Uncaught bool
 }
 
+// consoleLog is a tab's messages. Its methods need b.mu.
+type consoleLog struct {
+	page     *Page
+	messages ring.Log[ConsoleMessage]
+}
+
 const maxConsoleText = 16 << 10
+
+func init() {
+	onSetUp(func(s *session) { rpc.Send(s.Session, log.Enable, proto.Empty{}) })
+	listen(sessionEvents, runtime.ConsoleAPICalled.Method, func(s *session, e *runtime.EventConsoleAPICalled) { s.page.console.onCall(e) })
+	listen(sessionEvents, runtime.ExceptionThrown.Method, func(s *session, e *runtime.EventExceptionThrown) { s.page.console.onException(e) })
+	listen(sessionEvents, log.EntryAdded.Method, func(s *session, e *log.EventEntryAdded) { s.page.console.onLogEntry(e) })
+}
 
 // Console returns the messages since the last navigation, or all that are
 // kept, and whether older ones have been forgotten.
 func (p *Page) Console(all bool) (messages []ConsoleMessage, lost bool) {
 	p.b.mu.Lock()
 	defer p.b.mu.Unlock()
-	return p.console.Since(p.logStart(all)), p.console.LostSince(p.logStart(all))
-}
-
-func (p *Page) logStart(all bool) int64 {
-	if all {
-		return 0
-	}
-	return p.loadedAt
+	return p.console.messages.Since(p.frames.logStart(all)), p.console.messages.LostSince(p.frames.logStart(all))
 }
 
 func levelOf(kind string) Level {
@@ -62,10 +70,11 @@ func levelOf(kind string) Level {
 	return LevelInfo
 }
 
-func (p *Page) record(m ConsoleMessage, announce bool) {
+func (l *consoleLog) record(m ConsoleMessage, announce bool) {
+	p := l.page
 	m.Level = levelOf(m.Type)
 	m.Text, m.URL = strings.Clone(axtree.Clip(m.Text, maxConsoleText)), strings.Clone(axtree.Clip(m.URL, 500))
-	p.console.Add(m, p.b.clock, len(m.Text)+len(m.URL))
+	l.messages.Add(m, p.b.clock, len(m.Text)+len(m.URL))
 	if announce && m.Level == LevelError {
 		p.c.emit(Event{Kind: ConsoleError, Page: p, Text: m.Text, Uncaught: m.Uncaught})
 	} else if announce && m.Level <= p.b.cfg.Emulation.ConsoleEvents {
@@ -73,25 +82,25 @@ func (p *Page) record(m ConsoleMessage, announce bool) {
 	}
 }
 
-func (p *Page) onConsole(e *runtime.EventConsoleAPICalled) {
+func (l *consoleLog) onCall(e *runtime.EventConsoleAPICalled) {
 	m := ConsoleMessage{Type: string(e.Type), Text: formatConsole(e.Args)}
 	if e.StackTrace != nil && len(e.StackTrace.CallFrames) > 0 {
 		top := e.StackTrace.CallFrames[0]
 		m.URL, m.Line = top.URL, int(top.LineNumber)+1
 	}
-	p.record(m, true)
+	l.record(m, true)
 }
 
-func (p *Page) onException(e *runtime.EventExceptionThrown) {
+func (l *consoleLog) onException(e *runtime.EventExceptionThrown) {
 	d := e.ExceptionDetails
 	text := d.Text
 	if d.Exception != nil {
 		text += " " + preview(d.Exception)
 	}
-	p.record(ConsoleMessage{Type: "error", Text: text, URL: d.URL, Line: int(d.LineNumber) + 1, Uncaught: true}, true)
+	l.record(ConsoleMessage{Type: "error", Text: text, URL: d.URL, Line: int(d.LineNumber) + 1, Uncaught: true}, true)
 }
 
-func (p *Page) onLogEntry(e *log.EventEntryAdded) {
+func (l *consoleLog) onLogEntry(e *log.EventEntryAdded) {
 	// A worker's messages come through its own session.
 	// In a sandboxed frame, Chrome complains of our own scripts.
 	if entry := e.Entry; entry.Source != "worker" && !isFavicon(entry.URL) && !strings.HasPrefix(entry.Text, "Blocked script execution in ") {
@@ -99,7 +108,7 @@ func (p *Page) onLogEntry(e *log.EventEntryAdded) {
 		if entry.LineNumber > 0 {
 			m.Line = int(entry.LineNumber) + 1
 		}
-		p.record(m, entry.Source != "network") // a failed request is an event of its own
+		l.record(m, entry.Source != "network") // a failed request is an event of its own
 	}
 }
 

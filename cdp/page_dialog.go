@@ -21,18 +21,32 @@ type Dialog struct {
 	frame         *frame // may be nil
 }
 
+// modalState is what a tab has open that waits for an answer. It is guarded by b.mu.
+type modalState struct {
+	page      *Page
+	dialog    *Dialog
+	chooser   *chooser
+	overruled func(context.Context) error // Chrome's reply to the last dismissal
+	leaving   bool                        // dialogs are answered at once, to get off the page
+}
+
+func init() {
+	listen(sessionEvents, page.JavascriptDialogOpening.Method, func(s *session, e *page.EventJavascriptDialogOpening) { s.page.modal.onDialog(s, e) })
+	listen(sessionEvents, page.JavascriptDialogClosed.Method, func(s *session, _ *struct{}) { s.page.modal.dialog = nil })
+}
+
 // Dialog returns the dialog that blocks the tab, or nil.
-func (p *Page) Dialog() *Dialog { return read(p.b, p.blockingDialog) }
+func (p *Page) Dialog() *Dialog { return read(p.b, p.modal.blockingDialog) }
 
 // blockingDialog includes a dialog of a popup or opener, which may share the
 // tab's process. It needs b.mu.
-func (p *Page) blockingDialog() *Dialog {
-	if p.dialog != nil {
-		return p.dialog
+func (m *modalState) blockingDialog() *Dialog {
+	if m.dialog != nil {
+		return m.dialog
 	}
-	for _, other := range p.c.pages {
-		if other.dialog != nil && other.family() == p.family() {
-			return other.dialog
+	for _, other := range m.page.c.pages {
+		if other.modal.dialog != nil && other.family() == m.page.family() {
+			return other.modal.dialog
 		}
 	}
 	return nil
@@ -45,39 +59,43 @@ func (p *Page) family() *Page {
 	return p
 }
 
-func (s *session) onDialog(e *page.EventJavascriptDialogOpening) {
-	p := s.page
-	p.dialog = &Dialog{Type: string(e.Type), Message: e.Message, defaultText: e.DefaultPrompt, session: s, frame: p.frames[e.FrameID]}
-	if p.leaving {
-		p.overrule(p.dialog)
-	} else if p.c.offerDialog != nil {
-		p.c.offerDialog(p)
+func (m *modalState) onDialog(s *session, e *page.EventJavascriptDialogOpening) {
+	p := m.page
+	m.dialog = &Dialog{Type: string(e.Type), Message: e.Message, defaultText: e.DefaultPrompt, session: s, frame: p.frames.byID[e.FrameID]}
+	if m.leaving {
+		m.overrule(m.dialog)
+	}
+	for _, sub := range p.c.subscribers {
+		if w, ok := sub.(*Subscription); ok {
+			w.offerDialog(p)
+		}
 	}
 }
 
 // overrule answers a dialog that stands in the way of leaving. It needs b.mu.
-func (p *Page) overrule(d *Dialog) {
+func (m *modalState) overrule(d *Dialog) {
 	leave := d.Type == "beforeunload"
 	if !leave {
 		// The script that opened it may open another, for ever.
 		rpc.Send(d.session.Session, runtime.TerminateExecution, proto.Empty{})
 	}
-	p.overruled = rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leave}).Err
-	d.session.page.dialog = nil
-	if !p.closing && (leave || !p.leaving) {
-		p.c.emit(Event{Kind: DialogAnswered, Role: d.Type, Text: d.Message})
+	m.overruled = rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leave}).Err
+	d.session.page.modal.dialog = nil
+	if !m.page.closing && (leave || !m.leaving) {
+		m.page.c.emit(Event{Kind: DialogAnswered, Role: d.Type, Text: d.Message})
 	}
 }
 
 // breakFree ends whatever would keep the tab from navigating or closing.
-func (p *Page) breakFree() {
+func (m *modalState) breakFree() {
+	p := m.page
 	p.b.update(func() {
-		if d := p.blockingDialog(); d != nil {
-			p.overrule(d)
+		if d := m.blockingDialog(); d != nil {
+			m.overrule(d)
 		} else if p.stuck {
 			rpc.Send(p.session.Session, runtime.TerminateExecution, proto.Empty{})
 		}
-		p.leaving, p.chooser = true, nil
+		m.leaving, m.chooser = true, nil
 	})
 }
 
@@ -87,16 +105,16 @@ const hushScript = `((saved) => (alert = confirm = prompt = () => {}, () => Obje
 // hush is breakFree for a navigation. Chrome cannot answer a dialog that opens
 // while the next page commits, and the tab then hangs for good. So a page that
 // has one open is first kept from opening more, until restore is called.
-func (p *Page) hush(ctx context.Context) (restore func()) {
+func (m *modalState) hush(ctx context.Context) (restore func()) {
 	var in world
-	p.b.update(func() {
-		if d := p.blockingDialog(); d != nil && d.frame != nil && d.Type != "beforeunload" {
+	m.page.b.update(func() {
+		if d := m.blockingDialog(); d != nil && d.frame != nil && d.Type != "beforeunload" {
 			in = d.frame.pageWorld
 		}
 	})
-	p.breakFree()
+	m.breakFree()
 	// V8 ends a loop only after some hundreds of turns, each with its dialog.
-	ctx, cancel := p.withLongTimeout(ctx)
+	ctx, cancel := m.page.withLongTimeout(ctx)
 	defer cancel()
 	for in.session != nil {
 		undo, err := rpc.Call(ctx, in.session.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: hushScript, UniqueContextID: in.unique})
@@ -114,9 +132,9 @@ func (p *Page) hush(ctx context.Context) (restore func()) {
 }
 
 // wedged reports whether Chrome refused the last attempt to dismiss a dialog.
-func (p *Page) wedged(ctx context.Context) bool {
+func (m *modalState) wedged(ctx context.Context) bool {
 	var answer func(context.Context) error
-	p.b.update(func() { answer, p.overruled = p.overruled, nil })
+	m.page.b.update(func() { answer, m.overruled = m.overruled, nil })
 	ctx, cancel := context.WithTimeout(ctx, requestGrace)
 	defer cancel()
 	return answer != nil && rpc.Refused(answer(ctx))
@@ -128,8 +146,8 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Out
 	var d *Dialog
 	var since int64
 	p.b.update(func() {
-		if d, since = p.blockingDialog(), p.b.clock; d != nil {
-			d.session.page.dialog = nil
+		if d, since = p.modal.blockingDialog(), p.b.clock; d != nil {
+			d.session.page.modal.dialog = nil
 		}
 	})
 	if d == nil {
@@ -148,11 +166,11 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Out
 		}
 		if d.Type == "beforeunload" {
 			p.b.update(func() {
-				p.main.navigation.began = since + 1
+				p.frames.main.navigation.began = since + 1
 				if !accept {
-					p.main.navigation = navigation{}
-				} else if p.main.committed < since {
-					p.main.navigation.expires = p.b.grace()
+					p.frames.main.navigation = navigation{}
+				} else if p.frames.main.committed < since {
+					p.frames.main.navigation.expires = p.b.grace()
 				}
 			})
 		}

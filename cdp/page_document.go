@@ -62,7 +62,7 @@ func (d *document) retire(fate string) {
 
 // current returns the frame's document, or nil while it has no world. It needs b.mu.
 func (f *frame) current() *document {
-	if f.doc == nil && f.world.session != nil && f.page.frames[f.id] == f {
+	if f.doc == nil && f.world.session != nil && f.page.frames.byID[f.id] == f {
 		c := f.page.c
 		c.state.lastDoc++
 		f.doc = &document{id: c.state.lastDoc, frame: f, world: f.world, locals: map[axtree.BackendID]localID{}}
@@ -79,7 +79,7 @@ func (f *frame) document(ctx context.Context) (*document, error) {
 	var s *session
 	found := func() bool {
 		d, s = f.current(), f.session
-		return d != nil && d.world.session.ready || f.page.frames[f.id] != f
+		return d != nil && d.world.session.ready || f.page.frames.byID[f.id] != f
 	}
 	// The world follows a navigation at once. A document that runs no script
 	// of its own may never get one unasked.

@@ -12,6 +12,16 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
+// frameTree is a tab's frames and their navigations. Its methods need b.mu.
+type frameTree struct {
+	page     *Page
+	main     *frame // never replaced
+	byID     map[proto.FrameID]*frame
+	detached int   // how many frames the page has removed
+	status   int   // of the main document
+	loadedAt int64 // where the logs of the main document begin
+}
+
 // frame is a tab's top frame or an iframe. All of it is guarded by b.mu.
 type frame struct {
 	page     *Page
@@ -61,12 +71,29 @@ func (f *frame) holds(inner *frame) bool {
 	return inner.parent != nil && (inner.parent == f || f.holds(inner.parent))
 }
 
-// frame returns the frame id, which it adds if it is new.
-func (p *Page) frame(id proto.FrameID, parent *frame) *frame {
-	f := p.frames[id]
+func init() {
+	listen(sessionEvents, page.FrameAttached.Method, func(s *session, e *page.EventFrameAttached) {
+		s.page.frames.add(e.FrameID, e.ParentFrameID).session = s
+	})
+	listen(sessionEvents, page.FrameDetached.Method, func(s *session, e *page.EventFrameDetached) { s.page.frames.onDetached(e) })
+	listen(sessionEvents, page.FrameRequestedNavigation.Method, func(s *session, e *page.EventFrameRequestedNavigation) { s.page.frames.onNavigationRequested(e) })
+	listen(sessionEvents, page.FrameStartedNavigating.Method, func(s *session, e *page.EventFrameStartedNavigating) { s.page.frames.onNavigationStarted(e) })
+	listen(sessionEvents, page.FrameNavigated.Method, func(s *session, e *page.EventFrameNavigated) { s.page.frames.onNavigated(s, e) })
+	listen(sessionEvents, page.NavigatedWithinDocument.Method, func(s *session, e *page.EventNavigatedWithinDocument) { s.page.frames.onNavigatedWithin(e) })
+	listen(sessionEvents, page.FrameStoppedLoading.Method, func(s *session, e *page.EventFrameStoppedLoading) { s.page.frames.onStoppedLoading(e) })
+	listen(sessionEvents, page.LifecycleEvent.Method, func(s *session, e *page.EventLifecycleEvent) { s.page.frames.onLifecycle(e) })
+	listen(sessionEvents, page.WindowOpen.Method, func(s *session, _ *struct{}) { s.page.expectPopup() })
+	listen(sessionEvents, runtime.ExecutionContextCreated.Method, func(s *session, e *runtime.EventExecutionContextCreated) { s.page.frames.onWorldCreated(s, e) })
+	listen(sessionEvents, runtime.ExecutionContextDestroyed.Method, func(s *session, e *runtime.EventExecutionContextDestroyed) { s.page.frames.onWorldDestroyed(e) })
+	listen(sessionEvents, runtime.ExecutionContextsCleared.Method, func(s *session, _ *struct{}) { s.page.frames.dropWorlds(s) })
+}
+
+// add returns the frame id, which it adds if it is new.
+func (t *frameTree) add(id, parentID proto.FrameID) *frame {
+	f, parent := t.byID[id], t.byID[parentID]
 	if f == nil {
-		f = &frame{page: p, id: id}
-		p.frames[id] = f
+		f = &frame{page: t.page, id: id}
+		t.byID[id] = f
 	}
 	if f.parent == nil && parent != nil {
 		f.parent = parent
@@ -75,17 +102,17 @@ func (p *Page) frame(id proto.FrameID, parent *frame) *frame {
 	return f
 }
 
-// adoptFrames learns of the frames that were there before the session.
-func (p *Page) adoptFrames(s *session, tree *page.FrameTree) {
-	f := p.frame(tree.Frame.ID, p.frames[tree.Frame.ParentID])
+// adopt learns of the frames that were there before the session.
+func (t *frameTree) adopt(s *session, tree *page.FrameTree) {
+	f := t.add(tree.Frame.ID, tree.Frame.ParentID)
 	if f.session == nil {
 		f.session = s
 	}
 	if f.committed == 0 && tree.Frame.URL != "" && tree.Frame.URL != ":" {
 		if f.url = tree.Frame.URL + tree.Frame.URLFragment; f.url != "about:blank" {
-			f.committed = p.opened
-			if f == p.main {
-				p.keepFocused()
+			f.committed = t.page.opened
+			if f == t.main {
+				t.page.keepFocused()
 			}
 		}
 	}
@@ -94,27 +121,27 @@ func (p *Page) adoptFrames(s *session, tree *page.FrameTree) {
 		f.navigation, f.loader, f.session = navigation{}, tree.Frame.LoaderID, s
 	}
 	for _, child := range tree.ChildFrames {
-		p.adoptFrames(s, child)
+		t.adopt(s, child)
 	}
 }
 
-func (p *Page) removeFrame(f *frame, fate string) {
+func (t *frameTree) remove(f *frame, fate string) {
 	for _, child := range slices.Clone(f.children) {
-		p.removeFrame(child, fate)
+		t.remove(child, fate)
 	}
 	f.doc.retire(fate)
 	f.navigation = navigation{}
-	delete(p.frames, f.id)
+	delete(t.byID, f.id)
 	if f.parent != nil {
 		f.parent.children = slices.DeleteFunc(f.parent.children, func(c *frame) bool { return c == f })
 	}
 }
 
-func (p *Page) onFrameDetached(e *page.EventFrameDetached) {
+func (t *frameTree) onDetached(e *page.EventFrameDetached) {
 	// A frame that is swapped lives on in another process.
-	if f := p.frames[e.FrameID]; f != nil && e.Reason != "swap" {
-		p.removeFrame(f, "a frame that has been removed or replaced")
-		p.detached++
+	if f := t.byID[e.FrameID]; f != nil && e.Reason != "swap" {
+		t.remove(f, "a frame that has been removed or replaced")
+		t.detached++
 	}
 }
 
@@ -131,15 +158,15 @@ func (f *frame) dropWorld() {
 	f.doc.retire(f.fate())
 }
 
-func (p *Page) dropWorlds(s *session) {
-	for _, f := range p.frames {
+func (t *frameTree) dropWorlds(s *session) {
+	for _, f := range t.byID {
 		if f.world.session == s {
 			f.dropWorld()
 		}
 	}
 }
 
-func (s *session) onWorldCreated(e *runtime.EventExecutionContextCreated) {
+func (t *frameTree) onWorldCreated(s *session, e *runtime.EventExecutionContextCreated) {
 	var aux struct {
 		FrameID   proto.FrameID `json:"frameId"`
 		IsDefault bool          `json:"isDefault"`
@@ -147,18 +174,18 @@ func (s *session) onWorldCreated(e *runtime.EventExecutionContextCreated) {
 	if s.worker || rpc.Decode(e.Context.AuxData, &aux) != nil || aux.FrameID == "" {
 		return
 	}
-	f, w := s.page.frame(aux.FrameID, nil), world{s, e.Context.ID, e.Context.UniqueID}
+	f, w := t.add(aux.FrameID, ""), world{s, e.Context.ID, e.Context.UniqueID}
 	switch {
 	case aux.IsDefault:
 		f.pageWorld = w
-	case e.Context.Name == s.page.b.scripts.worldName && f.world != w:
+	case e.Context.Name == t.page.b.scripts.worldName && f.world != w:
 		f.doc.retire(f.fate())
 		f.world = w
 	}
 }
 
-func (p *Page) onWorldDestroyed(e *runtime.EventExecutionContextDestroyed) {
-	for _, f := range p.frames {
+func (t *frameTree) onWorldDestroyed(e *runtime.EventExecutionContextDestroyed) {
+	for _, f := range t.byID {
 		if f.world.unique == e.ExecutionContextUniqueID {
 			f.world = world{}
 			f.doc.retire(f.fate())
@@ -166,8 +193,9 @@ func (p *Page) onWorldDestroyed(e *runtime.EventExecutionContextDestroyed) {
 	}
 }
 
-func (p *Page) onNavigationRequested(e *page.EventFrameRequestedNavigation) {
-	f := p.frames[e.FrameID]
+func (t *frameTree) onNavigationRequested(e *page.EventFrameRequestedNavigation) {
+	p := t.page
+	f := t.byID[e.FrameID]
 	switch {
 	case e.Disposition == "newTab" || e.Disposition == "newWindow":
 		p.expectPopup()
@@ -188,18 +216,19 @@ func (b *Browser) grace() time.Time {
 	return end
 }
 
-func (p *Page) onNavigationStarted(e *page.EventFrameStartedNavigating) {
-	if f := p.frames[e.FrameID]; f != nil {
+func (t *frameTree) onNavigationStarted(e *page.EventFrameStartedNavigating) {
+	p := t.page
+	if f := t.byID[e.FrameID]; f != nil {
 		f.navigation = navigation{url: e.URL, began: p.b.clock, loader: e.LoaderID, started: true}
 		p.activity = p.b.clock
 	}
 }
 
-func (s *session) onNavigated(e *page.EventFrameNavigated) {
-	p := s.page
-	f := p.frame(e.Frame.ID, p.frames[e.Frame.ParentID])
+func (t *frameTree) onNavigated(s *session, e *page.EventFrameNavigated) {
+	p := t.page
+	f := t.add(e.Frame.ID, e.Frame.ParentID)
 	for _, child := range slices.Clone(f.children) {
-		p.removeFrame(child, f.fate())
+		t.remove(child, f.fate())
 	}
 	f.doc.retire(f.fate())
 	f.session, f.loader, f.url = s, e.Frame.LoaderID, e.Frame.URL+e.Frame.URLFragment
@@ -214,17 +243,17 @@ func (s *session) onNavigated(e *page.EventFrameNavigated) {
 		f.navigation, f.parsed, f.loaded = navigation{}, time.Now(), true
 	}
 	p.activity = p.b.clock
-	p.abandonRequests(f)
-	if f == p.main {
-		p.title, p.chooser = "", nil
-		p.leaving, p.stuck, p.crashed = false, false, false
-		p.beginLogs(f.loader)
+	p.network.abandon(f)
+	if f == t.main {
+		p.title, p.modal.chooser = "", nil
+		p.modal.leaving, p.stuck, p.crashed = false, false, false
+		t.loadedAt, t.status = p.network.documentStart(f.loader)
 		p.keepFocused()
 	}
 }
 
-func (p *Page) onNavigatedWithin(e *page.EventNavigatedWithinDocument) {
-	if f := p.frames[e.FrameID]; f != nil {
+func (t *frameTree) onNavigatedWithin(e *page.EventNavigatedWithinDocument) {
+	if f := t.byID[e.FrameID]; f != nil {
 		f.url = e.URL
 		if f.navigation.url == e.URL || !f.navigation.started {
 			f.navigation = navigation{}
@@ -232,8 +261,8 @@ func (p *Page) onNavigatedWithin(e *page.EventNavigatedWithinDocument) {
 	}
 }
 
-func (p *Page) onStoppedLoading(e *page.EventFrameStoppedLoading) {
-	if f := p.frames[e.FrameID]; f != nil {
+func (t *frameTree) onStoppedLoading(e *page.EventFrameStoppedLoading) {
+	if f := t.byID[e.FrameID]; f != nil {
 		if f.navigation.started {
 			f.navigation = navigation{}
 		}
@@ -248,8 +277,8 @@ func (f *frame) finishLoading() {
 	}
 }
 
-func (p *Page) onLifecycle(e *page.EventLifecycleEvent) {
-	f := p.frames[e.FrameID]
+func (t *frameTree) onLifecycle(e *page.EventLifecycleEvent) {
+	f := t.byID[e.FrameID]
 	switch {
 	case f == nil || f.loader != "" && f.loader != e.LoaderID:
 	case e.Name == "DOMContentLoaded":
@@ -257,4 +286,11 @@ func (p *Page) onLifecycle(e *page.EventLifecycleEvent) {
 	case e.Name == "load":
 		f.finishLoading()
 	}
+}
+
+func (t *frameTree) logStart(all bool) int64 {
+	if all {
+		return 0
+	}
+	return t.loadedAt
 }

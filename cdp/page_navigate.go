@@ -37,10 +37,10 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 			return remedy.Snapshot.Errorf("the browser did not load a page: the server sent no content, or another navigation took over")
 		case reply.ErrorText != "" && reply.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 			// Let the error page commit, or it would interrupt the next call.
-			_ = p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.main.committed > since })
+			_ = p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.frames.main.committed > since })
 			return p.loadError(address, reply.ErrorText)
 		case reply.LoaderID == "": // only the fragment changed
-			return p.b.wait(ctx, func() bool { return !p.main.navigating() })
+			return p.b.wait(ctx, func() bool { return !p.frames.main.navigating() })
 		}
 		var failure error
 		err = p.b.wait(ctx, func() bool {
@@ -48,7 +48,7 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 				failure = p.blocked()
 			}
 			// What commits first may be a new tab's own blank page, or an earlier error page.
-			f := p.main
+			f := p.frames.main
 			overtaken := f.url != "about:blank" && f.navigation.loader != reply.LoaderID
 			arrived := f.committed > since && (f.loader == reply.LoaderID || overtaken)
 			return arrived || failure != nil
@@ -90,12 +90,12 @@ const passwordAdvice = "The site asks for a login, and has not had one that it a
 
 // noteChallenge says how to log in, if the page is a request for a password. It needs b.mu.
 func (p *Page) noteChallenge() {
-	if p.status != http.StatusUnauthorized {
+	if p.frames.status != http.StatusUnauthorized {
 		return
 	}
-	for _, r := range p.requests.Since(p.loadedAt) {
+	for _, r := range p.network.requests.Since(p.frames.loadedAt) {
 		for name := range r.ResponseHeaders {
-			if r.loader == p.main.loader && r.Type == "document" && strings.EqualFold(name, "WWW-Authenticate") {
+			if r.loader == p.frames.main.loader && r.Type == "document" && strings.EqualFold(name, "WWW-Authenticate") {
 				p.c.emit(Event{Kind: Notice, Text: passwordAdvice})
 			}
 		}
@@ -135,15 +135,17 @@ func (p *Page) arrive(ctx context.Context, since int64) error {
 	if err := p.b.waitUntil(ctx, time.Now().Add(time.Second), func() bool { return p.activity > since }); err != nil {
 		return err
 	}
-	return p.b.wait(ctx, func() bool { return !p.main.navigating() })
+	return p.b.wait(ctx, func() bool { return !p.frames.main.navigating() })
 }
 
 // leave runs a navigation up to its commit, and then lets the new page settle.
 func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, since int64) error) error {
-	restore := p.hush(ctx)
+	restore := p.modal.hush(ctx)
 	// A document that loads before the set-up is done would go unobserved.
 	patience := p.b.cfg.ActionTimeout
-	fresh := read(p.b, func() bool { return p.opener == nil && (p.main.url == "" || p.main.url == "about:blank") && !p.stuck })
+	fresh := read(p.b, func() bool {
+		return p.opener == nil && (p.frames.main.url == "" || p.frames.main.url == "about:blank") && !p.stuck
+	})
 	if fresh {
 		patience = max(patience, p.b.cfg.NavigationTimeout) // no script holds it up, only a slow machine
 	}
@@ -152,7 +154,7 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	}
 	var since int64
 	var docs []*document
-	p.b.update(func() { since, docs = p.b.clock, p.liveDocuments() })
+	p.b.update(func() { since, docs = p.b.clock, p.frames.liveDocuments() })
 	for _, d := range docs {
 		d.send("arm") // the address may differ only in its fragment
 	}
@@ -165,11 +167,11 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	}
 	err := navigate(limited, since)
 	stopWatching()
-	p.b.update(func() { p.leaving = false })
+	p.b.update(func() { p.modal.leaving = false })
 	restore()
 	if limited.Err() != nil {
 		rpc.Send(p.session.Session, page.StopLoading, proto.Empty{})
-		if p.wedged(ctx) {
+		if p.modal.wedged(ctx) {
 			return remedy.CloseTab.Errorf("a dialog opened just as the page was being left, and the browser cannot dismiss it")
 		}
 	}
@@ -192,9 +194,9 @@ func (p *Page) unstick(ctx context.Context, since int64) (stop func() bool) {
 		defer cancel()
 		silent := errors.Is(ping.Err(brief), context.DeadlineExceeded)
 		p.b.update(func() {
-			asked := slices.ContainsFunc(p.requests.Since(since), func(r *request) bool { return r.Type == "document" && r.frame == p.main.id })
+			asked := slices.ContainsFunc(p.network.requests.Since(since), func(r *request) bool { return r.Type == "document" && r.frame == p.frames.main.id })
 			// A page that answered and has sent no request hangs in beforeunload.
-			if ctx.Err() == nil && p.main.committed < since && (silent || !asked) {
+			if ctx.Err() == nil && p.frames.main.committed < since && (silent || !asked) {
 				rpc.Send(p.session.Session, runtime.TerminateExecution, proto.Empty{})
 			}
 		})

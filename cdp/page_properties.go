@@ -68,7 +68,7 @@ func (p *Page) matches(ctx context.Context, q Inspection) (scope, error) {
 	}
 	top, err := p.sync(ctx, false)
 	if err == nil {
-		_, err = p.build(ctx, top)
+		_, err = p.snapshot.build(ctx, top)
 	}
 	if err != nil {
 		return scope{}, err
@@ -105,13 +105,13 @@ type Progress struct {
 func (p *Page) Progress() Progress {
 	return read(p.b, func() Progress {
 		// A tab that was there before we came has no load event to wait for.
-		old := p.main.committed <= p.opened
+		old := p.frames.main.committed <= p.opened
 		now := Progress{
-			URL: cmp.Or(p.main.url, "about:blank"), Navigating: p.main.navigating(), Parsed: old || !p.main.parsed.IsZero(), Loaded: old || p.main.loaded,
-			Closed: p.closed, Requests: p.requests.Total(), Width: p.viewport.Width, Height: p.viewport.Height,
+			URL: cmp.Or(p.frames.main.url, "about:blank"), Navigating: p.frames.main.navigating(), Parsed: old || !p.frames.main.parsed.IsZero(), Loaded: old || p.frames.main.loaded,
+			Closed: p.closed, Requests: p.network.requests.Total(), Width: p.viewport.Width, Height: p.viewport.Height,
 		}
-		for _, r := range p.inflight {
-			if r.Type != "eventsource" && (r.frame == "" || p.frames[r.frame] != nil) {
+		for _, r := range p.network.inflight {
+			if r.Type != "eventsource" && (r.frame == "" || p.frames.byID[r.frame] != nil) {
 				now.Pending++
 			}
 		}
@@ -153,14 +153,14 @@ func (p *Page) Frames(ctx context.Context) []FrameInfo {
 			list(child, f.id)
 		}
 	}
-	return read(p.b, func() []FrameInfo { list(p.main, ""); return frames })
+	return read(p.b, func() []FrameInfo { list(p.frames.main, ""); return frames })
 }
 
 // FrameLocator returns the start of a locator expression that enters a frame.
 func (p *Page) FrameLocator(ctx context.Context, id string) (code string, err error) {
 	err = p.operate(ctx, func(ctx context.Context) error {
 		return p.retry(ctx, func() error {
-			f := read(p.b, func() *frame { return p.frames[proto.FrameID(id)] })
+			f := read(p.b, func() *frame { return p.frames.byID[proto.FrameID(id)] })
 			if f == nil {
 				return errors.New("the frame has been removed")
 			}

@@ -4,13 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/chromedp/cdproto/accessibility"
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/inspector"
-	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -42,11 +38,20 @@ const (
 	inlinePostData = 1 << 10
 )
 
+func init() {
+	onSetUp(func(s *session) { rpc.Send(s.Session, target.SetAutoAttach, autoAttach("iframe", "worker")) })
+	listen(browserEvents, target.AttachedToTarget.Method, (*Browser).onPageAttached)
+	listen(browserEvents, target.DetachedFromTarget.Method, (*Browser).onDetached)
+	listen(sessionEvents, target.AttachedToTarget.Method, (*session).onChildAttached)
+	listen(sessionEvents, target.DetachedFromTarget.Method, func(s *session, e *target.EventDetachedFromTarget) { s.page.b.onDetached(e) })
+	listen(sessionEvents, inspector.TargetCrashed.Method, func(s *session, _ *struct{}) { s.onCrashed() })
+}
+
 // attach sets up a new target and lets it run. It needs b.mu. Nothing waits
 // for a reply: a paused popup answers only once it has been resumed.
 func (p *Page) attach(e *target.EventAttachedToTarget) *session {
 	s := &session{page: p, target: e.TargetInfo.TargetID, worker: e.TargetInfo.Type == "worker", enabled: map[string]bool{}}
-	s.Session = p.b.root.Attach(e.SessionID, p.b.locked(s.onEvent))
+	s.Session = p.b.root.Attach(e.SessionID, sessionEvents.handler(p.b, s))
 	p.b.sessions[e.SessionID] = s
 	var frames rpc.Pending[page.GetFrameTreeResult]
 	if !s.worker {
@@ -66,7 +71,7 @@ func (p *Page) attach(e *target.EventAttachedToTarget) *session {
 			p.b.update(func() {
 				s.ready = true
 				if err == nil {
-					p.adoptFrames(s, tree.FrameTree)
+					p.frames.adopt(s, tree.FrameTree)
 					p.b.answered = time.Now()
 				}
 			})
@@ -80,21 +85,17 @@ func (s *session) setUpFrames() rpc.Pending[page.GetFrameTreeResult] {
 	rpc.Send(s.Session, page.Enable, page.EnableParams{})
 	frames := rpc.Send(s.Session, page.GetFrameTree, proto.Empty{})
 	rpc.Send(s.Session, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{Enabled: true})
-	rpc.Send(s.Session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	rpc.Send(s.Session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: p.b.scripts.world, WorldName: p.b.scripts.worldName, RunImmediately: new(true),
 	})
 	rpc.Send(s.Session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: p.b.scripts.hook, RunImmediately: new(true),
 	})
-	s.watchClipboard()
-	rpc.Send(s.Session, log.Enable, proto.Empty{})
-	rpc.Send(s.Session, target.SetAutoAttach, autoAttach("iframe", "worker"))
 	if cfg.IgnoreHTTPSErrors {
 		rpc.Send(s.Session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
-	if p.c.intercepting() {
-		s.setInterception(true)
+	for _, setUp := range setUps {
+		setUp(s)
 	}
 	return frames
 }
@@ -145,7 +146,7 @@ func (s *session) onChildAttached(e *target.EventAttachedToTarget) {
 		return
 	}
 	if child := p.attach(e); !child.worker {
-		f := p.frame(proto.FrameID(info.TargetID), p.frames[info.ParentFrameID])
+		f := p.frames.add(proto.FrameID(info.TargetID), info.ParentFrameID)
 		f.session = child
 		f.dropWorld()
 	}
@@ -169,89 +170,18 @@ func (b *Browser) onDetached(e *target.EventDetachedFromTarget) {
 	}
 	if s.worker {
 		// The request for a worker's script has its id, and no end if it is stopped early.
-		s.onRequestEnded(&networkEvent{ID: network.RequestID(s.target)})
+		p.network.onEnded(s, &networkEvent{ID: network.RequestID(s.target)})
 	}
-	p.dropWorlds(s)
+	p.frames.dropWorlds(s)
 }
 
 func (s *session) onCrashed() {
 	p := s.page
 	s.Abort(rpc.ErrCrashed)
-	p.dropWorlds(s)
+	p.frames.dropWorlds(s)
 	if s == p.session {
-		p.crashed, p.dialog, p.chooser = true, nil, nil
-		p.main.navigation, p.crashedAt = navigation{}, p.b.clock
+		p.crashed, p.modal.dialog, p.modal.chooser = true, nil, nil
+		p.frames.main.navigation, p.crashedAt = navigation{}, p.b.clock
 		p.c.emit(Event{Kind: TabCrashed, Page: p})
-	}
-}
-
-func (s *session) onEvent(method string, params []byte) {
-	p := s.page
-	switch method {
-	case target.AttachedToTarget.Method:
-		on(params, s.onChildAttached)
-	case target.DetachedFromTarget.Method:
-		on(params, p.b.onDetached)
-	case inspector.TargetCrashed.Method:
-		s.onCrashed()
-	case accessibility.NodesUpdated.Method:
-		on(params, s.onNodesUpdated)
-	case input.DragIntercepted.Method:
-		on(params, func(e *input.EventDragIntercepted) { p.dragged = e.Data })
-
-	case page.FrameAttached.Method:
-		on(params, func(e *page.EventFrameAttached) { p.frame(e.FrameID, p.frames[e.ParentFrameID]).session = s })
-	case page.FrameDetached.Method:
-		on(params, p.onFrameDetached)
-	case page.FrameRequestedNavigation.Method:
-		on(params, p.onNavigationRequested)
-	case page.FrameStartedNavigating.Method:
-		on(params, p.onNavigationStarted)
-	case page.FrameNavigated.Method:
-		on(params, s.onNavigated)
-	case page.NavigatedWithinDocument.Method:
-		on(params, p.onNavigatedWithin)
-	case page.FrameStoppedLoading.Method:
-		on(params, p.onStoppedLoading)
-	case page.LifecycleEvent.Method:
-		on(params, p.onLifecycle)
-	case page.WindowOpen.Method:
-		p.expectPopup()
-	case page.JavascriptDialogOpening.Method:
-		on(params, s.onDialog)
-	case page.JavascriptDialogClosed.Method:
-		p.dialog = nil
-	case page.ScreencastFrame.Method:
-		on(params, s.onScreencastFrame)
-	case page.FileChooserOpened.Method:
-		on(params, s.onFileChooser)
-
-	case runtime.ExecutionContextCreated.Method:
-		on(params, s.onWorldCreated)
-	case runtime.ExecutionContextDestroyed.Method:
-		on(params, p.onWorldDestroyed)
-	case runtime.ExecutionContextsCleared.Method:
-		p.dropWorlds(s)
-	case runtime.BindingCalled.Method:
-		p.b.copier = p.c.id
-	case runtime.ConsoleAPICalled.Method:
-		on(params, p.onConsole)
-	case runtime.ExceptionThrown.Method:
-		on(params, p.onException)
-	case log.EntryAdded.Method:
-		on(params, p.onLogEntry)
-
-	case network.RequestWillBeSent.Method:
-		on(params, s.onRequest)
-	case network.ResponseReceived.Method:
-		on(params, s.onResponse)
-	case network.LoadingFinished.Method:
-		on(params, s.onRequestEnded)
-	case network.LoadingFailed.Method:
-		on(params, s.onRequestEnded)
-	case fetch.RequestPaused.Method:
-		on(params, s.onRequestPaused)
-	case fetch.AuthRequired.Method:
-		on(params, s.onAuthRequired)
 	}
 }

@@ -46,7 +46,7 @@ func (a *action) visibleElement(ctx context.Context, target string) (*element, e
 
 // shown reports whether the element and the frames around it are drawn.
 func (e *element) shown(ctx context.Context) (shown bool, err error) {
-	if err = e.call(ctx, &shown, "shown"); err != nil || !shown || e.doc.frame == e.doc.frame.page.main {
+	if err = e.call(ctx, &shown, "shown"); err != nil || !shown || e.doc.frame == e.doc.frame.page.frames.main {
 		return shown, err
 	}
 	owner, err := e.doc.owner(ctx)
@@ -129,7 +129,7 @@ func (p *Page) VerifyRole(ctx context.Context, role, name string) (Outcome, erro
 			return nil
 		}
 		return unmet(func(ctx context.Context) string {
-			return fmt.Sprintf("no %s %s is visible after %v.%s", axtree.Inline(axtree.Clip(role, 40)), quoted(name), p.targetTimeout(ctx), p.instead(p.view, role, name))
+			return fmt.Sprintf("no %s %s is visible after %v.%s", axtree.Inline(axtree.Clip(role, 40)), quoted(name), p.targetTimeout(ctx), p.instead(p.snapshot.view, role, name))
 		})
 	})
 }
@@ -169,7 +169,7 @@ func (p *Page) instead(root *axtree.Node, role, text string) string {
 func (p *Page) textHolder(ctx context.Context, text string) (*element, error) {
 	top, err := p.sync(ctx, false)
 	if err == nil {
-		_, err = p.build(ctx, top)
+		_, err = p.snapshot.build(ctx, top)
 	}
 	if err != nil {
 		return nil, err
@@ -321,7 +321,7 @@ func (p *Page) VerifyValue(ctx context.Context, target, want string) (Assertion,
 		}
 		if f.el.id != el.id {
 			el = f.el // a matcher needs the field, not what wraps it
-			el.node = p.view.Find(el.key())
+			el.node = p.snapshot.view.Find(el.key())
 		}
 		a.locate(ctx, el)
 		return nil

@@ -41,7 +41,7 @@ func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
 func (p *Page) respondingDocument(ctx context.Context) (*document, error) {
 	ctx, cancel := p.withShortTimeout(ctx)
 	defer cancel()
-	d, err := p.main.document(ctx)
+	d, err := p.frames.main.document(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -171,6 +171,16 @@ func (c *Context) document(id axtree.DocID) *document {
 	return read(c.b, func() *document { return c.documents[id] })
 }
 
+// snapshotter holds a tab's latest view, and what the caller was last shown.
+type snapshotter struct {
+	page         *Page
+	view         *axtree.Node
+	viewOf       viewVersion
+	reported     baseline
+	reportedInfo Info
+	acted        []axtree.Key // the targets of actions since then
+}
+
 // viewVersion identifies the state of the trees from which a view was built.
 type viewVersion struct {
 	top      axtree.DocID
@@ -178,33 +188,33 @@ type viewVersion struct {
 }
 
 // build returns the view of the trees as they are, with refs.
-func (p *Page) build(ctx context.Context, top *document) (*axtree.Node, error) {
+func (s *snapshotter) build(ctx context.Context, top *document) (*axtree.Node, error) {
 	version := viewVersion{top: top.id}
 	for _, d := range top.shownDocuments() {
 		version.versions = version.versions*1_000_003 + d.tree.version
 	}
-	if p.view != nil && version == p.viewOf {
-		return p.view, nil
+	if s.view != nil && version == s.viewOf {
+		return s.view, nil
 	}
-	root, refs := axtree.Build(&top.tree.doc), p.c.refs()
-	if p.view != nil && p.viewOf.top == top.id {
-		if err := p.followTwins(ctx, refs.Twins(p.view, root)); err != nil {
+	root, refs := axtree.Build(&top.tree.doc), s.page.c.refs()
+	if s.view != nil && s.viewOf.top == top.id {
+		if err := s.followTwins(ctx, refs.Twins(s.view, root)); err != nil {
 			return nil, err
 		}
 	}
 	refs.Assign(root)
-	p.view, p.viewOf = root, version
+	s.view, s.viewOf = root, version
 	return root, nil
 }
 
 // followTwins passes refs on from the elements that have really left the page.
-func (p *Page) followTwins(ctx context.Context, twins []axtree.Twin) error {
+func (s *snapshotter) followTwins(ctx context.Context, twins []axtree.Twin) error {
 	byDocument := map[axtree.DocID][]axtree.Twin{}
 	for _, t := range twins {
 		byDocument[t.Old.Key.Doc] = append(byDocument[t.Old.Key.Doc], t)
 	}
 	for id, group := range byDocument {
-		d := p.c.document(id)
+		d := s.page.c.document(id)
 		if d == nil {
 			continue
 		}
@@ -218,7 +228,7 @@ func (p *Page) followTwins(ctx context.Context, twins []axtree.Twin) error {
 		}
 		for i, still := range connected {
 			if !still {
-				p.c.refs().Follow(group[i])
+				s.page.c.refs().Follow(group[i])
 			}
 		}
 	}

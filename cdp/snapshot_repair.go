@@ -160,6 +160,10 @@ func sameRaw(a, b *axtree.Raw) bool {
 // maxUpdates bounds what is kept of Chrome's reports between two captures.
 const maxUpdates = 2000
 
+func init() {
+	listen(sessionEvents, accessibility.NodesUpdated.Method, (*session).onNodesUpdated)
+}
+
 // onNodesUpdated records Chrome's own reports of change. They come up to
 // 250 ms late, so they only back up the scan, for what no script can see.
 func (s *session) onNodesUpdated(e *axwire.Nodes) {

@@ -37,7 +37,7 @@ func (d *document) supplySheets(ctx context.Context, wanted []string) error {
 func (d *document) sheetText(ctx context.Context, url string) (text *string, loaded bool) {
 	p := d.frame.page
 	r := read(p.b, func() request {
-		for _, last := range slices.Backward(p.requests.All()) {
+		for _, last := range slices.Backward(p.network.requests.All()) {
 			if last.URL == url && last.Type == "stylesheet" && last.frame == d.frame.id {
 				for last.next != nil {
 					last = last.next

@@ -126,7 +126,7 @@ func changeAtRandom(t *testing.T, p *Page, d *document, random *rand.Rand) strin
 	case 0, 1:
 		var in sequence
 		at := point{float64(10 + random.IntN(60)), float64(20 + random.IntN(400))}
-		p.moveTo(&in, at, "")
+		p.input.moveTo(&in, at, "")
 		must(t, (&action{page: p}).wait(ctx, in))
 		must(t, d.call(ctx, nil, "rendered"))
 		return fmt.Sprint("hovering at ", at)

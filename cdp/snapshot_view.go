@@ -30,7 +30,7 @@ func (p *Page) Capture(ctx context.Context) (*View, error) {
 	v := &View{p: p}
 	return v, p.operate(ctx, func(ctx context.Context) (err error) {
 		if v.top, err = p.sync(ctx, true); err == nil {
-			v.Root, err = p.build(ctx, v.top)
+			v.Root, err = p.snapshot.build(ctx, v.top)
 		}
 		return err
 	})
@@ -47,7 +47,7 @@ func (v *View) extend(ctx context.Context, more func(context.Context, *document)
 				return err
 			}
 		}
-		v.Root, err = v.p.build(ctx, v.top)
+		v.Root, err = v.p.snapshot.build(ctx, v.top)
 		return err
 	})
 }
@@ -161,7 +161,7 @@ func (v *View) epoch() (sum int) {
 // Changes compares the page with what the caller was last shown. It reports
 // false when there is nothing to compare with, as after a navigation.
 func (v *View) Changes() (axtree.Output, bool) {
-	was := &v.p.reported
+	was := &v.p.snapshot.reported
 	if was.root == nil || was.top != v.top.id || was.epoch != v.epoch() {
 		return axtree.Output{}, false
 	}
@@ -175,13 +175,13 @@ func (v *View) Changes() (axtree.Output, bool) {
 			break
 		}
 	}
-	return axtree.Diff(was.root, v.Root, v.p.acted), true
+	return axtree.Diff(was.root, v.Root, v.p.snapshot.acted), true
 }
 
 // NewModal returns the modal dialog, unless the caller was last shown the same one.
 func (v *View) NewModal() *axtree.Node {
 	modal := v.Root.OpenModal()
-	if was := v.p.reported.root; modal != nil && was != nil {
+	if was := v.p.snapshot.reported.root; modal != nil && was != nil {
 		if old := was.OpenModal(); old != nil && old.Key == modal.Key {
 			return nil
 		}
@@ -192,7 +192,7 @@ func (v *View) NewModal() *axtree.Node {
 // ReportInfo is Info for a reply, and tells whether the last reply had the same.
 func (p *Page) ReportInfo() (info Info, known bool) {
 	info = p.Info()
-	known, p.reportedInfo = info == p.reportedInfo, info
+	known, p.snapshot.reportedInfo = info == p.snapshot.reportedInfo, info
 	return info, known
 }
 
@@ -210,15 +210,15 @@ func (v *View) Reported() {
 		d.tree.past, d.tree.grown, d.tree.doc.Touched = nil, false, nil
 	}
 	if touched {
-		p.view = axtree.Build(&v.top.tree.doc)
-		p.c.refs().Assign(p.view)
-		v.Root = p.view
+		p.snapshot.view = axtree.Build(&v.top.tree.doc)
+		p.c.refs().Assign(p.snapshot.view)
+		v.Root = p.snapshot.view
 	}
-	p.reported, p.acted = baseline{root: v.Root, top: v.top.id, epoch: v.epoch()}, nil
+	p.snapshot.reported, p.snapshot.acted = baseline{root: v.Root, top: v.top.id, epoch: v.epoch()}, nil
 	if !partial {
 		return
 	}
-	p.reported.doc = v.top.tree.doc.Clone()
+	p.snapshot.reported.doc = v.top.tree.doc.Clone()
 	var share func(past *axtree.Document)
 	share = func(past *axtree.Document) {
 		if d := p.c.document(past.ID); d != nil {
@@ -228,5 +228,5 @@ func (v *View) Reported() {
 			share(frame)
 		}
 	}
-	share(p.reported.doc)
+	share(p.snapshot.reported.doc)
 }

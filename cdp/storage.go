@@ -78,7 +78,7 @@ func (c *Context) knownOrigins() []string {
 	return read(c.b, func() []string {
 		// A borrowed browser's tabs were loaded before we came.
 		for _, p := range c.pages {
-			c.storage.visit(p.main.url)
+			c.storage.visit(p.frames.main.url)
 		}
 		return slices.Sorted(slices.Values(c.storage.origins))
 	})

@@ -75,7 +75,7 @@ func (c *Context) BeginCheckpoint() func(context.Context) *Checkpoint {
 		defer c.b.mu.Unlock()
 		point := &Checkpoint{cookies: saved.Cookies, routes: c.routes, offline: c.storage.offline, credentials: maps.Clone(c.credentials)}
 		for _, p := range c.pages {
-			tab := savedTab{p.main.url, p.viewport, p.media}
+			tab := savedTab{p.frames.main.url, p.viewport, p.media}
 			// A tab of an isolated context must not come back among the others' cookies.
 			if !strings.HasPrefix(tab.url, "http") || p.crashed || slices.Contains(named, c.homes[p]) {
 				tab.url = ""
