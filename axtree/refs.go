@@ -200,7 +200,8 @@ func (r *Refs) Check(n *Node) error {
 	// Parts that had not been read when they were shown cannot differ.
 	sameName := was.name == now.name || n.Name == "" && (was.name == "" || n.unread)
 	sameName = sameName || n.merelyGrew(was.name, now.name, was.url)
-	sameRow := was.context == "" || was.context == now.context || was.context == was.name && now.context == now.name || n.rowMerelyCounts(was.context)
+	// An element that is in no row any more is not in another one.
+	sameRow := was.context == "" || now.context == "" || was.context == now.context || was.context == was.name && now.context == now.name || n.rowMerelyCounts(was.context)
 	if was.role == now.role && sameName && sameRow && n.holdsClues(was.detail) {
 		return nil
 	}

@@ -145,6 +145,21 @@ func TestCheckTellsGrowthFromReuse(t *testing.T) {
 	}
 }
 
+func TestCheckAcceptsAnElementWhoseWrapperGainsALine(t *testing.T) {
+	post := func(scrolls bool) *Document {
+		doc := page(tag(2, "generic", "", tag(3, "textbox", "Title"), tag(4, "textbox", "Block"), tag(5, "textbox", "Block")))
+		doc.Facts = []*Fact[BackendID]{{Node: 2, Traits: Traits{Scrollable: scrolls}}}
+		return doc
+	}
+	refs := new(Refs)
+	show(refs, post(false))
+	now := Build(post(true))
+	refs.Assign(now)
+	if err := refs.Check(now.Find(key(4))); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestCheckAcceptsTheCallersOwnChange(t *testing.T) {
 	refs := new(Refs)
 	show(refs, page(tag(2, "button", "Play")))
