@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/remedy"
 )
@@ -185,7 +186,7 @@ func (p *Page) run(ctx context.Context, on operands, source string, result *Eval
 	if value.ExceptionDetails != nil {
 		return thrown(value.ExceptionDetails)
 	}
-	call := runtime.CallFunctionOnParams{FunctionDeclaration: evaluateSource, AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true)}
+	call := runtime.CallFunctionOnParams{FunctionDeclaration: injected.Evaluate, AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true)}
 	v := value.Result
 	if v.Type != "function" {
 		call.UniqueContextID = w.unique

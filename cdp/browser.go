@@ -17,6 +17,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/launch"
 	"github.com/axwright/axwright/cdp/rpc"
 )
@@ -83,7 +84,7 @@ type Browser struct {
 	cfg     Config
 	process *launch.Browser
 	root    *rpc.Session
-	scripts scripts
+	scripts injected.Scripts
 	mac     bool
 	guard   browserGuard
 	context *Context // the default one; nil in a browser that is shared
@@ -105,7 +106,7 @@ func Start(ctx context.Context, cfg Config, state *SessionState) (*Browser, erro
 	ctx, cancel := context.WithTimeoutCause(ctx, cfg.ConnectTimeout, fmt.Errorf("no answer within %v", cfg.ConnectTimeout))
 	defer cancel()
 	b := &Browser{
-		cfg: cfg, scripts: newScripts(cfg), changed: make(chan struct{}),
+		cfg: cfg, scripts: injected.New(cfg.SettleLimit, cfg.TestIDAttribute), changed: make(chan struct{}),
 		sessions: map[target.SessionID]*session{}, contexts: map[proto.BrowserContextID]*Context{},
 	}
 	options := cfg.Launch

@@ -59,7 +59,7 @@ func onBinding(name string, handle func(s *session, payload string)) {
 
 // addBinding gives the isolated world a global function of one string.
 func (s *session) addBinding(name string) {
-	rpc.Send(s.Session, runtime.AddBinding, runtime.AddBindingParams{Name: name, ExecutionContextName: s.page.b.scripts.worldName})
+	rpc.Send(s.Session, runtime.AddBinding, runtime.AddBindingParams{Name: name, ExecutionContextName: s.page.b.scripts.WorldName})
 }
 
 // kept returns the T that a listener keeps for the life of a tab, at first

@@ -87,9 +87,9 @@ func (f *frame) document(ctx context.Context) (*document, error) {
 		return nil, err
 	}
 	if d == nil && s != nil {
-		made, err := rpc.Call(ctx, s.Session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: b.scripts.worldName})
+		made, err := rpc.Call(ctx, s.Session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: b.scripts.WorldName})
 		if err == nil {
-			_, err = rpc.Call(ctx, s.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: b.scripts.world, ContextID: made.ExecutionContextID})
+			_, err = rpc.Call(ctx, s.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: b.scripts.World, ContextID: made.ExecutionContextID})
 		}
 		if err != nil {
 			return nil, gone(err)

@@ -3,7 +3,6 @@ package cdp
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/remedy"
 )
@@ -118,9 +118,6 @@ func (c *Context) emulateContext(ctx context.Context, id proto.BrowserContextID)
 	return nil
 }
 
-//go:embed js/noworkers.js
-var noWorkersSource string
-
 // setUpEmulation runs under b.mu for each paused tab, frame and worker.
 func (s *session) setUpEmulation() {
 	p, e := s.page, &s.page.b.cfg.Emulation
@@ -202,7 +199,7 @@ func (s *session) setScripts() {
 	e := &s.page.b.cfg.Emulation
 	sources := e.InitScripts
 	if e.NoServiceWorkers {
-		sources = slices.Concat([]string{noWorkersSource}, sources)
+		sources = slices.Concat([]string{injected.NoWorkers}, sources)
 		// A saved profile may bring along workers that are registered already.
 		rpc.Send(s.Session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	}

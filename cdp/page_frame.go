@@ -178,7 +178,7 @@ func (t *frameTree) onWorldCreated(s *session, e *runtime.EventExecutionContextC
 	switch {
 	case aux.IsDefault:
 		f.pageWorld = w
-	case e.Context.Name == t.page.b.scripts.worldName && f.world != w:
+	case e.Context.Name == t.page.b.scripts.WorldName && f.world != w:
 		f.doc.retire(f.fate())
 		f.world = w
 	}

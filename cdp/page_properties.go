@@ -20,7 +20,7 @@ import (
 // Inspection asks for one property of the elements that a selector matches.
 type Inspection struct {
 	Target string `json:"target"`
-	// Property is "exists", "box", or one of those in js/world/14-properties.js.
+	// Property is "exists", "box", or one of those in internal/injected/world/properties.js.
 	Property string `json:"property"`
 	Name     string `json:"name"` // of the attribute or style
 	// All reads every match. Without it, several matches are an error.

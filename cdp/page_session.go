@@ -86,10 +86,10 @@ func (s *session) setUpFrames() rpc.Pending[page.GetFrameTreeResult] {
 	frames := rpc.Send(s.Session, page.GetFrameTree, proto.Empty{})
 	rpc.Send(s.Session, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{Enabled: true})
 	rpc.Send(s.Session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-		Source: p.b.scripts.world, WorldName: p.b.scripts.worldName, RunImmediately: new(true),
+		Source: p.b.scripts.World, WorldName: p.b.scripts.WorldName, RunImmediately: new(true),
 	})
 	rpc.Send(s.Session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-		Source: p.b.scripts.hook, RunImmediately: new(true),
+		Source: p.b.scripts.Hook, RunImmediately: new(true),
 	})
 	if cfg.IgnoreHTTPSErrors {
 		rpc.Send(s.Session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})

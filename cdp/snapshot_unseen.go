@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -60,12 +61,6 @@ type eventListeners struct {
 
 var getListeners = proto.Command[domdebugger.GetEventListenersParams, eventListeners]{Method: domdebugger.CommandGetEventListeners}
 
-// delegateListeners is the number of listeners from which an element is a
-// framework's root, which listens for everything.
-const delegateListeners = 20
-
-var pressEvents = []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
-
 // learnListeners hands the script the elements that listen for a press.
 func (d *document) learnListeners(ctx context.Context) error {
 	b := d.frame.page.b
@@ -77,13 +72,13 @@ func (d *document) learnListeners(ctx context.Context) error {
 	var nodes []axtree.BackendID
 	for _, l := range own.Listeners {
 		counts[l.Node]++
-		if slices.Contains(pressEvents, l.Type) {
+		if slices.Contains(injected.PressEvents, l.Type) {
 			nodes = append(nodes, l.Node)
 		}
 	}
 	framed := d.listeningInFrames(ctx)
 	slices.Sort(nodes)
-	nodes = slices.DeleteFunc(slices.Compact(nodes), func(id axtree.BackendID) bool { return framed[id] || counts[id] >= delegateListeners })
+	nodes = slices.DeleteFunc(slices.Compact(nodes), func(id axtree.BackendID) bool { return framed[id] || counts[id] >= injected.DelegateListeners })
 	return d.handOver(ctx, "adoptListeners", nodes)
 }
 
