@@ -85,6 +85,29 @@ type sequence []func(context.Context) error
 
 func (in *sequence) add(wait func(context.Context) error) { *in = append(*in, wait) }
 
+// deliver runs send, which sends input; last says that no more will follow. Only
+// it and retry write delivered.
+func (a *action) deliver(last bool, send func() error) error {
+	a.delivered = last
+	return send()
+}
+
+// send delivers events. With none, it says whether those before were the last.
+func (a *action) send(ctx context.Context, in sequence, last bool) error {
+	return a.deliver(last, func() error { return a.wait(ctx, in) })
+}
+
+// sendLast delivers the last input, and waits for what the action caused.
+func (a *action) sendLast(ctx context.Context, send func() error) error {
+	if err := a.deliver(true, send); err != nil {
+		return err
+	}
+	return a.settle(ctx)
+}
+
+// retry records that the page has not seen the input, which may be sent again.
+func (a *action) retry() { a.delivered = false }
+
 // wait returns when the page has handled all the events.
 func (a *action) wait(ctx context.Context, in sequence) error {
 	ctx, cancel := a.page.withShortTimeout(ctx)

@@ -53,12 +53,13 @@ func (a *action) leaveList(ctx context.Context, f field) error {
 	if f.Expanded || a.unread {
 		return nil
 	}
-	a.delivered = true
-	if now, ok := a.readBack(ctx, f.el); !ok || !now.Expanded {
-		return nil
-	}
-	f.el.doc.send("blur")
-	return a.settle(ctx)
+	return a.deliver(true, func() error {
+		if now, ok := a.readBack(ctx, f.el); !ok || !now.Expanded {
+			return nil
+		}
+		f.el.doc.send("blur")
+		return a.settle(ctx)
+	})
 }
 
 // findOption prefers the label, which is what a snapshot shows.
@@ -269,8 +270,8 @@ func (a *action) suggest(ctx context.Context, f field, value string) error {
 		}
 		return a.leaveList(ctx, f)
 	}
-	a.delivered = true
-	if err := a.checkText(ctx, entry{before: f, text: value}); err != nil || len(a.Notes) > 0 || !a.held.Expanded {
+	err = a.deliver(true, func() error { return a.checkText(ctx, entry{before: f, text: value}) })
+	if err != nil || len(a.Notes) > 0 || !a.held.Expanded {
 		return err
 	}
 	return a.conclude(unconfirmed("the text was typed, but no option has that name. The field may drop it when the focus leaves."))

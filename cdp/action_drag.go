@@ -239,11 +239,10 @@ func (d *drag) drop(ctx context.Context) error {
 		}
 		d.data = nil
 	}
-	d.delivered = true
 	if d.held {
 		d.button(&in, false)
 	}
-	if err := d.wait(ctx, in); err != nil {
+	if err := d.send(ctx, in, true); err != nil {
 		return err
 	}
 	if err := d.settle(ctx); err != nil {

@@ -64,14 +64,13 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 		e.blocks = true
 		return a.insertBlocks(ctx, f, e.text, last)
 	}
-	a.delivered = last
-	switch {
-	case e.text == "" && f.Kind == fieldvalue.Text && f.Value == "":
-		return nil // in a tag input, Backspace would remove the last tag
-	case e.text == "":
-		return a.press(ctx, "Backspace")
+	var in sequence
+	if e.text != "" {
+		in = a.page.input.insertion(e.text)
+	} else if f.Kind != fieldvalue.Text || f.Value != "" { // in an empty tag input, Backspace would remove the last tag
+		a.page.input.tap(&in, "Backspace")
 	}
-	if err := a.wait(ctx, a.page.input.insertion(e.text)); err != nil || !multiline || !at.Whole {
+	if err := a.send(ctx, in, last); err != nil || !multiline || !at.Whole {
 		return err
 	}
 	// Chrome miscounts new paragraphs, and leaves the caret short of the end.
@@ -102,11 +101,11 @@ func (a *action) insertBlocks(ctx context.Context, f field, text string, last bo
 				return err
 			}
 		}
-		a.delivered = last && i == len(lines)-1
-		if line == "" {
-			continue
+		var in sequence
+		if line != "" {
+			in = a.page.input.insertion(line)
 		}
-		if err := a.wait(ctx, a.page.input.insertion(line)); err != nil {
+		if err := a.send(ctx, in, last && i == len(lines)-1); err != nil {
 			return err
 		}
 	}
@@ -153,16 +152,16 @@ func (a *action) editProxy(ctx context.Context, e *entry, last bool) error {
 			return err
 		}
 	}
-	a.delivered = last
+	var in sequence
 	switch {
 	case takesPaste:
-		return f.el.call(ctx, nil, "paste", e.text)
+		return a.deliver(last, func() error { return f.el.call(ctx, nil, "paste", e.text) })
 	case e.text != "":
-		return a.insert(ctx, e.text)
+		a.page.input.insertText(&in, e.text)
 	case replaces:
-		return a.press(ctx, "Backspace")
+		a.page.input.tap(&in, "Backspace")
 	}
-	return nil
+	return a.send(ctx, in, last)
 }
 
 // offerKey presses the text's first key, and sets e.streamed if the page takes
@@ -187,6 +186,5 @@ func (a *action) offerKey(ctx context.Context, e *entry, last bool) (rest string
 	if !e.streamed && !e.added {
 		return e.text, nil
 	}
-	a.delivered = last && size == len(e.text)
-	return e.text[size:], nil
+	return e.text[size:], a.send(ctx, nil, last && size == len(e.text))
 }

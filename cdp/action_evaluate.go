@@ -37,15 +37,11 @@ func (p *Page) Evaluate(ctx context.Context, source, target string) (Evaluation,
 			return err
 		}
 		a.arm()
-		a.delivered = true
 		on := operands{doc: d}
 		if el != nil {
 			on.ids = []localID{el.id}
 		}
-		if err := p.run(ctx, on, source, &result); err != nil {
-			return err
-		}
-		return a.settle(ctx)
+		return a.sendLast(ctx, func() error { return p.run(ctx, on, source, &result) })
 	})
 	return result, err
 }
@@ -90,8 +86,7 @@ func (p *Page) Apply(ctx context.Context, f Application) (Evaluation, error) {
 		if !f.Peek {
 			a.arm()
 		}
-		a.delivered = true
-		if err := p.run(ctx, on, f.Source, &result); err != nil || f.Peek {
+		if err := a.deliver(true, func() error { return p.run(ctx, on, f.Source, &result) }); err != nil || f.Peek {
 			return err
 		}
 		return a.settle(ctx)

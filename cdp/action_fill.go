@@ -145,8 +145,9 @@ func (a *action) submit(ctx context.Context, f field) error {
 			return fmt.Errorf("the text was entered, but Enter was not pressed: %w", err)
 		}
 	}
-	a.delivered = true
-	return a.press(ctx, "Enter")
+	var in sequence
+	a.page.input.tap(&in, "Enter")
+	return a.send(ctx, in, true)
 }
 
 // enter puts text into a field, reads it back, and submits it if asked.

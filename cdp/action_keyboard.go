@@ -8,10 +8,6 @@ import (
 	"github.com/axwright/axwright/cdp/keys"
 )
 
-func (a *action) strike(ctx context.Context, chord keys.Chord) error {
-	return a.wait(ctx, a.page.input.chord(chord))
-}
-
 // parseChord reads a chord that is about to be pressed.
 func (p *Page) parseChord(name string) (keys.Chord, error) {
 	chord, err := keys.Parse(name, p.b.mac)
@@ -26,14 +22,7 @@ func (a *action) press(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return a.strike(ctx, chord)
-}
-
-// insert enters text in one piece, with no key event.
-func (a *action) insert(ctx context.Context, text string) error {
-	var in sequence
-	a.page.input.insertText(&in, text)
-	return a.wait(ctx, in)
+	return a.wait(ctx, a.page.input.chord(chord))
 }
 
 // keyBatch is how many keys are sent ahead of the page's answer, where nothing
@@ -63,12 +52,11 @@ func (a *action) sendKeys(ctx context.Context, d *document, text string, batchSi
 			return errLeftWhileTyping
 		}
 		sent += len(batch)
-		a.delivered = last && sent == len(characters)
 		var in sequence
 		for _, r := range batch {
 			in = append(in, a.page.input.character(r)...)
 		}
-		if err := a.wait(ctx, in); err != nil {
+		if err := a.send(ctx, in, last && sent == len(characters)); err != nil {
 			return err
 		}
 	}
@@ -97,11 +85,7 @@ func (p *Page) Press(ctx context.Context, name string) (Outcome, error) {
 				return err
 			}
 		}
-		a.delivered = true
-		if err := a.press(ctx, name); err != nil {
-			return err
-		}
-		return a.settle(ctx)
+		return a.sendLast(ctx, func() error { return a.press(ctx, name) })
 	})
 }
 

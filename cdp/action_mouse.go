@@ -94,12 +94,13 @@ func (m rawMouse) glide(ctx context.Context, to point, steps int) error {
 // MouseMove moves the pointer to a point of the viewport, in so many steps.
 func (p *Page) MouseMove(ctx context.Context, x, y float64, steps int) (Outcome, error) {
 	return p.withMouse(ctx, func(ctx context.Context, m rawMouse) error {
-		m.delivered = true
-		if err := m.glide(ctx, point{x, y}, steps); err != nil || p.input.held == "" {
-			return err
-		}
-		// The move that starts a native drag does not yet reach a drop zone.
-		return m.glide(ctx, point{x, y}, 1)
+		return m.deliver(true, func() error {
+			if err := m.glide(ctx, point{x, y}, steps); err != nil || p.input.held == "" {
+				return err
+			}
+			// The move that starts a native drag does not yet reach a drop zone.
+			return m.glide(ctx, point{x, y}, 1)
+		})
 	})
 }
 
@@ -116,9 +117,8 @@ func (p *Page) MouseUp(ctx context.Context, button string) (Outcome, error) {
 func (p *Page) mouseButton(ctx context.Context, button string, down bool) (Outcome, error) {
 	return p.withMouse(ctx, func(ctx context.Context, m rawMouse) error {
 		var in sequence
-		m.delivered = true
 		m.button(&in, button, down, 1)
-		return m.wait(ctx, in)
+		return m.send(ctx, in, true)
 	})
 }
 
@@ -132,7 +132,6 @@ func (p *Page) MouseClick(ctx context.Context, x, y float64, how MouseClick) (Ou
 			return err
 		}
 		var in sequence
-		m.delivered = true
 		for count := 1; count <= min(max(how.Count, 1), maxMouseSteps) && ctx.Err() == nil; count++ {
 			m.button(&in, how.Button, true, count)
 			if how.Delay > 0 {
@@ -140,7 +139,7 @@ func (p *Page) MouseClick(ctx context.Context, x, y float64, how MouseClick) (Ou
 			}
 			m.button(&in, how.Button, false, count)
 		}
-		return m.wait(ctx, in)
+		return m.send(ctx, in, true)
 	})
 }
 
@@ -162,12 +161,12 @@ func (p *Page) MouseDrag(ctx context.Context, fromX, fromY, toX, toY float64) (O
 		if err == nil {
 			err = sleep(ctx, dragRest)
 		}
-		in, m.delivered = nil, err == nil
+		in = nil
 		m.button(&in, "left", false, 1)
 		if err != nil {
 			return err
 		}
-		return m.wait(ctx, in)
+		return m.send(ctx, in, true)
 	})
 }
 
@@ -183,10 +182,9 @@ type wheelEvent struct {
 // MouseWheel turns the wheel where the pointer is, by so many pixels.
 func (p *Page) MouseWheel(ctx context.Context, deltaX, deltaY float64) (Outcome, error) {
 	return p.withMouse(ctx, func(ctx context.Context, m rawMouse) error {
-		m.delivered = true
 		command := proto.Command[wheelEvent, proto.Empty]{Method: input.CommandDispatchMouseEvent}
 		sent := rpc.Send(p.session.Session, command, wheelEvent{"mouseWheel", p.input.pointer.X, p.input.pointer.Y, deltaX, deltaY})
-		if err := m.wait(ctx, sequence{sent.Err}); err != nil {
+		if err := m.send(ctx, sequence{sent.Err}, true); err != nil {
 			return err
 		}
 		// The compositor scrolls, and the page hears of it a frame or two later.

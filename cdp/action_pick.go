@@ -47,12 +47,11 @@ func (a *action) stepTo(ctx context.Context, f field, value any, last bool) erro
 	if err := f.el.call(ctx, &arrows, "stage", value, p.b.mac); err != nil {
 		return err
 	}
-	a.delivered = last
-	return a.wait(ctx, p.input.keystroke(func(in *sequence) {
+	return a.send(ctx, p.input.keystroke(func(in *sequence) {
 		for _, name := range arrows {
 			p.input.tap(in, name)
 		}
-	}))
+	}), last)
 }
 
 type nativeOption struct {

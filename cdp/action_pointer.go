@@ -101,7 +101,7 @@ func (a *action) beforePress(move func(context.Context) error) func(context.Cont
 		defer context.AfterFunc(ctx, func() { time.AfterFunc(requestGrace, cancel) })()
 		err := move(patient)
 		if err != nil && patient.Err() != nil {
-			a.delivered = false
+			a.retry()
 			return context.Cause(ctx)
 		}
 		return err
@@ -143,9 +143,8 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 		return pressReport{}, err
 	}
 	var in sequence
-	a.delivered = last
 	send(&in)
-	if err := a.wait(ctx, in); err != nil {
+	if err := a.send(ctx, in, last); err != nil {
 		return pressReport{}, err
 	}
 	endGuards()
@@ -161,7 +160,7 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	if err != nil || seen.Press == "hit" || seen.Press == "half" {
 		return seen, err
 	}
-	a.delivered = false
+	a.retry()
 	swallowed := seen.Press == "missed"
 	for _, end := range ends[1:] {
 		var other pressReport
@@ -183,8 +182,7 @@ func (p *Page) Hover(ctx context.Context, target string) (Outcome, error) {
 			if err := a.armed(ctx, el.doc); err != nil {
 				return err
 			}
-			a.delivered = true
-			return a.wait(ctx, p.input.approach(at))
+			return a.send(ctx, p.input.approach(at), true)
 		})
 		if err != nil {
 			return err

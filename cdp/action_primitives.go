@@ -26,11 +26,7 @@ func (p *Page) onElement(ctx context.Context, target string, do func(context.Con
 		if err := a.armed(ctx, d); err != nil {
 			return err
 		}
-		a.delivered = true
-		if err := do(ctx, el); err != nil {
-			return err
-		}
-		return a.settle(ctx)
+		return a.sendLast(ctx, func() error { return do(ctx, el) })
 	})
 }
 
@@ -98,7 +94,6 @@ func (p *Page) atFocus(ctx context.Context, send func(context.Context, *action, 
 		if err != nil {
 			return err
 		}
-		a.delivered = true
 		return a.settle(ctx)
 	})
 }
@@ -108,8 +103,9 @@ func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool, delay 
 	return p.atFocus(ctx, func(ctx context.Context, a *action, top *document) error {
 		text = a.reveal(text)
 		if insert {
-			a.delivered = true
-			return a.insert(ctx, text)
+			var in sequence
+			p.input.insertText(&in, text)
+			return a.send(ctx, in, true)
 		}
 		a.keyDelay = delay
 		return a.typeKeys(ctx, top, text, true)
@@ -131,9 +127,8 @@ func (p *Page) MoveKey(ctx context.Context, name string, down bool, held []strin
 			bits |= chord.Key.Modifier
 		}
 		var in sequence
-		a.delivered = true
 		p.input.key(&in, down, chord.Key, bits, chord.Commands)
-		return a.wait(ctx, in)
+		return a.send(ctx, in, true)
 	})
 }
 

@@ -147,8 +147,7 @@ func (p *Page) Recheck(ctx context.Context, filled []Outcome) (Outcome, error) {
 	if len(filled) < 2 || p.Blocked() != nil {
 		return Outcome{}, nil //nolint:nilerr // the last field's reply says what blocks the page
 	}
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		a.delivered = true
+	return p.sent(0).run(ctx, func(ctx context.Context, a *action) error {
 		seen := map[axtree.Key]bool{}
 		for i, o := range slices.Backward(filled) {
 			was := o.held

@@ -87,14 +87,13 @@ func (a *action) slide(ctx context.Context, f field, want float64, last bool) er
 			return err
 		}
 	}
-	a.delivered = last
-	return nil
+	return a.send(ctx, nil, last)
 }
 
 func (s *slider) arrived() bool { return nearly(s.at, s.want) }
 
-// send delivers input and reads the value that it led to.
-func (s *slider) send(ctx context.Context, in sequence) error {
+// apply waits for input and reads the value that it led to.
+func (s *slider) apply(ctx context.Context, in sequence) error {
 	if err := s.wait(ctx, in); err != nil {
 		return err
 	}
@@ -137,12 +136,12 @@ func (s *slider) drag(ctx context.Context, last bool) error {
 		return err
 	}
 	var in sequence
-	s.delivered, s.unread = last && (s.track.Native || s.arrived()), true
+	s.unread = true
 	d.button(&in, false)
-	if s.track.Native {
-		return s.wait(ctx, in)
+	if err := s.send(ctx, in, last && (s.track.Native || s.arrived())); err != nil || s.track.Native {
+		return err
 	}
-	return s.send(ctx, in)
+	return s.apply(ctx, nil)
 }
 
 // search moves the held pointer until the value is right, correcting the
@@ -158,7 +157,7 @@ func (s *slider) search(ctx context.Context, unit point) error {
 	moveTo := func(offset float64) error {
 		var in sequence
 		p.input.moveTo(&in, origin.plus(unit, offset), "left")
-		return s.send(ctx, in)
+		return s.apply(ctx, in)
 	}
 	offset, scale := 0.0, 1.0
 	for i := 0; i < maxSliderMoves && !s.arrived(); i++ {
@@ -258,7 +257,7 @@ func (s *slider) repeat(ctx context.Context, key string, count int) error {
 		}
 		count -= keyBatch
 		if count <= 0 {
-			return s.send(ctx, in)
+			return s.apply(ctx, in)
 		}
 		if err := s.wait(ctx, in); err != nil {
 			return err

@@ -64,18 +64,14 @@ func (p *Page) Upload(ctx context.Context, files []string) (Outcome, error) {
 			return err
 		}
 		p.b.update(func() { p.modal.chooser = nil })
-		a.delivered = true
-		if len(files) == 0 {
-			err = el.call(ctx, nil, "cancelChooser")
-		} else {
-			err = a.wait(ctx, sequence{rpc.Send(c.doc.rpc(), dom.SetFileInputFiles, dom.SetFileInputFilesParams{
+		return a.sendLast(ctx, func() error {
+			if len(files) == 0 {
+				return el.call(ctx, nil, "cancelChooser")
+			}
+			return a.wait(ctx, sequence{rpc.Send(c.doc.rpc(), dom.SetFileInputFiles, dom.SetFileInputFilesParams{
 				Files: files, BackendNodeID: proto.BackendNodeID(c.input),
 			}).Err})
-		}
-		if err != nil {
-			return err
-		}
-		return a.settle(ctx)
+		})
 	})
 }
 

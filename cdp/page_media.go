@@ -46,8 +46,7 @@ func (p *Page) emulate(ctx context.Context, change func() sequence) error {
 		if err := a.wait(ctx, in); err != nil {
 			return err
 		}
-		a.delivered = true
-		return a.settle(ctx)
+		return p.sent(a.since).await(ctx)
 	})
 	return err
 }
