@@ -83,6 +83,15 @@ func (a *agent) fillForm(entries []entry, effects ...effect) {
 	a.act("browser_fill_form", strings.Join(names, ", "), args, effects)
 }
 
+// password is that of every application's account.
+const password = "correct-horse"
+
+// signIn fills the usual form, and sends it with the button of that name.
+func (a *agent) signIn(user, send string, effects ...effect) {
+	a.fillForm([]entry{{named("textbox", "Username"), "textbox", user}, {named("textbox", "Password"), "textbox", password}})
+	a.click(named("button", send), effects...)
+}
+
 // upload answers the open file chooser with a new file.
 func (a *agent) upload(name, content string, effects ...effect) {
 	path := filepath.Join(a.dir, name)

@@ -207,7 +207,8 @@ func (a *agent) verify(name string, refusal error, effects []effect) fault {
 	a.readLinked()
 	lacking := a.lacking(effects)
 	limit := a.patience
-	if refusal != nil {
+	// axwright has failed by now, and the wait only tells how.
+	if refusal != nil || !a.peer && !a.noting {
 		limit /= 4
 	}
 	came := len(lacking) == 0 || a.lookUntil(func() bool { return len(a.lacking(effects)) == 0 }, lacking[0].line.Words, limit)

@@ -247,27 +247,6 @@ func (s *site) request(method, path, body string, header http.Header) (string, e
 	return string(answer), err
 }
 
-// same is the verdict of a check that reads one value.
-func same(got, want string, err error) error {
-	got = strings.TrimSpace(got)
-	if err == nil && got != want {
-		return fmt.Errorf("the application has %q, want %q", got, want)
-	}
-	return err
-}
-
-// judge runs a check until it passes, since a write may follow the effect that announces it.
-func (s *site) judge(check func(*site) error) error {
-	deadline := time.Now().Add(5 * time.Second)
-	for {
-		err := check(s)
-		if err == nil || time.Now().After(deadline) {
-			return err
-		}
-		time.Sleep(100 * time.Millisecond)
-	}
-}
-
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil

@@ -7,9 +7,6 @@ import "os/exec"
 // The system's Python, for which its package manager installs Django.
 const systemPython = "/usr/bin/python3"
 
-// password is that of every application's account.
-const password = "correct-horse"
-
 var django = application{
 	name: "django",
 	prepare: func(s *site) {
@@ -30,19 +27,13 @@ var django = application{
 	},
 }
 
-// shopHas checks the values that a query returns.
 func shopHas(sql, want string) func(*site) error {
-	const script = `import sqlite3, sys; print(*(v for row in sqlite3.connect("shop.db").execute(sys.argv[1]) for v in row))`
-	return func(s *site) error {
-		got, err := s.command(systemPython, "-c", script, sql).Output()
-		return same(string(got), want, err)
-	}
+	return sqliteHas(systemPython, "shop.db", sql, want)
 }
 
 func signInToDjango(a *agent, path string, then ...effect) {
 	a.open(path, shows("Username"))
-	a.fillForm([]entry{{named("textbox", "Username"), "textbox", "admin"}, {named("textbox", "Password"), "textbox", password}})
-	a.click(named("button", "Log in"), then...)
+	a.signIn("admin", "Log in", then...)
 }
 
 func repriceProduct(a *agent) {
@@ -55,7 +46,7 @@ func repriceProduct(a *agent) {
 		{named("combobox", "Status"), "combobox", "On sale"},
 		{named("checkbox", "Fragile"), "checkbox", "true"},
 	})
-	a.click(role("button").And(exactly("Save")), shows("was changed successfully"))
+	a.click(called("button", "Save"), shows("was changed successfully"))
 }
 
 func addProduct(a *agent) {
@@ -74,7 +65,7 @@ func addProduct(a *agent) {
 	a.upload("trellis.txt", "Fix it to a wall.")
 	a.click(named("link", "Add another Variant"), showsLine(role("textbox").Within(role("row")), ".dynamic-variant_set input"))
 	a.fill(role("textbox").Within(role("row")), "Green")
-	a.click(role("button").And(exactly("Save")), shows("was added successfully"))
+	a.click(called("button", "Save"), shows("was added successfully"))
 }
 
 func deleteVases(a *agent) {
@@ -83,6 +74,6 @@ func deleteVases(a *agent) {
 	a.click(role("checkbox").Within(named("row", "Cork vase")), shows("1 of 12 selected"))
 	a.click(role("checkbox").Within(named("row", "Linen vase")), shows("2 of 12 selected"))
 	a.choose(named("combobox", "Action"), "Delete selected products")
-	a.click(role("button").And(exactly("Go")), shows("Are you sure you want to delete"))
+	a.click(called("button", "Go"), shows("Are you sure you want to delete"))
 	a.click(named("button", "Yes, I"), shows("Successfully deleted 2 products"))
 }

@@ -32,10 +32,15 @@
 // bytes. A step without effects, such as filling a field, needs no snapshot. Only
 // steps that both servers did are compared.
 //
-// A step's floor is the same input by bare CDP, with no hook and no accessibility
-// tree, timed until the first frame of a parsed document that has the step's effects.
-// Before each step the page rests and the target is found, both untimed. Where the
-// targets are in the DOM is noted once, in a pass of its own, and kept in .cache/apps.
+// A step's floor is axwright's input by bare CDP, with no hook and no accessibility
+// tree, timed until the first frame in which a person could see and use the step's
+// effects; without effects that is the next frame. So nothing counts in a document
+// before its DOMContentLoaded, in an inert part, or under a cover: a modal dialog, or
+// anything that fills over half the viewport, as splash screens and backdrops do.
+// Before each step the page rests and the target is found, both untimed.
+//
+// Where the targets are in the DOM is noted in a pass of its own through axwright, and
+// kept in .cache/apps until the application's files or the way of noting change.
 //
 // # Adding an application
 //

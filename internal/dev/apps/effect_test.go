@@ -19,6 +19,9 @@ var (
 	holding = outline.Holding
 )
 
+// called is named for a name that is part of others.
+func called(kind, name string) query { return role(kind).And(exactly(name)) }
+
 // effect is an outcome of a step, as a reply tells it and as the DOM has it.
 // State the last outcome that a person would wait for, not the first sign of life.
 type effect struct {

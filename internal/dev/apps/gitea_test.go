@@ -90,12 +90,11 @@ func issueIs(number int, want string) func(*site) error {
 
 func signInToGitea(a *agent, path string, then ...effect) {
 	a.open("/user/login?redirect_to="+path, shows("Remember This Device"))
-	a.fillForm([]entry{{named("textbox", "Username"), "textbox", "tester"}, {named("textbox", "Password"), "textbox", password}})
-	a.click(named("button", "Sign In"), then...)
+	a.signIn("tester", "Sign In", then...)
 }
 
 func reportIssue(a *agent) {
-	repository := role("link").And(exactly("tester/garden"))
+	repository := called("link", "tester/garden")
 	signInToGitea(a, "/", shows("contributions in the last 12 months"), showsLine(repository.Within(role("listitem")), ".repo-list-link"))
 	a.click(repository, shows("Plans for the garden"))
 	a.click(named("link", "Issues 12"), shows("Feed the vines"))
@@ -138,7 +137,7 @@ func commitFile(a *agent) {
 	a.click(text("Add File"), shows("Upload File"))
 	editor := named("textbox", "Editor content")
 	a.click(named("menuitem", "New File"), showsLine(editor, ".monaco-editor .view-line"))
-	a.fill(named("textbox", "Name your file"), "plans/beds.md", showsLine(role("link").And(exactly("plans")), ".breadcrumb a").saying("plans"))
+	a.fill(named("textbox", "Name your file"), "plans/beds.md", showsLine(called("link", "plans"), ".breadcrumb a").saying("plans"))
 	a.fill(editor, beds)
 	a.click(text("Preview"), showsLine(named("heading", "Beds"), ".markup h1"))
 	a.click(named("button", "Commit Changes"), shows("Add plans/beds.md"), shows("Permalink"), showsLine(named("link", "README.md"), ".view-file-tree-items a").saying("README.md"))

@@ -95,7 +95,7 @@ func tidyFiles(a *agent) {
 	signInToJupyter(a, "files")
 	a.doubleClick(jupyterFile("todo.txt"), shows("Buy rice."))
 	a.fill(role("textbox").Within(role("main")), "Buy flour.\nBuy salt.")
-	a.click(role("menuitem").And(exactly("File")), shows("Save Text"))
+	a.click(called("menuitem", "File"), shows("Save Text"))
 	a.click(named("menuitem", "Save Text"), shows("Saving completed"))
 	a.click(named("button", "Upload Files"), opensModal)
 	a.upload("prices.txt", "Rice: 4 EUR", shows("prices.txt"))

@@ -23,13 +23,8 @@ var mlflow = application{
 	},
 }
 
-// trackingHas checks the values that a query returns.
 func trackingHas(sql, want string) func(*site) error {
-	const script = `import sqlite3, sys; print(*(v for row in sqlite3.connect("mlflow.db").execute(sys.argv[1]) for v in row))`
-	return func(s *site) error {
-		got, err := s.command("python", "-c", script, sql).Output()
-		return same(string(got), want, err)
-	}
+	return sqliteHas("python", "mlflow.db", sql, want)
 }
 
 func openExperiments(a *agent) {
@@ -44,7 +39,7 @@ func openRuns(a *agent) {
 
 func createExperiment(a *agent) {
 	openExperiments(a)
-	create := role("button").And(exactly("Create"))
+	create := called("button", "Create")
 	a.click(create, shows("Experiment Name"))
 	a.fill(named("textbox", "Experiment Name"), "Pricing")
 	a.click(create.Within(role("dialog")), shows("Share"))
@@ -55,7 +50,7 @@ func createExperiment(a *agent) {
 	a.press("Enter")
 	a.fill(named("textbox", "Value"), "sales")
 	save := named("button", "Save tags")
-	a.click(role("button").And(exactly("Add tag")), showsLine(save.Without(attr("disabled")), "[role=dialog] button:enabled").saying("Save tags"))
+	a.click(called("button", "Add tag"), showsLine(save.Without(attr("disabled")), "[role=dialog] button:enabled").saying("Save tags"))
 	a.click(save, gone(shows("Save tags")))
 }
 
@@ -63,7 +58,7 @@ func deleteWeakRuns(a *agent) {
 	openRuns(a)
 	a.submit(role("combobox").Within(role("main")), "metrics.accuracy < 0.75", gone(shows("boosted-8")), shows("forest-2"))
 	a.click(named("checkbox", "Select all runs"), shows("Compare"))
-	a.click(role("button").And(exactly("Delete")), shows("Selected 2 experiment runs"))
+	a.click(called("button", "Delete"), shows("Selected 2 experiment runs"))
 	a.click(named("button", "Delete selected"), gone(shows("forest-2")), gone(shows("Delete selected")))
 }
 
@@ -73,7 +68,7 @@ func renameBestRun(a *agent) {
 	a.click(named("button", "Open header dropdown menu"), shows("Rename"))
 	a.click(named("menuitem", "Rename"), shows("New run name"))
 	a.fill(named("textbox", "New run name"), "champion")
-	save := role("button").And(exactly("Save"))
+	save := called("button", "Save")
 	a.click(save, showsLine(named("heading", "champion"), "h2").saying("champion"), gone(shows("New run name")))
 	a.click(named("button", "Edit description"), shows("Preview"))
 	a.fill(role("textbox").Without(text("Search")), "Best so far.")

@@ -27,14 +27,6 @@ var nodered = application{
 	},
 }
 
-// serves checks the answer at a path.
-func serves(path, want string) func(*site) error {
-	return func(s *site) error {
-		got, err := s.get(path)
-		return same(got, want, err)
-	}
-}
-
 // flowHas checks the type, name and interval of each node that is deployed on a tab.
 func flowHas(tab, want string) func(*site) error {
 	return func(s *site) error {

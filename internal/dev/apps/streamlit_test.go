@@ -2,11 +2,7 @@
 
 package apps
 
-import (
-	"os"
-	"os/exec"
-	"path/filepath"
-)
+import "os/exec"
 
 var streamlit = application{
 	name:  "streamlit",
@@ -20,14 +16,6 @@ var streamlit = application{
 		{"upload", importStock, fileHas("stock.json", `["rice", "sugar"]`)},
 		{"notes", keepNotes, fileHas("notes.json", `["Order jars\nTwo sizes"]`)},
 	},
-}
-
-// fileHas checks a file in the application's data.
-func fileHas(name, want string) func(*site) error {
-	return func(s *site) error {
-		got, err := os.ReadFile(filepath.Join(s.data, name))
-		return same(string(got), want, err)
-	}
 }
 
 func openOrderDesk(a *agent) {
@@ -47,8 +35,8 @@ func placeOrder(a *agent) {
 		a.press("ArrowLeft")
 		a.press("ArrowRight", quote)
 	})
-	a.click(a.orForPeer(named("radio", "Express"), role("paragraph").And(exactly("Express"))), shows("115 EUR"))
-	a.click(a.orForPeer(named("checkbox", "Gift wrap"), role("paragraph").And(exactly("Gift wrap"))), shows("119 EUR"))
+	a.click(a.orForPeer(named("radio", "Express"), called("paragraph", "Express")), shows("115 EUR"))
+	a.click(a.orForPeer(named("checkbox", "Gift wrap"), called("paragraph", "Gift wrap")), shows("119 EUR"))
 	a.click(named("button", "Place order"), shows("Order 1 was placed"))
 }
 

@@ -11,8 +11,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -28,8 +26,12 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-//go:embed testdata/floor/floor.js
-var floorScript string
+var (
+	//go:embed testdata/floor/places.js
+	placeScript string
+	//go:embed testdata/floor/floor.js
+	floorScript string
+)
 
 // tab is a page under bare CDP: only the Page domain is on, and no script is injected ahead.
 type tab struct {
@@ -80,7 +82,7 @@ func (b *tab) script(ctx context.Context, result any, function string, args ...a
 		return err
 	}
 	reply, err := rpc.Call(ctx, b.session, runtime.Evaluate, runtime.EvaluateParams{
-		Expression:   fmt.Sprintf("(() => {\n%s\nreturn floor.%s(...%s) })()", floorScript, function, list),
+		Expression:   fmt.Sprintf("(() => {\n%s\n%s\nreturn floor.%s(...%s) })()", placeScript, floorScript, function, list),
 		AwaitPromise: new(true), ReturnByValue: new(true),
 	})
 	switch {
@@ -143,7 +145,7 @@ func (b *tab) prepare(ctx context.Context, m move) (gesture, error) {
 	case "browser_drag":
 		from, err := b.aim(ctx, m.Places[args.StartTarget])
 		to, err2 := b.aim(ctx, m.Places[args.EndTarget])
-		return b.drag(from, to), errors.Join(err, err2)
+		return b.drag(from, dragPath(from, to)...), errors.Join(err, err2)
 	case "browser_press_key":
 		return b.press(args.Key), nil
 	case "browser_type":
@@ -219,14 +221,22 @@ func (b *tab) clickFound(function string, arg any) gesture {
 	}
 }
 
-// drag waits for each of its few moves, since Chrome would merge them.
-func (b *tab) drag(from, to point) gesture {
+// drag waits for each move, since Chrome would merge them.
+func (b *tab) drag(from point, path ...point) gesture {
 	gestures := []gesture{burst(b, input.DispatchMouseEvent, from.event("mouseMoved", "", 0), from.event("mousePressed", "left", 1))}
-	for _, share := range []float64{0.1, 0.5, 0.95, 1} {
-		at := point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share}
+	for _, at := range path {
 		gestures = append(gestures, burst(b, input.DispatchMouseEvent, at.event("mouseMoved", "left", 0)))
 	}
-	return inOrder(append(gestures, burst(b, input.DispatchMouseEvent, to.event("mouseReleased", "left", 1)))...)
+	return inOrder(append(gestures, burst(b, input.DispatchMouseEvent, path[len(path)-1].event("mouseReleased", "left", 1)))...)
+}
+
+// dragPath has eight steps, and one on the spot: a target accepts a drop only after it was entered.
+func dragPath(from, to point) (path []point) {
+	const steps = 8
+	for i := 1.0; i <= steps; i++ {
+		path = append(path, point{X: from.X + (to.X-from.X)*i/steps, Y: from.Y + (to.Y-from.Y)*i/steps})
+	}
+	return append(path, to)
 }
 
 func (b *tab) press(name string) gesture {
@@ -245,106 +255,4 @@ func keyEvents(chord []keys.Key, held int64) []input.DispatchKeyEventParams {
 	down := up
 	down.Type, down.Text, down.Modifiers = "keyDown", k.Text, held|k.Modifier
 	return append(append([]input.DispatchKeyEventParams{down}, keyEvents(chord[1:], down.Modifiers)...), up)
-}
-
-// control is the state of a field.
-type control struct {
-	Picker, Editable, Checked bool
-	Area, Prose               bool // a textarea; an editor of paragraphs
-	Value                     string
-}
-
-func (b *tab) calling(function string, args ...any) gesture {
-	return func(ctx context.Context) error { return b.script(ctx, nil, function, args...) }
-}
-
-// write replaces a field's content, or with slowly types at its caret.
-func (b *tab) write(ctx context.Context, place json.RawMessage, content string, slowly bool) (gesture, error) {
-	var c control
-	if err := b.script(ctx, &c, "describe", place); err != nil {
-		return nil, err
-	}
-	if c.Picker {
-		return b.calling("pick", place, content), nil
-	}
-	focus := b.calling("focus", place)
-	if !c.Editable {
-		focus = b.clickFound("aim", place)
-	}
-	if slowly {
-		var events []input.DispatchKeyEventParams
-		for _, r := range content {
-			key, _ := keys.ForRune(r)
-			events = append(events, keyEvents([]keys.Key{cmp.Or(key, keys.Key{Key: string(r), Text: string(r)})}, 0)...)
-		}
-		return inOrder(focus, burst(b, input.DispatchKeyEvent, events...)), nil
-	}
-	// A code editor's textarea is empty until it has the focus.
-	if c.Value != "" || c.Area {
-		focus = inOrder(focus, b.press("Control+a"))
-	}
-	pieces := []string{content}
-	if c.Prose {
-		pieces = strings.Split(content, "\n")
-	}
-	gestures := []gesture{focus}
-	for i, piece := range pieces {
-		if i > 0 {
-			gestures = append(gestures, b.press("Enter"))
-		}
-		gestures = append(gestures, burst(b, input.InsertText, input.InsertTextParams{Text: piece}))
-	}
-	return inOrder(gestures...), nil
-}
-
-// set gives a field of a form its value.
-func (b *tab) set(ctx context.Context, place json.RawMessage, kind, value string) (gesture, error) {
-	var c control
-	err := b.script(ctx, &c, "describe", place)
-	switch {
-	case err != nil:
-		return nil, err
-	case kind == "textbox" || c.Picker:
-		return b.write(ctx, place, value, false)
-	case kind == "combobox":
-		return inOrder(b.clickFound("aim", place), b.clickFound("option", value), b.closeList), nil
-	case kind == "slider":
-		return inOrder(b.calling("focus", place), b.slide(place, value)), nil
-	case strconv.FormatBool(c.Checked) == value:
-		return inOrder(), nil
-	}
-	return b.clickFound("aim", place), nil
-}
-
-// closeList closes a list that stays open for further choices.
-func (b *tab) closeList(ctx context.Context) error {
-	var open bool
-	err := b.script(ctx, &open, "shown", []sign{{CSS: "[role=listbox][aria-multiselectable=true]"}})
-	if err != nil || !open {
-		return err
-	}
-	return b.press("Escape")(ctx)
-}
-
-// slide presses arrow keys until the slider has the value.
-func (b *tab) slide(place json.RawMessage, value string) gesture {
-	wanted, err := strconv.ParseFloat(value, 64)
-	must(b.t, err)
-	return func(ctx context.Context) error {
-		for {
-			var c control
-			err := b.script(ctx, &c, "describe", place)
-			now, notNumber := strconv.ParseFloat(c.Value, 64)
-			if err != nil || notNumber != nil || now == wanted {
-				return cmp.Or(err, notNumber)
-			}
-			key := "ArrowRight"
-			if now > wanted {
-				key = "ArrowLeft"
-			}
-			if err := b.press(key)(ctx); err != nil {
-				return err
-			}
-		}
-	}
 }

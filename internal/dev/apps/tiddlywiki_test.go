@@ -75,6 +75,6 @@ func importRecipe(a *agent) {
 	a.click(named("switch", "Tools"), shows("Import many types of file"))
 	a.click(named("button", "Choose File"), opensModal)
 	a.upload("Flatbread.tid", "title: Flatbread\ntags: Recipe\n\nFlour and water.", shows("ready to import"))
-	a.click(role("button").And(exactly("Import")), shows("tiddlers were imported"))
+	a.click(called("button", "Import"), shows("tiddlers were imported"))
 	a.click(named("link", "Flatbread"), shows("Flour and water."))
 }

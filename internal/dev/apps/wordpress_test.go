@@ -43,8 +43,7 @@ func postHas(title, want string) func(*site) error {
 // signInToWordPress ends in the list of posts.
 func signInToWordPress(a *agent) {
 	a.open("/wp-admin/edit.php", shows("Username or Email Address"))
-	a.fillForm([]entry{{named("textbox", "Username"), "textbox", "admin"}, {named("textbox", "Password"), "textbox", password}})
-	a.click(named("button", "Log In"), shows("Flatbread"))
+	a.signIn("admin", "Log In", shows("Flatbread"))
 }
 
 func publishPost(a *agent) {
@@ -63,18 +62,18 @@ func publishPost(a *agent) {
 	a.fill(role("searchbox"), "heading", gone(shows("Preformatted")))
 	a.click(named("option", "Heading"), shows("Block: Heading"))
 	a.fill(exactly("Block: Heading"), "Serving")
-	publish := role("button").And(exactly("Publish"))
+	publish := called("button", "Publish")
 	a.click(publish.Within(named("region", "Editor top bar")), shows("Are you ready to publish?"))
 	a.click(publish.Within(named("region", "Editor publish")), shows("is now live"))
 }
 
 func reorderPost(a *agent) {
 	signInToWordPress(a)
-	categories := role("button").And(exactly("Categories"))
+	categories := called("button", "Categories")
 	a.click(named("link", "“Flatbread” (Edit)"), shows("Knead the dough."), showsLine(categories, "h2 button").saying("Categories"))
 	a.click(categories, shows("Recipes"))
 	a.click(named("checkbox", "Recipes"))
-	a.click(role("button").And(exactly("Tags")), shows("Separate with commas"))
+	a.click(called("button", "Tags"), shows("Separate with commas"))
 	a.submit(named("combobox", "Add New Tag"), "bread", shows("Remove Tag"))
 	a.click(text("Knead the dough."), shows("Move up"))
 	a.press("ControlOrMeta+a")
