@@ -11,6 +11,7 @@ function noteListener(el, listens) {
   if (listens) pressListeners.add(el);
   else pressListeners.delete(el);
   if (!members(el).isConnected) return; // its insertion will be a mutation
+  if (seen.has(el)) markDirty(el, SELF); // Chrome keeps a node for an element that listens
   if (changes.restyled.size <= MAX_RESTYLED) changes.restyled.add(el);
   changes.any = true;
 }
