@@ -70,13 +70,14 @@ func (d *document) syncFrames(ctx context.Context, forReply bool) error {
 			if err != nil || t.node(owner) == nil && len(t.unread) == 0 && !t.doc.Describes(owner) {
 				return // it has gone, or is not rendered
 			}
-			content := f.capture(ctx, forReply)
+			content := f.capture(ctx, forReply, t.thawed)
 			mu.Lock()
 			defer mu.Unlock()
 			frames[owner] = content
 		})
 	}
 	wg.Wait()
+	t.thawed = false
 	if !maps.EqualFunc(frames, t.doc.Frames, func(a, b *axtree.Document) bool { return a.ID == b.ID && a.Missing == b.Missing }) {
 		t.version++
 	}
@@ -99,9 +100,10 @@ func (d *document) ownerOf(ctx context.Context, f *frame) (axtree.BackendID, err
 }
 
 // capture returns an iframe's content, or a document that says why it has none.
-func (f *frame) capture(ctx context.Context, forReply bool) *axtree.Document {
+func (f *frame) capture(ctx context.Context, forReply, thawed bool) *axtree.Document {
 	d, err := f.responding(ctx)
 	if err == nil {
+		d.tree.thawed = d.tree.thawed || thawed
 		err = d.syncFrames(ctx, forReply)
 	}
 	switch {

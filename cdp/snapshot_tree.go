@@ -41,6 +41,7 @@ type tree struct {
 	version  int  // counts changes
 	epoch    int  // counts the times that read parts were lost
 	grown    bool // past has gained nodes
+	thawed   bool // a modal dialog has closed, here or around this frame, since the last sync
 	elements int
 	counters [2]float64
 
@@ -119,11 +120,13 @@ func (t *tree) sync(ctx context.Context, forReply bool) error {
 		}
 		t.absorb(&scan)
 		var err error
-		if scan.Unblocked && t.elements <= t.config().largePage {
-			// Chrome finds out that some nodes are no longer inert only as it lists them.
+		t.thawed = t.thawed || scan.Unblocked
+		thawed := pass == 0 && t.thawed
+		if thawed && t.elements <= t.config().largePage {
+			// Chrome's first list of a document that has ceased to be inert can lack nodes.
 			rpc.Send(d.rpc(), axwire.GetFullTree, accessibility.GetFullAXTreeParams{FrameID: d.frame.id})
 		}
-		if scan.Reload || pass == 0 && forReply && t.elements <= t.config().smallPage {
+		if scan.Reload || thawed || pass == 0 && forReply && t.elements <= t.config().smallPage {
 			err = t.reload(ctx)
 		} else {
 			err = t.repair(ctx, &scan)
