@@ -9,7 +9,7 @@ import (
 var (
 	// ErrNoMatch is a target that names no element.
 	ErrNoMatch = errors.New("no such element")
-	// ErrTimeout is a server that did not answer in time.
+	// ErrTimeout is a server that did not answer in time, or a wait that ran out.
 	ErrTimeout = errors.New("timed out")
 	// ErrCutOff is a load whose connection broke. Another try may work.
 	ErrCutOff = errors.New("cut off")

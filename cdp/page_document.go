@@ -23,7 +23,7 @@ import (
 
 var (
 	errGone     = remedy.Snapshot.Errorf("the page changed to another document meanwhile")
-	errDetached = remedy.Snapshot.Errorf("the element was removed from the page meanwhile")
+	errDetached = error(classed{remedy.Snapshot.Errorf("the element was removed from the page meanwhile"), ErrNoMatch})
 )
 
 // localID is the number by which our script in a document knows a node.

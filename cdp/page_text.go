@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/internal/remedy"
 )
 
@@ -73,10 +72,12 @@ func (p *Page) WaitForText(ctx context.Context, text string, shown bool, timeout
 				return nil
 			case err != nil && !errors.Is(err, errGone) && (!errors.Is(err, ErrUnresponsive) || time.Now().After(deadline)):
 				return err
-			case time.Now().After(deadline) && shown:
-				return remedy.SnapshotOrWait.Errorf("%s did not appear within %v", axtree.Quote(axtree.Clip(text, 200)), timeout)
 			case time.Now().After(deadline):
-				return remedy.SnapshotOrWait.Errorf("%s is still there after %v", axtree.Quote(axtree.Clip(text, 200)), timeout)
+				outcome := "is still there after"
+				if shown {
+					outcome = "did not appear within"
+				}
+				return classed{remedy.SnapshotOrWait.Errorf("%s %s %v", quoted(text), outcome, timeout), ErrTimeout}
 			}
 			if err := pause(ctx, attempt); err != nil {
 				return err

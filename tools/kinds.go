@@ -3,7 +3,9 @@ package tools
 import (
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/pool"
 )
@@ -18,7 +20,7 @@ const (
 	KindNotFound  Kind = "not_found" // the target names no element
 	KindFailed    Kind = "failed"    // the page would not have it, or a check did not hold
 	KindCancelled Kind = "cancelled"
-	KindTimeout   Kind = "timeout" // the page or its server is slow
+	KindTimeout   Kind = "timeout" // the page or its server is slow, or a wait ran out
 	KindBusy      Kind = "busy"
 	KindTransient Kind = "transient" // a browser, page or connection was lost
 	KindFatal     Kind = "fatal"     // no browser can be had
@@ -53,17 +55,30 @@ func withKind(kind Kind, err error) error {
 	return kindError{err, kind}
 }
 
+// kinds sorts the errors of the packages below, for tools and scripts alike.
 var kinds = []struct {
-	kind   Kind
-	errors []error
+	kind  Kind
+	holds func(error) bool
 }{
-	{KindDenied, []error{cdp.ErrDenied}},
-	{KindFatal, []error{pool.ErrNoBrowser}},
-	{KindBusy, []error{pool.ErrBusy}},
-	{KindTransient, []error{cdp.ErrLost, cdp.ErrCrashed, cdp.ErrCutOff, pool.ErrClosed}},
-	{KindTimeout, []error{cdp.ErrTimeout, cdp.ErrNavigating, cdp.ErrUnresponsive, context.DeadlineExceeded}},
-	{KindNotFound, []error{cdp.ErrNoMatch}},
-	{KindCancelled, []error{context.Canceled, pool.ErrEnded}},
+	{KindDenied, isAny(cdp.ErrDenied)},
+	{KindFatal, isAny(pool.ErrNoBrowser)},
+	{KindBusy, isAny(pool.ErrBusy)},
+	{KindTransient, isAny(cdp.ErrLost, cdp.ErrCrashed, cdp.ErrCutOff, pool.ErrClosed)},
+	{KindTimeout, isAny(cdp.ErrTimeout, cdp.ErrNavigating, cdp.ErrUnresponsive, context.DeadlineExceeded)},
+	{KindNotFound, isAny(cdp.ErrNoMatch)},
+	{KindNotFound, isDeadRef},
+	{KindCancelled, isAny(context.Canceled, pool.ErrEnded)},
+}
+
+func isAny(classes ...error) func(error) bool {
+	return func(err error) bool {
+		return slices.ContainsFunc(classes, func(class error) bool { return errors.Is(err, class) })
+	}
+}
+
+func isDeadRef(err error) bool {
+	stale, ok := errors.AsType[*axtree.StaleRefError](err)
+	return ok && !stale.Changed
 }
 
 // kindOf returns the kind of an error from this package, or "" for nil.
@@ -75,10 +90,8 @@ func kindOf(err error) Kind {
 		return e.kind
 	}
 	for _, k := range kinds {
-		for _, class := range k.errors {
-			if errors.Is(err, class) {
-				return k.kind
-			}
+		if k.holds(err) {
+			return k.kind
 		}
 	}
 	return KindFailed

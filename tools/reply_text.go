@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
@@ -135,9 +136,9 @@ func plural(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// plainStart matches the errors that begin with a word of prose, and not with
-// a role, an argument or a tool, whose spelling matters.
-var plainStart = regexp.MustCompile(`^(a|an|the|this|there|no|nothing|could|give|step|field|cannot) `)
+// proseWords get a capital at the start of an error. Any other word may be a
+// role, an argument or a tool, whose spelling matters.
+var proseWords = []string{"a", "an", "the", "this", "there", "no", "nothing", "could", "give", "step", "field", "cannot"}
 
 // sentence writes an error for an agent.
 func sentence(err error) string {
@@ -145,7 +146,7 @@ func sentence(err error) string {
 		return "The call was cancelled."
 	}
 	text := err.Error()
-	if plainStart.MatchString(text) {
+	if first, _, _ := strings.Cut(text, " "); slices.Contains(proseWords, first) {
 		text = strings.ToUpper(text[:1]) + text[1:]
 	}
 	if !strings.Contains(text, "\n") && !strings.HasSuffix(text, ".") {

@@ -6,6 +6,7 @@ package script
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,7 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -79,7 +80,8 @@ type run struct {
 	logs     []string
 	logBytes int
 	last     string // the latest call of the API, with its line
-	refused  error  // the latest error of an operation
+	// refused holds the errors of recent operations, by the ID of their requests.
+	refused map[string]error
 }
 
 // request is a line from the engine.
@@ -207,8 +209,12 @@ type ending struct {
 	JSON     string `json:"json"`
 	Error    string `json:"error"`
 	Function string `json:"function"`
-	Keep     bool   `json:"keep"` // it has routes or listeners
+	Keep     bool   `json:"keep"`  // it has routes or listeners
+	Cause    string `json:"cause"` // of Error: a key of run.refused or of ownCauses
 }
+
+// ownCauses are how the waits end that the engine does by itself.
+var ownCauses = map[string]error{"noMatch": cdp.ErrNoMatch, "timeout": cdp.ErrTimeout}
 
 // Run runs a script with p as its page, until it returns or ctx ends.
 func (e *Engine) Run(ctx context.Context, p *cdp.Page, code string, rules Rules) (Result, error) {
@@ -217,7 +223,7 @@ func (e *Engine) Run(ctx context.Context, p *cdp.Page, code string, rules Rules)
 	work, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	defer context.AfterFunc(e.life, func() { stop(context.Cause(e.life)) })()
-	r := &run{ctx: work, turn: make(chan request, maxInFlight)}
+	r := &run{ctx: work, turn: make(chan request, maxInFlight), refused: map[string]error{}}
 	e.mu.Lock()
 	e.rules, e.current = rules, r
 	e.mu.Unlock()
@@ -232,7 +238,7 @@ func (e *Engine) Run(ctx context.Context, p *cdp.Page, code string, rules Rules)
 	}
 	e.mu.Lock()
 	e.current = nil
-	result, last, refused := Result{JSON: end.JSON, Function: end.Function, Logs: r.logs, Notes: r.notes}, r.last, r.refused
+	result, last, refused := Result{JSON: end.JSON, Function: end.Function, Logs: r.logs, Notes: r.notes}, r.last, r.refused[end.Cause]
 	e.mu.Unlock()
 	for len(r.turn) > 0 {
 		e.reply((<-r.turn).ID, nil, errReturned)
@@ -241,11 +247,7 @@ func (e *Engine) Run(ctx context.Context, p *cdp.Page, code string, rules Rules)
 	case err != nil && last != "":
 		err = fmt.Errorf("%w. The script's last call was %s", err, axtree.Inline(axtree.Clip(last, 100)))
 	case err == nil && end.Error != "":
-		failure := &Failure{Text: end.Error}
-		if refused != nil && strings.Contains(end.Error, refused.Error()) {
-			failure.cause = refused
-		}
-		err = failure
+		err = &Failure{Text: end.Error, cause: cmp.Or(refused, ownCauses[end.Cause])}
 	}
 	return result, err
 }
@@ -346,8 +348,11 @@ func (e *Engine) reply(id int, value any, err error) {
 		e.mu.Lock()
 		timeout, err := e.rules.Explain(err)
 		m = message{ID: id, Error: err.Error(), Timeout: timeout}
-		if e.current != nil {
-			e.current.refused = err
+		if r := e.current; r != nil {
+			if len(r.refused) >= maxInFlight {
+				clear(r.refused)
+			}
+			r.refused[strconv.Itoa(id)] = err
 		}
 		e.mu.Unlock()
 	}

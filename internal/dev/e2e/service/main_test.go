@@ -224,7 +224,7 @@ func TestService(t *testing.T) {
 		"--timeout-navigation", "3600000")
 	for name, test := range map[string]func(*testing.T, *service){
 		"transports": testTransports, "naming": testNaming, "made-up names": testMadeUpNames, "ends": testEnds,
-		"cancellation stays with its caller": testForeignCancellation, "replicas": testReplicas, "files": testFiles,
+		"cancellation stays with its caller": testForeignCancellation, "replicas": testReplicas, "files": testFiles, "kinds": testKinds,
 		"REST": testREST, "REST failures": testRESTFailures, "REST refusals": testRESTRefusals, "observability": testObservability,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -51,7 +51,7 @@ function askNow(op, args = {}) {
     if (message.id !== id) {
       if (deferred.push(message) === 1) later(drain, 0);
     } else if (message.error) {
-      throw new Error(message.error);
+      throw refusal(message);
     } else {
       return message.value;
     }
@@ -68,7 +68,7 @@ function handle(message) {
   if (message.run) return void run(message.run);
   const call = pending.get(message.id);
   pending.delete(message.id);
-  if (message.error) call?.reject(new (message.timeout ? TimeoutError : Error)(message.error));
+  if (message.error) call?.reject(refusal(message));
   else call?.resolve(message.value);
 }
 
@@ -93,6 +93,16 @@ const sleep = (ms) => new Promise((resolve) => later(resolve, ms));
 
 class TimeoutError extends Error {
   name = 'TimeoutError';
+}
+
+/** What the host knows an error by, should it end the script. @type {WeakMap<object, string>} */
+const causes = new WeakMap();
+
+/** @param {Message} message */
+function refusal({ id, error, timeout }) {
+  const thrown = new (timeout ? TimeoutError : Error)(error);
+  causes.set(thrown, `${id}`);
+  return thrown;
 }
 
 /** A time limit as Playwright reads it: 0 is none. @param {Options | undefined} options @param {number} fallback */
@@ -212,7 +222,7 @@ async function run({ code, page, action, navigation, secrets }) {
   for (const name of secrets ?? []) secretNames[name] = name;
   Object.assign(state, { running: true, site: '', defaults: { action, navigation } });
   forgetRecent();
-  let script, source, json, error;
+  let script, source, json, error, cause;
   try {
     [script, source] = native.compile(code);
   } catch (invalid) {
@@ -223,16 +233,16 @@ async function run({ code, page, action, navigation, secrets }) {
     if (typeof value === 'function') value = await value(pageOf(page));
     json = toJSON(value);
   } catch (thrown) {
-    error = explain(thrown);
+    [error, cause] = [explain(thrown), causes.get(/** @type {object} */ (thrown))];
   }
   // Actions that were not awaited still happen, and their failures are told.
   await Promise.allSettled([...unfinished]);
   await sleep(0);
   if (json && json.length > 8 << 20) [json, error] = [undefined, 'the result is over 8 MB. Return less'];
-  end({ json, function: source, error: error?.slice(0, 100_000) });
+  end({ json, function: source, error: error?.slice(0, 100_000), cause });
 }
 
-/** @param {{json?: string, function?: string, error?: string, broken?: boolean}} outcome */
+/** @param {{json?: string, function?: string, error?: string, cause?: string, broken?: boolean}} outcome */
 function end(outcome) {
   state.running = false;
   for (const [id, timer] of timers) if (timer.every) cancel(id);

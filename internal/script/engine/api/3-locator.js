@@ -158,10 +158,21 @@ class Locator extends Scope {
   async _ready(options, ...properties) {
     if ((options?.timeout ?? this._page._timeout) === undefined) return;
     let lacks = '';
-    await until(async () => {
+    await this._until(async () => {
       for (lacks of properties) if (!(await this._inspect(lacks))[0]) return false;
       return true;
-    }, this._page._limit(options), () => `${this} is not ${lacks === 'exists' ? 'attached' : lacks}`);
+    }, options, () => (lacks === 'exists' ? 'attached' : lacks));
+  }
+
+  /**
+   * @param {() => Promise<boolean>} check @param {Options | undefined} options @param {() => string} wanted
+   * @param {string} [cause] of running out of time while there is a match
+   */
+  async _until(check, options, wanted, cause = '') {
+    await until(check, this._page._limit(options), () => `${this} is not ${wanted()}`).catch(async (error) => {
+      if (error instanceof TimeoutError && !causes.has(error)) causes.set(error, (await this.count()) ? cause : 'noMatch');
+      throw error;
+    });
   }
 
   /** @param {string} property @param {Options} [options] @param {string} [name] */
@@ -218,7 +229,7 @@ class Locator extends Scope {
     const wanted = options?.state ?? 'visible';
     if (!/^(visible|hidden|attached|detached)$/.test(wanted)) throw new Error('state must be visible, hidden, attached or detached');
     const property = /tached/.test(wanted) ? 'exists' : 'visible';
-    await until(async () => !(await this._inspect(property))[0] === /hidden|detached/.test(wanted), this._page._limit(options), () => `${this} is not ${wanted}`);
+    await this._until(async () => !(await this._inspect(property))[0] === /hidden|detached/.test(wanted), options, () => wanted, 'timeout');
   }
 
   /** @param {Callback | string} fn @param {unknown} [arg] @param {Options} [options] */
