@@ -65,6 +65,32 @@ func TestKeptTreeEqualsFresh(t *testing.T) {
 	}
 }
 
+// Chrome overlooks that a label has left its radio button, until it builds the
+// frame's tree anew as a modal dialog outside closes.
+func TestKeptTreeOfAFrameAfterAModalDialog(t *testing.T) {
+	t.Parallel()
+	site := browsertest.NewSite(t)
+	site.Handle("/", http.FileServer(http.Dir("../testdata/churn")))
+	ctx, p := t.Context(), startPage(t, Config{smallPage: 1})
+	must(t, p.Navigate(ctx, site.URL+"/page.html?frame="+site.CrossURL+"/page.html"))
+	view, err := p.Capture(ctx)
+	for err == nil && len(view.top.shownDocuments()) < 2 {
+		view, err = p.Capture(ctx)
+	}
+	must(t, err)
+	top, inner := view.top, view.top.shownDocuments()[1]
+	runIn(t, inner, "document.querySelector('[type=radio]').parentNode.htmlFor = 'far'")
+	for _, script := range []string{"", "document.querySelector('dialog').showModal()", "document.querySelector('dialog').close()"} {
+		runIn(t, top, script)
+		runIn(t, inner, "") // its process hears of the dialog with its next frame
+		_, err = p.Capture(ctx)
+		must(t, err)
+	}
+	if got, want := text(&inner.tree.doc), text(fresh(ctx, t, inner, false)); got != want {
+		t.Error(firstDifference(got, want))
+	}
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -135,8 +161,14 @@ func changeAtRandom(t *testing.T, p *Page, d *document, random *rand.Rand) strin
 		must(t, p.Resize(ctx, size))
 		return fmt.Sprint("resizing to ", size)
 	}
+	return runIn(t, d, fmt.Sprintf("churn(%d)", random.Int32()))
+}
+
+func runIn(t *testing.T, d *document, script string) string {
+	t.Helper()
+	ctx, p := t.Context(), d.frame.page
 	w := read(p.b, func() world { return d.frame.pageWorld })
-	reply, err := rpc.Call(ctx, d.rpc(), runtime.Evaluate, runtime.EvaluateParams{Expression: fmt.Sprintf("churn(%d)", random.Int32()), UniqueContextID: w.unique})
+	reply, err := rpc.Call(ctx, d.rpc(), runtime.Evaluate, runtime.EvaluateParams{Expression: script, UniqueContextID: w.unique})
 	must(t, err)
 	if reply.ExceptionDetails != nil {
 		t.Fatal(thrown(reply.ExceptionDetails))
