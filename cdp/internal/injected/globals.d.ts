@@ -1,4 +1,4 @@
-// The Go side wraps these scripts in a function that declares the constants.
+// injected.go declares these constants around the modules.
 
 /** The secret name of the events between the hook and the isolated world. */
 declare const CHANNEL: string;

@@ -1,24 +1,42 @@
 // Package injected holds the scripts that run in pages.
+//
+// Every file in world/ is a module of the script for an isolated world, which
+// the page can neither see nor alter. Every file in hook/ is a module of the
+// script for the page's own world. They are read line by line, so a module keeps
+// to this much of the syntax:
+//
+//	import { a, b } from './file.js';
+//	export const c = …   (or let, function or class; one name each, unique in the folder)
+//
+// Lines lose their indentation and comments, so no template literal spans lines.
 package injected
 
 import (
 	"crypto/rand"
 	"embed"
 	"fmt"
+	"io/fs"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/axwright/axwright/cdp/selector"
 )
 
-//go:embed world/*.js
-var worldFiles embed.FS
+//go:embed world/*.js hook/*.js
+var files embed.FS
 
-//go:embed hook/hook.js
-var hookSource string
+// assembled has the script of each folder.
+var assembled = sync.OnceValues(func() (world, hook string) { return mustAssemble("world"), mustAssemble("hook") })
 
-//go:embed hook/unrecorded.js
-var unrecordedSource string
+func mustAssemble(name string) string {
+	folder, _ := fs.Sub(files, name) // the name is valid
+	script, err := assemble(folder)
+	if err != nil {
+		panic(err) // the files are part of the binary, and a test assembles them
+	}
+	return script
+}
 
 // Evaluate is a function that calls the caller's own and flattens its result.
 //
@@ -37,8 +55,6 @@ const DelegateListeners = 20
 // PressEvents make an element that listens for them clickable.
 var PressEvents = []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
 
-const worldOrder = "dom registry watch listeners rules scan search selectors styles survey walk facts gaps icons hidden viewport query actionability hittarget fields keys evidence settle markdown inspect verify properties storage highlight overlay"
-
 // Scripts are what is injected into every document of one browser.
 type Scripts struct {
 	WorldName   string
@@ -53,14 +69,11 @@ func New(settleLimit time.Duration, testID string) Scripts {
 	constants := fmt.Sprintf("'use strict'; const CHANNEL = %s, SETTLE_LIMIT = %d, TEST_ID = %s;\n",
 		selector.Quote(name), settleLimit.Milliseconds(), selector.Quote(testID))
 	constants += fmt.Sprintf("const PRESS_EVENTS = ['%s'], DELEGATE_LISTENERS = %d;\n", strings.Join(PressEvents, "', '"), DelegateListeners)
-	var world strings.Builder
-	for name := range strings.FieldsSeq(worldOrder) {
-		source, _ := worldFiles.ReadFile("world/" + name + ".js")
-		world.Write(source)
-	}
+	world, hook := assembled()
+	// A frame's first navigation can keep the window, and so both scripts.
 	return Scripts{
 		WorldName: name,
-		World:     "(() => {" + constants + "if (globalThis.axwright instanceof Function) return;\n" + world.String() + "})()",
-		Hook:      "(() => {" + constants + unrecordedSource + hookSource + "})()",
+		World:     "(() => {" + constants + "if (globalThis.axwright instanceof Function) return;\n" + world + "})()",
+		Hook:      "(() => {" + constants + "if (!performance.dispatchEvent(new Event(CHANNEL + '-installed', { cancelable: true }))) return;\n" + hook + "})()",
 	}
 }

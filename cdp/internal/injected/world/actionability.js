@@ -1,23 +1,29 @@
 // Decides whether an element can take the pointer, and where.
 
+import { CONTROL, afterRender, boxesOf, deepHit, encloses, flatParent, hasWords, imageOf, isShown, lineage, members, nearest, nextFrame, shownText } from './dom.js';
+import { isOpen } from './hidden.js';
+import { listening } from './listeners.js';
+import { api, elementOf, idOf } from './registry.js';
+import { LIVE, allAnimations, motion, noteMutations, observer, watch } from './watch.js';
+
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{problem?: string, culprit?: number, holder?: number, lasting?: boolean, point?: Point, scrolled?: boolean}} Aim */
 
 /** @param {Element} el */
-const isToggle = (el) => el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio');
+export const isToggle = (el) => el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio');
 
 /** @param {Element} el */
-const isTextField = (el) => el instanceof HTMLTextAreaElement || !!Reflect.get(el, 'editContext') ||
+export const isTextField = (el) => el instanceof HTMLTextAreaElement || !!Reflect.get(el, 'editContext') ||
   (el instanceof HTMLInputElement && !/^(checkbox|radio|button|submit|reset|image|file|hidden)$/.test(el.type));
 
 /** @param {Element} el */
-function isSpeck(el) {
+export function isSpeck(el) {
   const { width, height } = el.getBoundingClientRect();
   return width < 5 || height < 5;
 }
 
 /** Whether a field only catches input for something that is drawn elsewhere. @param {Element} el */
-function isConcealed(el) {
+export function isConcealed(el) {
   const style = getComputedStyle(el);
   const up = flatParent(el);
   return isSpeck(el) || style.opacity === '0' || parseInt(style.zIndex, 10) < 0 || style.clip.startsWith('rect(0') ||
@@ -25,7 +31,7 @@ function isConcealed(el) {
 }
 
 /** What a person clicks to reach the element. @param {Element} el */
-function surfaceOf(el) {
+export function surfaceOf(el) {
   if (el instanceof HTMLInputElement && (isToggle(el) || el.type === 'file') && (!isShown(el) || isConcealed(el))) {
     const label = [...(el.labels ?? [])].find((l) => isShown(l) && !isSpeck(l));
     if (label) return label;
@@ -38,13 +44,13 @@ function surfaceOf(el) {
 }
 
 /** @param {Element} el @returns {[number, number]} */
-function centreOf(el) {
+export function centreOf(el) {
   const r = el.getBoundingClientRect();
   return [r.x + r.width / 2, r.y + r.height / 2];
 }
 
 /** Whether the pointer on hit reaches el. @param {Element} el @param {Element} surface @param {Element | null} hit */
-function reaches(el, surface, hit) {
+export function reaches(el, surface, hit) {
   if (!hit) return false;
   if (encloses(surface, hit)) return true;
   const label = nearest(hit, (up) => up instanceof HTMLLabelElement);
@@ -91,7 +97,7 @@ function revealerOf(el) {
 }
 
 /** @param {Element} el */
-function isDisabled(el) {
+export function isDisabled(el) {
   const control = el instanceof HTMLLabelElement ? el.control ?? el : nearest(el, (up) => up.matches(CONTROL)) ?? el;
   return control.matches(':disabled') || nearest(el, (up) => up.hasAttribute('aria-disabled'))?.ariaDisabled === 'true';
 }

@@ -1,11 +1,10 @@
-// The files of this folder run as one script, in name order, in an isolated
-// world that the page can neither see nor alter.
+// Walks and measures the DOM as it is rendered, through shadow roots and slots.
 
 /** Closed shadow roots by host, as handed over through the protocol. @type {WeakMap<Element, ShadowRoot>} */
-const closedRoots = new WeakMap();
+export const closedRoots = new WeakMap();
 
-const NATIVE_CONTROL = 'a[href],button,input,select,textarea,summary';
-const CONTROL = NATIVE_CONTROL + ',[contenteditable]:not([contenteditable=false]),' +
+export const NATIVE_CONTROL = 'a[href],button,input,select,textarea,summary';
+export const CONTROL = NATIVE_CONTROL + ',[contenteditable]:not([contenteditable=false]),' +
   'button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton switch tab textbox treeitem'
     .split(' ').map((role) => `[role=${role}]`).join(',');
 
@@ -22,23 +21,13 @@ const FORM_MEMBERS = {
  * world: form.parentNode may be an input.
  * @template {Node} T @param {T} node @returns {T}
  */
-const members = (node) => (node instanceof HTMLFormElement ? /** @type {any} */ (new Proxy(node, FORM_MEMBERS)) : node);
+export const members = (node) => (node instanceof HTMLFormElement ? /** @type {any} */ (new Proxy(node, FORM_MEMBERS)) : node);
 
 /** @param {Element} el */
-const shadowOf = (el) => (el.shadowRoot && members(el).shadowRoot) ?? closedRoots.get(el);
-
-/** Learns of the closed roots around a node that the protocol has handed over. @param {Node} node */
-function learnRoots(node) {
-  for (let root = members(node).getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
-    // The roots of other elements are the browser's own.
-    if (shadowOf(root.host) || !/-|^(article|aside|blockquote|body|div|footer|h\d|header|main|nav|p|section|span)$/.test(root.host.localName)) continue;
-    closedRoots.set(root.host, root);
-    changes.any = true;
-  }
-}
+export const shadowOf = (el) => (el.shadowRoot && members(el).shadowRoot) ?? closedRoots.get(el);
 
 /** The parent in the tree as it is rendered. @param {Node} node @returns {Element | null} */
-function flatParent(node) {
+export function flatParent(node) {
   const up = members(node).parentNode;
   if (up instanceof ShadowRoot) return up.host;
   if (!(up instanceof Element)) return null;
@@ -49,27 +38,27 @@ function flatParent(node) {
 }
 
 /** @param {Element} el @returns {Iterable<Node>} */
-function flatChildren(el) {
+export function flatChildren(el) {
   const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
   return assigned.length ? assigned : (shadowOf(el) ?? members(el)).childNodes;
 }
 
 /** The node, if it is an element, and then its ancestors. @param {Node | null} node */
-function* lineage(node) {
+export function* lineage(node) {
   for (let el = node instanceof Element ? node : node && flatParent(node); el; el = flatParent(el)) yield el;
 }
 
 /** @param {Node | null} node @param {(el: Element) => unknown} test */
-function nearest(node, test) {
+export function nearest(node, test) {
   for (const el of lineage(node)) if (test(el)) return el;
   return null;
 }
 
 /** @param {Node} outer @param {Node | null} inner */
-const encloses = (outer, inner) => outer === inner || outer === document || !!nearest(inner, (el) => el === outer);
+export const encloses = (outer, inner) => outer === inner || outer === document || !!nearest(inner, (el) => el === outer);
 
 /** The scope and every shadow root within it. @param {Document | Element | ShadowRoot} scope @returns {Generator<Document | Element | ShadowRoot>} */
-function* scopesIn(scope) {
+export function* scopesIn(scope) {
   yield scope;
   const all = scope.querySelectorAll('*');
   // A list's iterator would take most of the time.
@@ -80,16 +69,16 @@ function* scopesIn(scope) {
 }
 
 /** @param {Document | Element} scope @param {string} css */
-const deepQuery = (scope, css) => [...scopesIn(scope)].flatMap((s) => [...s.querySelectorAll(css)]);
+export const deepQuery = (scope, css) => [...scopesIn(scope)].flatMap((s) => [...s.querySelectorAll(css)]);
 
-function deepActive() {
+export function deepActive() {
   let el = document.activeElement;
   for (let inner; el && (inner = shadowOf(el)?.activeElement);) el = inner;
   return el;
 }
 
 /** @param {number} x @param {number} y */
-function deepHit(x, y) {
+export function deepHit(x, y) {
   let el = document.elementFromPoint(x, y);
   for (let inner; el && (inner = shadowOf(el)?.elementFromPoint(x, y)) && inner !== el && inner.getRootNode() === shadowOf(el);) el = inner;
   // Slotted text hits as its host, though it is drawn inside the slot.
@@ -100,14 +89,14 @@ function deepHit(x, y) {
 }
 
 /** @param {Node} node */
-function rectsOfContents(node) {
+export function rectsOfContents(node) {
   const range = document.createRange();
   range.selectNodeContents(node);
   return [...range.getClientRects()];
 }
 
 /** The image that a part of an image map belongs to. @param {Element} el */
-function imageOf(el) {
+export function imageOf(el) {
   const map = el instanceof HTMLAreaElement && el.closest('map');
   return map ? [...document.images].find((img) => img.useMap === `#${map.name || map.id}` && img.checkVisibility({ visibilityProperty: true })) : undefined;
 }
@@ -127,7 +116,7 @@ function boxesOfArea(area) {
 const thickened = (r) => (!r.width === !r.height ? r : new DOMRect(r.x - 1, r.y - 1, r.width + 2, r.height + 2));
 
 /** The boxes in which an element is drawn. @param {Element} el @returns {DOMRect[]} */
-function boxesOf(el) {
+export function boxesOf(el) {
   if (el instanceof HTMLAreaElement) return boxesOfArea(el);
   // A level or upright line has a stroke, but no area.
   const rects = el instanceof SVGGeometryElement ? [...el.getClientRects()].map(thickened) : [...el.getClientRects()];
@@ -140,19 +129,19 @@ function boxesOf(el) {
 }
 
 /** @param {Element} el */
-function isShown(el) {
+export function isShown(el) {
   const style = getComputedStyle(el);
   return (style.display === 'contents' || el instanceof HTMLAreaElement || el.checkVisibility()) && style.visibility === 'visible' && boxesOf(el).length > 0;
 }
 
 /** @param {string | null | undefined} text */
-const squash = (text) => `${text ?? ''}`.replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ').trim();
+export const squash = (text) => `${text ?? ''}`.replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ').trim();
 
 /** @param {string | null | undefined} text */
-const hasWords = (text) => /[\p{L}\p{N}]/u.test(text ?? '');
+export const hasWords = (text) => /[\p{L}\p{N}]/u.test(text ?? '');
 
 /** Rendered text, shadow content included. @param {Node} node @param {(el: Element) => boolean} [skip] @returns {string} */
-function shownText(node, skip) {
+export function shownText(node, skip) {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || node instanceof HTMLTextAreaElement) return '';
   if (node instanceof HTMLBRElement) return '\n';
@@ -164,13 +153,13 @@ function shownText(node, skip) {
 }
 
 /** @param {Element} el @returns {Iterable<Node>} */
-function renderedChildren(el) {
+export function renderedChildren(el) {
   if (el instanceof HTMLDetailsElement && !el.open) return [...el.children].filter((c) => c.localName === 'summary').slice(0, 1);
   return el.localName === 'noscript' || el.localName === 'iframe' ? [] : flatChildren(el);
 }
 
 /** The elements that an ID list attribute names. @param {Element} el @param {string} attribute */
-function referenced(el, attribute) {
+export function referenced(el, attribute) {
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   return squash(el.getAttribute(attribute)).split(' ').flatMap((id) => (id && root.getElementById?.(id)) || []);
 }
@@ -194,10 +183,10 @@ function nextTask() {
 const THROTTLED_FRAME_MS = 100;
 
 /** @returns {Promise<unknown>} */
-const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), after(THROTTLED_FRAME_MS)]);
+export const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), after(THROTTLED_FRAME_MS)]);
 
 /** Resolves once the next frame's observers have run too. */
-async function afterRender() {
+export async function afterRender() {
   await nextFrame();
   await nextTask();
   await nextTask();

@@ -1,6 +1,10 @@
 // What the page shows of its own progress: whether it has answered the action,
 // and whether it says that it is still at work.
 
+import { CONTROL, boxesOf, deepActive, deepHit, deepQuery, encloses, flatParent, isShown, members, nearest, renderedChildren, shadowOf, squash } from './dom.js';
+import { seen } from './walk.js';
+import { allAnimations, tellHook } from './watch.js';
+
 /** @param {boolean} loading */
 const newEvidence = (loading) => ({
   /** The action is the document's own load. */
@@ -19,7 +23,8 @@ const newEvidence = (loading) => ({
   /** Animations that were running before it. */
   earlier: new WeakSet(loading ? [] : allAnimations()),
 });
-let evidence = newEvidence(true);
+export let evidence = newEvidence(true);
+export const forgetEvidence = () => void (evidence = newEvidence(false));
 
 const MAX_TOUCHED = 200;
 /** How long an element that changes by itself, as a ticker does, is no answer to anything. */
@@ -28,7 +33,7 @@ const RESTLESS_MS = 2000;
 const restless = new WeakMap();
 
 /** @param {Event} event */
-function noteInput(event) {
+export function noteInput(event) {
   if (!event.isTrusted) return;
   const field = event.type === 'input' && event instanceof InputEvent ? deepActive() : null;
   const character = event instanceof KeyboardEvent && event.key.length === 1 && !event.ctrlKey && !event.metaKey;
@@ -41,7 +46,7 @@ function noteInput(event) {
 const holderOf = ({ target }) => (target instanceof Element ? target : target instanceof ShadowRoot ? target.host : flatParent(target));
 
 /** @param {MutationRecord[]} records @param {boolean} caused */
-function noteAnswer(records, caused) {
+export function noteAnswer(records, caused) {
   const now = performance.now();
   const sample = records.slice(-MAX_TOUCHED);
   const { touched } = evidence;
@@ -89,7 +94,7 @@ function changesText({ type, target, addedNodes, removedNodes }) {
 }
 
 /** @param {Element | Text} node */
-const hasContent = (node) => /\S/.test(members(node).textContent ?? '') ||
+export const hasContent = (node) => /\S/.test(members(node).textContent ?? '') ||
   (node instanceof Element && (!!shadowOf(node) || members(node).matches(CONTROL) || !!members(node).querySelector(CONTROL + ',iframe')));
 
 /** Whether an attribute has shown or hidden content, against the last scan. @param {MutationRecord} record */
@@ -121,7 +126,7 @@ const STATUS_WORDS = /^.{0,30}\b(busy|in progress|moment)\b.{0,30}$/iu;
 const VERB = /^\p{L}{2,}ing\b(?!.*(ed|complete|done|successful)\W*$).{0,30}$/u;
 
 /** @param {Element} el */
-const onShow = (el) => el.isConnected && members(el).checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+export const onShow = (el) => el.isConnected && members(el).checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
   boxesOf(el).some((r) => r.width > 2 && r.height > 1 && r.bottom > 0 && r.top < innerHeight && r.right > 0 && r.left < innerWidth);
 
 /** The texts and picture labels near the start of a subtree. @param {Element} root @returns {Generator<{el: Element, text: string}>} */
@@ -148,7 +153,7 @@ function speaksForPage(el) {
 }
 
 /** Whether the action brought the element into view. @param {Element} el */
-const isRevealed = (el) => evidence.loading || !seen.get(el)?.open;
+export const isRevealed = (el) => evidence.loading || !seen.get(el)?.open;
 
 /**
  * How the page says that it is at work. A hint is often wrong, which costs no
@@ -214,7 +219,7 @@ function amountShown(busy) {
  */
 
 /** @returns {Progress} */
-function readProgress() {
+export function readProgress() {
   const busy = busySign();
   if (!evidence.loading) return { answered: evidence.answeredAt > 0, busy, sparse: false, starting: false };
   const amount = amountShown(!!busy);

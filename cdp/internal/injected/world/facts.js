@@ -1,6 +1,16 @@
 // What a person sees and the accessibility tree does not say. The shape of a
 // fact is axtree.Fact.
 
+import { isConcealed, isSpeck, isTextField, isToggle } from './actionability.js';
+import { CONTROL, NATIVE_CONTROL, boxesOf, flatChildren, flatParent, hasWords, members, nearest, shadowOf, shownText, squash } from './dom.js';
+import { PHRASE_TAGS, isOpenSeam, seamsOf } from './gaps.js';
+import { MAX_DEFERRED_NODES, MAX_HIDDEN_NODES, behindOverlay, describeDeferred, describeNode, dialogOver, worthDescribing } from './hidden.js';
+import { hintFor, isPainted, readIcons, switchedOn } from './icons.js';
+import { listening } from './listeners.js';
+import { idOf } from './registry.js';
+import { remembered } from './walk.js';
+/** @import { readStyle } from './styles.js' */
+
 /** @typedef {Record<string, any>} Fact */
 /**
  * What an element inherits from the walk.
@@ -14,13 +24,13 @@
  * @property {Fact} [delegate] an ancestor that is clickable only by its listener
  */
 /** @type {Surroundings} */
-const TOP_LEVEL = { cursor: 'auto', pressable: false, scrolled: false, hidden: false };
+export const TOP_LEVEL = { cursor: 'auto', pressable: false, scrolled: false, hidden: false };
 
-const ICON_FONT = '[class^=material-icons],[class^=material-symbols],[class*=" material-icons"],[class*=" material-symbols"]';
-const TELLING = ICON_FONT + ',label,input,select,textarea,pre,canvas,iframe,a:not([href]),[contenteditable],[draggable=true],' +
+export const ICON_FONT = '[class^=material-icons],[class^=material-symbols],[class*=" material-icons"],[class*=" material-symbols"]';
+export const TELLING = ICON_FONT + ',label,input,select,textarea,pre,canvas,iframe,a:not([href]),[contenteditable],[draggable=true],' +
   '[aria-hidden=true],[aria-current],[aria-sort],[aria-rowcount],[aria-setsize],[aria-required],[aria-readonly],[aria-placeholder]';
 /** The rest have a fact only if they are inline. */
-const NOTABLE = TELLING + ',[id],[title],[lang],[tabindex]';
+export const NOTABLE = TELLING + ',[id],[title],[lang],[tabindex]';
 const SHOWN_INPUT_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 /** A smaller canvas is an icon or a ruler. */
 const MIN_CANVAS = 16;
@@ -29,7 +39,7 @@ const MIN_SURFACE = 64;
 const MAX_BOXES = 200;
 const MAX_GRIP = 20;
 
-class FactGatherer {
+export class FactGatherer {
   /** @type {Map<Element, Fact>} */
   facts = new Map();
   /** @type {Set<Element>} */
@@ -266,14 +276,14 @@ function emptyBoxes() {
 }
 
 /** @param {string | null} text */
-const rowCount = (text) => Math.min(Math.max(parseInt(text ?? '', 10) || 0, 0), 2 ** 31 - 1);
+export const rowCount = (text) => Math.min(Math.max(parseInt(text ?? '', 10) || 0, 0), 2 ** 31 - 1);
 
 /** Content below the fold that fades in on scrolling is content all the same. @param {Element} el @param {boolean} floating */
-const awaitsReveal = (el, floating) => el.getAnimations().some((a) => a.playState === 'running') ||
+export const awaitsReveal = (el, floating) => el.getAnimations().some((a) => a.playState === 'running') ||
   (!floating && el.getBoundingClientRect().top >= innerHeight && el.getBoundingClientRect().height > 0);
 
 /** @param {Element} el @param {string} position @param {boolean} scrolled */
-function offCanvas(el, position, scrolled) {
+export function offCanvas(el, position, scrolled) {
   const r = el.getBoundingClientRect();
   if (!r.width || !r.height) return el instanceof HTMLElement && el.offsetWidth > 0 && el.offsetHeight > 0; // scaled to nothing
   if (scrolled) return false;
@@ -294,7 +304,7 @@ function standIn(label) {
 }
 
 /** Whether Chrome may leave the element out of its tree altogether. @param {Element} el */
-const mayBeOmitted = (el) => !el.firstChild || /^(inline|contents)/.test(getComputedStyle(el).display) || /^(none|presentation)$/.test(el.role ?? '');
+export const mayBeOmitted = (el) => !el.firstChild || /^(inline|contents)/.test(getComputedStyle(el).display) || /^(none|presentation)$/.test(el.role ?? '');
 
 /** Where an omitted element belongs. @param {Element} el @param {boolean} hidden @param {boolean} anchored */
 function placeOf(el, hidden, anchored) {

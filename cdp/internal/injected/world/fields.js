@@ -1,11 +1,18 @@
 // Prepares form fields for input and reads them back.
 
-const FIELD = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
+import { centreOf, isConcealed, isDisabled, isTextField, isToggle, surfaceOf } from './actionability.js';
+import { deepActive, deepHit, deepQuery, encloses, flatChildren, isShown, lineage, nearest, referenced, shownText, squash } from './dom.js';
+import { evidence } from './evidence.js';
+import { takesPassword } from './query.js';
+import { Detached, api, elementOf, idOf, nodeOf } from './registry.js';
+import { LIVE } from './watch.js';
+
+export const FIELD = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 const ARIA_TOGGLE = '[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio]';
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 
 /** The field that an element is, labels or wraps. @param {Element} el */
-function fieldOf(el) {
+export function fieldOf(el) {
   if (el instanceof HTMLLabelElement && el.control) return el.control;
   if (el.matches(`${FIELD},${ARIA_TOGGLE},[role=slider],[role=listbox]`) || isTextField(el) || (el instanceof HTMLElement && el.isContentEditable)) return el;
   const inner = deepQuery(el, `${FIELD},[role=textbox]`).filter((f) => f.checkVisibility() && f.ariaHidden !== 'true');
@@ -13,7 +20,7 @@ function fieldOf(el) {
 }
 
 /** @param {Element} el */
-function kindOf(el) {
+export function kindOf(el) {
   if (el instanceof HTMLSelectElement) return 'select';
   if (isToggle(el) || el.matches(ARIA_TOGGLE)) return 'toggle';
   if (el instanceof HTMLInputElement && PICKED_TYPES.test(el.type)) return 'picked';
@@ -24,7 +31,7 @@ function kindOf(el) {
 }
 
 /** @param {Element} el @param {string} kind */
-function valueOf(el, kind) {
+export function valueOf(el, kind) {
   switch (kind) {
     case 'toggle': {
       // A widget that cancels the click on its hidden input keeps the state in ARIA.
@@ -127,7 +134,7 @@ api.besideField = (id) => {
 };
 
 /** @param {Element} el */
-function holdsFocus(el) {
+export function holdsFocus(el) {
   const active = deepActive();
   return active === el || (active instanceof HTMLElement && active.isContentEditable && encloses(active, el));
 }
@@ -164,7 +171,7 @@ api.focusField = (id, select) => {
 api.caretToEnd = () => getSelection()?.modify('move', 'forward', 'documentboundary');
 
 /** @param {Element} el */
-function announceEdit(el) {
+export function announceEdit(el) {
   el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   el.dispatchEvent(new Event('change', { bubbles: true }));
 }

@@ -1,8 +1,10 @@
 // Words that only layout keeps apart. The accessibility tree has no space
 // between them.
 
+import { members } from './dom.js';
+
 /** The elements that a snapshot joins with the text around them, whatever their display. */
-const PHRASE_TAGS = new Set('abbr code em mark strong time'.split(' '));
+export const PHRASE_TAGS = new Set('abbr code em mark strong time'.split(' '));
 const TEXT_TAGS = new Set('span code em strong b i'.split(' '));
 /** In pixels. Anything less is kerning. */
 const MIN_GAP = 3;
@@ -10,7 +12,7 @@ const MIN_GAP = 3;
 /** @typedef {'previousSibling' | 'nextSibling'} Side */
 
 /** @param {Node} node @param {Side} side */
-function beside(node, side) {
+export function beside(node, side) {
   let next = members(node)[side];
   while (next instanceof Comment || (next instanceof Text && !next.data)) next = next[side];
   return next;
@@ -26,7 +28,7 @@ function textAt(node, end) {
 /** @typedef {{before: Text, next: Text, parent: Node | null}} Seam a place where the words of two siblings touch */
 
 /** @param {Node | null} left @param {Node | null} right @returns {Seam | null} */
-function seamBetween(left, right) {
+export function seamBetween(left, right) {
   const before = right && textAt(left, 'lastChild');
   if (!before || !/[\p{L}\p{N}:%!?]$/u.test(before.data.slice(-2))) return null;
   const next = textAt(right, 'firstChild');
@@ -37,7 +39,7 @@ function seamBetween(left, right) {
 const NO_SEAMS = [];
 
 /** This runs for every inline element, and most stand alone or between spaces. @param {Element} el */
-function seamsOf(el) {
+export function seamsOf(el) {
   const { previousSibling: left, nextSibling: right } = el;
   const clearLeft = !left || (left.nodeType === Node.TEXT_NODE && left.nodeValue?.endsWith(' '));
   const clearRight = !right || (right.nodeType === Node.TEXT_NODE && right.nodeValue?.startsWith(' '));
@@ -47,7 +49,7 @@ function seamsOf(el) {
 }
 
 /** Whether margins or padding open a seam. @param {Seam} seam */
-function isOpenSeam({ before, next, parent }) {
+export function isOpenSeam({ before, next, parent }) {
   /** @param {Text} text @param {string} side */
   const space = (text, side) => {
     let sum = 0;
@@ -63,4 +65,4 @@ function isOpenSeam({ before, next, parent }) {
 }
 
 /** Whether layout may part a plain element's text from the text around it. @param {Element} el @param {string} tag @param {string} parentDisplay */
-const mayStandApart = (el, tag, parentDisplay) => TEXT_TAGS.has(tag) && (/^(inline-)?(flex|grid)/.test(parentDisplay) || seamsOf(el).length > 0);
+export const mayStandApart = (el, tag, parentDisplay) => TEXT_TAGS.has(tag) && (/^(inline-)?(flex|grid)/.test(parentDisplay) || seamsOf(el).length > 0);

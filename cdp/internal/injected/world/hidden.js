@@ -2,8 +2,13 @@
 // Nor does it report what content-visibility has yet to render. This describes
 // such content in the shape of axtree.DOMNode.
 
-const MAX_HIDDEN_NODES = 1000;
-const MAX_DEFERRED_NODES = 3000;
+import { isSpeck } from './actionability.js';
+import { CONTROL, boxesOf, deepHit, encloses, flatChildren, flatParent, hasWords, isShown, lineage, members, nearest, renderedChildren, shownText, squash } from './dom.js';
+import { ICON_FONT, rowCount } from './facts.js';
+import { idOf } from './registry.js';
+
+export const MAX_HIDDEN_NODES = 1000;
+export const MAX_DEFERRED_NODES = 3000;
 const USABLE = CONTROL + ',iframe';
 
 /** @type {Record<string, string>} */
@@ -18,7 +23,7 @@ const INPUT_ROLES = {
 };
 
 /** @param {Element} el */
-function worthDescribing(el) {
+export function worthDescribing(el) {
   const usable = members(el).matches(USABLE) || members(el).querySelector(USABLE);
   if (!usable && !hasWords(el.textContent)) return false;
   const box = el.getBoundingClientRect();
@@ -27,7 +32,7 @@ function worthDescribing(el) {
 }
 
 /** Kits hide the page behind a dialog or menu with aria-hidden. @param {Element} el */
-function behindOverlay(el) {
+export function behindOverlay(el) {
   if ([...document.querySelectorAll('[aria-modal=true],dialog:modal')].some((d) => !el.contains(d) && !d.contains(el) && isOpen(d))) return true;
   if (getComputedStyle(document.body).pointerEvents === 'none' && getComputedStyle(el).pointerEvents === 'none') return true;
   const box = el.getBoundingClientRect();
@@ -41,20 +46,20 @@ function behindOverlay(el) {
  * or without aria-modal.
  * @param {Element[]} behind
  */
-function dialogOver(behind) {
+export function dialogOver(behind) {
   const isApp = (/** @type {Element} */ el) => [...lineage(el)].indexOf(document.body) <= 2 && members(el).querySelector(CONTROL);
   if (!behind.some(isApp)) return undefined;
   return [...document.querySelectorAll('[role=dialog],[role=alertdialog]')].findLast((d) => isOpen(d) && !d.closest('[aria-hidden=true]'));
 }
 
 /** A closed drawer may stay in the page, transparent or off screen. @param {Element} dialog */
-function isOpen(dialog) {
+export function isOpen(dialog) {
   return isShown(dialog) && dialog.checkVisibility({ opacityProperty: true }) &&
     boxesOf(dialog).some((r) => r.right > 0 && r.bottom > 0 && r.left < innerWidth && r.top < innerHeight);
 }
 
 /** Whether the text is an icon's ligature, or is said again next to it. @param {Element} el */
-function decorative(el) {
+export function decorative(el) {
   const text = squash(shownText(el)).toLowerCase();
   if (!hasWords(text) || /icon|symbol|awesome/i.test(getComputedStyle(el).fontFamily) || members(el).matches(ICON_FONT)) return true;
   const up = flatParent(el);
@@ -69,7 +74,7 @@ function decorative(el) {
 }
 
 /** Past the budget, a line says where to find the rest. @param {Element} el @param {{left: number}} budget */
-function describeDeferred(el, budget) {
+export function describeDeferred(el, budget) {
   const whole = describeNode(el, budget);
   if (budget.left > 0) return whole;
   const start = squash(members(el).textContent?.slice(0, 400)).slice(0, 60);
@@ -77,7 +82,7 @@ function describeDeferred(el, budget) {
 }
 
 /** @param {Node} node @param {{left: number}} budget @returns {object | null} */
-function describeNode(node, budget) {
+export function describeNode(node, budget) {
   if (budget.left-- <= 0) return null;
   if (node instanceof Text) return { role: 'StaticText', name: node.data };
   if (!(node instanceof Element) || members(node).matches('style,script,defs')) return null;

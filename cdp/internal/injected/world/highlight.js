@@ -1,6 +1,8 @@
 // Draws boxes over elements. They have no content and take no input, so
 // snapshots and actions pass them by.
 
+import { api, elementOf } from './registry.js';
+
 const highlights = {
   host: /** @type {HTMLElement | null} */ (null),
   root: /** @type {ShadowRoot | null} */ (null),

@@ -2,6 +2,13 @@
 // The guard checks again as the press arrives, and swallows it if it would
 // land on anything else. Its listeners are the window's first.
 
+import { isDisabled, isTextField, reaches, surfaceOf } from './actionability.js';
+import { closedRoots, deepHit, encloses, isShown, members, nearest } from './dom.js';
+import { noteInput } from './evidence.js';
+import { FIELD, holdsFocus } from './fields.js';
+import { checkKey, forgetKeys } from './keys.js';
+import { api, nodeOf } from './registry.js';
+
 /**
  * @typedef {object} Guard
  * @property {Element | null} el null in a frame that the pointer must not land in
@@ -29,7 +36,7 @@ const neighboursOf = (el) => [el.parentElement, el.previousElementSibling, el.ne
 const GUARD_MS = 30000;
 
 /** @param {Event} event */
-function swallow(event) {
+export function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -122,6 +129,6 @@ api.dragState = () => {
 
 api.beginInput = () => {
   listen();
-  offered = staged = null;
+  forgetKeys();
   dragEvents = {};
 };

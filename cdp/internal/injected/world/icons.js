@@ -1,6 +1,9 @@
 // What icons say: a word for a control that has no name, and the state of one
 // that has.
 
+import { members, shadowOf, squash } from './dom.js';
+import { remembered } from './walk.js';
+
 const ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|pi|ph|bx|lucide|feather|ico|(?:\w+-)*[a-z]*icons?)[-_]+(.+)$/i;
 const ICON_SUFFIX = /^(.+?)[-_]+icon$/i;
 const BUTTON_CLASS = /^(.+?)[-_]+(?:btn|button)$/i;
@@ -29,7 +32,7 @@ function pictured(el) {
 const firstWord = (parts, word) => parts.map(word).find(Boolean) ?? '';
 
 /** The best word for a control that has no name. @param {Element} element */
-function hintFor(element) {
+export function hintFor(element) {
   const el = members(element);
   const id = el.getAttribute('name') || el.getAttribute('id') || '';
   if (el.matches('input,select,textarea')) return el.getAttribute(TEST_ID) || id;
@@ -77,7 +80,7 @@ function iconName(el) {
 }
 
 /** @param {Element} el */
-const isPainted = (el) => members(el).checkVisibility({ opacityProperty: true, visibilityProperty: true });
+export const isPainted = (el) => members(el).checkVisibility({ opacityProperty: true, visibilityProperty: true });
 
 /**
  * Most icons are decoration. One that an item of a list has been seen to hide
@@ -87,7 +90,7 @@ const isPainted = (el) => members(el).checkVisibility({ opacityProperty: true, v
 const switchedIcons = new Map();
 
 /** Notes the icons that a named control hides, and returns how it looks if it shows a tick. @param {Element} control */
-function readIcons(control) {
+export function readIcons(control) {
   let looks = '';
   for (const { icon, name } of remembered(control, iconsIn)) {
     if (isPainted(icon)) {
@@ -105,7 +108,7 @@ function readIcons(control) {
  * The items that show an icon which can be hidden, and how each looks.
  * @param {(el: Element) => boolean} pressable @returns {Generator<[Element, string]>}
  */
-function* switchedOn(pressable) {
+export function* switchedOn(pressable) {
   for (const [list, names] of switchedIcons) {
     if (!list.isConnected) switchedIcons.delete(list);
     for (const item of members(list).children) {

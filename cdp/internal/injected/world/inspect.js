@@ -1,5 +1,9 @@
 // What plain test clients ask about elements.
 
+import { isShown, scopesIn, shownText, squash } from './dom.js';
+import { takesPassword } from './query.js';
+import { api, elementOf } from './registry.js';
+
 const MAX_NAMED_ELEMENTS = 3000;
 
 /** The simple selectors that match something here, for one that does not. */

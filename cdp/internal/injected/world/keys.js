@@ -1,6 +1,10 @@
 // Watches the keys that Go sends to a field: to learn what kind of field it is,
 // and to let a native field's last step be a real one.
 
+import { announceEdit, holdsFocus } from './fields.js';
+import { swallow } from './hittarget.js';
+import { api, elementOf } from './registry.js';
+
 /** The key that brackets input which has none of its own. See keystroke in Go. */
 const NO_KEY = 'Unidentified';
 
@@ -13,8 +17,10 @@ let offered = null;
  */
 let staged = null;
 
+export const forgetKeys = () => void (offered = staged = null);
+
 /** @param {Event} event */
-function checkKey(event) {
+export function checkKey(event) {
   if (!event.isTrusted) return;
   if (offered && event.type === 'beforeinput') {
     offered.reached = true;

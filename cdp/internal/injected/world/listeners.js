@@ -1,10 +1,15 @@
 // Knows which elements listen for a press themselves, as the hook reports.
 
+import { members } from './dom.js';
+import { api } from './registry.js';
+import { seen } from './walk.js';
+import { MAX_RESTYLED, SELF, changes, markDirty } from './watch.js';
+
 /** @type {WeakSet<Node>} */
 const pressListeners = new WeakSet();
 const INLINE_PRESS = PRESS_EVENTS.map((type) => `[on${type}]`).join();
 
-const listening = { has: (/** @type {Element} */ el) => pressListeners.has(el) || (members(el).hasAttributes() && members(el).matches(INLINE_PRESS)) };
+export const listening = { has: (/** @type {Element} */ el) => pressListeners.has(el) || (members(el).hasAttributes() && members(el).matches(INLINE_PRESS)) };
 
 /** @param {Element} el @param {boolean} listens */
 function noteListener(el, listens) {

@@ -1,5 +1,13 @@
 // Renders what is shown as Markdown. A frame's place is marked for Go to fill.
 
+import { isSpeck, isToggle } from './actionability.js';
+import { deepQuery, flatChildren, flatParent, members, renderedChildren, shownText, squash } from './dom.js';
+import { ICON_FONT, awaitsReveal, offCanvas } from './facts.js';
+import { isOpenSeam, seamBetween } from './gaps.js';
+import { decorative } from './hidden.js';
+import { takesPassword } from './query.js';
+import { api, elementOf, idOf } from './registry.js';
+
 const FRAME_MARK = '\u0000';
 /** Ends each line of code until the last moment, so that tidying leaves it alone. */
 const CODE_MARK = '\u0001';

@@ -1,5 +1,7 @@
 // Draws over the page for the length of a screenshot or a video's title card.
 
+import { api } from './registry.js';
+
 /** @type {HTMLElement | null} */
 let overlayHost = null;
 

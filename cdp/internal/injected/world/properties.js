@@ -1,6 +1,12 @@
 // Reads elements for scripts. The set is fixed, so that reading a page needs no
 // permission to run code in it.
 
+import { isDisabled } from './actionability.js';
+import { boxesOf, isShown, members, squash } from './dom.js';
+import { fieldOf, holdsFocus, kindOf, valueOf } from './fields.js';
+import { selectorText } from './query.js';
+import { api, elementOf, idOf } from './registry.js';
+
 /** @type {Record<string, (el: Element, name: string) => unknown>} */
 const PROPERTIES = {
   textContent: (el) => members(el).textContent,

@@ -1,10 +1,13 @@
 // Evaluates the steps of a selector, as parsed by package selector.
 
+import { deepQuery, flatParent, isShown, members, nearest, referenced, scopesIn, shadowOf, shownText, squash } from './dom.js';
+import { api, elementOf, idOf, nodeOf } from './registry.js';
+
 /** @typedef {{value: string, exact?: boolean, regex?: boolean, flags?: string}} TextSpec */
 /** @typedef {{kind: string, value?: string, text?: TextSpec, hasText?: TextSpec, hasNotText?: TextSpec, visible?: boolean}} Step */
 
 /** @param {TextSpec} spec @returns {(text: string | null) => boolean} */
-function textMatcher(spec) {
+export function textMatcher(spec) {
   if (spec.regex) {
     const pattern = new RegExp(spec.value, spec.flags?.replace(/[gy]/g, ''));
     return (text) => text !== null && pattern.test(squash(text));
@@ -30,7 +33,7 @@ function oddlyWorded(scope) {
  * An element's text as selectors see it: shadow roots in, scripts out.
  * @param {Element | ShadowRoot} el @param {Map<Node, string>} cache @param {Set<Node>} [odd] as oddlyWorded gives them
  */
-function selectorText(el, cache, odd) {
+export function selectorText(el, cache, odd) {
   if (odd && !odd.has(el)) return members(el).textContent ?? '';
   let text = cache.get(el);
   if (text !== undefined) return text;
@@ -271,7 +274,7 @@ api.describe = (id) => {
 const passwordFields = { elements: /** @type {WeakSet<Element>} */ (new WeakSet()), names: /** @type {Set<string>} */ (new Set()) };
 
 /** @param {Element | null | undefined} el */
-function takesPassword(el) {
+export function takesPassword(el) {
   if (!(el instanceof HTMLInputElement)) return false;
   if (el.type !== 'password') {
     return el.type === 'text' && (passwordFields.elements.has(el) || passwordFields.names.has(el.id || el.name) || el.autocomplete.endsWith('-password'));
@@ -282,6 +285,6 @@ function takesPassword(el) {
 }
 
 /** @param {Element[]} elements */
-const passwordsIn = (elements) => elements.flatMap((el) => (takesPassword(el) && /** @type {HTMLInputElement} */ (el).value) || []);
+export const passwordsIn = (elements) => elements.flatMap((el) => (takesPassword(el) && /** @type {HTMLInputElement} */ (el).value) || []);
 
 api.passwords = () => passwordsIn(deepQuery(document, 'input'));

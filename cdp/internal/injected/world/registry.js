@@ -1,6 +1,8 @@
 // Go names nodes by small numbers. Each reply carries the nodes numbered since
 // the last one that Go received, and the protocol adds their backend ids.
 
+import { flatParent } from './dom.js';
+
 let registry = newRegistry(0);
 
 /** @param {number} owner */
@@ -14,7 +16,7 @@ function newRegistry(owner) {
 }
 
 /** @param {Node} node */
-function idOf(node) {
+export function idOf(node) {
   let id = registry.ids.get(node);
   if (!id) {
     id = registry.nodes.push(new WeakRef(node));
@@ -25,12 +27,12 @@ function idOf(node) {
 }
 
 /** @param {number} id */
-const nodeOf = (id) => registry.nodes[id - 1]?.deref();
+export const nodeOf = (id) => registry.nodes[id - 1]?.deref();
 
-class Detached extends Error {}
+export class Detached extends Error {}
 
 /** @param {number} id */
-function elementOf(id) {
+export function elementOf(id) {
   const node = nodeOf(id);
   const el = node instanceof Text ? flatParent(node) : node;
   if (!(el instanceof Element) || !el.isConnected || el.ownerDocument !== document) throw new Detached();
@@ -38,7 +40,7 @@ function elementOf(id) {
 }
 
 /** Each node with its ancestors, as pairs of child and parent. @param {Iterable<Node>} nodes */
-function parentLinks(nodes) {
+export function parentLinks(nodes) {
   /** @type {Set<Node>} */
   const linked = new Set();
   /** @type {[number, number][]} */
@@ -53,15 +55,10 @@ function parentLinks(nodes) {
 }
 
 /** What Go may call, by name. @type {Record<string, (...args: any[]) => unknown>} */
-const api = {
-  /** @param {Node[]} nodes */
-  adopt: (...nodes) => {
-    nodes.forEach(learnRoots);
-    return nodes.map(idOf);
-  },
-  /** @param {number[]} ids */
-  connected: (ids) => ids.map((id) => !!nodeOf(id)?.isConnected),
-};
+export const api = {};
+
+/** @param {number[]} ids */
+api.connected = (ids) => ids.map((id) => !!nodeOf(id)?.isConnected);
 
 /**
  * @param {number} owner changes when Go starts afresh with this world

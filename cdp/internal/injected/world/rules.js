@@ -1,6 +1,13 @@
 // Reads a style sheet into a summary of what it can do to a scan. Summaries
 // are kept, because a real application's sheets take longer to read than a step.
 
+import { api } from './registry.js';
+import { LATE } from './scan.js';
+import { parseSelectors, unnest } from './selectors.js';
+import { NO_TEXT } from './styles.js';
+import { SURVEY_FROM, pageSize } from './survey.js';
+/** @import { Selector } from './selectors.js' */
+
 /** The properties that a scan reads, and those that can change them. */
 const TRACKED = /(?:^|; )(display|float|content|visibility|text-transform|interactivity|content-visibility|cursor|position|opacity|overflow|all)(?:-x|-y|-block|-inline)?: ([^;]*)/g;
 const DEFINITION = /(?:^|; )(--[^\s:]+):([^;]*)/g;
@@ -22,10 +29,10 @@ const DEFINITION = /(?:^|; )(--[^\s:]+):([^;]*)/g;
  */
 
 /** @type {Summary} */
-const UNREADABLE = { rules: null, sets: new Set(), media: [], signature: '?' };
+export const UNREADABLE = { rules: null, sets: new Set(), media: [], signature: '?' };
 
 /** The custom properties on which a tracked property depends, in any sheet so far. @type {Set<string>} */
-const usedVariables = new Set();
+export const usedVariables = new Set();
 /** The custom properties that each one is defined from. @type {Map<string, Set<string>>} */
 const variableSources = new Map();
 
@@ -116,7 +123,7 @@ performance.addEventListener(CHANNEL + '-rules', (event) => {
 });
 
 /** The sheets of other origins, which only the protocol can read. A null text is not to be had. */
-const foreign = { wanted: /** @type {Set<string>} */ (new Set()), texts: /** @type {Map<string, string | null>} */ (new Map()) };
+export const foreign = { wanted: /** @type {Set<string>} */ (new Set()), texts: /** @type {Map<string, string | null>} */ (new Map()) };
 
 const IMPORT = /\/\*[^]*?\*\/|@import\s*(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^\s)"']+))\s*\)?([^;]*);?/gi;
 
@@ -167,7 +174,7 @@ function parseSheet(text) {
 const readings = new WeakMap();
 
 /** The summaries of the sheets that are in force. @param {Document | ShadowRoot} root */
-function summariesOf(root) {
+export function summariesOf(root) {
   /** @type {Summary[]} */
   const found = [];
   /** @param {CSSStyleSheet | null} sheet @param {number} edits @param {string} query */

@@ -2,7 +2,14 @@
 // Mutation records miss properties, style sheets, hover and focus, so the scan
 // compares those with what they were.
 
-const lastScan = {
+import { closedRoots, deepActive, flatParent, lineage, members, nearest, referenced, shadowOf } from './dom.js';
+import { passwordsIn } from './query.js';
+import { api, idOf, parentLinks } from './registry.js';
+import { liveScopes } from './survey.js';
+import { seen, walkPage } from './walk.js';
+import { CHILDREN, MAX_RESTYLED, SELF, SUBTREE, changes, markDirty, noteMutations, observer, possibleHosts, takePassedMessages } from './watch.js';
+
+export const lastScan = {
   number: 0,
   elements: 0,
   page: '',
@@ -14,13 +21,13 @@ const lastScan = {
 };
 
 /** The page ran before this script, which has missed what the hook had to say. */
-const LATE = document.readyState !== 'loading';
+export const LATE = document.readyState !== 'loading';
 
 /** What selectors found in each tree. Most shadow roots never change. @type {WeakMap<Node, Record<string, Element[]>>} */
 let queries = new WeakMap();
 
 /** @param {Document | ShadowRoot} root @param {string} css one that only a mutation can make match */
-function queryIn(root, css) {
+export function queryIn(root, css) {
   let found = queries.get(root);
   if (!found) queries.set(root, (found = {}));
   return (found[css] ??= [...root.querySelectorAll(css)]);
@@ -35,7 +42,7 @@ function forgetQueries() {
 }
 
 /** @param {Element} el */
-function controlState(el) {
+export function controlState(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((o) => o.index) + '|' + el.validity.valid;
   const input = /** @type {HTMLInputElement} */ (el);
   return `${input.checked}|${input.indeterminate}|${input.validity.valid}|${input.value}`;
@@ -102,7 +109,7 @@ function markRelated(focusMoved) {
 }
 
 /** What each element with a relation pointed to at the last scan. @type {Map<Element, Element[]>} */
-const relations = new Map();
+export const relations = new Map();
 
 /** Widens the marks to all that Chrome derives from the marked elements. */
 function widenMarks() {
@@ -178,6 +185,22 @@ api.scan = ({ restyled, reset }) => {
 api.flush = () => {
   document.documentElement?.getBoundingClientRect();
   return api.learnSheets({});
+};
+
+/** Learns of the closed roots around a node that the protocol has handed over. @param {Node} node */
+function learnRoots(node) {
+  for (let root = members(node).getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
+    // The roots of other elements are the browser's own.
+    if (shadowOf(root.host) || !/-|^(article|aside|blockquote|body|div|footer|h\d|header|main|nav|p|section|span)$/.test(root.host.localName)) continue;
+    closedRoots.set(root.host, root);
+    changes.any = true;
+  }
+}
+
+/** @param {Node[]} nodes */
+api.adopt = (...nodes) => {
+  nodes.forEach(learnRoots);
+  return nodes.map(idOf);
 };
 
 /** @param {ShadowRoot[]} roots */

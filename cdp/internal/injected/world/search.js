@@ -1,6 +1,16 @@
 // Says which parts of a large page a search has to read, from all that a line
 // of a snapshot can take its words from.
 
+import { flatChildren, flatParent, lineage, members } from './dom.js';
+import { mayBeOmitted } from './facts.js';
+import { beside } from './gaps.js';
+import { api, idOf, nodeOf, parentLinks } from './registry.js';
+import { lastScan, relations } from './scan.js';
+import { liveScopes } from './survey.js';
+import { seen } from './walk.js';
+/** @import { Fact } from './facts.js' */
+/** @import { Side } from './gaps.js' */
+
 /** With more places than this, reading the whole page is cheaper. */
 const MAX_HITS = 150;
 /** In elements: what is read around a place, so that it shows with its row or its neighbours. */

@@ -15,10 +15,10 @@
  */
 
 const DYNAMIC = /[+~]|:(?!(?:not|is|where|root|host|host-context|disabled|enabled|link|any-link|visited|required|optional|lang)(?![\w-]))/;
-const POINTED = ':hover,:active,:focus,:focus-within';
+export const POINTED = ':hover,:active,:focus,:focus-within';
 
 /** @param {string} name */
-const keyOf = (name) => name.toLowerCase().replace(/(?!^\.)[^\w-]/g, '_');
+export const keyOf = (name) => name.toLowerCase().replace(/(?!^\.)[^\w-]/g, '_');
 
 /** The selector with its escapes and all that is in brackets blanked out, at the same length. @param {string} text */
 function outerLevel(text) {
@@ -30,7 +30,7 @@ function outerLevel(text) {
 }
 
 /** @param {string} nested @param {string} outer */
-function unnest(nested, outer) {
+export function unnest(nested, outer) {
   if (!outer) return nested.replace(/\\.|"[^"]*"|&/g, (part) => (part === '&' ? ':root' : part));
   const single = !outerLevel(outer).includes(',');
   return nested.replace(/\\.|"[^"]*"|&/g, (part, at) => (part !== '&' ? part : single && at === 0 ? outer : `:is(${outer})`));
@@ -44,7 +44,7 @@ function keysOf(compound) {
 }
 
 /** @param {string} list @returns {Selector[]} without those for the browser's own parts, such as scroll bars */
-function parseSelectors(list) {
+export function parseSelectors(list) {
   return [...outerLevel(list).matchAll(/[^,\s][^,]*/g)].flatMap(({ 0: plain, index }) => {
     const text = list.slice(index, index + plain.length);
     const pseudo = /::([\w-]+)(%*)/.exec(plain);

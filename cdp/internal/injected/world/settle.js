@@ -1,6 +1,12 @@
 // Waits for what an action caused. The hook knows about timers, requests and
 // messages; this side adds animations and rendering, and judges what is worth the wait.
 
+import { afterRender, nearest } from './dom.js';
+import { evidence, forgetEvidence, hasContent, isRevealed, onShow, readProgress } from './evidence.js';
+import { api } from './registry.js';
+import { allAnimations, changedByAction, forgetCauses, noteMutations, observer, tellHook, watch } from './watch.js';
+/** @import { Progress } from './evidence.js' */
+
 /** How often an element has started an animation during the action. @type {WeakMap<Element, number>} */
 let animationRounds = new WeakMap();
 /** Whether the action caused each animation that has been met since. @type {WeakMap<Animation, boolean>} */
@@ -10,8 +16,8 @@ api.arm = () => {
   watch(document);
   noteMutations(observer.takeRecords());
   tellHook('-arm');
-  changedByAction = new WeakMap();
-  evidence = newEvidence(false);
+  forgetCauses();
+  forgetEvidence();
   starting = false;
   animationRounds = new WeakMap();
 };

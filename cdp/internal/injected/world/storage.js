@@ -1,5 +1,7 @@
 // Web storage, and what else is read in a document's own origin.
 
+import { api } from './registry.js';
+
 /** @typedef {'localStorage' | 'sessionStorage'} Area */
 /** @typedef {{name: string, value: string}} Item */
 

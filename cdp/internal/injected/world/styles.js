@@ -1,16 +1,20 @@
 // Reading computed style is most of a scan's cost, so it is read only where a
 // style sheet, an inline style or the browser's own could have set it.
 
-/** Elements on which the browser's own sheet sets none of the optional properties. */
-const PLAIN_TAGS = new Set('div span p td th tr tbody thead li ul ol dl dt dd h1 h2 h3 h4 h5 h6 code pre em strong b i section'.split(' '));
+import { lastScan } from './scan.js';
+import { changes } from './watch.js';
+/** @import { Survey } from './survey.js' */
 
-const NO_TEXT = /^(none|normal|"[\s\ue000-\uf8ff]*")$/;
+/** Elements on which the browser's own sheet sets none of the optional properties. */
+export const PLAIN_TAGS = new Set('div span p td th tr tbody thead li ul ol dl dt dd h1 h2 h3 h4 h5 h6 code pre em strong b i section'.split(' '));
+
+export const NO_TEXT = /^(none|normal|"[\s\ue000-\uf8ff]*")$/;
 
 /**
  * The part of an element's computed style that a scan uses.
  * @param {CSSStyleDeclaration} style @param {Survey['sets']} sets @param {string} cursor the one it inherits
  */
-function readStyle(style, sets, cursor) {
+export function readStyle(style, sets, cursor) {
   const { display } = style;
   const read = { display, signature: '', visibility: 'visible', contentVisibility: 'visible', cursor, position: 'static', opacity: '1', overflowX: 'visible', overflowY: 'visible' };
   if (display === 'none') return read;
@@ -33,7 +37,7 @@ function readStyle(style, sets, cursor) {
 }
 
 /** @param {Element} el @param {string} which */
-function pseudoLook(el, which) {
+export function pseudoLook(el, which) {
   const style = getComputedStyle(el, which);
   const { content } = style;
   if (NO_TEXT.test(content)) return '';

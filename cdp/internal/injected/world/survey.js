@@ -2,12 +2,20 @@
 // scan. A mutation shows most. For the rules that depend on more, such as hover
 // and siblings, what they match now is compared with what they matched then.
 
+import { members, shadowOf } from './dom.js';
+import { UNREADABLE, foreign, summariesOf, usedVariables } from './rules.js';
+import { lastScan, queryIn } from './scan.js';
+import { POINTED, keyOf } from './selectors.js';
+import { PLAIN_TAGS } from './styles.js';
+import { MAX_RESTYLED, allAnimations, changes, watchedShadows } from './watch.js';
+/** @import { Rule, Summary } from './rules.js' */
+
 /** Below this many elements, reading every style costs less than reading the sheets. */
-const SURVEY_FROM = 1000;
+export const SURVEY_FROM = 1000;
 /** Each selector is tried on every element, so many cost as much as a full walk. */
 const MAX_SELECTORS = 250;
 
-const pageSize = () => lastScan.elements || document.getElementsByTagName('*').length;
+export const pageSize = () => lastScan.elements || document.getElementsByTagName('*').length;
 
 /**
  * What the document's style sheets can do. A null stands for "anything".
@@ -164,13 +172,13 @@ function compareScope(was, now, unsure) {
 }
 
 /** The document, and the shadow roots in it that are known. */
-const liveScopes = () => [document, ...[...watchedShadows].flatMap((ref) => ref.deref() ?? []).filter((root) => root.isConnected)];
+export const liveScopes = () => [document, ...[...watchedShadows].flatMap((ref) => ref.deref() ?? []).filter((root) => root.isConnected)];
 
 /** @type {Set<Element>} */
 let lastAnimated = new Set();
 
 /** Adds to changes.restyled what the sheets have restyled. @returns {Survey} */
-function surveySheets() {
+export function surveySheets() {
   const scopes = liveScopes();
   /** @type {Survey} */
   const survey = { sets: null, mayGenerate: null, mayMatch: null, animated: new Set(), unsure: null, scopes };

@@ -1,5 +1,11 @@
 // Reads what verifications compare.
 
+import { isToggle } from './actionability.js';
+import { CONTROL, deepQuery, isShown, members, nearest, shownText, squash } from './dom.js';
+import { awaitsReveal } from './facts.js';
+import { takesPassword, textMatcher } from './query.js';
+import { api, elementOf, idOf } from './registry.js';
+
 /** Whether the element is see-through, as a toast is once it has gone. Snapshots leave those out too. @param {Element} el */
 function isFaded(el) {
   const style = getComputedStyle(el);

@@ -1,5 +1,9 @@
 // What to read and show first on a page too large to show whole.
 
+import { NATIVE_CONTROL, deepActive, deepHit, flatChildren, flatParent, isShown, lineage, members, nearest, rectsOfContents, shadowOf } from './dom.js';
+import { mayBeOmitted } from './facts.js';
+import { api, idOf, nodeOf, parentLinks } from './registry.js';
+
 const MAX_VISIBLE = 300;
 const MAX_OUTLINE = 120;
 const MAX_SEQUELS = 6;

@@ -2,6 +2,17 @@
 // and gathers facts. On a large page it leaves out the subtrees that nothing
 // can have restyled.
 
+import { CONTROL, flatParent, members, renderedChildren, shadowOf } from './dom.js';
+import { FactGatherer, NOTABLE, TELLING, TOP_LEVEL } from './facts.js';
+import { mayStandApart } from './gaps.js';
+import { listening } from './listeners.js';
+import { controlState, lastScan, queryIn } from './scan.js';
+import { PLAIN_TAGS, pseudoLook, readStyle } from './styles.js';
+import { liveScopes, surveySheets } from './survey.js';
+import { CHILDREN, MAX_RESTYLED, SUBTREE, changes, markDirty, possibleHosts, watch } from './watch.js';
+/** @import { Surroundings } from './facts.js' */
+/** @import { Survey } from './survey.js' */
+
 /**
  * @typedef {object} Seen
  * @property {CSSStyleDeclaration} computed
@@ -17,7 +28,7 @@
  * @property {string} [state] a control's properties
  */
 /** @type {WeakMap<Element, Seen>} */
-const seen = new WeakMap();
+export const seen = new WeakMap();
 
 // What an element's ancestors pass down to it.
 const MOVED = 1; // it is in a subtree that was inserted
@@ -51,7 +62,7 @@ let memos = new WeakMap();
  * An answer that depends only on the element's own markup, kept until that changes.
  * @template T @param {Element} el @param {(el: Element) => T} ask @returns {T}
  */
-function remembered(el, ask) {
+export function remembered(el, ask) {
   let memo = memos.get(el);
   if (!memo) memos.set(el, (memo = new Map()));
   if (!memo.has(ask)) memo.set(ask, ask(el));
@@ -68,7 +79,7 @@ function matcherFor(css) {
 let matchers;
 
 /** @param {boolean} everything */
-function walkPage(everything) {
+export function walkPage(everything) {
   lastScan.number++;
   const sheets = surveySheets();
   const paths = everything ? null : pathsToChanges(sheets);

@@ -1,14 +1,20 @@
 // Records mutations between calls: for repairing the tree, for telling a still
 // element from a moving one, and for messages that come and go.
 
+import { CONTROL, nearest, shadowOf, shownText, squash } from './dom.js';
+import { noteAnswer } from './evidence.js';
+import { seen } from './walk.js';
+
 /** How much of a changed element's part of the tree is in doubt. */
-const SELF = 1, CHILDREN = 2, SUBTREE = 3;
+export const SELF = 1;
+export const CHILDREN = 2;
+export const SUBTREE = 3;
 /** With more changed elements than this, reading afresh is cheaper. */
 const MAX_DIRTY = 400;
 /** With more elements whose attributes changed, every style is checked. */
-const MAX_RESTYLED = 2000;
+export const MAX_RESTYLED = 2000;
 
-const changes = {
+export const changes = {
   any: false,
   overflow: false,
   dirty: /** @type {Map<Element, number>} */ (new Map()),
@@ -17,7 +23,7 @@ const changes = {
 };
 
 /** @param {Element | null | undefined} el @param {number} extent */
-function markDirty(el, extent) {
+export function markDirty(el, extent) {
   if (!el || changes.overflow) return;
   if ((changes.dirty.get(el) ?? 0) < extent) changes.dirty.set(el, extent);
   if (changes.dirty.size > MAX_DIRTY) {
@@ -27,16 +33,17 @@ function markDirty(el, extent) {
 }
 
 /** When scripts last restyled an element, anything, or scrolled anything. */
-const motion = { byElement: /** @type {WeakMap<Node, number>} */ (new WeakMap()), latest: -Infinity };
+export const motion = { byElement: /** @type {WeakMap<Node, number>} */ (new WeakMap()), latest: -Infinity };
 
 /** Whether each element was changed by the current action or only by background work. @type {WeakMap<Node, boolean>} */
-let changedByAction = new WeakMap();
+export let changedByAction = new WeakMap();
+export const forgetCauses = () => void (changedByAction = new WeakMap());
 
 /** A page that builds itself anew in place leaves tens of thousands, and looking at each costs more than reading afresh. */
 const MAX_RECORDS = 3000;
 
 /** @param {MutationRecord[]} records */
-function noteMutations(records) {
+export function noteMutations(records) {
   if (!records.length) return;
   changes.any = true;
   if (records.length > MAX_RECORDS) {
@@ -81,21 +88,21 @@ function noteAttribute(el, attribute) {
   }
 }
 
-const observer = new MutationObserver(noteMutations);
+export const observer = new MutationObserver(noteMutations);
 /** @type {WeakSet<Node>} */
 const watched = new WeakSet();
 /** @type {Set<WeakRef<ShadowRoot>>} */
-const watchedShadows = new Set();
+export const watchedShadows = new Set();
 
 /** @param {Document | ShadowRoot} root */
-function watch(root) {
+export function watch(root) {
   if (watched.has(root)) return;
   watched.add(root);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   if (root instanceof ShadowRoot) watchedShadows.add(new WeakRef(root));
 }
 
-function allAnimations() {
+export function allAnimations() {
   const found = document.getAnimations();
   for (const ref of watchedShadows) {
     const root = ref.deref();
@@ -105,7 +112,7 @@ function allAnimations() {
   return found;
 }
 
-const LIVE = ':is([role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output):not([aria-live=off])';
+export const LIVE = ':is([role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output):not([aria-live=off])';
 const MAX_MESSAGES = 20;
 
 /** What live regions have said since the last reply. @type {{el: Element, text: string}[]} */
@@ -141,7 +148,7 @@ const wasOnShow = (el) => seen.has(el) && !nearest(el, (up) => seen.get(up)?.con
 const announced = (el) => (el.isConnected && el.checkVisibility({ visibilityProperty: true }) ? squash(shownText(el)).slice(0, 300) : '');
 
 /** The messages that are no longer on the page. */
-function takePassedMessages() {
+export function takePassedMessages() {
   const passed = announcements.filter(({ el, text }) => !announced(el).includes(text) || (getComputedStyle(el).opacity === '0' && !el.getAnimations().length));
   announcements = [];
   return passed.map(({ el, text }) => ({ role: el.role === 'alert' || el.ariaLive === 'assertive' ? 'alert' : 'status', text }));
@@ -151,10 +158,10 @@ function takePassedMessages() {
  * The event that the page is handling goes along, as ours hides it from the hook.
  * @param {string} suffix @returns {boolean} false when the hook objected
  */
-const tellHook = (suffix) => performance.dispatchEvent(new MouseEvent(CHANNEL + suffix, { cancelable: true, relatedTarget: window.event?.target }));
+export const tellHook = (suffix) => performance.dispatchEvent(new MouseEvent(CHANNEL + suffix, { cancelable: true, relatedTarget: window.event?.target }));
 
 /** Elements that may have a closed shadow root. @type {Set<Element>} */
-const possibleHosts = new Set();
+export const possibleHosts = new Set();
 performance.addEventListener(CHANNEL + '-host', (e) => {
   const host = /** @type {MouseEvent} */ (e).relatedTarget;
   if (!(host instanceof Element)) return;
