@@ -7,7 +7,7 @@ import (
 
 // The reply to an action is read for what to do next. A terse one leaves out
 // the lines that do not bear on that: where a link leads within the site, and
-// a cell or item around a lone control.
+// a cell, item or form around a lone control.
 
 // terseFrom is how many such lines a reply may have. A few cost less than the
 // note that explains their absence.
@@ -23,7 +23,7 @@ func (n *Node) plainLink() bool {
 
 // mereHolder reports whether n says nothing but that it holds one control.
 func (n *Node) mereHolder() bool {
-	holder := n.Role == "listitem" || n.Role == "paragraph" || cellRoles[n.Role] && n.Role != "row"
+	holder := n.Role == "listitem" || n.Role == "paragraph" || n.Role == "form" || cellRoles[n.Role] && n.Role != "row"
 	return holder && len(n.Children) == 1 && n.Children[0].interactive && (n.Name == "" || n.hideName) &&
 		n.attrs == "" && n.Text == "" && n.State&Focused == 0 && !n.unread
 }

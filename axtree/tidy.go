@@ -17,6 +17,12 @@ func tidy(n *Node) {
 			}
 		}
 	}
+	// A click on the text of something clickable is a click on that.
+	if len(n.Children) == 1 && n.interactive && !n.field {
+		if c := n.Children[0]; c.Role == roleGeneric && c.Name == "" && c.Text != "" && c.attrs == clickable && c.State&Focused == 0 {
+			c.attrs, c.interactive = "", false
+		}
+	}
 	if n.Name != "" && len(n.Children) > 0 {
 		dropRepeats(n)
 	}

@@ -95,7 +95,7 @@ func signInToGitea(a *agent, path string, then ...effect) {
 
 func reportIssue(a *agent) {
 	repository := called("link", "tester/garden")
-	signInToGitea(a, "/", shows("contributions in the last 12 months"), showsLine(repository.Within(role("listitem")), ".repo-list-link"))
+	signInToGitea(a, "/", shows("contributions in the last 12 months"), showsLine(repository.Within(role("list")), ".repo-list-link"))
 	a.click(repository, shows("Plans for the garden"))
 	a.click(named("link", "Issues 12"), shows("Feed the vines"))
 	a.click(named("link", "New Issue"), shows("Drop files or click here"))

@@ -24,7 +24,7 @@ function classWord(el, pattern) {
 /** What an element depicts, by its file or its class. @param {Element} el */
 function pictured(el) {
   const source = el.localName === 'img' || el.localName === 'use' ? el.getAttribute('src') ?? el.getAttribute('href') ?? el.getAttribute('xlink:href') : null;
-  if (source && !source.startsWith('data:')) return source.replace(/\?.*/, '').replace(/^.*[/#]/, '').replace(/\.\w+$/, '');
+  if (source && !source.startsWith('data:')) return source.replace(/\?.*/, '').replace(/^.*[/#]/, '').replace(/\.\w+$/, '').replace(/^[\da-f-]{20,}$/, ''); // a digest names nothing
   return classWord(el, ICON_CLASS);
 }
 
@@ -76,7 +76,7 @@ function iconName(el) {
   const name = text || el.getAttribute('data-icon') || pictured(part) || classWord(el, ICON_SUFFIX) || el.getAttribute(TEST_ID) || '';
   if (!/^(svg|img|i|span)$/.test(el.localName) && el.ariaHidden !== 'true') return null;
   if (TICK.test(name || (el.getAttribute('class') ?? ''))) return 'check';
-  return text || el.getAttribute('alt') || (!name && el.localName === 'span') ? null : name;
+  return text || el.getAttribute('alt') || (!name && !drawn && el.localName !== 'i') ? null : name;
 }
 
 /** @param {Element} el */

@@ -61,6 +61,8 @@ func TestLinesThatEarnNothing(t *testing.T) {
 	r := a.Open(`<div role=presentation aria-hidden=true style="width: 10px; height: 60px" onpointerdown=""><div style="height: 20px" onpointerdown=""></div></div>
 		<tool-button aria-label="New folder" onclick=""><template shadowrootmode=open><button aria-label="New folder">+</button></template></tool-button>
 		<div aria-label=Up aria-disabled=true onclick=""><button aria-label=Up disabled></button></div>
+		<div role=columnheader onclick=""><div onclick="">Created</div></div>
+		<button><img width=9 height=9 src="/avatars/f40aca99b2ca1491dbf6ec55597c4397"></button>
 		<a href=#>Menu</a> <a href="javascript:void 0">Script</a>
 		<button onclick="place.textContent = 'Ln 2'; setTimeout(() => place.textContent = 'Ln 3', 50)">Down</button>
 		<div id=place role=status aria-live=off>Ln 1</div>`)
@@ -68,6 +70,8 @@ func TestLinesThatEarnNothing(t *testing.T) {
 - generic:
   - button "New folder": "+"
   - button "Up" [disabled]
+  - columnheader "Created" [clickable]
+  - button
   - link "Menu"
   - link "Script"
   - button "Down"
