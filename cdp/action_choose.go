@@ -14,11 +14,7 @@ import (
 
 // Select chooses options of a select, listbox or combobox by label or value.
 func (p *Page) Select(ctx context.Context, target string, values []string) (Outcome, error) {
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		f, err := a.readyField(ctx, target)
-		if err != nil {
-			return err
-		}
+	return p.onField(ctx, target, func(ctx context.Context, a *action, f field) error {
 		return a.choose(ctx, f, values)
 	})
 }

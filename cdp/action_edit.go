@@ -59,7 +59,7 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 	case err != nil:
 		return err
 	case e.added:
-		return a.typeKeys(ctx, f.el.doc, e.text, last)
+		return a.typeKeys(ctx, f.el.doc, e.text, 1, last)
 	case multiline && at.Block:
 		e.blocks = true
 		return a.insertBlocks(ctx, f, e.text, last)
@@ -135,9 +135,9 @@ func (a *action) editProxy(ctx context.Context, e *entry, last bool) error {
 	case err != nil:
 		return err
 	case e.added:
-		return a.typeKeys(ctx, f.el.doc, rest, last)
+		return a.typeKeys(ctx, f.el.doc, rest, 1, last)
 	case e.streamed:
-		return a.streamKeys(ctx, f.el.doc, rest, last)
+		return a.typeKeys(ctx, f.el.doc, rest, keyBatch, last)
 	}
 	// Code editors indent and close brackets as one types, but not on a paste.
 	var takesPaste bool

@@ -48,7 +48,7 @@ func (p *Page) severalMatches(ctx context.Context, top *document, target string,
 	if err != nil {
 		return err
 	}
-	text := fmt.Sprintf("%s matches %d elements. Use one of their refs:", axtree.Quote(axtree.Clip(target, 200)), len(found.ids))
+	text := fmt.Sprintf("%s matches %d elements. Use one of their refs:", quoted(target), len(found.ids))
 	for _, id := range listed {
 		el := &element{doc: found.doc, id: id}
 		text += "\n- " + p.label(ctx, el)
@@ -107,7 +107,7 @@ func (e *ActionabilityError) Error() string {
 }
 
 func (p *Page) obstructed(ctx context.Context, el *element, found actionability) error {
-	e := &ActionabilityError{Reason: Reason(found.Problem), Element: p.label(ctx, el), waited: p.targetTimeout(ctx)}
+	e := &ActionabilityError{Reason: Reason(found.Problem), Element: p.label(ctx, el), waited: p.c.targetTimeout(ctx)}
 	if e.Reason == ReasonCovered {
 		cover := &element{doc: found.doc, id: found.Culprit}
 		e.Blocker = p.label(ctx, cover)

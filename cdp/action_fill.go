@@ -70,25 +70,29 @@ func (f field) editable() bool {
 // find makes the field the target of a further step of the same action.
 func (f field) find(context.Context) (*element, error) { return f.el, nil }
 
-// readyField waits until the target's field can be used. Fields are reached by
+// onField runs an action once the target's field can be used. Fields are reached by
 // the keyboard, but one that a person could not click is refused all the same.
-func (a *action) readyField(ctx context.Context, target string) (f field, err error) {
-	var named *element
-	find := func(ctx context.Context) (*element, error) {
-		var err error
-		if named, err = a.target(target)(ctx); err != nil {
-			return nil, err
+func (p *Page) onField(ctx context.Context, target string, do func(context.Context, *action, field) error) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		var named *element
+		var f field
+		find := func(ctx context.Context) (_ *element, err error) {
+			if named, err = a.target(target)(ctx); err == nil {
+				f, err = named.field(ctx)
+			}
+			return f.el, err
 		}
-		f, err = named.field(ctx)
-		return f.el, err
-	}
-	err = a.reach(ctx, find, pressable, func(*element, point) error {
-		a.claim(ctx, named)
-		a.page.snapshot.acted = append(a.page.snapshot.acted, f.el.key())
-		a.Secret = f.Secret
-		return a.armed(ctx, f.el.doc)
+		err := a.reach(ctx, find, pressable, func(*element, point) error {
+			a.claim(ctx, named)
+			p.snapshot.acted = append(p.snapshot.acted, f.el.key())
+			a.Secret = f.Secret
+			return a.armed(ctx, f.el.doc)
+		})
+		if err != nil {
+			return err
+		}
+		return do(ctx, a, f)
 	})
-	return f, err
 }
 
 // entry is text that was sent to a field.
@@ -127,11 +131,7 @@ type TypeOptions struct {
 
 // Type enters text into the target and checks that it is there.
 func (p *Page) Type(ctx context.Context, target, text string, how TypeOptions) (Outcome, error) {
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		f, err := a.readyField(ctx, target)
-		if err != nil {
-			return err
-		}
+	return p.onField(ctx, target, func(ctx context.Context, a *action, f field) error {
 		a.keyDelay = how.Delay
 		return a.enter(ctx, f, a.reveal(text), how)
 	})

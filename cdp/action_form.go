@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,11 +14,7 @@ import (
 // Set gives a form field a value, in the way that suits what the field really
 // is. The outcome's Method says which way that was.
 func (p *Page) Set(ctx context.Context, target, value string) (Outcome, error) {
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		f, err := a.readyField(ctx, target)
-		if err != nil {
-			return err
-		}
+	return p.onField(ctx, target, func(ctx context.Context, a *action, f field) error {
 		a.Method, value = "fill", a.reveal(value)
 		switch {
 		case f.Kind == fieldvalue.Toggle:
@@ -42,13 +39,15 @@ func (f field) state() string {
 	return map[string]string{"true": "checked", "false": "unchecked", mixed: mixed}[f.Value]
 }
 
+func parseChecked(value string) (checked, ok bool) {
+	value = strings.ToLower(strings.TrimSpace(value))
+	checked = slices.Contains([]string{"true", "on", "yes", "1", "checked"}, value)
+	return checked, checked || slices.Contains([]string{"false", "off", "no", "0", "unchecked"}, value)
+}
+
 func (a *action) toggle(ctx context.Context, f field, value string) error {
-	var want bool
-	switch strings.ToLower(strings.TrimSpace(value)) {
-	case "true", "on", "yes", "1", "checked":
-		want = true
-	case "false", "off", "no", "0", "unchecked":
-	default:
+	want, ok := parseChecked(value)
+	if !ok {
 		return fmt.Errorf("%s takes true or false, not %s", a.page.label(ctx, f.el), axtree.Quote(axtree.Clip(value, 80)))
 	}
 	a.Method = "uncheck"

@@ -3,6 +3,7 @@ package cdp
 import (
 	"slices"
 
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/axwright/axwright/cdp/keys"
@@ -136,3 +137,18 @@ func (s *inputState) character(r rune) (in sequence) {
 	s.insertText(&in, string(r))
 	return in
 }
+
+// mouseEvent is Input.dispatchMouseEvent with deltas that are sent even when 0.
+type mouseEvent struct {
+	Type      string  `json:"type"`
+	X         float64 `json:"x"`
+	Y         float64 `json:"y"`
+	DeltaX    float64 `json:"deltaX"`
+	DeltaY    float64 `json:"deltaY"`
+	Button    string  `json:"button,omitempty"`
+	Buttons   int64   `json:"buttons"`
+	Clicks    int64   `json:"clickCount"`
+	Modifiers int64   `json:"modifiers"`
+}
+
+var dispatchMouse = proto.Command[mouseEvent, proto.Empty]{Method: input.CommandDispatchMouseEvent}

@@ -29,17 +29,8 @@ func (a *action) press(ctx context.Context, name string) error {
 // depends on it.
 const keyBatch = 32
 
-// typeKeys types text into d a character at a time; last makes its end the action's.
-func (a *action) typeKeys(ctx context.Context, d *document, text string, last bool) error {
-	return a.sendKeys(ctx, d, text, 1, last)
-}
-
-// streamKeys is typeKeys for a field that only passes its keys on.
-func (a *action) streamKeys(ctx context.Context, d *document, text string, last bool) error {
-	return a.sendKeys(ctx, d, text, keyBatch, last)
-}
-
-func (a *action) sendKeys(ctx context.Context, d *document, text string, batchSize int, last bool) error {
+// typeKeys types text into d, so many keys at a time; last makes its end the action's.
+func (a *action) typeKeys(ctx context.Context, d *document, text string, batchSize int, last bool) error {
 	characters, sent := []rune(text), 0
 	for batch := range slices.Chunk(characters, batchSize) {
 		if sent > 0 && a.keyDelay > 0 {
@@ -71,21 +62,14 @@ func CheckKey(name string) error {
 
 // Press presses a key or chord where the focus is.
 func (p *Page) Press(ctx context.Context, name string) (Outcome, error) {
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		top, err := p.respondingDocument(ctx)
-		if err == nil {
-			err = a.armed(ctx, top)
-		}
-		if err != nil {
-			return err
-		}
+	return p.untargeted(ctx, func(ctx context.Context, a *action, _ *document) (err error) {
 		// A password typed key by key must not show in the generated code.
 		if utf8.RuneCountInString(name) == 1 {
 			if a.Secret, err = p.passwordHasFocus(ctx); err != nil {
 				return err
 			}
 		}
-		return a.sendLast(ctx, func() error { return a.press(ctx, name) })
+		return a.deliver(true, func() error { return a.press(ctx, name) })
 	})
 }
 

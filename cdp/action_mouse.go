@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/axwright/axwright/cdp/rpc"
@@ -29,19 +28,7 @@ type rawMouse struct {
 }
 
 func (p *Page) withMouse(ctx context.Context, do func(context.Context, rawMouse) error) (Outcome, error) {
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		top, _, err := a.subject(ctx, "")
-		if err == nil {
-			err = a.armed(ctx, top)
-		}
-		if err == nil {
-			err = do(ctx, rawMouse{a, top})
-		}
-		if err != nil {
-			return err
-		}
-		return a.settle(ctx)
-	})
+	return p.untargeted(ctx, func(ctx context.Context, a *action, top *document) error { return do(ctx, rawMouse{a, top}) })
 }
 
 // within refuses a point at which a press would hit nothing.
@@ -170,20 +157,10 @@ func (p *Page) MouseDrag(ctx context.Context, fromX, fromY, toX, toY float64) (O
 	})
 }
 
-// wheelEvent keeps a delta of 0, which the typed command omits and Chrome needs.
-type wheelEvent struct {
-	Type   string  `json:"type"`
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	DeltaX float64 `json:"deltaX"`
-	DeltaY float64 `json:"deltaY"`
-}
-
 // MouseWheel turns the wheel where the pointer is, by so many pixels.
 func (p *Page) MouseWheel(ctx context.Context, deltaX, deltaY float64) (Outcome, error) {
 	return p.withMouse(ctx, func(ctx context.Context, m rawMouse) error {
-		command := proto.Command[wheelEvent, proto.Empty]{Method: input.CommandDispatchMouseEvent}
-		sent := rpc.Send(p.session.Session, command, wheelEvent{"mouseWheel", p.input.pointer.X, p.input.pointer.Y, deltaX, deltaY})
+		sent := rpc.Send(p.session.Session, dispatchMouse, mouseEvent{Type: "mouseWheel", X: p.input.pointer.X, Y: p.input.pointer.Y, DeltaX: deltaX, DeltaY: deltaY})
 		if err := m.send(ctx, sequence{sent.Err}, true); err != nil {
 			return err
 		}

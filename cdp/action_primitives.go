@@ -81,10 +81,10 @@ func (p *Page) SetFiles(ctx context.Context, target string, files []string) (Out
 	return outcome, err
 }
 
-// atFocus sends input to wherever the focus is.
-func (p *Page) atFocus(ctx context.Context, send func(context.Context, *action, *document) error) (Outcome, error) {
+// untargeted runs an action whose input goes to wherever the focus or the pointer is.
+func (p *Page) untargeted(ctx context.Context, send func(context.Context, *action, *document) error) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		top, err := p.respondingDocument(ctx)
+		top, _, err := a.subject(ctx, "")
 		if err == nil {
 			err = a.armed(ctx, top)
 		}
@@ -100,7 +100,7 @@ func (p *Page) atFocus(ctx context.Context, send func(context.Context, *action, 
 
 // TypeAtFocus types text key by key, or with insert as one edit without keys.
 func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool, delay time.Duration) (Outcome, error) {
-	return p.atFocus(ctx, func(ctx context.Context, a *action, top *document) error {
+	return p.untargeted(ctx, func(ctx context.Context, a *action, top *document) error {
 		text = a.reveal(text)
 		if insert {
 			var in sequence
@@ -108,7 +108,7 @@ func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool, delay 
 			return a.send(ctx, in, true)
 		}
 		a.keyDelay = delay
-		return a.typeKeys(ctx, top, text, true)
+		return a.typeKeys(ctx, top, text, 1, true)
 	})
 }
 
@@ -121,7 +121,7 @@ func (p *Page) MoveKey(ctx context.Context, name string, down bool, held []strin
 	if err != nil {
 		return Outcome{}, err
 	}
-	return p.atFocus(ctx, func(ctx context.Context, a *action, _ *document) error {
+	return p.untargeted(ctx, func(ctx context.Context, a *action, _ *document) error {
 		bits := modifierBits(chord.Modifiers)
 		if down {
 			bits |= chord.Key.Modifier

@@ -44,7 +44,7 @@ func (f field) holds() string {
 		}
 		return axtree.Quote(axtree.Clip(strings.Join(labels, ", "), 200))
 	}
-	return axtree.Quote(axtree.Clip(f.Value, 200))
+	return quoted(f.Value)
 }
 
 // checkText waits for the effects of an entry, and judges it.

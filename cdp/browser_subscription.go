@@ -9,9 +9,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/cdproto/page"
-
-	"github.com/axwright/axwright/cdp/rpc"
 )
 
 // Subscription tells a script what happens in a context, while actions run or
@@ -269,10 +266,5 @@ func (w *Subscription) Answer(ctx context.Context, d *Dialog, accept bool, text 
 	if !open {
 		return errors.New("the dialog has been answered already")
 	}
-	if text == nil {
-		text = &d.defaultText
-	} else {
-		text = new(w.c.reveal(*text))
-	}
-	return rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: *text}).Err(ctx)
+	return d.answer(accept, text).Err(ctx)
 }

@@ -81,35 +81,38 @@ func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
 	if len(el.doc.tree.unread) > 0 {
 		return nil // a twin may be unread, and asking Chrome costs as much as reading
 	}
-	only := func(root *axtree.Node, match func(*axtree.Node) bool) bool {
-		count := 0
-		for c := range root.All() {
-			if c.Key.Doc == n.Key.Doc && match(c) {
-				count++
-			}
-		}
-		return count == 1
-	}
-	by := func(step selector.Step) func(*axtree.Node) bool {
-		return func(c *axtree.Node) bool { return matchesRole(c, step) }
-	}
 	for _, step := range []selector.Step{loose, exact} {
-		if n.Name != "" && only(p.snapshot.view, by(step)) {
+		if n.Name != "" && only(n, p.snapshot.view, by(step)) {
 			return []selector.Step{step}
 		}
 	}
-	if row, lead := n.Row(); row != nil && row.StandardRole() && lead != "" && len(lead) <= maxLocatorName && only(row, by(loose)) {
+	if row, lead := n.Row(); row != nil && row.StandardRole() && lead != "" && len(lead) <= maxLocatorName && only(n, row, by(loose)) {
 		// The filter reads the DOM's text, so the page must agree.
 		filter := selector.Step{Kind: selector.Filter, HasText: &selector.Text{Value: lead}}
 		var ids []localID
 		rows, err := el.doc.adopt(ctx, row.Key.Node)
-		if err == nil && el.doc.call(ctx, &ids, "query", filter, rows) == nil && len(ids) == 1 && only(p.snapshot.view, func(c *axtree.Node) bool {
+		if err == nil && el.doc.call(ctx, &ids, "query", filter, rows) == nil && len(ids) == 1 && only(n, p.snapshot.view, func(c *axtree.Node) bool {
 			return c.Role == row.Role && strings.Contains(strings.ToLower(c.Words()), strings.ToLower(lead))
 		}) {
 			return []selector.Step{{Kind: selector.Role, Value: row.Role}, filter, loose}
 		}
 	}
 	return nil
+}
+
+// only reports whether exactly one line of n's document, in or below root, matches.
+func only(n, root *axtree.Node, match func(*axtree.Node) bool) bool {
+	count := 0
+	for c := range root.All() {
+		if c.Key.Doc == n.Key.Doc && match(c) {
+			count++
+		}
+	}
+	return count == 1
+}
+
+func by(step selector.Step) func(*axtree.Node) bool {
+	return func(c *axtree.Node) bool { return matchesRole(c, step) }
 }
 
 // regionRoles are the parts of a page by which people tell twins apart.
@@ -121,16 +124,11 @@ var regionRoles = []string{
 // stepsByRegion finds an element by role and name within a part of the page.
 func (p *Page) stepsByRegion(el *element) []selector.Step {
 	alone := func(n, within *axtree.Node) (selector.Step, bool) {
-		step, count := selector.Step{Kind: selector.Role, Value: n.Role}, 0
+		step := selector.Step{Kind: selector.Role, Value: n.Role}
 		if n.Name != "" {
 			step.Text = &selector.Text{Value: n.Name, Exact: true}
 		}
-		for c := range within.All() {
-			if c.Key.Doc == n.Key.Doc && matchesRole(c, step) {
-				count++
-			}
-		}
-		return step, count == 1 && n.StandardRole() && len(n.Name) <= maxLocatorName
+		return step, only(n, within, by(step)) && n.StandardRole() && len(n.Name) <= maxLocatorName
 	}
 	n := el.node
 	if n == nil || n.Name == "" || len(el.doc.tree.unread) > 0 {

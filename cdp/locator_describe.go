@@ -20,22 +20,20 @@ type Located struct {
 
 // Locate works out the most durable locator for the target.
 func (p *Page) Locate(ctx context.Context, target string) (found Located, err error) {
-	_, err = p.perform(ctx, func(ctx context.Context, a *action) error {
-		return p.retry(ctx, func() error {
-			// Role and name can be checked only on a page that has been read.
-			if _, err := p.wholeView(ctx); err != nil {
-				return err
-			}
-			el, err := a.target(target)(ctx)
-			if err != nil {
-				return err
-			}
-			el.steps = nil
-			if found = p.located(ctx, el); found.Locator == "" {
-				return fmt.Errorf("no locator matches %s alone. Give it a test id", found.Label)
-			}
-			return nil
-		})
+	_, err = p.verify(ctx, func(ctx context.Context, a *action) error {
+		// Role and name can be checked only on a page that has been read.
+		if _, err := p.wholeView(ctx); err != nil {
+			return err
+		}
+		el, err := a.target(target)(ctx)
+		if err != nil {
+			return err
+		}
+		el.steps = nil
+		if found = p.located(ctx, el); found.Locator == "" {
+			return fmt.Errorf("no locator matches %s alone. Give it a test id", found.Label)
+		}
+		return nil
 	})
 	return found, err
 }
@@ -56,19 +54,17 @@ func (p *Page) Matches(ctx context.Context, target string) (matches bool, err er
 	if err != nil {
 		return false, err
 	}
-	err = p.operate(ctx, func(ctx context.Context) error {
-		return p.retry(ctx, func() error {
-			top, err := p.sync(ctx, false)
-			if err != nil {
-				return err
-			}
-			found, err := p.query(ctx, top, scope{doc: top}, steps)
-			matches = len(found.ids) > 0
-			if errors.As(err, new(scriptError)) {
-				return nil
-			}
+	err = p.persist(ctx, func(ctx context.Context) error {
+		top, err := p.sync(ctx, false)
+		if err != nil {
 			return err
-		})
+		}
+		found, err := p.query(ctx, top, scope{doc: top}, steps)
+		matches = len(found.ids) > 0
+		if errors.As(err, new(scriptError)) {
+			return nil
+		}
+		return err
 	})
 	return matches, err
 }
@@ -78,33 +74,31 @@ const maxDescribed = 5
 // Describe finds the elements that fit a description such as "login button
 // near Password", best first.
 func (p *Page) Describe(ctx context.Context, description string) (found []Located, err error) {
-	err = p.operate(ctx, func(ctx context.Context) error {
-		return p.retry(ctx, func() error {
-			view, err := p.wholeView(ctx)
-			if err != nil {
-				return err
-			}
-			nodes, err := describe.Find(view.Root, description, maxDescribed, func(nodes []*axtree.Node) (map[*axtree.Node]describe.Box, error) {
-				return p.measure(ctx, nodes)
-			})
-			if err != nil {
-				return err
-			}
-			found = nil
-			for _, n := range nodes {
-				el, err := p.elementAt(ctx, n)
-				if err != nil {
-					return err
-				}
-				if l := p.located(ctx, el); l.Locator != "" {
-					found = append(found, l)
-				}
-			}
-			if len(found) == 0 {
-				return fmt.Errorf("nothing on the page fits %s.%s", quoted(description), p.instead(view.Root, "", description))
-			}
-			return nil
+	err = p.persist(ctx, func(ctx context.Context) error {
+		view, err := p.wholeView(ctx)
+		if err != nil {
+			return err
+		}
+		nodes, err := describe.Find(view.Root, description, maxDescribed, func(nodes []*axtree.Node) (map[*axtree.Node]describe.Box, error) {
+			return p.measure(ctx, nodes)
 		})
+		if err != nil {
+			return err
+		}
+		found = nil
+		for _, n := range nodes {
+			el, err := p.elementAt(ctx, n)
+			if err != nil {
+				return err
+			}
+			if l := p.located(ctx, el); l.Locator != "" {
+				found = append(found, l)
+			}
+		}
+		if len(found) == 0 {
+			return fmt.Errorf("nothing on the page fits %s.%s", quoted(description), p.instead(view.Root, "", description))
+		}
+		return nil
 	})
 	return found, err
 }

@@ -28,7 +28,7 @@ type NoMatchError struct {
 }
 
 func (e *NoMatchError) Error() string {
-	text := fmt.Sprintf("nothing matches %s after %v", axtree.Quote(axtree.Clip(e.target, 200)), e.waited)
+	text := fmt.Sprintf("nothing matches %s after %v", quoted(e.target), e.waited)
 	if e.pending != "" {
 		text += ", but the page is still waiting for " + axtree.Inline(axtree.Clip(e.pending, 200)) + ", so it may only be slow"
 	}

@@ -42,17 +42,17 @@ func WithTargetTimeout(ctx context.Context, timeout time.Duration) context.Conte
 	return context.WithValue(ctx, targetTimeoutKey{}, timeout)
 }
 
-func (p *Page) targetTimeout(ctx context.Context) time.Duration {
+func (c *Context) targetTimeout(ctx context.Context) time.Duration {
 	if timeout, ok := ctx.Value(targetTimeoutKey{}).(time.Duration); ok {
 		return timeout
 	}
-	return p.b.cfg.ActionTimeout
+	return c.b.cfg.ActionTimeout
 }
 
 // retry calls try until it stops returning a reason to wait, or the action
 // timeout has passed.
 func (p *Page) retry(ctx context.Context, try func() error) error {
-	timeout := p.targetTimeout(ctx)
+	timeout := p.c.targetTimeout(ctx)
 	var deadline time.Time
 	var halfway int64 // by b.clock
 	for attempt := 0; ; attempt++ {
@@ -84,6 +84,11 @@ func (p *Page) retry(ctx context.Context, try func() error) error {
 	}
 }
 
+// persist is operate with retry, for work that sends no input.
+func (p *Page) persist(ctx context.Context, try func(context.Context) error) error {
+	return p.operate(ctx, func(ctx context.Context) error { return p.retry(ctx, func() error { return try(ctx) }) })
+}
+
 // await waits until target names one element.
 func (p *Page) await(ctx context.Context, target string) (el *element, err error) {
 	err = p.retry(ctx, func() (err error) {
@@ -104,12 +109,8 @@ func CheckTarget(target string) error {
 
 // find returns the one element that target names now.
 func (p *Page) find(ctx context.Context, target string) (*element, error) {
-	top, err := p.sync(ctx, false)
+	top, err := p.refresh(ctx)
 	if err != nil {
-		return nil, err
-	}
-	// Building the view is what lets a ref follow a replaced element.
-	if _, err := p.snapshot.build(ctx, top); err != nil {
 		return nil, err
 	}
 	var el *element
@@ -208,5 +209,5 @@ func (p *Page) bySelector(ctx context.Context, top *document, target string) (*e
 }
 
 func invalidSelector(target string, err error) error {
-	return remedy.UseRef.Errorf("%s is not a ref or a valid selector (%w)", axtree.Quote(axtree.Clip(target, 200)), err)
+	return remedy.UseRef.Errorf("%s is not a ref or a valid selector (%w)", quoted(target), err)
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/axwright/axwright/cdp/rpc"
@@ -111,23 +110,7 @@ type Input struct {
 	Text      string `json:"text"`
 }
 
-// personMouse is Input.dispatchMouseEvent with deltas that are sent even when 0.
-type personMouse struct {
-	Type      string  `json:"type"`
-	X         float64 `json:"x"`
-	Y         float64 `json:"y"`
-	DeltaX    float64 `json:"deltaX"`
-	DeltaY    float64 `json:"deltaY"`
-	Button    string  `json:"button,omitempty"`
-	Buttons   int64   `json:"buttons"`
-	Clicks    int64   `json:"clickCount"`
-	Modifiers int64   `json:"modifiers"`
-}
-
-var (
-	dispatchPersonMouse = proto.Command[personMouse, proto.Empty]{Method: input.CommandDispatchMouseEvent}
-	mouseEvents         = map[string]string{"move": "mouseMoved", "down": "mousePressed", "up": "mouseReleased", "wheel": "mouseWheel"}
-)
+var mouseEvents = map[string]string{"move": "mouseMoved", "down": "mousePressed", "up": "mouseReleased", "wheel": "mouseWheel"}
 
 // Steer sends a person's input to the current tab, and waits until it has been
 // taken or a dialog has opened.
@@ -139,8 +122,8 @@ func (c *Context) Steer(ctx context.Context, in Input) error {
 	var sent sequence
 	switch s := p.session.Session; in.Kind {
 	case "move", "down", "up", "wheel":
-		sent.add(rpc.Send(s, dispatchPersonMouse,
-			personMouse{mouseEvents[in.Kind], in.X, in.Y, in.DeltaX, in.DeltaY, in.Button, in.Buttons, in.Clicks, in.Modifiers}).Err)
+		sent.add(rpc.Send(s, dispatchMouse,
+			mouseEvent{mouseEvents[in.Kind], in.X, in.Y, in.DeltaX, in.DeltaY, in.Button, in.Buttons, in.Clicks, in.Modifiers}).Err)
 	case "key":
 		chord, err := p.parseChord(in.Text)
 		if err != nil {
@@ -148,7 +131,7 @@ func (c *Context) Steer(ctx context.Context, in Input) error {
 		}
 		sent = p.input.chord(chord)
 	case "text":
-		sent.add(rpc.Send(s, input.InsertText, input.InsertTextParams{Text: in.Text}).Err)
+		p.input.insertText(&sent, in.Text)
 	case "accept", "dismiss":
 		d := read(p.b, p.modal.blockingDialog)
 		if d == nil {

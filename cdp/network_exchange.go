@@ -22,17 +22,9 @@ type Exchange struct {
 // maxFetchedBody is the most that Fetch reads of a response.
 const maxFetchedBody = 20 << 20
 
-// patience is how long a verification of requests retries.
-func (c *Context) patience(ctx context.Context) time.Duration {
-	if timeout, ok := ctx.Value(targetTimeoutKey{}).(time.Duration); ok {
-		return timeout
-	}
-	return c.b.cfg.ActionTimeout
-}
-
 // watch calls look until it reports true or time is up.
 func (c *Context) watch(ctx context.Context, gap time.Duration, look func() (bool, error)) (time.Duration, error) {
-	limit := c.patience(ctx)
+	limit := c.targetTimeout(ctx)
 	for deadline := time.Now().Add(limit); ; {
 		if done, err := look(); done || err != nil || time.Now().After(deadline) {
 			return limit, err
@@ -106,7 +98,7 @@ func (p *Page) fetch(ctx context.Context, f Fetch) ([]Exchange, error) {
 	if f.WantBody {
 		most = maxFetchedBody
 	}
-	if err := p.onTop(ctx, &reply, "fetch", f.URL, f.Method, max(p.b.cfg.ActionTimeout, p.c.patience(ctx)).Milliseconds(), most); err != nil {
+	if err := p.onTop(ctx, &reply, "fetch", f.URL, f.Method, max(p.b.cfg.ActionTimeout, p.c.targetTimeout(ctx)).Milliseconds(), most); err != nil {
 		return nil, err
 	}
 	last := Exchange{Request: Request{Method: f.Method, URL: f.URL, Status: reply.Status, Done: true}, Body: func(context.Context) ([]byte, error) {

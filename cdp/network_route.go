@@ -120,15 +120,15 @@ func (h *InterceptedRequest) Continue(ctx context.Context, a RequestOverrides) e
 	if err != nil {
 		return err
 	}
-	var sent rpc.Pending[proto.Empty]
-	if err := h.release(func() { sent = rpc.Send(h.s.Session, fetch.ContinueRequest, params) }); err != nil {
-		return err
-	}
-	return h.accepted(ctx, sent)
+	return h.answer(ctx, func() rpc.Pending[proto.Empty] { return rpc.Send(h.s.Session, fetch.ContinueRequest, params) })
 }
 
-// accepted waits for Chrome's verdict. That the page has given the request up is no failure.
-func (h *InterceptedRequest) accepted(ctx context.Context, sent rpc.Pending[proto.Empty]) error {
+// answer ends the hold with send, and waits for Chrome's verdict. That the page has given the request up is no failure.
+func (h *InterceptedRequest) answer(ctx context.Context, send func() rpc.Pending[proto.Empty]) error {
+	var sent rpc.Pending[proto.Empty]
+	if err := h.release(func() { sent = send() }); err != nil {
+		return err
+	}
 	err := sent.Err(ctx)
 	if !rpc.Refused(err) || strings.Contains(err.Error(), "InterceptionId") {
 		return nil
@@ -174,13 +174,9 @@ func (h *InterceptedRequest) Fulfil(ctx context.Context, a Fulfillment) error {
 	if origin := h.Headers["Origin"]; origin != "" && a.Headers["access-control-allow-origin"] == "" {
 		headers = append(headers, &fetch.HeaderEntry{Name: "Access-Control-Allow-Origin", Value: origin}, &fetch.HeaderEntry{Name: "Access-Control-Allow-Credentials", Value: "true"})
 	}
-	var sent rpc.Pending[proto.Empty]
-	if err := h.release(func() {
-		sent = rpc.Send(h.s.Session, fulfil, fulfilment{h.event.ID, a.Status, headers, append([]byte{}, a.Body...)})
-	}); err != nil {
-		return err
-	}
-	return h.accepted(ctx, sent)
+	return h.answer(ctx, func() rpc.Pending[proto.Empty] {
+		return rpc.Send(h.s.Session, fulfil, fulfilment{h.event.ID, a.Status, headers, append([]byte{}, a.Body...)})
+	})
 }
 
 // Fetch lets the browser send the request, and holds it again with the response.

@@ -2,7 +2,6 @@ package cdp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,7 +12,7 @@ import (
 // stillThere is the reason for which an absence does not hold yet.
 func (p *Page) stillThere(el *element) error {
 	return unmet(func(ctx context.Context) string {
-		return fmt.Sprintf("%s is still visible after %v", p.label(ctx, el), p.targetTimeout(ctx))
+		return fmt.Sprintf("%s is still visible after %v", p.label(ctx, el), p.c.targetTimeout(ctx))
 	})
 }
 
@@ -37,17 +36,8 @@ func (p *Page) VerifyAbsent(ctx context.Context, target string) (Outcome, error)
 		return Outcome{}, err
 	}
 	return p.verify(ctx, func(ctx context.Context, a *action) error {
-		top, err := p.sync(ctx, false)
-		if err == nil {
-			_, err = p.snapshot.build(ctx, top)
-		}
+		found, err := p.matches(ctx, Inspection{Target: target, All: true})
 		if err != nil {
-			return err
-		}
-		found, err := p.query(ctx, top, scope{doc: top}, steps)
-		if errors.As(err, new(scriptError)) {
-			return fmt.Errorf("%s is not a valid selector (%w)", quoted(target), err)
-		} else if err != nil {
 			return err
 		}
 		for _, id := range found.ids {
@@ -84,7 +74,7 @@ func (p *Page) VerifyTextAbsent(ctx context.Context, target, text string) (Outco
 	step := selector.Step{Kind: selector.ByText, Text: &selector.Text{Value: text}}
 	return p.verify(ctx, func(ctx context.Context, a *action) error {
 		still := &retryableError{func(ctx context.Context) error {
-			return remedy.Find.Errorf("the text %s is still visible after %v", quoted(text), p.targetTimeout(ctx))
+			return remedy.Find.Errorf("the text %s is still visible after %v", quoted(text), p.c.targetTimeout(ctx))
 		}}
 		if target == "" {
 			if holder, err := p.textHolder(ctx, text); err != nil {

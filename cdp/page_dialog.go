@@ -35,6 +35,15 @@ func init() {
 	listen(sessionEvents, page.JavascriptDialogClosed.Method, func(s *session, _ *struct{}) { s.page.modal.dialog = nil })
 }
 
+// answer sends the answer. A nil text leaves a prompt's default in place.
+func (d *Dialog) answer(accept bool, text *string) rpc.Pending[proto.Empty] {
+	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: d.defaultText}
+	if text != nil {
+		params.PromptText = d.session.page.c.reveal(*text)
+	}
+	return rpc.Send(d.session.Session, page.HandleJavaScriptDialog, params)
+}
+
 // Dialog returns the dialog that blocks the tab, or nil.
 func (p *Page) Dialog() *Dialog { return read(p.b, p.modal.blockingDialog) }
 
@@ -153,12 +162,7 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Out
 	if d == nil {
 		return Outcome{}, errors.New("no dialog is open")
 	}
-	if text == nil {
-		text = &d.defaultText
-	} else {
-		text = new(p.c.reveal(*text))
-	}
-	answer := rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: *text})
+	answer := d.answer(accept, text)
 	// The script that the dialog held goes on under its old cause.
 	return p.sent(since).run(ctx, func(ctx context.Context, a *action) error {
 		if err := answer.Err(ctx); err != nil {

@@ -4,14 +4,12 @@ import "context"
 
 // onTop calls a method of the script in the top document.
 func (p *Page) onTop(ctx context.Context, result any, method string, args ...any) error {
-	return p.operate(ctx, func(ctx context.Context) error {
-		return p.retry(ctx, func() error {
-			d, err := p.respondingDocument(ctx)
-			if err != nil {
-				return err
-			}
-			return d.call(ctx, result, method, args...)
-		})
+	return p.persist(ctx, func(ctx context.Context) error {
+		d, err := p.respondingDocument(ctx)
+		if err != nil {
+			return err
+		}
+		return d.call(ctx, result, method, args...)
 	})
 }
 

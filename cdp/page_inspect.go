@@ -14,17 +14,15 @@ import (
 // Text returns an element's rendered text, or a field's value.
 func (p *Page) Text(ctx context.Context, target string) (string, error) {
 	var text *string
-	err := p.operate(ctx, func(ctx context.Context) error {
-		return p.retry(ctx, func() error {
-			el, err := p.find(ctx, target)
-			if err != nil {
-				return err
-			}
-			if err = el.call(ctx, &text, "textOf"); err == nil && text == nil {
-				return fmt.Errorf("%s is a password field, whose value is never shown", p.label(ctx, el))
-			}
+	err := p.persist(ctx, func(ctx context.Context) error {
+		el, err := p.find(ctx, target)
+		if err != nil {
 			return err
-		})
+		}
+		if err = el.call(ctx, &text, "textOf"); err == nil && text == nil {
+			return fmt.Errorf("%s is a password field, whose value is never shown", p.label(ctx, el))
+		}
+		return err
 	})
 	if err != nil {
 		return "", err
@@ -34,11 +32,7 @@ func (p *Page) Text(ctx context.Context, target string) (string, error) {
 
 // Check sets a checkbox, switch or radio button, and refuses any other field.
 func (p *Page) Check(ctx context.Context, target string, checked bool) (Outcome, error) {
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		f, err := a.readyField(ctx, target)
-		if err != nil {
-			return err
-		}
+	return p.onField(ctx, target, func(ctx context.Context, a *action, f field) error {
 		if f.Kind != fieldvalue.Toggle {
 			return fmt.Errorf("%s is not a checkbox, switch or radio button. Click or fill it instead", p.label(ctx, f.el))
 		}
@@ -56,31 +50,29 @@ func (p *Page) WaitForSelector(ctx context.Context, target, state string) error 
 	if err != nil {
 		return err
 	}
-	return p.operate(ctx, func(ctx context.Context) error {
-		return p.retry(ctx, func() error {
-			top, err := p.sync(ctx, false)
-			if err != nil {
-				return err
+	return p.persist(ctx, func(ctx context.Context) error {
+		top, err := p.sync(ctx, false)
+		if err != nil {
+			return err
+		}
+		found, err := p.query(ctx, top, scope{doc: top}, steps)
+		attached, visible := len(found.ids) > 0, false
+		if err == nil && attached {
+			err = found.doc.call(ctx, &visible, "anyShown", found.ids)
+		}
+		if invalid := scriptError(""); errors.As(err, &invalid) {
+			return invalidSelector(target, err)
+		}
+		reached := map[string]bool{"attached": attached, "detached": !attached, "visible": visible, "hidden": !visible}
+		if err != nil || reached[state] {
+			return err
+		}
+		return &retryableError{func(ctx context.Context) error {
+			if !attached {
+				return p.noMatch(ctx, top, target, steps)
 			}
-			found, err := p.query(ctx, top, scope{doc: top}, steps)
-			attached, visible := len(found.ids) > 0, false
-			if err == nil && attached {
-				err = found.doc.call(ctx, &visible, "anyShown", found.ids)
-			}
-			if invalid := scriptError(""); errors.As(err, &invalid) {
-				return invalidSelector(target, err)
-			}
-			reached := map[string]bool{"attached": attached, "detached": !attached, "visible": visible, "hidden": !visible}
-			if err != nil || reached[state] {
-				return err
-			}
-			return &retryableError{func(ctx context.Context) error {
-				if !attached {
-					return p.noMatch(ctx, top, target, steps)
-				}
-				return classify(ErrTimeout, "%s is not %s after %v. Do what the page needs first, or wait longer with timeout",
-					p.label(ctx, &element{doc: found.doc, id: found.ids[0]}), state, p.targetTimeout(ctx))
-			}}
-		})
+			return classify(ErrTimeout, "%s is not %s after %v. Do what the page needs first, or wait longer with timeout",
+				p.label(ctx, &element{doc: found.doc, id: found.ids[0]}), state, p.c.targetTimeout(ctx))
+		}}
 	})
 }

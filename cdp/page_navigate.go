@@ -28,7 +28,7 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 		reply, err := rpc.Call(ctx, p.session.Session, page.Navigate, page.NavigateParams{URL: address})
 		switch {
 		case rpc.Refused(err):
-			return fmt.Errorf("%s is not a valid address. Check its spelling", axtree.Quote(axtree.Clip(address, 200)))
+			return fmt.Errorf("%s is not a valid address. Check its spelling", quoted(address))
 		case err != nil:
 			return err
 		case reply.IsDownload:

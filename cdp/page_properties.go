@@ -8,11 +8,9 @@ import (
 	"fmt"
 	"time"
 
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
-	proto "github.com/chromedp/cdproto/cdp"
-
-	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/cdp/selector"
 )
@@ -31,31 +29,29 @@ type Inspection struct {
 
 // Inspect returns the property of each match as JSON. It changes nothing.
 func (p *Page) Inspect(ctx context.Context, q Inspection) (values []json.RawMessage, err error) {
-	err = p.operate(ctx, func(ctx context.Context) error {
-		return p.retry(ctx, func() error {
-			found, err := p.matches(ctx, q)
-			values = []json.RawMessage{}
-			if err != nil || len(found.ids) == 0 {
-				return err
+	err = p.persist(ctx, func(ctx context.Context) error {
+		found, err := p.matches(ctx, q)
+		values = []json.RawMessage{}
+		if err != nil || len(found.ids) == 0 {
+			return err
+		}
+		ctx, cancel := p.withShortTimeout(ctx)
+		defer cancel()
+		switch q.Property {
+		case "exists":
+			for range found.ids {
+				values = append(values, json.RawMessage("true"))
 			}
-			ctx, cancel := p.withShortTimeout(ctx)
-			defer cancel()
-			switch q.Property {
-			case "exists":
-				for range found.ids {
-					values = append(values, json.RawMessage("true"))
-				}
-			case "box":
-				boxes, err := found.doc.rects(ctx, found.ids...)
-				for _, box := range boxes {
-					values = append(values, fmt.Appendf(nil, `{"x":%v,"y":%v,"width":%v,"height":%v}`, box.X, box.Y, box.Width, box.Height))
-				}
-				return err
-			default:
-				return found.doc.call(ctx, &values, "readProperty", found.ids, q.Property, q.Name)
+		case "box":
+			boxes, err := found.doc.rects(ctx, found.ids...)
+			for _, box := range boxes {
+				values = append(values, fmt.Appendf(nil, `{"x":%v,"y":%v,"width":%v,"height":%v}`, box.X, box.Y, box.Width, box.Height))
 			}
-			return nil
-		})
+			return err
+		default:
+			return found.doc.call(ctx, &values, "readProperty", found.ids, q.Property, q.Name)
+		}
+		return nil
 	})
 	return values, err
 }
@@ -66,10 +62,7 @@ func (p *Page) matches(ctx context.Context, q Inspection) (scope, error) {
 	if err != nil {
 		return scope{}, err
 	}
-	top, err := p.sync(ctx, false)
-	if err == nil {
-		_, err = p.snapshot.build(ctx, top)
-	}
+	top, err := p.refresh(ctx)
 	if err != nil {
 		return scope{}, err
 	}
@@ -77,7 +70,7 @@ func (p *Page) matches(ctx context.Context, q Inspection) (scope, error) {
 	var invalid scriptError
 	switch {
 	case errors.As(err, &invalid):
-		err = fmt.Errorf("%s is not a valid selector (%w)", axtree.Quote(axtree.Clip(q.Target, 200)), err)
+		err = fmt.Errorf("%s is not a valid selector (%w)", quoted(q.Target), err)
 	case err != nil:
 	case len(found.ids) == 0 && q.Wait:
 		err = &retryableError{func(ctx context.Context) error { return p.noMatch(ctx, top, q.Target, steps) }}
@@ -158,46 +151,42 @@ func (p *Page) Frames(ctx context.Context) []FrameInfo {
 
 // FrameLocator returns the start of a locator expression that enters a frame.
 func (p *Page) FrameLocator(ctx context.Context, id string) (code string, err error) {
-	err = p.operate(ctx, func(ctx context.Context) error {
-		return p.retry(ctx, func() error {
-			f := read(p.b, func() *frame { return p.frames.byID[proto.FrameID(id)] })
-			if f == nil {
-				return errors.New("the frame has been removed")
-			}
-			if _, err := p.sync(ctx, false); err != nil {
-				return err
-			}
-			d, err := f.responding(ctx)
-			if err != nil {
-				return err
-			}
-			owner, err := d.owner(ctx)
-			if err != nil {
-				return err
-			}
-			steps := p.stepsFor(ctx, owner)
-			if steps == nil {
-				return errors.New("no selector matches this frame alone. Use frameLocator")
-			}
-			code = selector.Code(append(steps, selector.Step{Kind: selector.Frame}))
-			return nil
-		})
+	err = p.persist(ctx, func(ctx context.Context) error {
+		f := read(p.b, func() *frame { return p.frames.byID[proto.FrameID(id)] })
+		if f == nil {
+			return errors.New("the frame has been removed")
+		}
+		if _, err := p.sync(ctx, false); err != nil {
+			return err
+		}
+		d, err := f.responding(ctx)
+		if err != nil {
+			return err
+		}
+		owner, err := d.owner(ctx)
+		if err != nil {
+			return err
+		}
+		steps := p.stepsFor(ctx, owner)
+		if steps == nil {
+			return errors.New("no selector matches this frame alone. Use frameLocator")
+		}
+		code = selector.Code(append(steps, selector.Step{Kind: selector.Frame}))
+		return nil
 	})
 	return code, err
 }
 
 // Title asks the page for its title.
 func (p *Page) Title(ctx context.Context) (title string, err error) {
-	err = p.operate(ctx, func(ctx context.Context) error {
-		return p.retry(ctx, func() error {
-			d, err := p.respondingDocument(ctx)
-			if err != nil {
-				return err
-			}
-			ctx, cancel := p.withShortTimeout(ctx)
-			defer cancel()
-			return d.call(ctx, &title, "documentTitle")
-		})
+	err = p.persist(ctx, func(ctx context.Context) error {
+		d, err := p.respondingDocument(ctx)
+		if err != nil {
+			return err
+		}
+		ctx, cancel := p.withShortTimeout(ctx)
+		defer cancel()
+		return d.call(ctx, &title, "documentTitle")
 	})
 	return title, err
 }

@@ -40,7 +40,7 @@ func (a *action) visibleElement(ctx context.Context, target string) (*element, e
 		return el, err
 	}
 	return nil, unmet(func(ctx context.Context) string {
-		return fmt.Sprintf("%s is in the page, but not visible after %v", p.label(ctx, el), p.targetTimeout(ctx))
+		return fmt.Sprintf("%s is in the page, but not visible after %v", p.label(ctx, el), p.c.targetTimeout(ctx))
 	})
 }
 
@@ -129,7 +129,7 @@ func (p *Page) VerifyRole(ctx context.Context, role, name string) (Outcome, erro
 			return nil
 		}
 		return unmet(func(ctx context.Context) string {
-			return fmt.Sprintf("no %s %s is visible after %v.%s", axtree.Inline(axtree.Clip(role, 40)), quoted(name), p.targetTimeout(ctx), p.instead(p.snapshot.view, role, name))
+			return fmt.Sprintf("no %s %s is visible after %v.%s", axtree.Inline(axtree.Clip(role, 40)), quoted(name), p.c.targetTimeout(ctx), p.instead(p.snapshot.view, role, name))
 		})
 	})
 }
@@ -167,10 +167,7 @@ func (p *Page) instead(root *axtree.Node, role, text string) string {
 
 // textHolder returns an element, of any frame, that shows the text, or nil.
 func (p *Page) textHolder(ctx context.Context, text string) (*element, error) {
-	top, err := p.sync(ctx, false)
-	if err == nil {
-		_, err = p.snapshot.build(ctx, top)
-	}
+	top, err := p.refresh(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -205,7 +202,7 @@ func (p *Page) VerifyText(ctx context.Context, text string) (Outcome, error) {
 			if err != nil {
 				return err
 			}
-			return fmt.Errorf("the text %s is not visible after %v.%s", quoted(text), p.targetTimeout(ctx), p.instead(view.Root, "", text))
+			return fmt.Errorf("the text %s is not visible after %v.%s", quoted(text), p.c.targetTimeout(ctx), p.instead(view.Root, "", text))
 		}}
 	})
 }
@@ -260,7 +257,7 @@ func (p *Page) VerifyContent(ctx context.Context, target string, texts []string)
 			return nil
 		}
 		return unmet(func(ctx context.Context) string {
-			return fmt.Sprintf("%s does not show %s after %v. It shows %s", p.label(ctx, el), quotedList(content.Missing), p.targetTimeout(ctx), quotedList(content.Lines))
+			return fmt.Sprintf("%s does not show %s after %v. It shows %s", p.label(ctx, el), quotedList(content.Missing), p.c.targetTimeout(ctx), quotedList(content.Lines))
 		})
 	})
 }
@@ -314,9 +311,9 @@ func (p *Page) VerifyValue(ctx context.Context, target, want string) (Assertion,
 		if holds != "" {
 			return unmet(func(ctx context.Context) string {
 				if f.Secret {
-					return fmt.Sprintf("%s holds another password after %v", p.label(ctx, el), p.targetTimeout(ctx))
+					return fmt.Sprintf("%s holds another password after %v", p.label(ctx, el), p.c.targetTimeout(ctx))
 				}
-				return fmt.Sprintf("%s does not hold %s after %v. It holds %s", p.label(ctx, el), quoted(want), p.targetTimeout(ctx), holds)
+				return fmt.Sprintf("%s does not hold %s after %v. It holds %s", p.label(ctx, el), quoted(want), p.c.targetTimeout(ctx), holds)
 			})
 		}
 		if f.el.id != el.id {
@@ -337,8 +334,8 @@ func (f field) compareWith(ctx context.Context, want string, as *Assertion) (str
 	text := selector.Text{Value: want, Exact: true}
 	switch f.Kind {
 	case fieldvalue.Toggle:
-		checked := slices.Contains([]string{"true", "on", "yes", "1", "checked"}, strings.ToLower(strings.TrimSpace(want)))
-		if !checked && !slices.Contains([]string{"false", "off", "no", "0", "unchecked"}, strings.ToLower(strings.TrimSpace(want))) {
+		checked, ok := parseChecked(want)
+		if !ok {
 			return "", fmt.Errorf("%s is checked or not: give true or false, not %s", f.el.doc.frame.page.label(ctx, f.el), quoted(want))
 		}
 		same, as.Matcher, as.Arguments = f.Value == strconv.FormatBool(checked), "toBeChecked", nil

@@ -37,6 +37,14 @@ func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
 	}
 }
 
+// refresh also builds the view, which is what lets a ref follow a replaced element.
+func (p *Page) refresh(ctx context.Context) (top *document, err error) {
+	if top, err = p.sync(ctx, false); err == nil {
+		_, err = p.snapshot.build(ctx, top)
+	}
+	return top, err
+}
+
 // respondingDocument returns the top document once it has answered a call.
 func (p *Page) respondingDocument(ctx context.Context) (*document, error) {
 	ctx, cancel := p.withShortTimeout(ctx)

@@ -2,13 +2,11 @@ package cdp
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/storage"
 
 	"github.com/axwright/axwright/cdp/rpc"
@@ -16,7 +14,7 @@ import (
 
 // Checkpoint is what can be brought back after a browser's crash.
 type Checkpoint struct {
-	cookies     []savedCookie
+	cookies     []wireCookie
 	tabs        []savedTab
 	current     int
 	routes      []Route
@@ -30,29 +28,6 @@ type savedTab struct {
 	media    Media
 }
 
-// savedCookie has the fields that Chrome both gives and takes.
-type savedCookie struct {
-	Name         string          `json:"name"`
-	Value        string          `json:"value"`
-	Domain       string          `json:"domain"`
-	Path         string          `json:"path"`
-	Expires      float64         `json:"expires"` // -1 for a session's
-	HTTPOnly     bool            `json:"httpOnly"`
-	Secure       bool            `json:"secure"`
-	SameSite     string          `json:"sameSite,omitempty"`
-	PartitionKey json.RawMessage `json:"partitionKey,omitempty"`
-}
-
-type savedJar struct {
-	Cookies []savedCookie          `json:"cookies,omitempty"`
-	Context proto.BrowserContextID `json:"browserContextId,omitempty"`
-}
-
-var (
-	saveJar    = proto.Command[savedJar, savedJar]{Method: storage.CommandGetCookies}
-	restoreJar = proto.Command[savedJar, proto.Empty]{Method: storage.CommandSetCookies}
-)
-
 const (
 	maxRestoredTabs = 10
 	// restoreLimit bounds the loading of all restored tabs together.
@@ -62,7 +37,7 @@ const (
 // BeginCheckpoint asks for the cookies now, and returns a function that gives
 // the checkpoint, or nil if the browser did not answer.
 func (c *Context) BeginCheckpoint() func(context.Context) *Checkpoint {
-	jar := rpc.Send(c.b.root, saveJar, savedJar{Context: c.id})
+	jar := rpc.Send(c.b.root, getCookies, storage.GetCookiesParams{BrowserContextID: c.id})
 	return func(ctx context.Context) *Checkpoint {
 		ctx, cancel := context.WithTimeout(ctx, c.b.cfg.ActionTimeout)
 		defer cancel()
@@ -105,7 +80,7 @@ func (c *Context) Restore(ctx context.Context, point *Checkpoint, loadCurrent bo
 		}
 	}
 	if len(point.cookies) > 0 {
-		_, err := rpc.Call(ctx, c.b.root, restoreJar, savedJar{point.cookies, c.id})
+		_, err := rpc.Call(ctx, c.b.root, setCookies, cookieJar{point.cookies, c.id})
 		if err == nil {
 			done.Cookies = len(point.cookies)
 		} else if !rpc.Refused(err) {
