@@ -138,6 +138,17 @@ linters:
             - "!$test"
           deny:
             - { pkg: github.com/axwright/axwright/cdp$, desc: a sub-package never imports its parent }
+        leaves:
+          files:
+            - "${base-path}/cdp/devices/**"
+            - "${base-path}/cdp/storagestate/**"
+            - "${base-path}/cdp/internal/describe/**"
+            - "${base-path}/cdp/internal/fieldvalue/**"
+            - "${base-path}/cdp/internal/ring/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/axwright/axwright/cdp, desc: a leaf of cdp needs no browser }
+            - { pkg: github.com/chromedp/cdproto, desc: a leaf of cdp knows no protocol }
         below-axtree:
           files:
             - "${base-path}/axtree/*/**"

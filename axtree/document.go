@@ -1,6 +1,3 @@
-// Package axtree turns captured accessibility nodes into the snapshot that
-// callers read: it prunes them, gives them refs, and renders, folds, compares
-// and searches the result. It does no I/O.
 package axtree
 
 import (

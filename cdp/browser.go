@@ -1,8 +1,3 @@
-// Package cdp drives a browser over the DevTools protocol: it tracks tabs and
-// frames, keeps their accessibility trees, and performs actions.
-//
-// Events only record state, under Browser.mu, and waiters check predicates on
-// that state. All other state belongs to the one call that runs at a time.
 package cdp
 
 import (

@@ -9,9 +9,7 @@ import (
 )
 
 // A file that listens to Chrome says so in its init, with the functions here.
-// Set-ups and handlers run under Browser.mu, the handlers in wire order. They
-// record state and may send commands, but never wait: the reply would come
-// behind them.
+// Set-ups and handlers may send commands, but never wait: the reply would come behind them.
 
 // listeners are the handlers of a connection's events, by method.
 type listeners[T any] map[string][]func(T, []byte)
