@@ -37,7 +37,8 @@
 // effects; without effects that is the next frame. So nothing counts in a document
 // before its DOMContentLoaded, in an inert part, or under a cover: a modal dialog, or
 // anything that fills over half the viewport, as splash screens and backdrops do.
-// Before each step the page rests and the target is found, both untimed.
+// Before each step the page rests and the target is found. Neither is timed, nor
+// is the look that finds the effects.
 //
 // Where the targets are in the DOM is noted in a pass of its own through axwright, and
 // kept in .cache/apps until the application's files or the way of noting change.

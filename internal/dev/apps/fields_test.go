@@ -99,7 +99,7 @@ func (b *tab) set(ctx context.Context, place json.RawMessage, kind, value string
 	case kind == "textbox" || c.Kind == "select":
 		return b.write(ctx, place, value, false)
 	case kind == "combobox":
-		leave := func(ctx context.Context) error { return b.await(ctx, "leaveList") }
+		leave := func(ctx context.Context) error { return b.await(ctx, nil, "leaveList") }
 		return inOrder(b.clickFound("aim", place), b.clickFound("option", value), leave), nil
 	case kind == "slider":
 		return b.slide(place, value), nil

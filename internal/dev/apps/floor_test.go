@@ -38,6 +38,7 @@ func (b *tab) repeat(moves []move) (o outcome) {
 			o.err = fmt.Errorf("%s: %w", m.Name, err)
 			break
 		}
+		b.t.Logf("%5d ms  %s", took.Milliseconds(), m.Name)
 		o.steps = append(o.steps, step{name: m.Name, reply: took, done: true})
 	}
 	return o
@@ -53,7 +54,7 @@ func (b *tab) time(m move) (time.Duration, error) {
 	// A page that a dialog holds runs no script.
 	if m.Tool != "browser_handle_dialog" {
 		var early bool
-		if err := errors.Join(b.await(ctx, "rest"), b.script(ctx, &early, "shown", signs)); err != nil {
+		if err := errors.Join(b.await(ctx, nil, "rest"), b.script(ctx, &early, "shown", signs)); err != nil {
 			return 0, err
 		}
 		if early && !modal && len(signs) > 0 {
@@ -78,10 +79,11 @@ func (b *tab) time(m move) (time.Duration, error) {
 	if err := input(ctx); err != nil {
 		return 0, err
 	}
-	if err := b.await(ctx, "awaitSigns", signs); err != nil {
+	var looking float64
+	if err := b.await(ctx, &looking, "awaitSigns", signs); err != nil {
 		return 0, fmt.Errorf("waiting for %+v: %w%s", signs, err, b.explain(signs))
 	}
-	return time.Since(start), nil
+	return time.Since(start) - time.Duration(looking*float64(time.Millisecond)), nil
 }
 
 // explain says how the page stands with signs that did not come, if it answers.

@@ -97,9 +97,9 @@ func (b *tab) script(ctx context.Context, result any, function string, args ...a
 }
 
 // await is script for a wait, which goes on in the next document after a navigation.
-func (b *tab) await(ctx context.Context, function string, args ...any) error {
+func (b *tab) await(ctx context.Context, result any, function string, args ...any) error {
 	for {
-		if err := b.script(ctx, nil, function, args...); !rpc.Refused(err) {
+		if err := b.script(ctx, result, function, args...); !rpc.Refused(err) {
 			return err
 		}
 	}

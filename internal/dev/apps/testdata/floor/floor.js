@@ -55,7 +55,7 @@ const floor = (() => {
    */
   function screens(el) {
     const { width, height } = el.getBoundingClientRect();
-    return el.matches(":modal") || width * height > (viewOf(el).innerWidth * viewOf(el).innerHeight) / 2;
+    return width * height > (viewOf(el).innerWidth * viewOf(el).innerHeight) / 2;
   }
 
   /**
@@ -65,6 +65,8 @@ const floor = (() => {
    */
   function usable(el) {
     if (!started(el.ownerDocument) || el.closest("[inert]")) return false;
+    // All that is outside a modal dialog is out of the pointer's reach, and so leads here.
+    if (el.matches("body:has(dialog:modal)")) return false;
     const above = over(el);
     if (above?.some(screens)) return false;
     const holder = above ? viewOf(el).frameElement : parentOf(el);
@@ -150,8 +152,19 @@ const floor = (() => {
     /** @param {Sign[]} signs */
     shown: (signs) => signs.every(holds),
 
-    /** @param {Sign[]} signs */
-    awaitSigns: (signs) => until(() => signs.every(holds)),
+    /**
+     * Gives the milliseconds that the last look took, which are not the application's.
+     * @param {Sign[]} signs
+     */
+    async awaitSigns(signs) {
+      let start = 0;
+      await until(() => {
+        page.documentElement.getBoundingClientRect(); // the layout is the application's
+        start = performance.now();
+        return signs.every(holds);
+      });
+      return performance.now() - start;
+    },
 
     /** @param {Sign[]} signs */
     explain: (signs) =>
