@@ -7,15 +7,25 @@ import { follow } from './requests.js';
 import { begin, cancel, finish } from './work.js';
 /** @import { Work } from './work.js' */
 
-/** Code that writes to the page, fetches or leaves; or a promise's resolver, which the page awaits. */
-const ACTS = /\.(inner(HTML|Text)|textContent|hidden|value|href|location) ?\+?=[^=]|\b(append(Child)?|prepend|insertAdjacent\w+|replace(Children|With)|showModal|fetch|render\w*)\(|^function \(\) { \[native code] }$/;
+const WRITES = /\.(inner(HTML|Text)|textContent|hidden|display|value|href|location) ?\+?=[^=]|\.(append(Child)?|prepend|insertAdjacent\w+|replace(Children|With)|showModal|render\w*)\(/;
+const SHOWING_CALL = /(?<![.\w$])(fetch|render|show|display|draw|reveal|update|refresh|load|search|filter|fill|finish|done|set(?!Timeout|Interval)[A-Z])\w*\(/;
+
+/**
+ * Whether a callback looks as if it will change the page: it writes to it, calls
+ * something named for that, or is a promise's resolver, which the page awaits.
+ * @param {Function} callback
+ */
+function acts(callback) {
+  const source = apply(sourceOf, callback, []).slice(0, 500);
+  return source === 'function () { [native code] }' ? !callback.name : WRITES.test(source) || SHOWING_CALL.test(`${callback.name}( ${source}`);
+}
 
 /** @param {Function} callback @param {number} delay @param {Work['kind']} [kind] */
 function beginTimer(callback, delay, kind = delay ? 'timer' : 'task') {
   const work = begin(kind, delay ? `a ${delay} ms timer` : 'a callback', () => [callback, new Trace().stack], delay);
   if (work?.keys.length && delay) {
     work.sites = [siteOf(`${delay} ${work.keys[1]}`)];
-    work.acts = !/^bound /.test(callback.name) && ACTS.test(apply(sourceOf, callback, []).slice(0, 500));
+    work.acts = acts(callback);
   }
   return work;
 }

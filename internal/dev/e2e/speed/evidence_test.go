@@ -119,18 +119,20 @@ func TestIdleTimersAreNotSatOut(t *testing.T) {
 func TestADelayedRenderIsWaitedForAfterAFirstAnswer(t *testing.T) {
 	t.Parallel()
 	a := browsertest.Start(t, patient...)
-	const later = `; setTimeout(() => done(), 700)`
+	// Nothing in this callback tells what it does.
+	const later = `; const f = done; setTimeout(() => f(), 700)`
 	for name, script := range map[string]string{
-		"words that trail off":    `done('Chargement…')` + later,
-		"a verb":                  `done('Saving')` + later,
-		"aria-busy":               `done('Results'); out.ariaBusy = true` + later,
-		"a spinner":               `done('Results'); box.animate({ rotate: '1turn' }, { duration: 500, iterations: Infinity })` + later,
-		"a disabled button":       `done('Results'); document.querySelector('button').disabled = true` + later,
-		"only a pressed state":    `document.querySelector('button').ariaPressed = true` + later,
-		"a brief timer":           `done('Results'); setTimeout(() => done(), 250)`,
-		"an awaited pause":        `done('Results'); await sleep(700); done()`,
-		"a callback that writes":  `done('Results'); setTimeout(() => { out.textContent = 'Finished' }, 700)`,
-		"polling under a spinner": `out.ariaBusy = true; for (let i = 0; i < 8; i++) await sleep(200); out.ariaBusy = false; done()`,
+		"words that trail off":     `done('Chargement…')` + later,
+		"a verb":                   `done('Saving')` + later,
+		"aria-busy":                `done('Results'); out.ariaBusy = true` + later,
+		"a spinner":                `done('Results'); box.animate({ rotate: '1turn' }, { duration: 500, iterations: Infinity })` + later,
+		"a disabled button":        `done('Results'); document.querySelector('button').disabled = true` + later,
+		"only a pressed state":     `document.querySelector('button').ariaPressed = true` + later,
+		"a brief timer":            `done('Results'); const f = done; setTimeout(() => f(), 250)`,
+		"a call named for showing": `done('Results'); const showAll = done; setTimeout(() => showAll(), 700)`,
+		"an awaited pause":         `done('Results'); await sleep(700); done()`,
+		"a callback that writes":   `done('Results'); setTimeout(() => { out.textContent = 'Finished' }, 700)`,
+		"polling under a spinner":  `out.ariaBusy = true; for (let i = 0; i < 8; i++) await sleep(200); out.ariaBusy = false; done()`,
 	} {
 		a.Open(clickPage(script))
 		if r := a.Click("button"); !r.Contains("Snapshot", "Finished") {
@@ -158,9 +160,9 @@ func TestACallSiteIsJudgedByWhatItDidBefore(t *testing.T) {
 	a := browsertest.Start(t, "--timeout-action", "20000")
 	a.Serve("/site.js", "text/javascript", `
 		const store = () => fetch(location.search.slice(1)).then(() => window.stored = true)
-		const fill = () => document.querySelector('input').value += 'x'
+		const f = () => document.querySelector('input').value += 'x'
 		document.querySelector('button').onclick = () => setTimeout(() => store(), 200)
-		document.querySelector('a').onclick = () => setTimeout(() => fill(), 600)`)
+		document.querySelector('a').onclick = () => setTimeout(() => f(), 600)`)
 	page := a.Page("/sites", `<button>Store</button> <a role="button">Fill</a> <input aria-label="Code"><script src="/site.js"></script>`)
 	a.Do("navigate", args{"url": page + "?/status/200"})
 	a.Click("button")
