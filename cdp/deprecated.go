@@ -7,30 +7,53 @@ import (
 	"github.com/axwright/axwright/cdp/storagestate"
 )
 
-// The former names of types.
 type (
+	// Ledger is a former name.
+	//
 	// Deprecated: Use [SessionState].
 	Ledger = SessionState
+	// Journal is a former name.
+	//
 	// Deprecated: Use [ActivityLog].
 	Journal = ActivityLog
+	// Faults is a former name.
+	//
 	// Deprecated: Use [PageErrors].
 	Faults = PageErrors
+	// HeldRequest is a former name.
+	//
 	// Deprecated: Use [InterceptedRequest].
 	HeldRequest = InterceptedRequest
+	// Alteration is a former name.
+	//
 	// Deprecated: Use [RequestOverrides].
 	Alteration = RequestOverrides
+	// Answer is a former name.
+	//
 	// Deprecated: Use [Fulfillment].
 	Answer = Fulfillment
+	// Watcher is a former name.
+	//
 	// Deprecated: Use [Subscription].
 	Watcher = Subscription
+	// Happening is a former name.
+	//
 	// Deprecated: Use [PageEvent].
 	Happening = PageEvent
+	// Shot is a former name.
+	//
 	// Deprecated: Use [ScreenshotOptions].
 	Shot = ScreenshotOptions
+	// Printing is a former name.
+	//
 	// Deprecated: Use [PDFOptions].
 	Printing = PDFOptions
+	// Typing is a former name.
+	//
 	// Deprecated: Use [TypeOptions].
 	Typing = TypeOptions
+	// Device is a former name.
+	//
 	// Deprecated: Use [devices.Device].
 	Device = devices.Device
 )
