@@ -107,7 +107,8 @@ func TestFoldLinesReachAllOfTheManual(t *testing.T) {
 		}
 		return set
 	}
-	seen := lines(unfold(a, first, nil))
+	// The reply to an action is terse, and so lacks some lines on purpose.
+	seen := lines(unfold(a, a.Snapshot(), nil))
 	whole := lines(fenced(t, a.Do("snapshot", args{"maxBytes": 0}).Lacks("[folded]", "- folded"), "Snapshot", "yaml"))
 	var missed []string
 	for line := range whole {
