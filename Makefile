@@ -20,12 +20,15 @@ ROOMY := GOGC=400 GOMEMLIMIT=3GiB
 TEST_BINARY := .cache/test/axwright$(shell go env GOEXE)
 # The packages whose tests start a browser.
 BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/dev/e2e/...
+# What test-quick leaves out, and the tests that it runs of those.
+NEED_BROWSER := cdp|cdp/launch|pool|internal/dev/released|internal/dev/e2e/.*
+QUICK_TESTS := Demo|ToolList|Refs|FormTools|Batch
 # The checks that need more than Chrome, or more time than make test has.
 TAGS := apps,widgets,compat,clients,replay,soak,deploy
 CHECK := go test -count=1 -timeout 30m -v -tags
 SUDO = $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
-.PHONY: build demo release test-binary test test-browsers test-apps test-widgets test-clients test-replay test-release test-image test-deploy \
+.PHONY: build demo release test-binary test test-quick test-browsers test-apps test-widgets test-clients test-replay test-release test-image test-deploy \
 	compat bench load soak docs api api-check linter lint lint-js
 
 build:
@@ -46,6 +49,14 @@ test: test-binary
 	@$(SETUP) browser manual pytest
 	@[ -n "$(RACE)" ] || echo "No C compiler or no cgo: testing without the race detector."
 	AXWRIGHT_TEST_BINARY="$(CURDIR)/$(TEST_BINARY)" $(SHARED) go test -vet=off -count=1 -timeout 20m ./...
+
+# It has the flags of build, so that the two compile everything once.
+test-quick: export CGO_ENABLED = 0
+test-quick: build
+	@$(SETUP) browser
+	go test -trimpath -vet=off $$(go list ./... | grep -Ev '/($(NEED_BROWSER))$$')
+	AXWRIGHT_TEST_BINARY="$(CURDIR)/bin/axwright$(shell go env GOEXE)" go test -trimpath -vet=off -count=1 \
+		-run '^Test($(QUICK_TESTS))$$' ./internal/dev/e2e/contract
 
 test-browsers:
 	@$(SETUP) chromium headless-shell xvfb manual pytest

@@ -49,9 +49,9 @@ Names and arguments follow Playwright MCP 0.0.86.
 - A target is a ref from a snapshot (~e5~) or a selector that matches one element. ~element~ describes it in words, for clients that ask permission; the tool ignores it.
 - An argument that is not required may be left out, null or empty. Numbers, booleans, lists and objects may be sent as strings, and a list of one as its item. An unknown argument is an error.
 - A URL may lack its scheme. It gets ~http~ for an IP address, a name with no dot, ~*.localhost~ or port 80, and ~https~ otherwise or for port 443.
+- A URL pattern is a [glob](capabilities.md#globs).
 - ~filename~ saves the whole result in the workspace and replies with a link. Without it, a text result is cut at %d bytes.
 - A call's arguments may take %d MB and a list %d items. A batch may have %d steps.
-
 `
 
 // document is Markdown in which ~ stands for a backquote.
@@ -64,49 +64,45 @@ func (d *document) printf(format string, given ...any) {
 func reference() []byte {
 	var d document
 	d.printf(referenceIntro, maxText, args.MaxBytes>>20, args.MaxItems, maxBatchSteps)
-	d.printf("| Tool | Title | Read-only | Needs |\n|---|---|---|---|\n")
 	listed := slices.DeleteFunc(all(), func(t *tool) bool { return t.unlisted })
-	for _, t := range listed {
-		needs := ""
-		if t.capability != "" {
-			needs = "`--caps " + t.capability + "`"
-		}
-		d.printf("| [~%s~](#%[1]s) | %s | %s | %s |\n", t.name, t.title, yes(t.effect == reads), needs)
-	}
 	for _, capability := range append([]string{""}, Capabilities()...) {
 		if capability == "" {
-			d.printf("\n## Default tools\n")
+			d.printf("\n## Default tools\n\n")
 		} else {
-			d.printf("\n## With ~--caps %s~\n", capability)
+			d.printf("\n## With ~--caps %s~\n\n", capability)
 		}
-		for _, t := range listed {
-			if t.capability == capability {
-				d.tool(t)
-			}
+		group := slices.DeleteFunc(slices.Clone(listed), func(t *tool) bool { return t.capability != capability })
+		var links []string
+		for _, t := range group {
+			links = append(links, fmt.Sprintf("[%s](#%s)", strings.TrimPrefix(t.name, "browser_"), t.name))
+		}
+		d.printf("%s\n", strings.Join(links, ", "))
+		for _, t := range group {
+			d.tool(t)
 		}
 	}
 	d.aliases()
 	return d.Bytes()
 }
 
-func yes(is bool) string {
+func when(is bool, text string) string {
 	if is {
-		return "yes"
+		return text
 	}
 	return ""
 }
 
 func (d *document) tool(t *tool) {
-	d.printf("\n### %s\n\n%s\n", t.name, t.description)
+	d.printf("\n### %s\n\n%s%s\n", t.name, t.description, when(t.effect == reads, " Read-only."))
 	if len(t.params) > 0 {
-		d.printf("\n| Argument | Type | Required | Notes |\n|---|---|---|---|\n")
+		d.printf("\n| Argument | Type | Notes |\n|---|---|---|\n")
 		d.params("", t.params)
 	}
 }
 
 func (d *document) params(prefix string, params []args.Param) {
 	for _, p := range params {
-		d.printf("| ~%s%s~ | %s | %s | %s |\n", prefix, p.Name, p.TypeName(), yes(p.Required), notes(p))
+		d.printf("| ~%s%s~ | %s%s | %s |\n", prefix, p.Name, p.TypeName(), when(p.Required, ", required"), notes(p))
 		d.params(prefix+p.Name+"[].", p.Fields)
 	}
 }
