@@ -22,6 +22,11 @@ type Outcome struct {
 	SecretName string
 	// Method is Playwright's for what was done, where the tool leaves it open.
 	Method string
+	// From is where a gesture began: in the target for a drag, in the viewport for
+	// a scroll. By is how far the wheel was turned, in a search each time.
+	From, By Point
+	// Value is the text that was selected, if it is part of a field's value.
+	Value string
 
 	held *field // the target as it was read back
 }

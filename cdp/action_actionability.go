@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -15,6 +16,10 @@ type point struct {
 	X float64 `json:"x"`
 	Y float64 `json:"y"`
 }
+
+// Point is so many CSS pixels to the right and down. In an element it counts
+// from the top left, inside the border.
+type Point point
 
 // plus returns the point so many steps away.
 func (p point) plus(step point, count float64) point {
@@ -35,6 +40,8 @@ type requirements struct {
 	Align int `json:"align"`
 	// Arm makes a scroll the start of the action, as what it loads is an effect too.
 	Arm bool `json:"arm"`
+	// Position is the only point that will do.
+	Position *Point `json:"position"`
 }
 
 var (
@@ -42,6 +49,11 @@ var (
 	hoverable = requirements{Hit: true}
 	visible   = requirements{}
 )
+
+func (r requirements) at(position *Point) requirements {
+	r.Position = position
+	return r
+}
 
 // actionability is where the pointer can reach an element, or why it cannot.
 type actionability struct {
@@ -241,6 +253,12 @@ func (a *action) reach(ctx context.Context, find finder, want requirements, use 
 			return use(el, at)
 		case "option":
 			return remedy.UseSelect.Errorf("an option of a select cannot be clicked")
+		case "beside":
+			boxes, err := el.doc.rects(ctx, el.id)
+			if err != nil {
+				return err
+			}
+			return fmt.Errorf("the position %v,%v is not on %s, which is %.0f×%.0f. Count from its top left", want.Position.X, want.Position.Y, p.label(ctx, el), boxes[0].Width, boxes[0].Height)
 		}
 		// A selector may be a test's, which expects the page to move on by itself.
 		if found.Lasting && el.steps == nil && time.Since(began) > coverGrace && !read(p.b, p.network.fetching) {

@@ -44,32 +44,58 @@ func init() {
 // both native drag and drop and lists that follow the pointer.
 func (p *Page) Drag(ctx context.Context, from, to string) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		var end *element
-		if err := a.reach(ctx, a.target(to), hoverable, func(el *element, _ point) error { end = el; return nil }); err != nil {
+		d := &drag{action: a, findEnd: a.target(to)}
+		if err := a.reach(ctx, d.findEnd, hoverable, func(el *element, _ point) error { d.end = el; return nil }); err != nil {
 			return err
 		}
-		p.b.update(func() { p.input.dragged = nil })
-		intercept := func(on bool) rpc.Pending[proto.Empty] {
-			return rpc.Send(p.session.Session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: on})
-		}
-		intercept(true)
-		defer intercept(false)
-		d := &drag{action: a, end: end, findEnd: a.target(to)}
-		defer d.abandon()
-		// In a window, any move of the real mouse makes the browser forget the press.
-		for try := 0; try == 0 || d.overdue && try < dragTries; try++ {
-			if err := a.reach(ctx, a.target(from), hoverable, func(el *element, at point) error { return d.grab(ctx, el, at) }); err != nil {
-				return err
-			}
-			if err := d.pull(ctx); err != nil {
-				return err
-			}
-		}
-		if err := d.carry(ctx); err != nil {
-			return err
-		}
-		return d.drop(ctx)
+		return d.from(ctx, from)
 	})
+}
+
+// DragBy is Drag over a distance.
+func (p *Page) DragBy(ctx context.Context, from string, by Point) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		return (&drag{action: a, offset: &offset{by: point(by)}}).from(ctx, from)
+	})
+}
+
+// from carries out the drag of a target.
+func (d *drag) from(ctx context.Context, target string) error {
+	p := d.page
+	p.b.update(func() { p.input.dragged = nil })
+	intercept := func(on bool) rpc.Pending[proto.Empty] {
+		return rpc.Send(p.session.Session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: on})
+	}
+	intercept(true)
+	defer intercept(false)
+	defer d.abandon()
+	// In a window, any move of the real mouse makes the browser forget the press.
+	for try := 0; try == 0 || d.overdue && try < dragTries; try++ {
+		if err := d.reach(ctx, d.target(target), hoverable, func(el *element, at point) error { return d.grab(ctx, el, at) }); err != nil {
+			return err
+		}
+		if err := d.pull(ctx); err != nil {
+			return err
+		}
+	}
+	if err := d.carry(ctx); err != nil {
+		return err
+	}
+	return d.drop(ctx)
+}
+
+// offset is the end of a drag that has no element to end on.
+type offset struct {
+	by, to point
+	before pose
+}
+
+// pose is what a drag may change about an element.
+type pose struct {
+	Box    rect  `json:"box"`
+	Corner point `json:"corner"`
+	// Rest changes with its value, and when the page restyles or rewrites anything.
+	Rest string `json:"rest"`
 }
 
 // drag is a drag in progress.
@@ -77,6 +103,7 @@ type drag struct {
 	*action
 	start, end *element
 	findEnd    finder
+	offset     *offset // with it, end is start
 	held       bool
 	overdue    bool      // see dragState
 	heading    point     // from the start to the end, of length 1
@@ -113,7 +140,20 @@ func (d *drag) abandon() {
 func (d *drag) grab(ctx context.Context, el *element, at point) error {
 	d.Locators, d.start = nil, el
 	d.claim(ctx, el)
-	d.claim(ctx, d.end)
+	if d.offset == nil {
+		d.claim(ctx, d.end)
+		return d.press(ctx, el, at)
+	}
+	d.end, d.offset.to = el, at.plus(d.offset.by, 1)
+	d.arm()
+	if err := el.call(ctx, &d.offset.before, "pose"); err != nil {
+		return err
+	}
+	corner, err := el.doc.toTop(ctx, d.offset.before.Corner, false)
+	if err != nil {
+		return err
+	}
+	d.From = Point{math.Round(at.X - corner.Point.X), math.Round(at.Y - corner.Point.Y)}
 	return d.press(ctx, el, at)
 }
 
@@ -173,18 +213,27 @@ func (d *drag) pull(ctx context.Context) error {
 		return err
 	}
 	dx, dy := ends[0].X+ends[0].Width/2-from.X, ends[0].Y+ends[0].Height/2-from.Y
+	reach := math.Inf(1)
+	if d.offset != nil {
+		dx, dy = d.offset.by.X, d.offset.by.Y
+		reach = math.Hypot(dx, dy)
+	}
 	length := max(math.Hypot(dx, dy), 1)
 	// Lists swap places once the pointer is past an item's middle.
 	d.heading, d.past = point{dx / length, dy / length}, min(ends[0].Width, ends[0].Height, 24)/8
 	for _, distance := range []float64{dragSlop / 2, dragSlop} {
-		if err := d.step(ctx, from.plus(d.heading, distance)); err != nil {
+		if err := d.step(ctx, from.plus(d.heading, min(distance, reach))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *drag) carry(ctx context.Context) error {
+// destination returns where to let go.
+func (d *drag) destination(ctx context.Context) (point, error) {
+	if d.offset != nil {
+		return d.offset.to, nil
+	}
 	var found actionability
 	err := d.page.retry(ctx, func() (err error) {
 		found, err = d.end.actionability(ctx, visible)
@@ -199,10 +248,15 @@ func (d *drag) carry(ctx context.Context) error {
 		}
 		return &retryableError{func(ctx context.Context) error { return d.page.obstructed(ctx, d.end, found) }}
 	})
+	return found.Point.plus(d.heading, d.past), err
+}
+
+func (d *drag) carry(ctx context.Context) error {
+	to, err := d.destination(ctx)
 	if err != nil {
 		return err
 	}
-	from, to := d.page.input.pointer, found.Point.plus(d.heading, d.past)
+	from := d.page.input.pointer
 	for i := 1.0; i <= dragMoves; i++ {
 		if err := d.step(ctx, point{from.X + (to.X-from.X)*i/dragMoves, from.Y + (to.Y-from.Y)*i/dragMoves}); err != nil {
 			return err
@@ -259,6 +313,8 @@ func (d *drag) judge(ctx context.Context, native bool) verdict {
 	defer stop()
 	var state dragState
 	switch {
+	case !native && d.offset != nil:
+		return d.judgeOffset(ctx)
 	case !native || d.end.doc.call(ctx, &state, "dragState") != nil || state.Dropped:
 		return happened
 	case state.Moved:
@@ -266,6 +322,23 @@ func (d *drag) judge(ctx context.Context, native bool) verdict {
 		return unconfirmed("the target took no drop, but the page moved the element during the drag.")
 	}
 	return didNotHappen("the target does not accept the drop, so nothing was dropped. Check that it is the drop zone")
+}
+
+// judgeOffset says how far the element went, which no snapshot shows.
+func (d *drag) judgeOffset(ctx context.Context) verdict {
+	var now pose
+	if d.start.call(ctx, &now, "pose") != nil {
+		return happened // the page has drawn it anew
+	}
+	before := d.offset.before
+	moved := now.Box.plus(before.Box.point, -1)
+	switch {
+	case now == before:
+		return unconfirmed("the pointer was pressed, moved and released, but the element is where it was and the page shows no change.")
+	case moved != point{}:
+		return happenedBut("The element moved by %d, %d px.", int(math.Round(moved.X)), int(math.Round(moved.Y)))
+	}
+	return happened
 }
 
 // Drop drops files or data onto the target, as if from outside the browser.

@@ -46,6 +46,10 @@ func (s *inputState) approach(at point) (in sequence) {
 	return in
 }
 
+func (s *inputState) wheel(by point) sequence {
+	return sequence{rpc.Send(s.page.session.Session, dispatchMouse, mouseEvent{Type: "mouseWheel", X: s.pointer.X, Y: s.pointer.Y, DeltaX: by.X, DeltaY: by.Y}).Err}
+}
+
 const shiftBit = 8
 
 // noKey is what an input method or a screen keyboard reports for its input.

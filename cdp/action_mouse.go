@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/input"
-
-	"github.com/axwright/axwright/cdp/rpc"
 )
 
 // MouseClick describes a click at a point.
@@ -160,8 +158,7 @@ func (p *Page) MouseDrag(ctx context.Context, fromX, fromY, toX, toY float64) (O
 // MouseWheel turns the wheel where the pointer is, by so many pixels.
 func (p *Page) MouseWheel(ctx context.Context, deltaX, deltaY float64) (Outcome, error) {
 	return p.withMouse(ctx, func(ctx context.Context, m rawMouse) error {
-		sent := rpc.Send(p.session.Session, dispatchMouse, mouseEvent{Type: "mouseWheel", X: p.input.pointer.X, Y: p.input.pointer.Y, DeltaX: deltaX, DeltaY: deltaY})
-		if err := m.send(ctx, sequence{sent.Err}, true); err != nil {
+		if err := m.send(ctx, p.input.wheel(point{deltaX, deltaY}), true); err != nil {
 			return err
 		}
 		// The compositor scrolls, and the page hears of it a frame or two later.

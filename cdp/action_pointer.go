@@ -17,6 +17,7 @@ type Click struct {
 	Button    string // left (the default), right or middle
 	Double    bool
 	Modifiers []string // key names
+	Position  *Point   // nil for any point that can be reached
 }
 
 // Click clicks the target once it is ready, and waits for what that causes.
@@ -69,7 +70,7 @@ func (a *action) click(ctx context.Context, find finder, how Click, last bool, b
 		}
 		modifiers = append(modifiers, chord.Key)
 	}
-	err = a.reach(ctx, find, pressable, func(el *element, at point) (err error) {
+	err = a.reach(ctx, find, pressable.at(how.Position), func(el *element, at point) (err error) {
 		if before != nil {
 			before(el)
 		}
@@ -176,8 +177,13 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 
 // Hover moves the pointer onto the target.
 func (p *Page) Hover(ctx context.Context, target string) (Outcome, error) {
+	return p.HoverAt(ctx, target, nil)
+}
+
+// HoverAt is Hover for one point of the target, or with nil for any.
+func (p *Page) HoverAt(ctx context.Context, target string, position *Point) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		err := a.reach(ctx, a.target(target), hoverable, func(el *element, at point) error {
+		err := a.reach(ctx, a.target(target), hoverable.at(position), func(el *element, at point) error {
 			a.claim(ctx, el)
 			if err := a.armed(ctx, el.doc); err != nil {
 				return err

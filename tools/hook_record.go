@@ -135,6 +135,8 @@ func (w *stepWriter) value(v reflect.Value, p args.Param) string {
 		return plainjson.Line(w.locator(v.String()))
 	case v.Kind() == reflect.String && (p.Name == "text" || p.Name == "value"):
 		return plainjson.Line(w.entered(v.String()))
+	case p.Fields != nil && v.Kind() == reflect.Pointer:
+		return w.object(v.Elem(), p.Fields)
 	case p.Fields != nil:
 		items := make([]string, v.Len())
 		for i := range items {

@@ -103,7 +103,11 @@ func (d *document) tool(t *tool) {
 func (d *document) params(prefix string, params []args.Param) {
 	for _, p := range params {
 		d.printf("| ~%s%s~ | %s%s | %s |\n", prefix, p.Name, p.TypeName(), when(p.Required, ", required"), notes(p))
-		d.params(prefix+p.Name+"[].", p.Fields)
+		if p.TypeName() == "object" {
+			d.params(prefix+p.Name+".", p.Fields)
+		} else {
+			d.params(prefix+p.Name+"[].", p.Fields)
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ func all() []*tool {
 	return slices.Concat([]*tool{
 		navigateTool, backTool, forwardTool, reloadTool,
 		snapshotTool, findTool, readTool,
-		clickTool, hoverTool, dragTool, dropTool,
+		clickTool, hoverTool, dragTool, dropTool, scrollTool, selectTextTool,
 		typeTool, pressKeyTool, fillFormTool, selectTool, uploadTool, dialogTool,
 		evaluateTool, waitTool, batchTool, screenshotTool,
 		consoleTool, requestsTool, requestTool,

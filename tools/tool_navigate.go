@@ -19,7 +19,7 @@ const navigateName = "browser_navigate"
 type noArgs struct{}
 
 type navigateArgs struct {
-	URL string `arg:"url,required" doc:"The scheme may be left out. A user:password@ in it answers HTTP authentication"`
+	URL string `arg:"url,required" strict:"true" doc:"The scheme may be left out. A user:password@ in it answers HTTP authentication"`
 }
 
 func (a *navigateArgs) check(e *Executor) (err error) {
@@ -97,6 +97,7 @@ var reloadTool = define(spec{
 var (
 	schemePrefix = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):`)
 	hostAndPort  = regexp.MustCompile(`^([^/?#]*@)?[^/?#:]+:\d+([/?#]|$)|^[^/?#:]+:[^/?#]*@`)
+	number       = regexp.MustCompile(`^[-+]?\d+(\.\d+)?$`)
 	localPath    = regexp.MustCompile(`^(/[^/]|\.\.?[/\\]|~|[a-zA-Z]:[/\\]|\\)`)
 )
 
@@ -125,6 +126,8 @@ func normalizeURL(address string, allowFiles bool) (string, error) {
 		return "", errors.New("url is empty. Give an address such as https://example.com")
 	case len(address) > maxURLBytes:
 		return "", errors.New("url is over the browser's limit of 2 MB. Serve the content instead")
+	case number.MatchString(address):
+		return "", fmt.Errorf("%s is a number, not a URL. For a port, give localhost:%[1]s", inline(address, 30))
 	case localPath.MatchString(address):
 		return "", fmt.Errorf("%s is a path, not a URL. Give the host too, or serve the file over HTTP", quote(address, 100))
 	}

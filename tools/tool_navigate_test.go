@@ -23,6 +23,8 @@ func TestNormalizeURL(t *testing.T) {
 		"data:text/html,<p>a":               "data:text/html,<p>a",
 		"view-source:localhost":             "view-source:http://localhost",
 		"":                                  "",
+		"3000":                              "",
+		"1.5":                               "",
 		"two words":                         "",
 		"./page.html":                       "",
 		`C:\page.html`:                      "",
@@ -74,4 +76,16 @@ func FuzzNormalizeURL(f *testing.F) {
 	f.Add("view-source:ann:pw@localhost:80/a?b#c")
 	f.Add(" fi\tle:///a")
 	f.Fuzz(func(t *testing.T, address string) { checkAddress(t, address) })
+}
+
+func TestAURLIsAString(t *testing.T) {
+	e := New(Config{Capabilities: []string{capTesting}}, nil) // with no pool, nothing can be opened
+	for tool, rest := range map[string]string{"browser_navigate": "", "browser_tabs": `"action": "new",`, "browser_verify_request": `"fetch": true,`} {
+		for _, url := range []string{"12345", "1e3", "true", "[]", "{}"} {
+			r := e.Call(t.Context(), Request{Tool: tool, Arguments: []byte(`{` + rest + `"url": ` + url + `}`)})
+			if r.Kind != KindInvalid || !strings.Contains(r.Error, "url must be of type string") {
+				t.Errorf("%s with %s gave %s", tool, url, r.Text)
+			}
+		}
+	}
 }

@@ -23,8 +23,28 @@ type onElement struct {
 	Target  target `arg:"target,required" help:"Ref or selector"`
 }
 
-type clickArgs struct {
+type position struct {
+	X float64 `arg:"x,required"`
+	Y float64 `arg:"y,required"`
+}
+
+// pointArgs is the arguments of an action that can be aimed at a point of its element.
+type pointArgs struct {
 	onElement
+	Position *position `arg:"position" help:"Pixels from its top left"`
+}
+
+func (a pointArgs) position() *cdp.Point { return (*cdp.Point)(a.Position) }
+
+func (a pointArgs) and(options step.Options) step.Options {
+	if a.Position == nil {
+		return options
+	}
+	return options.And("position", step.Point(*a.Position))
+}
+
+type clickArgs struct {
+	pointArgs
 	DoubleClick bool     `arg:"doubleClick" doc:"Click twice"`
 	Button      string   `arg:"button" enum:"left,right,middle" default:"left"`
 	Modifiers   []string `arg:"modifiers" enum:"Alt,Control,ControlOrMeta,Meta,Shift" doc:"Keys to hold meanwhile"`
@@ -39,30 +59,53 @@ var clickTool = define(spec{
 		method = "dblclick"
 	}
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
-		return p.Click(ctx, string(a.Target), cdp.Click{Button: a.Button, Double: a.DoubleClick, Modifiers: a.Modifiers})
-	}, calling(method, withButton{a.Button}.options().AndIf(len(a.Modifiers) > 0, "modifiers", step.Strings(a.Modifiers))))
+		return p.Click(ctx, string(a.Target), cdp.Click{Button: a.Button, Double: a.DoubleClick, Modifiers: a.Modifiers, Position: a.position()})
+	}, calling(method, a.and(withButton{a.Button}.options().AndIf(len(a.Modifiers) > 0, "modifiers", step.Strings(a.Modifiers)))))
 })
 
 var hoverTool = define(spec{
 	name: "browser_hover", title: "Hover", effect: inputs,
-	description: "Scroll to an element and hover over it. Hover a list's last row to scroll on.",
-}, func(ctx context.Context, c *call, a *onElement) error {
+	description: "Scroll to an element and hover over it.",
+}, func(ctx context.Context, c *call, a *pointArgs) error {
 	return c.act(ctx,
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.Hover(ctx, string(a.Target)) },
-		calling("hover"))
+		func(p *cdp.Page) (cdp.Outcome, error) { return p.HoverAt(ctx, string(a.Target), a.position()) },
+		calling("hover", a.and(nil)))
 })
 
 type dragArgs struct {
-	StartElement string `arg:"startElement" doc:"In words"`
-	StartTarget  target `arg:"startTarget,required" help:"Ref or selector"`
-	EndElement   string `arg:"endElement" doc:"In words"`
-	EndTarget    target `arg:"endTarget,required" help:"Ref or selector"`
+	StartElement string  `arg:"startElement" doc:"In words"`
+	StartTarget  target  `arg:"startTarget,required" help:"Ref or selector"`
+	EndElement   string  `arg:"endElement" doc:"In words"`
+	EndTarget    target  `arg:"endTarget" help:"Ref or selector"`
+	DX           float64 `arg:"dx" help:"Pixels right"`
+	DY           float64 `arg:"dy" help:"Pixels down"`
+}
+
+func (a *dragArgs) check(*Executor) error {
+	switch by := a.DX != 0 || a.DY != 0; {
+	case a.EndTarget == "" && !by:
+		return errors.New("endTarget is required, or else dx or dy")
+	case a.EndTarget != "" && by:
+		return errors.New("give endTarget, or dx and dy, not both")
+	}
+	return nil
 }
 
 var dragTool = define(spec{
 	name: "browser_drag", title: "Drag", effect: inputs,
-	description: "Drag one element onto another.",
+	description: "Drag one element onto another, or by dx and dy.",
 }, func(ctx context.Context, c *call, a *dragArgs) error {
+	if a.EndTarget == "" {
+		return c.act(ctx,
+			func(p *cdp.Page) (cdp.Outcome, error) {
+				return p.DragBy(ctx, string(a.StartTarget), cdp.Point{X: a.DX, Y: a.DY})
+			},
+			func(d done) []step.Step {
+				// With force, the end may lie outside the element.
+				return one(d.on.Do("dragTo", d.on, step.With("sourcePosition", step.Point(d.From)).
+					And("targetPosition", step.Point{X: d.From.X + a.DX, Y: d.From.Y + a.DY}).And("force", true).And("steps", 8)))
+			})
+	}
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) { return p.Drag(ctx, string(a.StartTarget), string(a.EndTarget)) },
 		func(d done) []step.Step { return one(d.on.Do("dragTo", d.to)) })

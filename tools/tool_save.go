@@ -28,7 +28,7 @@ const (
 type saveArgs struct {
 	Name    string `arg:"name" help:"Of the test"`
 	Format  string `arg:"format" enum:"yaml,typescript,pytest" doc:"Default: by the filename's extension, else yaml"`
-	BaseURL string `arg:"baseUrl" doc:"Addresses below it are written as paths. Default: the first page's origin"`
+	BaseURL string `arg:"baseUrl" strict:"true" doc:"Addresses below it are written as paths. Default: the first page's origin"`
 	Clear   bool   `arg:"clear" help:"Then start a new recording"`
 	toFile
 }

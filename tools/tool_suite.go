@@ -155,7 +155,7 @@ func listTestsTool() *tool {
 
 type runScenarioArgs struct {
 	inTests
-	BaseURL   string            `arg:"baseUrl" help:"Instead of the file's own"`
+	BaseURL   string            `arg:"baseUrl" strict:"true" help:"Instead of the file's own"`
 	Variables map[string]string `arg:"variables"`
 }
 

@@ -15,7 +15,7 @@ const noTabs = "No open tabs. Use browser_navigate to open one."
 type tabsArgs struct {
 	Action          string `arg:"action,required" enum:"list,new,close,select"`
 	Index           *int   `arg:"index" min:"0" help:"For select, or close (default: current)"`
-	URL             string `arg:"url" help:"For new"`
+	URL             string `arg:"url" strict:"true" help:"For new"`
 	IsolatedContext string `arg:"isolatedContext" help:"For new: name of a separate set of cookies and storage"`
 }
 

@@ -32,7 +32,7 @@ func noteAction(_ context.Context, c *call, b boundCall) error {
 }
 
 type verifyRequestArgs struct {
-	URL    string      `arg:"url,required" help:"Glob, such as **/api/todos or /api/*; with fetch, an address"`
+	URL    string      `arg:"url,required" strict:"true" help:"Glob, such as **/api/todos or /api/*; with fetch, an address"`
 	Method string      `arg:"method" doc:"Default: any; with fetch, GET"`
 	Status int         `arg:"status" min:"100" max:"599" doc:"Default: any below 400; with fetch, 200 to 299"`
 	JSON   args.Object `arg:"json" help:"A subset of the response body; if that is a list, of one item"`

@@ -23,6 +23,8 @@ type dialect interface {
 	// expect returns what the assertions on a subject are called on.
 	expect(subject string) string
 	statement(code string) string
+	// repeat prints a loop that runs statements while a condition is false, maxRepeats times at most.
+	repeat(until string, statements ...string) string
 }
 
 // receiver is code whose result is one of Playwright's objects.
@@ -77,7 +79,21 @@ func statement(d dialect, s step.Step) string {
 	if s.Expect {
 		on = receiver{code: d.expect(on.code), class: on.class + "Assertions", negated: s.Not}
 	}
-	return d.statement(d.call(on, s.Call))
+	code := d.statement(d.call(on, s.Call))
+	if s.Until == nil {
+		return code
+	}
+	return d.repeat(d.call(follow(d, s.Until), step.NewCall("isVisible")), code, statement(d, step.Page.Do("waitForTimeout", repeatPause)))
+}
+
+const (
+	maxRepeats  = 1000
+	repeatPause = 50 // milliseconds
+)
+
+// countedLoop is repeat for the languages with braces.
+func countedLoop(counter, until string, statements []string) string {
+	return fmt.Sprintf("for (%s i = 0; i < %d && !(%s); i++) { %s }", counter, maxRepeats, until, strings.Join(statements, " "))
 }
 
 func follow(d dialect, chain step.Chain) receiver {

@@ -46,6 +46,20 @@ func TestPrint(t *testing.T) {
 			`await page.Context.AddCookiesAsync(new[] { new Cookie { Name = "a", Value = "b", Path = "/", SameSite = SameSiteAttribute.Lax } });`,
 		},
 		{
+			page.Then("locator", "a").Do("click", with("position", step.Point{X: 1.5, Y: 2})),
+			`await page.locator('a').click({ position: { x: 1.5, y: 2 } });`,
+			`page.locator("a").click(position={"x": 1.5, "y": 2})`,
+			`page.locator("a").click(new Locator.ClickOptions().setPosition(1.5, 2));`,
+			`await page.Locator("a").ClickAsync(new() { Position = new() { X = 1.5f, Y = 2 } });`,
+		},
+		{
+			step.Step{On: step.Mouse, Call: step.NewCall("wheel", 0, 9), Until: page.Then("getByText", "a")},
+			`for (let i = 0; i < 1000 && !(await page.getByText('a').isVisible()); i++) { await page.mouse.wheel(0, 9); await page.waitForTimeout(50); }`,
+			"for _ in range(1000):\n    if page.get_by_text(\"a\").is_visible():\n        break\n    page.mouse.wheel(0, 9)\n    page.wait_for_timeout(50)",
+			`for (int i = 0; i < 1000 && !(page.getByText("a").isVisible()); i++) { page.mouse().wheel(0, 9); page.waitForTimeout(50); }`,
+			`for (var i = 0; i < 1000 && !(await page.GetByText("a").IsVisibleAsync()); i++) { await page.Mouse.WheelAsync(0, 9); await page.WaitForTimeoutAsync(50); }`,
+		},
+		{
 			page.Do("emulateMedia", with("colorScheme", nil).And("reducedMotion", "no-preference")),
 			`await page.emulateMedia({ colorScheme: null, reducedMotion: 'no-preference' });`,
 			`page.emulate_media(color_scheme="null", reduced_motion="no-preference")`,

@@ -14,6 +14,10 @@ func (csharp) variable(name string) string  { return name }
 func (csharp) expect(subject string) string { return "Expect(" + subject + ")" }
 func (csharp) statement(code string) string { return code + ";" }
 
+func (csharp) repeat(until string, statements ...string) string {
+	return countedLoop("var", until, statements)
+}
+
 func (s csharp) literal(value any) string {
 	switch v := value.(type) {
 	case string:
@@ -26,6 +30,8 @@ func (s csharp) literal(value any) string {
 		return "Environment.GetEnvironmentVariable(" + s.literal(v.Name) + ")"
 	case step.Regexp:
 		return "new Regex(" + s.literal(v.Source) + regexpFlags(v.Flags, "RegexOptions.IgnoreCase", "RegexOptions.Multiline", "RegexOptions.Singleline") + ")"
+	case step.Point:
+		return "new() " + s.initializer(step.Object(step.With("x", v.X).And("y", v.Y)))
 	case step.List:
 		if len(v) == 0 {
 			return "Array.Empty<string>()"

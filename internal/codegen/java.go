@@ -15,6 +15,10 @@ func (java) variable(name string) string  { return name }
 func (java) expect(subject string) string { return "assertThat(" + subject + ")" }
 func (java) statement(code string) string { return code + ";" }
 
+func (java) repeat(until string, statements ...string) string {
+	return countedLoop("int", until, statements)
+}
+
 func javaEscape(r rune) string {
 	if r <= 0xff {
 		return fmt.Sprintf(`\%03o`, r)
@@ -34,6 +38,8 @@ func (j java) literal(value any) string {
 		return "System.getenv(" + j.literal(v.Name) + ")"
 	case step.Regexp:
 		return "Pattern.compile(" + j.literal(v.Source) + regexpFlags(v.Flags, "Pattern.CASE_INSENSITIVE", "Pattern.MULTILINE", "Pattern.DOTALL") + ")"
+	case step.Point: // its setter takes the two numbers
+		return j.literal(v.X) + ", " + j.literal(v.Y)
 	case step.List:
 		return "Arrays.asList(" + each(v, j.literal) + ")"
 	case step.Object: // a cookie, which begins with its name and value

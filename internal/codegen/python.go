@@ -16,6 +16,10 @@ func (python) variable(name string) string  { return snake(name) }
 func (python) expect(subject string) string { return "expect(" + subject + ")" }
 func (python) statement(code string) string { return code }
 
+func (python) repeat(until string, statements ...string) string {
+	return "for _ in range(" + strconv.Itoa(maxRepeats) + "):\n    if " + until + ":\n        break\n    " + strings.Join(statements, "\n    ")
+}
+
 func (p python) literal(value any) string {
 	switch v := value.(type) {
 	case string:
@@ -30,6 +34,8 @@ func (p python) literal(value any) string {
 			pattern = `r"` + v.Source + `"`
 		}
 		return "re.compile(" + pattern + regexpFlags(v.Flags, "re.IGNORECASE", "re.MULTILINE", "re.DOTALL") + ")"
+	case step.Point:
+		return p.literal(step.Object(step.With("x", v.X).And("y", v.Y)))
 	case step.List:
 		return "[" + each(v, p.literal) + "]"
 	case step.Object:

@@ -26,6 +26,10 @@ func (typescript) statement(code string) string {
 	return "await " + strings.TrimPrefix(code, "await ") + ";"
 }
 
+func (typescript) repeat(until string, statements ...string) string {
+	return countedLoop("let", until, statements)
+}
+
 var identifier = regexp.MustCompile(`^[a-zA-Z]+$`)
 
 func (t typescript) literal(value any) string {
@@ -43,6 +47,8 @@ func (t typescript) literal(value any) string {
 			return "process.env[" + Quote(v.Name) + "]!"
 		}
 		return "process.env[" + Quote(v.Name) + "]"
+	case step.Point:
+		return t.literal(step.Object(step.With("x", v.X).And("y", v.Y)))
 	case step.List:
 		return "[" + each(v, t.literal) + "]"
 	case step.Object:

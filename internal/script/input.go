@@ -9,16 +9,17 @@ import (
 
 type inputArgs struct {
 	subject
-	Text      string   `json:"text"` // what to type, or the key
-	Values    []string `json:"values"`
-	To        string   `json:"to"`
-	On        bool     `json:"on"`
-	Button    string   `json:"button"`
-	Count     int      `json:"count"`
-	Modifiers []string `json:"modifiers"`
-	X         float64  `json:"x"`
-	Y         float64  `json:"y"`
-	Delay     float64  `json:"delay"`
+	Text      string     `json:"text"` // what to type, or the key
+	Values    []string   `json:"values"`
+	To        string     `json:"to"`
+	On        bool       `json:"on"`
+	Button    string     `json:"button"`
+	Count     int        `json:"count"`
+	Modifiers []string   `json:"modifiers"`
+	X         float64    `json:"x"`
+	Y         float64    `json:"y"`
+	Delay     float64    `json:"delay"`
+	Position  *cdp.Point `json:"position"`
 }
 
 func (in inputArgs) delay() time.Duration {
@@ -46,10 +47,12 @@ func inputOperations() map[string]operation {
 					return cdp.Outcome{}, err
 				}
 			}
-			return a.tab.Click(a.ctx, in.Target, cdp.Click{Button: in.Button, Double: in.Count == 2, Modifiers: in.Modifiers})
+			return a.tab.Click(a.ctx, in.Target, cdp.Click{Button: in.Button, Double: in.Count == 2, Modifiers: in.Modifiers, Position: in.Position})
 		})),
-		"check":          action("click", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Check(a.ctx, in.Target, in.On) }),
-		"hover":          action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Hover(a.ctx, in.Target) }),
+		"check": action("click", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Check(a.ctx, in.Target, in.On) }),
+		"hover": action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) {
+			return a.tab.HoverAt(a.ctx, in.Target, in.Position)
+		}),
 		"focus":          action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Focus(a.ctx, in.Target) }),
 		"blur":           action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.Blur(a.ctx, in.Target) }),
 		"scrollIntoView": action("hover", func(a *asking, in inputArgs) (cdp.Outcome, error) { return a.tab.ScrollIntoView(a.ctx, in.Target) }),

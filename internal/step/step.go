@@ -8,6 +8,8 @@ type Step struct {
 	Call
 	// Expect makes Call an assertion about On, and Not turns that round.
 	Expect, Not bool
+	// Until makes the call repeat, with pauses, until that is visible.
+	Until Chain
 	// Script is a function of the page, which takes the place of a call.
 	Script Function
 	// Note says how the step falls short of what was done. It may be all there is.
@@ -18,7 +20,7 @@ type Step struct {
 type Call struct {
 	Method string
 	// Args and the values of Options are nil, bool, int, float64, string, List,
-	// Object, Chain, Regexp, Function, Written or Env.
+	// Object, Point, Chain, Regexp, Function, Written or Env.
 	Args    List
 	Options Object
 }
@@ -36,6 +38,8 @@ type (
 		Key   string
 		Value any
 	}
+	// Point is a position in an element.
+	Point struct{ X, Y float64 }
 	// Regexp is a JavaScript regular expression.
 	Regexp struct{ Source, Flags string }
 	// Function is the source of a JavaScript function.
@@ -122,6 +126,7 @@ func Strings(texts []string) List {
 // Map returns a copy of the step in which change has replaced each plain value.
 func (s Step) Map(change func(any) any) Step {
 	s.On, s.Call = mapValue(s.On, change).(Chain), s.Call.Map(change)
+	s.Until = mapValue(s.Until, change).(Chain)
 	s.Script, s.Note = change(s.Script).(Function), change(s.Note).(string)
 	return s
 }

@@ -77,7 +77,7 @@ func effectOf(tool string) effect {
 	switch name := strings.TrimPrefix(tool, "browser_"); name {
 	case "snapshot", "find", "read", "console_messages", "network_requests", "network_request":
 		return reads
-	case "navigate", "navigate_back", "navigate_forward", "reload", "tabs", "hover", "resize", "wait_for":
+	case "navigate", "navigate_back", "navigate_forward", "reload", "tabs", "hover", "scroll", "select_text", "resize", "wait_for":
 		return moves
 	case "click", "drag", "drop", "type", "press_key", "fill_form", "select_option", "file_upload", "handle_dialog":
 		return inputs

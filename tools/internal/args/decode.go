@@ -183,7 +183,7 @@ func (p Param) decodeObject(v reflect.Value, raw json.RawMessage, path string) e
 func (p Param) decodeScalar(v reflect.Value, raw json.RawMessage, path string) error {
 	text := string(raw)
 	wrong := func(want string) error { return fmt.Errorf("%s must be %s, not %s", path, want, Excerpt(raw)) }
-	if IsNull(raw) || raw[0] == '{' || raw[0] == '[' || raw[0] == '"' && json.Unmarshal(raw, &text) != nil {
+	if IsNull(raw) || raw[0] == '{' || raw[0] == '[' || p.Strict && raw[0] != '"' || raw[0] == '"' && json.Unmarshal(raw, &text) != nil {
 		return wrong("of type " + p.schema(v.Type()).Type)
 	}
 	word := strings.TrimSpace(text)

@@ -14,16 +14,17 @@ import (
 //
 //	arg:"name[,required]"  help:"…"  enum:"a,b"  default:"a"  min:"0"  max:"9"
 //	null:"a" is the value that an explicit null stands for
+//	strict:"true" takes only a string, where a number would be misread
 //	doc:"…" is for the reference alone, and costs a model no tokens
 type Param struct {
-	Name, Help, Doc string
-	Required        bool
-	Enum            []string
-	Default, Null   string
-	Min, Max        *float64
-	Index           []int
-	Type            reflect.Type
-	Fields          []Param // of the struct that it lists or points to
+	Name, Help, Doc  string
+	Required, Strict bool
+	Enum             []string
+	Default, Null    string
+	Min, Max         *float64
+	Index            []int
+	Type             reflect.Type
+	Fields           []Param // of the struct that it lists or points to
 }
 
 // ParamsOf returns the arguments that a struct declares.
@@ -35,6 +36,7 @@ func ParamsOf(t reflect.Type) []Param {
 			continue
 		}
 		p := Param{Help: f.Tag.Get("help"), Doc: f.Tag.Get("doc"), Default: f.Tag.Get("default"), Null: f.Tag.Get("null"), Index: f.Index, Type: f.Type}
+		p.Strict = f.Tag.Get("strict") != ""
 		p.Name, p.Required = strings.CutSuffix(tag, ",required")
 		if enum := f.Tag.Get("enum"); enum != "" {
 			p.Enum = strings.Split(enum, ",")

@@ -4,6 +4,7 @@ import { CONTROL, afterRender, boxesOf, deepHit, encloses, flatParent, hasWords,
 import { isOpen } from './hidden.js';
 import { listening } from './listeners.js';
 import { api, elementOf, idOf } from './registry.js';
+import { scrollToPoint } from './scroll.js';
 import { LIVE, allAnimations, motion, noteMutations, observer, watch } from './watch.js';
 
 /** @typedef {{x: number, y: number}} Point */
@@ -142,8 +143,26 @@ function* pointsOf(surface) {
   }
 }
 
-/** @param {Element} el @param {Element} surface @returns {Aim} */
-function findPoint(el, surface) {
+/** What positions count from: the top left inside the border. @param {Element} el @returns {Point} */
+export function cornerOf(el) {
+  const { x, y } = el.getBoundingClientRect();
+  return { x: x + el.clientLeft, y: y + el.clientTop };
+}
+
+/** @param {Element} el @param {Point} position @returns {Point} */
+const pointAt = (el, position) => ({ x: cornerOf(el).x + position.x, y: cornerOf(el).y + position.y });
+
+/** @param {Element} el @param {Element} surface @param {Point} position @returns {Aim} */
+function checkPosition(el, surface, position) {
+  const point = pointAt(surface, position), hit = deepHit(point.x, point.y);
+  if (reaches(el, surface, hit)) return { point };
+  const beside = !boxesOf(surface).some((r) => point.x >= r.left && point.x < r.right && point.y >= r.top && point.y < r.bottom);
+  return beside ? { problem: 'beside' } : hit ? obstacle(surface, hit) : { problem: 'outside' };
+}
+
+/** @param {Element} el @param {Element} surface @param {Point | null} [position] the only point that will do @returns {Aim} */
+function findPoint(el, surface, position) {
+  if (position) return checkPosition(el, surface, position);
   // The middle of a clickable card may be a button that does something else.
   const picky = surface.matches(`label,${CONTROL}`) || listening.has(surface) || getComputedStyle(surface).cursor === 'pointer';
   /** @type {Aim} */
@@ -188,11 +207,11 @@ const ALIGNMENTS = ['center', 'end', 'start'];
 
 /**
  * @param {number} id
- * @param {{enabled: boolean, hit: boolean, align: number, arm: boolean}} needs
+ * @param {{enabled: boolean, hit: boolean, align: number, arm: boolean, position: Point | null}} needs
  * align, when not negative, picks a scroll that the enclosing frames need; with arm, a scroll begins the action
  * @returns {Promise<Aim>}
  */
-api.aim = async (id, { enabled, hit, align, arm }) => {
+api.aim = async (id, { enabled, hit, align, arm, position }) => {
   watch(document);
   const el = elementOf(id);
   const surface = surfaceOf(el);
@@ -207,16 +226,18 @@ api.aim = async (id, { enabled, hit, align, arm }) => {
     if (arm) api.arm();
     const boxed = getComputedStyle(surface).display === 'contents' ? surface.firstElementChild ?? flatParent(surface) : imageOf(surface) ?? surface;
     boxed?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+    if (position) scrollToPoint(surface, () => pointAt(surface, position));
   };
   if (align >= 0) scroll(ALIGNMENTS[align % ALIGNMENTS.length]);
   // A press would scroll the whole select into view, from under the pointer.
   if (el instanceof HTMLOptionElement) el.closest('select')?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
-  let aim = findPoint(el, surface);
+  let aim = findPoint(el, surface, position);
+  if (aim.problem === 'beside') return aim;
   if (!hit && (aim.problem === 'covered' || aim.problem === 'untouchable') && !isClipped(surface)) aim = { point: pointsOf(surface).next().value ?? undefined };
   for (const block of ALIGNMENTS) {
     if (aim.point) break;
     scroll(block);
-    aim = findPoint(el, surface);
+    aim = findPoint(el, surface, position);
     if (!hit && !aim.point) aim = { point: pointsOf(surface).next().value ?? undefined, problem: 'outside' };
   }
   if (aim.point) delete aim.problem;

@@ -2,12 +2,13 @@
 // The guard checks again as the press arrives, and swallows it if it would
 // land on anything else. Its listeners are the window's first.
 
-import { isDisabled, isTextField, reaches, surfaceOf } from './actionability.js';
+import { cornerOf, isDisabled, isTextField, reaches, surfaceOf } from './actionability.js';
 import { closedRoots, deepHit, encloses, isShown, members, nearest } from './dom.js';
-import { noteInput } from './evidence.js';
-import { FIELD, holdsFocus } from './fields.js';
+import { evidence, noteInput } from './evidence.js';
+import { FIELD, fieldOf, holdsFocus, kindOf, valueOf } from './fields.js';
 import { checkKey, forgetKeys } from './keys.js';
-import { api, nodeOf } from './registry.js';
+import { api, elementOf, nodeOf } from './registry.js';
+import { motion, noteMutations, observer } from './watch.js';
 
 /**
  * @typedef {object} Guard
@@ -33,7 +34,7 @@ let carried = null;
 const neighboursOf = (el) => [el.parentElement, el.previousElementSibling, el.nextElementSibling];
 
 // Should Go never end a guard, a person at a headed browser gets the mouse back.
-const GUARD_MS = 30000;
+export const GUARD_MS = 30000;
 
 /** @param {Event} event */
 export function swallow(event) {
@@ -125,6 +126,14 @@ api.dragState = () => {
   const native = over instanceof HTMLElement && (over.isContentEditable || over.matches('input,textarea'));
   const moved = !!dragstart && !!carried && neighboursOf(carried.el).some((el, i) => el !== carried?.place[i]);
   return { overdue, moved, started: !!dragstart && !dragstart.defaultPrevented, accepted: !!dragover?.defaultPrevented || native, dropped: !!drop };
+};
+
+/** What a drag may change about an element. See pose in Go. @param {number} id */
+api.pose = (id) => {
+  noteMutations(observer.takeRecords());
+  const el = elementOf(id), field = fieldOf(el);
+  const { x, y, width, height } = surfaceOf(el).getBoundingClientRect();
+  return { box: { x, y, width, height }, corner: cornerOf(el), rest: JSON.stringify([valueOf(field, kindOf(field)), motion.latest, evidence.answeredAt]) };
 };
 
 api.beginInput = () => {

@@ -263,13 +263,14 @@ func TestToolList(t *testing.T) {
 	if err := decoder.Decode(&list); err != nil {
 		t.Fatal(err)
 	}
+	own := []string{"browser_batch", "browser_read", "browser_scroll", "browser_select_text"}
 	for _, tool := range list.Tools {
 		tool.InputSchema.check(t, tool.Name)
 		if hints := tool.Annotations; tool.Description == "" || hints.Title == "" || hints.ReadOnlyHint == nil || hints.DestructiveHint == nil {
 			t.Errorf("%s lacks a description or an annotation", tool.Name)
 		}
 		wanted, known := playwrightArguments[strings.TrimPrefix(tool.Name, "browser_")]
-		if !known && tool.Name != "browser_batch" && tool.Name != "browser_read" {
+		if !known && !slices.Contains(own, tool.Name) {
 			t.Errorf("%s should not be listed", tool.Name)
 		}
 		for name := range strings.FieldsSeq(wanted) {
@@ -278,7 +279,7 @@ func TestToolList(t *testing.T) {
 			}
 		}
 	}
-	if want := len(playwrightArguments) + 2; len(list.Tools) != want {
+	if want := len(playwrightArguments) + len(own); len(list.Tools) != want {
 		t.Errorf("%d tools are listed, want %d", len(list.Tools), want)
 	}
 	a.Fail("route", args{"pattern": "**"}, "--caps network")

@@ -244,17 +244,17 @@ class Locator extends Scope {
 
   /** Scrolls to the element, and returns the point in it that options name. @param {Options} options */
   async _point(options, at = options.position) {
-    await (options.force ? this.scrollIntoViewIfNeeded(options) : this._act('hover', {}, options));
+    await (options.force ? this.scrollIntoViewIfNeeded(options) : this._act('hover', { position: at }, options));
     const box = await this.boundingBox();
     if (!box) throw new Error(`${this} is not visible`);
     return /** @type {const} */ ([box.x + (at?.x ?? box.width / 2), box.y + (at?.y ?? box.height / 2)]);
   }
   /** @param {Options} [options] */
   async click(options = {}) {
-    const { button, clickCount: count = 1, modifiers = [...this._page.keyboard._held] } = options;
+    const { button, position, clickCount: count = 1, modifiers = [...this._page.keyboard._held] } = options;
     if (options.trial) return this._ready({ timeout: this._page._limit(options) }, 'visible', 'enabled');
-    if (!options.force && !options.position && count <= 2 && !(options.delay >= 200)) return this._act('click', { button, count, modifiers }, options);
-    if (modifiers.length) unsupported('a modifier together with force, position, clickCount or delay');
+    if (!options.force && count <= 2 && !(options.delay >= 200)) return this._act('click', { button, count, modifiers, position }, options);
+    if (modifiers.length) unsupported('a modifier together with force, clickCount or delay');
     await this._page.mouse.click(...await this._point(options), options);
   }
   /** @param {Options} [options] */
@@ -262,7 +262,7 @@ class Locator extends Scope {
   /** @param {Options} [options] */
   async hover(options = {}) {
     refuse(options, 'trial');
-    await (options.force || options.position ? this._page.mouse.move(...await this._point(options)) : this._act('hover', {}, options, ['visible']));
+    await (options.force ? this._page.mouse.move(...await this._point(options)) : this._act('hover', { position: options.position }, options, ['visible']));
   }
   /** @param {Locator} target @param {Options} [options] */
   async dragTo(target, options = {}) {
