@@ -2,8 +2,16 @@
 // Playwright MCP and by bare CDP, and prints throughput and server memory as
 // Markdown. Run it from the repository root. All traffic stays on loopback.
 //
-// It exits with 1 if one of axwright's flows fails or sees another's state, or
-// if a target is missed at the largest number of sessions.
+// A flow is a new MCP session and seven calls: navigate, type twice, click,
+// snapshot, evaluate and close. It fails if the page's state is wrong or shows
+// another flow's task, cookie or storage. Server memory is the highest resident
+// size of the server process, without its browsers. The floor is the same input
+// and checks by bare CDP, each flow in a browser context of its own, with no
+// server and no snapshot.
+//
+// It exits with 1 if one of axwright's flows fails, and unless at the largest
+// number of sessions axwright has twice Playwright MCP's throughput, or 85% of
+// the floor's, in a quarter of Playwright MCP's memory.
 package main
 
 import (
