@@ -1,5 +1,7 @@
 // Says which parts of a large page a search has to read, from all that a line
-// of a snapshot can take its words from.
+// of a snapshot can take its words from: text, attributes, values and generated
+// content. It looks for a word that every match must have. With no such word, too
+// many places or no match, Go reads the whole tree.
 
 import { flatChildren, flatParent, lineage, members } from './dom.js';
 import { mayBeOmitted } from './facts.js';

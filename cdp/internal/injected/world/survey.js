@@ -1,6 +1,13 @@
 // Finds the elements that the style sheets may have restyled since the last
 // scan. A mutation shows most. For the rules that depend on more, such as hover
 // and siblings, what they match now is compared with what they matched then.
+//
+// A rule is watched only if it sets a property that the scan reads, or a variable
+// behind one, and the page has its tags and classes. All of a document or shadow
+// root is read if its rules have changed, or if it has @scope, a sheet that cannot
+// be had, or too many watched rules. The text of another origin's sheet comes from
+// the network log. The hook reports edited rules, which leave no mutation record,
+// and a sheet whose cssRules the page has taken is compared at every scan.
 
 import { members, shadowOf } from './dom.js';
 import { UNREADABLE, foreign, summariesOf, usedVariables } from './rules.js';
