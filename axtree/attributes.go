@@ -56,7 +56,8 @@ func attributes(n *Node, fact *Fact[BackendID], invisible bool) string {
 	add(fact.Draggable, "draggable")
 	add(fact.Hidden != nil && n.synthetic, "aria-hidden")
 	add(invisible && (n.interactive || n.Role == roleFrame), "invisible")
-	if fact.Looks != "" && state&(Checked|Pressed) == 0 {
+	// A tick adds nothing to a state that says the same.
+	if fact.Looks != "" && (state&(Checked|Pressed) == 0 || !strings.HasSuffix(fact.Looks, "icon")) {
 		add(true, "looks=", Quote(Clip(clean(fact.Looks), 60)))
 	}
 	hint := fact.Hint

@@ -57,6 +57,7 @@ type scope struct {
 	invisible    bool
 	preformatted bool
 	inControl    bool
+	deleted      bool // its role says that it is struck
 }
 
 func (b *builder) content(r *Raw, s scope) []*Node {
@@ -91,7 +92,8 @@ func (b *builder) visit(r *Raw, f *flow, s scope, inList bool) {
 	switch r.Role {
 	case "StaticText":
 		if !ignored && !s.invisible && (r.Backend != 0 || !bullet(r.Name)) {
-			f.write(b.doc, r, cmp.Or(b.facts[r.Backend], noFact).Apart)
+			fact := cmp.Or(b.facts[r.Backend], noFact)
+			f.write(b.doc, r, fact.Apart, marks{unseen: fact.Unseen, struck: fact.Struck && !s.deleted})
 		}
 		return
 	case "LineBreak":
@@ -106,6 +108,7 @@ func (b *builder) visit(r *Raw, f *flow, s scope, inList bool) {
 		return
 	}
 	s.preformatted = s.preformatted || fact.Preformatted
+	s.deleted = s.deleted || r.Role == "deletion"
 	if s.invisible = s.invisible || fact.Invisible; s.invisible && !control && !b.holdsFrame(r) {
 		b.children(r, f, s)
 		return
@@ -173,5 +176,5 @@ func unwrap(n *Node, f *flow, inList bool) {
 
 func (n *Node) worthALine() bool {
 	return n.Name != "" || n.Text != "" || len(n.Children) > 0 || n.unread || n.interactive || emptyRoles[n.Role] ||
-		n.State&Busy != 0 || n.Role == "img" && n.hint != ""
+		n.State&Busy != 0 || n.hasLooks() || n.Role == "img" && n.hint != ""
 }

@@ -61,7 +61,7 @@ func (c Clue) shortest() int {
 
 // ownWords are those that a snapshot writes of itself: roles and attributes.
 var ownWords = func() string {
-	words := strings.Fields("false level type current sorted rows scrollable clickable draggable aria hidden invisible unseen looks hint")
+	words := strings.Fields("false level type current sorted rows scrollable clickable draggable aria hidden invisible unseen looks highlighted dimmed struck hint")
 	for _, a := range stateAttributes {
 		words = append(words, a.text)
 	}

@@ -78,7 +78,7 @@ func (d *differ) differs(a, b *Node) bool {
 		return true
 	}
 	renamed := a.Name != b.Name && (!a.hideName || !b.hideName)
-	return renamed || a.Role != b.Role || a.Text != b.Text || a.attrs != b.attrs || a.url != b.url || a.placeholder != b.placeholder
+	return renamed || a.Role != b.Role || a.Text != b.Text || a.attrs != b.attrs || a.marks != b.marks || a.url != b.url || a.placeholder != b.placeholder
 }
 
 func (d *differ) compare(a, b *Node) {

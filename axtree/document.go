@@ -104,6 +104,9 @@ type Traits struct {
 	Surface bool `json:"surface"`
 	// Looks says in a few words what only the element's appearance tells.
 	Looks string `json:"looks"`
+	// Unseen is for a text that nobody can read, and Struck for one that is crossed out.
+	Unseen bool `json:"unseen"`
+	Struck bool `json:"struck"`
 
 	InputType   string `json:"type"`
 	Hint        string `json:"hint"`
@@ -116,7 +119,7 @@ type Traits struct {
 }
 
 func (t *Traits) needsLine() bool {
-	return t.Draggable || t.Scrollable || t.Canvas || t.Surface || t.Preformatted || t.Current != ""
+	return t.Draggable || t.Scrollable || t.Canvas || t.Surface || t.Preformatted || t.Current != "" || t.Looks != ""
 }
 
 func (t *Traits) state() (s State) {

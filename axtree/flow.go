@@ -12,10 +12,14 @@ type flow struct {
 	divider string
 }
 
-// write adds a piece of text; apart says that a gap comes before it.
-func (f *flow) write(doc *Document, r *Raw, apart bool) {
+// write adds a piece of text; apart says that a gap comes before it. Text with
+// other marks starts a line of its own.
+func (f *flow) write(doc *Document, r *Raw, apart bool, m marks) {
+	if f.open != nil && f.open.marks != m && strings.TrimSpace(r.Name) != "" {
+		f.flush()
+	}
 	if f.open == nil {
-		f.open = &Node{Key: Key{Doc: doc.ID}, Role: roleText, noRef: true, raw: r, doc: doc}
+		f.open = &Node{Key: Key{Doc: doc.ID}, Role: roleText, noRef: true, marks: m, raw: r, doc: doc}
 	}
 	switch so := f.text.String(); {
 	case so == "" || r.Name == "":

@@ -25,6 +25,7 @@ type Node struct {
 	Children []*Node
 
 	attrs       string
+	marks       marks
 	url         string
 	placeholder string
 	hint        string // what the page suggests for a control with no name

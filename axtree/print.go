@@ -49,7 +49,7 @@ func (p *printer) start(prefix string, depth int) {
 }
 
 func (p *printer) key(n *Node, extra string) string {
-	rest := n.attrs
+	rest := n.brackets()
 	if n.State&Focused != 0 {
 		rest += " [active]"
 	}

@@ -1,6 +1,7 @@
 package axtree
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -76,8 +77,11 @@ func countLines(nodes []*Node) (lines int) {
 }
 
 func (n *Node) standsOut() bool {
-	return n.State&(Focused|Selected|Checked|Pressed|Invalid) != 0 || strings.Contains(n.attrs, "[current") || strings.Contains(n.attrs, "[looks=")
+	return n.State&(Focused|Selected|Checked|Pressed|Invalid) != 0 || strings.Contains(n.attrs, "[current") || notableLooks.MatchString(n.attrs)
 }
+
+// notableLooks are those of the few. Every row may have a dot or a bar.
+var notableLooks = regexp.MustCompile(`\[looks="[^"]*\b(icon|highlighted|red)\b`)
 
 // resembles reports whether n is a shape like other: it shows no text, and any
 // label of its own is a number or a date. Icons that differ by a word do not.

@@ -67,13 +67,13 @@ func (n *Node) matches(pattern *regexp.Regexp) bool {
 		}
 	}
 	if n.Role == roleText {
-		return false
+		return n.hasLooks() && pattern.MatchString(n.brackets())
 	}
 	line := n.Role
 	if name != "" {
 		line += ` "` + name + `"`
 	}
-	return pattern.MatchString(line + n.attrs)
+	return pattern.MatchString(line + n.brackets())
 }
 
 func printMatches(root *Node, matches []*Node, q Query) Output {

@@ -9,6 +9,7 @@ import (
 
 // tidy makes n say nothing twice, and puts a lone text on n's own line.
 func tidy(n *Node) {
+	liftMarks(n)
 	if len(n.Children) == 1 && (paragraphRoles[n.Role] || n.Role == roleGeneric && n.synthetic) && !n.unread {
 		if p := n.Children[0]; p.Role == "paragraph" && p.Name == "" && p.attrs == "" && !p.unread && p.State&Focused == 0 {
 			n.absorb(p)
@@ -34,7 +35,8 @@ func tidy(n *Node) {
 			n.absorb(c)
 		}
 	}
-	if len(n.Children) == 1 && n.Children[0].plainText() && n.Text == "" && !n.unread {
+	// A mark on a line with a name would seem to be that name's.
+	if len(n.Children) == 1 && n.Children[0].plainText() && n.Text == "" && !n.unread && (n.Name == "" || !n.Children[0].hasLooks()) {
 		n.absorb(n.Children[0])
 	}
 }
@@ -54,6 +56,9 @@ func (n *Node) repeatsChild() bool {
 // absorb replaces n's only child with that child's content.
 func (n *Node) absorb(child *Node) {
 	n.Text, n.touched, n.Children = child.Text, child.touched, child.Children
+	if child.marks != (marks{}) {
+		n.marks = child.marks
+	}
 }
 
 // dropRepeats removes either n's name or the lines that spell it.
@@ -64,6 +69,9 @@ func dropRepeats(n *Node) {
 	}
 	if squeeze(words.String()) != squeeze(n.Name) {
 		n.Children = slices.DeleteFunc(n.Children, func(c *Node) bool {
+			if c.hasLooks() {
+				return false
+			}
 			return c.plainText() && n.interactive && !n.field && holdsPhrase(n.Name, c.Text) ||
 				(c.plainText() || c.Role == "caption") && c.Text == n.Name || c.Role == "img" && c.Name == n.Name && !c.interactive
 		})
@@ -83,7 +91,7 @@ func dropRepeats(n *Node) {
 	}
 	n.touched = n.has(func(c *Node) bool { return c.touched })
 	n.Children = slices.DeleteFunc(n.Children, func(c *Node) bool {
-		return !c.has(func(d *Node) bool { return notable(d) || cellRoles[d.Role] })
+		return !c.has(func(d *Node) bool { return notable(d) || cellRoles[d.Role] || d.hasLooks() })
 	})
 }
 
@@ -125,6 +133,7 @@ func dropLabels(nodes []*Node) []*Node {
 			label = spelling(nodes, name, i, 1)
 		}
 		for j, part := range label {
+			n.marks.struck = n.marks.struck || part.marks.struck && len(label) == 1
 			if part.Role != "link" {
 				label[j] = nil
 			}

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,6 +106,9 @@ func (p *Page) visibleByRole(ctx context.Context, step selector.Step) (*element,
 		if n.Start().Node == 0 || !matchesRole(n, step) && (n.Name != "" || n.Role != step.Value || !step.Text.Match(describe.SpacedWords(n))) {
 			continue
 		}
+		if !n.Interactive() && needsUnseenText(n, step.Text) {
+			continue
+		}
 		el, err := p.elementAt(ctx, n)
 		if err != nil {
 			return nil, err
@@ -114,6 +118,15 @@ func (p *Page) visibleByRole(ctx context.Context, step selector.Step) (*element,
 		}
 	}
 	return nil, nil
+}
+
+// needsUnseenText reports whether n has the text only in words that nobody can read.
+func needsUnseenText(n *axtree.Node, text *selector.Text) bool {
+	words, unseen := cmp.Or(n.Name, describe.SpacedWords(n)), n.UnseenWords()
+	for _, part := range unseen {
+		words = strings.Replace(words, part, "", 1)
+	}
+	return len(unseen) > 0 && !text.Match(words)
 }
 
 // VerifyRole checks that some frame shows an element of that role whose name

@@ -17,6 +17,7 @@ const word = () => `w${serial++}`;
 const all = (css) => roots.filter((r) => r.isConnected).flatMap((r) => [...r.querySelectorAll(css)]).filter((el) => !el.matches('style,link'));
 const HOLDERS = 'div,p,span,li,td,h2,section,label,a,button,b,em,fieldset';
 const CLASSES = 'gone unseen seen loud block inline hand clear tagged box flag dark themed gap row tray far near lit'.split(' ');
+const PAINTS = 'on pale veil night done tiny reader crop alarm lamp'.split(' ');
 
 const fragment = () => pick([
   () => `<p>${word()} <b>${word()}</b></p>`,
@@ -30,12 +31,13 @@ const fragment = () => pick([
   () => `<input type="checkbox" aria-labelledby="${pick(['caption', 'title'])}">`,
   () => `<span class="${pick(['gap', ''])}">${word()}</span><strong>${word()}</strong>`,
   () => `<a href="#"><i class="icon-${pick(['check', 'star'])} ${pick(['unseen', 'clear', 'gone', ''])}"></i> ${word()}</a>`,
+  () => `<i class="dot"></i>`,
   () => `<div class="tray"></div>`,
   () => `<div class="menu"><button>${word()}</button><div class="items">${word()}</div></div>`,
 ])();
 
 const rule = () => pick(['li', 'b', 'h3', 'label span', 'a', 'td:first-child', 'span:hover', '.flag + *', 'p:last-child']) +
-  pick(['{display:none}', '{visibility:hidden}', '{text-transform:capitalize}', `::after{content:"${word()}"}`, '{cursor:pointer}', '{--themed:none}']);
+  pick(['{display:none}', '{visibility:hidden}', '{text-transform:capitalize}', `::after{content:"${word()}"}`, '{cursor:pointer}', '{color:#fff}', '{text-decoration:line-through}', '{--themed:none}']);
 
 const SHADOW_RULES = `.gone{display:none} .themed{display:var(--themed,block)} .flag ~ *{visibility:hidden} div:hover > b{text-transform:uppercase}
   :host(:hover) i{display:none} :host(:focus-within){text-transform:uppercase} :host(.lit) button{display:none} :host-context(.dark) b{display:none}
@@ -73,6 +75,10 @@ const changes = {
   }],
   replaceText: ['span,b,em,i,a', (el) => (el.textContent = word())],
   className: ['*', (el) => el.classList.toggle(pick(CLASSES))],
+  paint: [HOLDERS, (el) => el.classList.toggle(pick(PAINTS))],
+  paintAgain: [HOLDERS, (el) => el.classList.toggle(pick(PAINTS))],
+  unpaint: [PAINTS.map((name) => `.${name}`).join(), (el) => el.classList.remove(...PAINTS)],
+  choose: ['.sizes > *,li', (el) => el.classList.toggle('on')],
   icon: ['i[class*=icon]', (el) => el.classList.toggle(pick(['unseen', 'clear', 'gone']))],
   drawing: ['svg', (el) => el.setAttribute('height', pick([10, 80]))],
   clearClasses: ['.gone,.unseen,.dark,.flag', (el) => el.removeAttribute('class')],

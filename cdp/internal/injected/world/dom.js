@@ -140,15 +140,15 @@ export const squash = (text) => `${text ?? ''}`.replace(/[\u200b\u00ad\ufeff]/g,
 /** @param {string | null | undefined} text */
 export const hasWords = (text) => /[\p{L}\p{N}]/u.test(text ?? '');
 
-/** Rendered text, shadow content included. @param {Node} node @param {(el: Element) => boolean} [skip] @returns {string} */
-export function shownText(node, skip) {
-  if (node instanceof Text) return node.data;
+/** Rendered text, shadow content included. @param {Node} node @param {(el: Element) => boolean} [skip] @param {(text: Text) => boolean} [skipText] @returns {string} */
+export function shownText(node, skip, skipText) {
+  if (node instanceof Text) return skipText?.(node) ? ' ' : node.data;
   if (!(node instanceof Element) || node instanceof HTMLTextAreaElement) return '';
   if (node instanceof HTMLBRElement) return '\n';
   const { display, visibility } = getComputedStyle(node);
   if (display === 'none' || skip?.(node)) return '';
   let text = '';
-  for (const child of renderedChildren(node)) if (visibility === 'visible' || child instanceof Element) text += shownText(child, skip);
+  for (const child of renderedChildren(node)) if (visibility === 'visible' || child instanceof Element) text += shownText(child, skip, skipText);
   return display.startsWith('inline') || display === 'contents' ? text : `\n${text}\n`;
 }
 

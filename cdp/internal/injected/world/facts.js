@@ -7,6 +7,7 @@ import { PHRASE_TAGS, isOpenSeam, seamsOf } from './gaps.js';
 import { MAX_DEFERRED_NODES, MAX_HIDDEN_NODES, behindOverlay, describeDeferred, describeNode, dialogOver, worthDescribing } from './hidden.js';
 import { hintFor, isPainted, readIcons, switchedOn } from './icons.js';
 import { listening } from './listeners.js';
+import { LooksReview } from './looks.js';
 import { idOf } from './registry.js';
 import { remembered } from './walk.js';
 /** @import { readStyle } from './styles.js' */
@@ -50,6 +51,7 @@ export class FactGatherer {
   ariaHidden = [];
   /** The children of elements that content-visibility keeps from being rendered yet. @type {Element[]} */
   deferred = [];
+  looks = new LooksReview();
 
   /** @param {Document | ShadowRoot} root */
   enter(root) {
@@ -214,21 +216,26 @@ export class FactGatherer {
       this.of(el).invisible = true;
       return { ...inside, clip: { fact: this.of(el), positioned: position !== 'static' } };
     }
+    if (!/auto|scroll/.test(overflowY)) this.looks.crop(el);
     const tall = el.scrollHeight > el.clientHeight + 1, wide = el.scrollWidth > el.clientWidth + 1;
     if ((tall && /auto|scroll/.test(overflowY)) || (wide && /auto|scroll/.test(overflowX))) this.of(el).scrollable = true;
     return tall || wide ? { ...inside, scrolled: true } : inside;
   }
 
-  finish() {
+  /** @param {boolean} everything the walk has left nothing out */
+  finish(everything) {
+    const marks = this.looks.finish(everything);
     /** @type {Element[]} */
     const behind = [];
     for (const el of this.ariaHidden.filter(worthDescribing)) {
       if (behindOverlay(el)) behind.push(el);
-      else this.of(el).hidden = describeNode(el, { left: MAX_HIDDEN_NODES });
+      else this.of(el).hidden = describeNode(el, { left: MAX_HIDDEN_NODES, marks });
     }
     const budget = { left: MAX_DEFERRED_NODES };
     for (const el of this.deferred) this.of(el).hidden ??= describeDeferred(el, budget);
     for (const [el, looks] of switchedOn((item) => members(item).matches(CONTROL) || this.facts.get(item)?.clickable)) this.of(el).looks ??= looks;
+    // An icon that tells a state says it better than a colour.
+    for (const [node, mark] of marks) this.facts.set(/** @type {Element} */ (node), { ...mark, ...this.facts.get(/** @type {Element} */ (node)) });
     if ([...this.facts.values()].some((fact) => fact.draggable)) for (const el of emptyBoxes()) this.surface(el, 'empty box');
     const dialog = dialogOver(behind);
     if (dialog) this.of(dialog).modal = true;
@@ -237,7 +244,7 @@ export class FactGatherer {
     const facts = [];
     for (const [el, fact] of this.facts) {
       if (!Object.keys(fact).length) continue;
-      const stands = fact.clickable || fact.draggable || fact.scrollable || fact.control || fact.hidden || fact.canvas || fact.surface;
+      const stands = fact.clickable || fact.draggable || fact.scrollable || fact.control || fact.hidden || fact.canvas || fact.surface || fact.looks;
       if (stands && !usable(el)) continue;
       if (fact.invisible && !stands && !el.firstChild && !shadowOf(el) && !/^(img|iframe|input|select|textarea)$/.test(el.localName)) continue;
       if (fact.hidden || ((stands || fact.invisible || fact.glyph || fact.current) && mayBeOmitted(el))) Object.assign(fact, placeOf(el, !!fact.hidden, !!stands));

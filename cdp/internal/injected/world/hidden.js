@@ -81,10 +81,10 @@ export function describeDeferred(el, budget) {
   return { node: idOf(el), role: 'generic', children: [{ role: 'StaticText', name: `${start}… (not rendered yet: hover to scroll to it)` }] };
 }
 
-/** @param {Node} node @param {{left: number}} budget @returns {object | null} */
+/** @param {Node} node @param {{left: number, marks?: Map<Node, unknown>}} budget with the texts that have facts @returns {object | null} */
 export function describeNode(node, budget) {
   if (budget.left-- <= 0) return null;
-  if (node instanceof Text) return { role: 'StaticText', name: node.data };
+  if (node instanceof Text) return { node: budget.marks?.has(node) ? idOf(node) : 0, role: 'StaticText', name: node.data };
   if (!(node instanceof Element) || members(node).matches('style,script,defs')) return null;
   const { display, visibility } = getComputedStyle(node);
   if (display === 'none' || visibility !== 'visible') return null;

@@ -5,6 +5,7 @@ import { deepQuery, flatChildren, flatParent, members, renderedChildren, shownTe
 import { ICON_FONT, awaitsReveal, offCanvas } from './facts.js';
 import { isOpenSeam, seamBetween } from './gaps.js';
 import { decorative } from './hidden.js';
+import { Sight } from './legibility.js';
 import { takesPassword } from './query.js';
 import { api, elementOf, idOf } from './registry.js';
 
@@ -16,6 +17,7 @@ const MAX_SPAN = 50;
 class MarkdownWriter {
   /** @type {number[]} */
   frames = [];
+  sight = new Sight();
 
   /** @param {Element} el */
   content(el) {
@@ -42,7 +44,8 @@ class MarkdownWriter {
       const up = flatParent(node);
       const style = up && getComputedStyle(up);
       if (style?.visibility !== 'visible') return '';
-      const text = node.data.replace(/[\u0000\u0001\ue000-\uf8ff]/g, '').replace(/[\\`*[\]<]|(?<!\w)_|_(?!\w)/g, '\\$&');
+      const text = escapeMarkdown(node.data);
+      if (this.sight.hides(node)) return ` ${unseenMarkdown(text)} `;
       return (style.whiteSpace.startsWith('pre') ? text : text.replace(/\s+/g, ' ')).replace(/^(\s*)(#+ |[-+] |>|~~~|---)/gm, '$1\\$2');
     }
     if (!(node instanceof Element)) return '';
@@ -70,8 +73,8 @@ class MarkdownWriter {
       case 'b': case 'strong': return marked('**');
       case 'i': case 'em': return marked('*');
       case 'del': case 's': return marked('~~');
-      case 'code': case 'kbd': case 'samp': return el.querySelector('a[href]') ? this.content(el) : codeSpan(shownText(el));
-      case 'pre': return codeBlock(/** @type {HTMLElement} */ (el));
+      case 'code': case 'kbd': case 'samp': return el.querySelector('a[href]') || this.hasUnseen(el) ? this.content(el) : codeSpan(shownText(el));
+      case 'pre': return this.hasUnseen(el) ? this.partlyUnseenCode(el) : codeBlock(el, /** @type {HTMLElement} */ (el).innerText);
       case 'dt': return el.querySelector('b,strong') ? this.content(el) : marked('**');
       case 'a': return this.link(el);
       case 'img': return imageMarkdown(/** @type {HTMLImageElement} */ (el));
@@ -85,6 +88,17 @@ class MarkdownWriter {
       case 'style': case 'script': case 'title': case 'defs': return '';
       default: return this.content(el);
     }
+  }
+
+  /** @param {Element} el */
+  hasUnseen(el) {
+    return shownText(el, undefined, (text) => this.sight.hides(text)) !== shownText(el);
+  }
+
+  /** What cannot be read follows the block, so that it is not taken for its code. @param {Element} pre */
+  partlyUnseenCode(pre) {
+    const unseen = shownText(pre, undefined, (text) => !this.sight.hides(text));
+    return `${codeBlock(pre, shownText(pre, undefined, (text) => this.sight.hides(text)).replace(/^\n/, ''))}\n\n${unseenMarkdown(escapeMarkdown(unseen))}`;
   }
 
   /** @param {Element} el */
@@ -145,6 +159,12 @@ class MarkdownWriter {
   }
 }
 
+/** @param {string} text */
+const escapeMarkdown = (text) => text.replace(/[\u0000\u0001\ue000-\uf8ff]/g, '').replace(/[\\`*[\]<]|(?<!\w)_|_(?!\w)/g, '\\$&');
+
+/** A page cannot end or forge this, as its own brackets are escaped. @param {string} escaped */
+const unseenMarkdown = (escaped) => `[unseen: ${squash(escaped)}]`;
+
 /** What keeps two nodes from reading as one word or number. @param {Node} before @param {Node} after */
 function divider(before, after) {
   const seam = seamBetween(before, after);
@@ -165,9 +185,9 @@ function codeSpan(code) {
   return text && fence + pad + text + pad + fence;
 }
 
-/** Fenced with tildes, since the reply's own fence is of backticks. @param {HTMLElement} pre */
-function codeBlock(pre) {
-  const text = pre.innerText.replace(/[\0\u0001]/g, '').trimEnd();
+/** Fenced with tildes, since the reply's own fence is of backticks. @param {Element} pre @param {string} code */
+function codeBlock(pre, code) {
+  const text = code.replace(/[\0\u0001]/g, '').trimEnd();
   const fence = '~'.repeat(longerThan(text, /~+/g, 3));
   const language = /\b(?:language|lang)-([\w+-]+)/.exec(`${pre.className} ${pre.firstElementChild?.className}`)?.[1] ?? '';
   return text && `${fence}${language}\n${text.replace(/$/gm, CODE_MARK)}\n${fence}`;

@@ -4,18 +4,17 @@
 import { api } from './registry.js';
 import { LATE } from './scan.js';
 import { parseSelectors, unnest } from './selectors.js';
-import { NO_TEXT } from './styles.js';
 import { SURVEY_FROM, pageSize } from './survey.js';
 /** @import { Selector } from './selectors.js' */
 
 /** The properties that a scan reads, and those that can change them. */
-const TRACKED = /(?:^|; )(display|float|content|visibility|text-transform|interactivity|content-visibility|cursor|position|opacity|overflow|all)(?:-x|-y|-block|-inline)?: ([^;]*)/g;
+const TRACKED = /(?:^|; )(display|float|content|visibility|text-transform|interactivity|content-visibility|cursor|position|opacity|overflow|all|color|-webkit-text-fill|fill|background|font|text-decoration|text-indent|transform|scale|clip)(?:-x|-y|-block|-inline|-color|-image|-size|-line|-path)?: ([^;]*)/g;
 const DEFINITION = /(?:^|; )(--[^\s:]+):([^;]*)/g;
 
 /**
  * @typedef {object} Declarations
  * @property {boolean} tracked they set a tracked property
- * @property {boolean} generates they may generate text
+ * @property {boolean} generates they may generate text or a box
  * @property {string[]} defines the custom properties that they set
  * @property {boolean} contained they apply by a container query
  *
@@ -53,7 +52,7 @@ function readDeclarations(text, sets) {
     sets.add(property);
     variablesIn(value).forEach(useVariable);
     found.tracked = true;
-    found.generates ||= property === 'content' && !NO_TEXT.test(value);
+    found.generates ||= property === 'content' && !/^(none|normal|"[\ue000-\uf8ff]+")$/.test(value);
   }
   for (const [, name, value] of text.includes('--') ? text.matchAll(DEFINITION) : []) {
     found.defines.push(name);

@@ -2,13 +2,14 @@
 // style sheet, an inline style or the browser's own could have set it.
 
 import { lastScan } from './scan.js';
+import { DOT_GLYPH, drawnParts } from './shapes.js';
 import { changes } from './watch.js';
 /** @import { Survey } from './survey.js' */
 
 /** Elements on which the browser's own sheet sets none of the optional properties. */
 export const PLAIN_TAGS = new Set('div span p td th tr tbody thead li ul ol dl dt dd h1 h2 h3 h4 h5 h6 code pre em strong b i section'.split(' '));
 
-export const NO_TEXT = /^(none|normal|"[\s\ue000-\uf8ff]*")$/;
+const NO_TEXT = /^(none|normal|"[\s\ue000-\uf8ff]*")$/;
 
 /**
  * The part of an element's computed style that a scan uses.
@@ -40,6 +41,7 @@ export function readStyle(style, sets, cursor) {
 export function pseudoLook(el, which) {
   const style = getComputedStyle(el, which);
   const { content } = style;
+  if (content === '""' || DOT_GLYPH.test(content)) drawnParts.set(el, [...drawnParts.get(el) ?? [], which]);
   if (NO_TEXT.test(content)) return '';
   // A counter's value depends on other elements, and cannot be read.
   return content + style.display + style.visibility + (content.includes('counter') && changes.any ? lastScan.number : '');

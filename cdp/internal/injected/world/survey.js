@@ -241,7 +241,7 @@ function matcherOf(selectors) {
 function reachOf(summaries) {
   const live = summaries.map(liveRulesOf);
   const sets = new Set(summaries.flatMap((summary) => [...summary.sets]));
-  const keyless = matcherOf(['[style]', '[hidden]', '[inert]', '[popover]', ...live.flatMap((rules) => rules.keyless)]);
+  const keyless = matcherOf(['[style]', '[bgcolor]', '[hidden]', '[inert]', '[popover]', ...live.flatMap((rules) => rules.keyless)]);
   /** @type {Map<string, boolean>} */
   const byClasses = new Map();
   /** @param {string} key */

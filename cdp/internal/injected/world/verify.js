@@ -3,6 +3,7 @@
 import { isToggle } from './actionability.js';
 import { CONTROL, deepQuery, isShown, members, nearest, shownText, squash } from './dom.js';
 import { awaitsReveal } from './facts.js';
+import { Sight } from './legibility.js';
 import { takesPassword, textMatcher } from './query.js';
 import { api, elementOf, idOf } from './registry.js';
 
@@ -13,12 +14,16 @@ function isFaded(el) {
 }
 
 /** The text that a person can read in an element. @param {Element} el */
-const legibleText = (el) => (nearest(el, isFaded) ? '' : shownText(el, isFaded));
+function legibleText(el) {
+  const sight = new Sight();
+  return nearest(el, isFaded) ? '' : shownText(el, isFaded, (text) => sight.hides(text));
+}
 
 /** @param {number} id */
 api.shown = (id) => {
   const el = elementOf(id);
   if (nearest(el, isFaded) && !members(el).matches(CONTROL)) return false;
+  if (new Sight().hidesAll(el)) return false;
   // A styled checkbox hides its input, and the options of a closed list have no box.
   const standIns = el instanceof HTMLOptionElement ? [el.closest('select')] : isToggle(el) ? [.../** @type {HTMLInputElement} */ (el).labels ?? []] : [];
   return isShown(el) || (getComputedStyle(el).display !== 'none' && standIns.some((other) => other && isShown(other)));

@@ -7,6 +7,7 @@ import { FactGatherer, NOTABLE, TELLING, TOP_LEVEL } from './facts.js';
 import { mayStandApart } from './gaps.js';
 import { listening } from './listeners.js';
 import { controlState, lastScan, queryIn } from './scan.js';
+import { drawnParts } from './shapes.js';
 import { PLAIN_TAGS, pseudoLook, readStyle } from './styles.js';
 import { liveScopes, surveySheets } from './survey.js';
 import { CHILDREN, MAX_RESTYLED, SUBTREE, changes, markDirty, possibleHosts, watch } from './watch.js';
@@ -117,7 +118,8 @@ export function walkPage(everything) {
     if (paths && flags & MOVED) memos.delete(el);
 
     const computed = record?.computed ?? getComputedStyle(el);
-    const style = unchanged?.style ?? readStyle(computed, flags & (INLINE_STYLE | OTHER_SHEETS) || !PLAIN_TAGS.has(tag) ? null : sheets.sets, around.cursor);
+    const sets = flags & (INLINE_STYLE | OTHER_SHEETS) || !PLAIN_TAGS.has(tag) ? null : sheets.sets;
+    const style = unchanged?.style ?? readStyle(computed, sets, around.cursor);
     const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : undefined;
     const open = style.display !== 'none' && style.contentVisibility !== 'hidden';
     let look = style.display + style.signature;
@@ -125,6 +127,7 @@ export function walkPage(everything) {
     if (style.contentVisibility === 'auto') look += el.firstElementChild?.checkVisibility({ contentVisibilityAuto: true });
     let generated = unchanged?.generated;
     if (generated === undefined || generated.includes('counter')) {
+      drawnParts.delete(el);
       generated = open && (flags & OTHER_SHEETS || !sheets.mayGenerate || sheets.mayGenerate(el)) ? pseudoLook(el, '::before') + pseudoLook(el, '::after') : '';
     }
     look += generated;
@@ -156,6 +159,7 @@ export function walkPage(everything) {
       record.state ??= controlState(el);
     }
     if (!open) return record;
+    if (!unchanged) gather.looks.changed.set(el, sets);
 
     const inside = gather.visit(el, tag, style, style.display, around);
     // Facts are gathered anew each time, and many depend on layout.
@@ -182,14 +186,14 @@ export function walkPage(everything) {
   lastScan.related = scopes.flatMap((root) => queryIn(root, RELATED));
   changes.inserted = new WeakSet();
   changes.restyled.clear();
-  return gather.finish();
+  return gather.finish(!paths);
 }
 
 /** @param {Element} el */
 const isTelling = (el) => members(el).matches(TELLING);
 
 /** @param {Element} el */
-const hasOwnStyle = (el) => el.hasAttribute('style') || el.hasAttribute('hidden') || el.hasAttribute('popover') || el.hasAttribute('inert');
+const hasOwnStyle = (el) => el.hasAttribute('style') || el.hasAttribute('bgcolor') || el.hasAttribute('hidden') || el.hasAttribute('popover') || el.hasAttribute('inert');
 
 /** Declarative closed roots pass the hook by. @param {Element} el @param {string} tag */
 function mayHideShadow(el, tag) {
