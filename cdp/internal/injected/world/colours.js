@@ -1,8 +1,4 @@
-// Reads colours, as they will be once their transitions end, and names them.
-
-import { nearest } from './dom.js';
-import { seen } from './walk.js';
-import { allAnimations } from './watch.js';
+// Parses, blends and names colours.
 
 /** @typedef {[number, number, number, number]} Colour red, green and blue up to 255, and alpha up to 1 */
 
@@ -98,38 +94,3 @@ export function colourName(colour) {
   if (!exact) return everydayName(colour);
   return EVERYDAY_COLOURS.split(' ').includes(exact) ? exact : `${everydayName(colour)} ${exact}`;
 }
-
-/** @typedef {'color' | 'fill' | 'stroke' | 'backgroundColor' | 'borderBottomColor' | 'borderLeftColor' | 'borderTopColor' | 'boxShadow' | 'outlineColor' | 'opacity' | 'fontSize' | 'transform' | 'scale' | 'clipPath'} Animatable */
-
-/** Reads styles at one moment. No reply waits for a colour to fade, so what is animated counts with its last value. */
-export class FinalStyles {
-  /** @type {Map<Element, Record<string, unknown>>} */
-  ends = new Map();
-
-  constructor() {
-    for (const { effect, playState } of allAnimations()) {
-      if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) continue;
-      const ends = this.ends.get(effect.target) ?? {};
-      for (const [property, value] of Object.entries(effect.getKeyframes().at(-1) ?? {})) ends[(effect.pseudoElement ?? '') + property] = value;
-      this.ends.set(effect.target, ends);
-    }
-  }
-
-  /** @param {Element} el @param {CSSStyleDeclaration} style its own, or its pseudo-element's @param {Animatable} property */
-  value(el, style, property, pseudo = '') {
-    if (!this.ends.size) return style[property];
-    const now = style[property], end = this.ends.get(el)?.[pseudo + property];
-    if (end !== undefined || !/^(color|fill|stroke|fontSize)$/.test(property)) return `${end ?? now}`;
-    const source = nearest(el, (up) => this.ends.get(up)?.[property] ?? this.ends.get(up)?.color);
-    const inherited = source && (this.ends.get(source)?.[property] === undefined ? 'color' : property);
-    return source && inherited && getComputedStyle(source)[inherited] === now ? `${this.ends.get(source)?.[inherited]}` : now;
-  }
-
-  /** @param {Element} el @param {CSSStyleDeclaration} style @param {Animatable} property */
-  colour(el, style, property, pseudo = '') {
-    return parseColour(this.value(el, style, property, pseudo));
-  }
-}
-
-/** @param {Element} el */
-export const computedOf = (el) => seen.get(el)?.computed ?? getComputedStyle(el);

@@ -1,7 +1,9 @@
 // Tells whether text that is rendered can be read.
 
-import { FinalStyles, blend, colourDistance, computedOf, parseColour } from './colours.js';
+import { blend, colourDistance, parseColour } from './colours.js';
 import { CONTROL, deepQuery, flatChildren, flatParent, hasWords, isShown, lineage, members, nearest, rectsOfContents, shownText } from './dom.js';
+import { seen } from './walk.js';
+import { allAnimations } from './watch.js';
 /** @import { Colour } from './colours.js' */
 
 /** In pixels. */
@@ -11,6 +13,41 @@ export const MIN_CONTRAST = 20;
 /** What a larger box cuts off is usually reached by a scroll bar that the page draws itself. */
 const MAX_CROP = 100;
 const MAX_UNDERLAYS = 300;
+
+/** @typedef {'color' | 'fill' | 'stroke' | 'backgroundColor' | 'borderBottomColor' | 'borderLeftColor' | 'borderTopColor' | 'boxShadow' | 'outlineColor' | 'opacity' | 'fontSize' | 'transform' | 'scale' | 'clipPath'} Animatable */
+
+/** Reads styles at one moment. No reply waits for a colour to fade, so what is animated counts with its last value. */
+class FinalStyles {
+  /** @type {Map<Element, Record<string, unknown>>} */
+  ends = new Map();
+
+  constructor() {
+    for (const { effect, playState } of allAnimations()) {
+      if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) continue;
+      const ends = this.ends.get(effect.target) ?? {};
+      for (const [property, value] of Object.entries(effect.getKeyframes().at(-1) ?? {})) ends[(effect.pseudoElement ?? '') + property] = value;
+      this.ends.set(effect.target, ends);
+    }
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style its own, or its pseudo-element's @param {Animatable} property */
+  value(el, style, property, pseudo = '') {
+    if (!this.ends.size) return style[property];
+    const now = style[property], end = this.ends.get(el)?.[pseudo + property];
+    if (end !== undefined || !/^(color|fill|stroke|fontSize)$/.test(property)) return `${end ?? now}`;
+    const source = nearest(el, (up) => this.ends.get(up)?.[property] ?? this.ends.get(up)?.color);
+    const inherited = source && (this.ends.get(source)?.[property] === undefined ? 'color' : property);
+    return source && inherited && getComputedStyle(source)[inherited] === now ? `${this.ends.get(source)?.[inherited]}` : now;
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {Animatable} property */
+  colour(el, style, property, pseudo = '') {
+    return parseColour(this.value(el, style, property, pseudo));
+  }
+}
+
+/** @param {Element} el */
+export const computedOf = (el) => seen.get(el)?.computed ?? getComputedStyle(el);
 
 /**
  * What an element and its ancestors do to the text in it.
@@ -30,6 +67,8 @@ export class Sight extends FinalStyles {
   measured = new Set();
   /** Which properties some rule may set on an element; null for any. @type {(el: Element) => Set<string> | null} */
   setsOn = () => null;
+  /** The styles that a scan has just read. @type {(el: Element) => Pick<CSSStyleDeclaration, 'display' | 'position' | 'opacity' | 'overflowX' | 'overflowY'> | undefined} */
+  known = () => undefined;
 
   /** @param {Element | null} el @returns {Layer} */
   layer(el) {
@@ -42,7 +81,7 @@ export class Sight extends FinalStyles {
   /** @param {Element} el @param {Layer} under @returns {Layer} */
   stack(el, under) {
     const style = computedOf(el), sets = this.setsOn(el);
-    const { display, position, opacity: fading, overflowX, overflowY } = this.basics(el, style);
+    const { display, position, opacity: fading, overflowX, overflowY } = this.known(el) ?? style;
     if (display === 'contents') return under;
     let { backdrop, ground, opacity, scale, crop, struck } = under;
     // What is wholly transparent is left out, or is about to fade in.
@@ -66,11 +105,6 @@ export class Sight extends FinalStyles {
       }
     }
     return { backdrop, ground, opacity, scale, crop, struck };
-  }
-
-  /** @param {Element} _ @param {CSSStyleDeclaration} style @returns {Pick<CSSStyleDeclaration, 'display' | 'position' | 'opacity' | 'overflowX' | 'overflowY'>} */
-  basics(_, style) {
-    return style;
   }
 
   /** @param {Element} el @param {CSSStyleDeclaration} style */

@@ -18,14 +18,6 @@ let measuredLast = new Set();
 /** The boxes that cut off their content at the last scan, with their measures. @type {Map<Element, string>} */
 let cropsLast = new Map();
 
-/** Sees through the styles that the walk has just read. */
-class ScanSight extends Sight {
-  /** @param {Element} el @param {CSSStyleDeclaration} style */
-  basics(el, style) {
-    return seen.get(el)?.style ?? style;
-  }
-}
-
 export class LooksReview {
   /** Those to look at, each with the properties that may be set on it. @type {Map<Element, Set<string> | null>} */
   changed = new Map();
@@ -53,7 +45,8 @@ export class LooksReview {
       for (const el of [...cropsLast.keys(), ...this.crops.keys()]) if (cropsLast.get(el) !== this.crops.get(el)) this.addSubtree(el);
       for (const el of measuredLast) if (!this.changed.has(el) && isRendered(el)) this.changed.set(el, null);
     }
-    const sight = new ScanSight();
+    const sight = new Sight();
+    sight.known = (el) => seen.get(el)?.style;
     sight.setsOn = (el) => this.changed.get(el) ?? null;
     for (const el of this.changed.keys()) {
       const marks = marksOf(el, sight);

@@ -2,9 +2,9 @@
 // shapes of a drawing.
 
 import { isToggle } from './actionability.js';
-import { CLEAR, blend, colourDistance, colourName, computedOf, everydayName, isNeutral } from './colours.js';
+import { CLEAR, blend, colourDistance, colourName, everydayName, isNeutral } from './colours.js';
 import { flatParent, hasWords, members, nearest, shadowOf } from './dom.js';
-import { MIN_CONTRAST } from './legibility.js';
+import { MIN_CONTRAST, computedOf } from './legibility.js';
 import { inlinePaint, isPointedAt, isPressable, markupOf, ownMarkup } from './standout.js';
 /** @import { Colour } from './colours.js' */
 /** @import { Sight } from './legibility.js' */
@@ -16,6 +16,8 @@ export const DOT_GLYPH = /^"?\s*[●⬤■]\s*"?$/;
 const MIN_DOT = 5, MAX_DOT = 24, MAX_SWATCH = 100;
 /** A drawing with more is a chart or an illustration, and a smaller one is an icon. */
 const MAX_SHAPES = 24, MIN_DRAWING = 48;
+/** A smaller shape among others is a tick or part of a legend. */
+const MIN_SHAPE = 14;
 /** @type {Record<string, string>} */
 const SHAPE_NAMES = { circle: 'circle', ellipse: 'ellipse', rect: 'rectangle', polygon: 'polygon', path: 'shape', line: 'line', polyline: 'line' };
 
@@ -80,7 +82,7 @@ function trackLooks(track, inner, sight) {
   const style = computedOf(inner);
   if (!sight.colour(inner, style, 'backgroundColor')[3] && style.backgroundImage === 'none') return '';
   const outer = members(track).getBoundingClientRect(), box = members(inner).getBoundingClientRect(), trackStyle = computedOf(track);
-  if (outer.height < 2 || outer.height > 48 || box.height < outer.height / 2) return '';
+  if (sight.value(track, trackStyle, 'opacity') === '0' || outer.height < 2 || outer.height > 48 || box.height < outer.height / 2) return '';
   if (!sight.colour(track, trackStyle, 'backgroundColor')[3] && trackStyle.borderTopWidth === '0px' && trackStyle.boxShadow === 'none') return '';
   if (inner.getAnimations().some((animation) => animation.effect?.getTiming().iterations === Infinity)) return '';
   if (outer.width < 3 * outer.height) {
@@ -102,7 +104,7 @@ function shapeLooks(shape, sight) {
   if (!pressable && !(basic && (alone || isDiagram(svg)))) return '';
   const style = computedOf(shape), { backdrop } = sight.layer(svg), box = shape.getBoundingClientRect();
   const paint = [shape.localName.endsWith('line') ? CLEAR : sight.colour(shape, style, 'fill'), sight.colour(shape, style, 'stroke')].find((colour) => colour[3] > 0.3);
-  if (!paint || Math.max(box.width, box.height) < MIN_DOT || shape.closest('defs,clipPath,mask,pattern,marker,symbol') || +style.fillOpacity < 0.1) return '';
+  if (!paint || Math.max(box.width, box.height) < (pressable || alone ? MIN_DOT : MIN_SHAPE) || shape.closest('defs,clipPath,mask,pattern,marker,symbol') || +style.fillOpacity < 0.1) return '';
   const colour = blend(paint, backdrop);
   if (!pressable && (alone ? isNeutral(everydayName(colour)) : colourDistance(colour, backdrop) <= MIN_CONTRAST || shape.parentElement?.matches('g:has(> text)'))) return '';
   const corners = shape instanceof SVGPolygonElement ? shape.points.length : 0;

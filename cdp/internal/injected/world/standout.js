@@ -2,9 +2,9 @@
 // paint both differ from those of its like, or from its own before a click.
 // Hover, focus and zebra stripes change only the paint.
 
-import { CLEAR, blend, colourDistance, computedOf, everydayName, isNeutral, parseColour } from './colours.js';
+import { CLEAR, blend, colourDistance, everydayName, isNeutral, parseColour } from './colours.js';
 import { CONTROL, flatParent, hasWords, isShown, lineage, members, shadowOf, squash } from './dom.js';
-import { Sight } from './legibility.js';
+import { Sight, computedOf } from './legibility.js';
 import { listening } from './listeners.js';
 import { POINTED } from './selectors.js';
 import { drawnParts } from './shapes.js';
@@ -17,7 +17,7 @@ const PASSING_WORD = anyWord('hover(ed)?|focus(ed|visible)?|ripple|odd|even|alt|
 const VARIANT_WORD = anyWord('primary|secondary|danger|destructive|cta|submit|default|brand|accent|head(er|ing)?|title|divider|separator');
 const ERROR_WORD = anyWord('error|invalid|danger|bad|wrong|red');
 /** The states that the tree has. */
-const DECLARED = '[aria-selected=true],[aria-checked=true],[aria-pressed=true],[aria-expanded=true],[aria-current]:not([aria-current=false]),:disabled,[aria-disabled=true]';
+const DECLARED = '[aria-selected=true],[aria-checked=true],[aria-pressed=true],[aria-expanded=true],button[aria-expanded],[aria-current]:not([aria-current=false]),:disabled,[aria-disabled=true]';
 const MAX_KINDS = 40;
 
 /** @param {Element} el */
@@ -58,7 +58,7 @@ function partsOf(item) {
 }
 
 /** @param {Element} item */
-export const markupOf = (item) => partsOf(item).map(ownMarkup).join('');
+export const markupOf = (item) => partsOf(item).map(ownMarkup).join('') + (isPageNumber(item) ? ' current' : '');
 
 /** Utility classes with a colon are for other states. @param {string} markup */
 const tokensOf = (markup) => [...new Set(markup.replace(/([a-z])([A-Z])/g, '$1-$2').split(/\s+/))].filter((token) => token && !PASSING_WORD.test(token) && !/^(active|group-\w+|data-\[.*\]):/.test(token)).sort();
@@ -78,7 +78,7 @@ export const isPointedAt = (el) => members(el).matches(POINTED);
 
 /** @param {Element} item */
 export const declaresState = (item) => partsOf(item).some((el) => members(el).matches(DECLARED) || (el instanceof HTMLLabelElement && el.control?.matches(':checked,:disabled'))) ||
-  !!members(item).querySelector(':scope > input:checked,:scope > * > input:checked');
+  !!members(item).querySelector(':scope > input:checked,:scope > * > input:checked,[aria-current]:not([aria-current=false])');
 
 /**
  * @typedef {object} Paint
@@ -93,7 +93,9 @@ export const declaresState = (item) => partsOf(item).some((el) => members(el).ma
 
 /** @param {Element} item @param {Sight} sight @returns {Paint} */
 function paintOf(item, sight) {
-  const parts = partsOf(item), inner = parts[parts.length - 1];
+  const parts = partsOf(item), words = squash(item.textContent);
+  // A part that has only some of the words is no measure of the rest.
+  const inner = parts.findLast((part) => part.localName === 'a' || squash(part.textContent) === words) ?? item;
   const last = (inner.localName === 'tr' || inner.localName === 'svg' ? inner.firstElementChild : null) ?? inner;
   const around = sight.layer(flatParent(item)), { backdrop: fill, opacity } = sight.layer(last), style = computedOf(last);
   const inks = last instanceof SVGElement ? [sight.colour(last, style, 'fill'), sight.colour(last, style, 'stroke')] : [sight.colour(last, style, 'color')];
@@ -150,28 +152,40 @@ function stateWords(paint, usual, chosen) {
  * Siblings with the same markup, or several such that are painted alike.
  * @typedef {{keys: string[], tokens: string[], items: Element[], paints: Paint[]}} Kind
  *
- * What is known of a parent's children, by their tokens.
+ * What is known of a family, by their tokens.
  * @typedef {object} History
  * @property {Map<string, Paint[]>} paints with neither pointer nor focus on them
  * @property {Map<string, string>} words for when no sibling is left to differ
- * @property {boolean} switched a child's markup has changed since it was clicked
+ * @property {Set<string>} switched those that a click has given or taken
  */
-/** @type {WeakMap<Element, History>} */
+/** @type {WeakMap<Element, Map<string, History>>} */
 const histories = new WeakMap();
 
-/** The children that could be each other's like. @param {Element} parent @returns {Element[][]} */
+/** The present page of a paginator is often no link. @param {Element} el */
+const isPageNumber = (el) => /^(span|strong|b|em)$/.test(el.localName) && !el.firstElementChild && /^\s*\d+\s*$/.test(el.textContent ?? '') &&
+  [el.previousElementSibling, el.nextElementSibling].some((link) => link?.localName === 'a' && /^\s*\d+\s*$/.test(link.textContent ?? ''));
+
+/** What an element has in common with its like, or '' if it has none. @param {Element} el @param {string} tag */
+function familyOf(el, tag) {
+  if (/^(li|tr|svg)$/.test(tag)) return tag;
+  if (isPageNumber(el)) return 'a a';
+  const pressable = partsOf(el).find(isPressable);
+  if (pressable) return `${tag} ${pressable.localName}`;
+  if (tag === 'td') return '';
+  return /^(span|i)$/.test(tag) && !el.firstElementChild && !hasWords(el.textContent) ? 'symbol' : `${tag}.${el.classList[0] ?? ''}`;
+}
+
+/** The children that could be each other's like. @param {Element} parent */
 function familiesIn(parent) {
   /** @type {Map<string, Element[]>} */
   const families = new Map();
   for (let el = (shadowOf(parent) ?? members(parent)).firstElementChild; el; el = members(el).nextElementSibling) {
     const tag = el.localName;
-    if (seen.get(el)?.open === false || !/^(li|tr|a|button|label|div|span|i|svg|td|article|p|strong|b|.*-.*)$/.test(tag)) continue;
-    // The present page of a paginator is often no link.
-    const family = /^(li|tr|svg)$/.test(tag) ? tag : partsOf(el).some(isPressable) ? 'pressable' :
-      tag === 'td' ? '' : /^(span|strong|b)$/.test(tag) && /^\s*\d+\s*$/.test(el.textContent ?? '') && parent.querySelector(':scope > a') ? 'pressable' : `${tag}.${el.classList[0] ?? ''}`;
+    if (seen.get(el)?.open === false || !/^(li|tr|a|button|label|div|span|i|svg|td|article|p|strong|b|em|.*-.*)$/.test(tag)) continue;
+    const family = familyOf(el, tag);
     if (!families.get(family)?.push(el) && family) families.set(family, [el]);
   }
-  return [...families.values()].filter((items) => items.length > 1);
+  return [...families].filter(([, items]) => items.length > 1);
 }
 
 /** @param {Element[]} items @param {string[]} markups @param {History} history @param {Sight} sight @returns {Kind[]} */
@@ -211,15 +225,18 @@ function usualKind(kinds) {
 /** Whether a kind departs from the usual by a state, and not by design. @param {Kind} kind @param {Kind} usual @param {Element[]} items @param {number} kinds @param {History} history */
 function isState(kind, usual, items, kinds, history) {
   const extra = extraTokens(kind, usual), lacking = extraTokens(usual, kind);
-  if (saysChosen(extra)) return true;
+  const pressable = partsOf(kind.items[0]).some(isPressable), listed = pressable || /^(li|tr)$/.test(items[0].localName);
+  if (saysChosen(extra)) return listed || items.length > 2 || !lacking.length;
   if (kinds > 3 || (!extra.length && !lacking.length)) return false;
-  if (history.switched) return true;
-  const own = new Set(kind.items), pressable = partsOf(kind.items[0]).some(isPressable);
+  if (kind.keys.some((key) => history.switched.has(key)) && usual.keys.some((key) => history.switched.has(key))) return true;
+  const own = new Set(kind.items);
   if (items.length > 3 && !pressable && items.every((item, i) => !i || own.has(item) !== own.has(items[i - 1]))) return false; // stripes
   if ([...extra, ...lacking].some((token) => VARIANT_WORD.test(token)) && !lacking.some((token) => token.includes('outline'))) return false;
   const added = !lacking.length && extra.length === 1;
-  if (pressable || /^(li|tr)$/.test(items[0].localName)) return added || (items.length > 2 && (usual.items.length > 1 || kinds === 2));
-  return items.length > 2 && kinds === 2 && (added || isRating(items)) && (usual.tokens.length > 0 || isDimmer(kind.paints[0], usual.paints[0]) || isRating(items));
+  // Of two, either may be in other type for emphasis.
+  const [paint] = kind.paints, boxed = !samePaint({ ...paint, ink: usual.paints[0].ink, type: usual.paints[0].type }, usual.paints[0]);
+  if (listed) return items.length > 2 ? added || usual.items.length > 1 || kinds === 2 : added && (boxed || isDimmer(paint, usual.paints[0]));
+  return items.length > 2 && kinds === 2 && (added || isRating(items)) && (usual.tokens.length > 0 || isDimmer(paint, usual.paints[0]) || isRating(items));
 }
 
 /** Whether the items are one symbol repeated. @param {Element[]} items */
@@ -229,17 +246,29 @@ const isRating = (items) => items.length >= 3 && items.length <= 10 && !hasWords
 /** @param {Element} item */
 const symbolOf = (item) => item.querySelector('[d],[points],use')?.outerHTML.match(/ (d|points|(xlink:)?href)="[^"]*/)?.[0] ?? getComputedStyle(item, '::before').content.replace(/^(none|"")$/, '');
 
+/** @param {Element} parent @param {string} name @param {Element[]} family @returns {History} */
+function historyOf(parent, name, family) {
+  const known = histories.get(parent) ?? new Map();
+  const history = known.get(name) ?? { paints: new Map(), words: new Map(), switched: new Set() };
+  histories.set(parent, known.set(name, history));
+  for (const item of family.length > MAX_KINDS ? [] : family) {
+    const clicked = partsOf(item).find(hasSwitched);
+    if (!clicked) continue;
+    const outer = partsOf(item).slice(0, partsOf(item).indexOf(clicked)).map(ownMarkup).join('');
+    history.switched.add(keyOfMarkup(item)).add(tokensOf(`${outer} ${firstLooks.get(clicked)?.key}`).join(' '));
+  }
+  return history;
+}
+
 /** The looks of those children that stand out from their like. @param {Element} parent @param {Sight} sight @returns {[Element, string][]} */
 export function standoutsIn(parent, sight) {
   /** @type {[Element, string][]} */
   const found = [];
-  for (const family of familiesIn(parent)) {
+  for (const [name, family] of familiesIn(parent)) {
     const markups = family.map((item) => (family.length > MAX_KINDS ? remembered(item, markupOf) : markupOf(item)));
-    if (!histories.has(parent) && markups.every((markup) => markup === markups[0])) continue;
+    if (!histories.get(parent)?.has(name) && markups.every((markup) => markup === markups[0])) continue;
     if (isProse(parent)) break;
-    const history = histories.get(parent) ?? { paints: new Map(), words: new Map(), switched: false };
-    histories.set(parent, history);
-    history.switched ||= family.some((item) => partsOf(item).some(hasSwitched));
+    const history = historyOf(parent, name, family);
     const kinds = kindsOf(family, markups, history, sight), usual = usualKind(kinds), rating = isRating(family);
     // Swatches and icons differ by design, and are told by their own colours.
     if (!usual || (!rating && !family.some((item) => hasWords(item.textContent)) && !kinds.some((kind) => saysChosen(extraTokens(kind, usual))))) continue;
@@ -285,8 +314,9 @@ for (const type of ['pointerover', 'pointerdown', 'keydown']) addEventListener(t
 export function switchedLooks(el, sight) {
   const first = firstLooks.get(el);
   if (!first || !hasSwitched(el) || declaresState(el) || members(el).matches('[aria-expanded],[aria-pressed],[aria-selected],[aria-checked],[aria-haspopup]')) return '';
-  if ([...lineage(el)].slice(1, 4).some((up) => histories.get(up)?.words.values().some(Boolean))) return '';
   const key = keyOfMarkup(el);
+  const told = (/** @type {History} */ { words }) => words.get(key) || words.get(first.key);
+  if ([...lineage(el)].slice(1, 4).some((up) => histories.get(up)?.values().some(told))) return ''; // by its family
   // The first paint was read under the pointer, and only another such can be compared with it.
   if (!first.words.has(key) && isPointedAt(el)) {
     const paint = paintOf(el, sight), chosen = saysChosen(key.split(' '));

@@ -19,7 +19,9 @@ func TestAriaHidden(t *testing.T) {
     - paragraph: Ends soon
     - generic [clickable]: More
     - button "Claim"
-  - paragraph: Price $5
+  - paragraph:
+    - text: Price
+    - text [unseen]: $5
   - paragraph:
     - text: Only
     - generic [aria-hidden]: 42 items

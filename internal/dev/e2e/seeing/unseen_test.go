@@ -28,7 +28,8 @@ const unseenPage = `<style>.reader { position: absolute; width: 1px; height: 1px
 
 func TestUnreadableTextIsMarked(t *testing.T) {
 	bothSizes(t, func(a *browsertest.Agent, tail string) {
-		page := bare(a.Open(unseenPage + tail))
+		a.Open(unseenPage + tail)
+		page := bare(a.Do("snapshot", args{"maxBytes": 0}))
 		read := a.Do("read", nil)
 		for name := range strings.FieldsSeq("white layers clear faint size scale reader path indent below aside middle code") {
 			page.Has("[unseen]: Lost " + name)
