@@ -316,7 +316,7 @@ export function switchedLooks(el, sight) {
   if (!first || !hasSwitched(el) || declaresState(el) || members(el).matches('[aria-expanded],[aria-pressed],[aria-selected],[aria-checked],[aria-haspopup]')) return '';
   const key = keyOfMarkup(el);
   const told = (/** @type {History} */ { words }) => words.get(key) || words.get(first.key);
-  if ([...lineage(el)].slice(1, 4).some((up) => histories.get(up)?.values().some(told))) return ''; // by its family
+  if ([...lineage(el)].slice(1, 4).some((up) => [...histories.get(up)?.values() ?? []].some(told))) return ''; // by its family
   // The first paint was read under the pointer, and only another such can be compared with it.
   if (!first.words.has(key) && isPointedAt(el)) {
     const paint = paintOf(el, sight), chosen = saysChosen(key.split(' '));
