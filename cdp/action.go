@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -136,13 +137,20 @@ func (a *action) wait(ctx context.Context, in sequence) error {
 	return nil
 }
 
+// ask makes a call to d, for no longer than it stays and answers.
+func ask[T any](ctx context.Context, d *document, call injected.Call[T]) (T, error) {
+	p := d.frame.page
+	ctx, stop := p.untilNavigation(ctx, d.frame)
+	defer stop()
+	ctx, cancel := p.withShortTimeout(ctx)
+	defer cancel()
+	return call.Do(ctx)
+}
+
 // rendered waits for the next frame of the target's document.
 func (a *action) rendered(ctx context.Context, d *document) error {
-	ctx, stop := a.page.untilNavigation(ctx, d.frame)
-	defer stop()
-	ctx, cancel := a.page.withShortTimeout(ctx)
-	defer cancel()
-	return d.call(ctx, nil, "rendered")
+	_, err := ask(ctx, d, d.script.Rendered())
+	return err
 }
 
 // left reports whether err only says that the action's document has gone.

@@ -8,82 +8,54 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/remedy"
 )
-
-type point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
 
 // Point is so many CSS pixels to the right and down. In an element it counts
 // from the top left, inside the border.
 type Point point
 
 // plus returns the point so many steps away.
-func (p point) plus(step point, count float64) point {
+func plus(p, step point, count float64) point {
 	return point{p.X + step.X*count, p.Y + step.Y*count}
 }
 
-type rect struct {
-	point
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-}
-
-// requirements are what an action requires of its target besides being visible and still.
-type requirements struct {
-	Enabled bool `json:"enabled"`
-	Hit     bool `json:"hit"`
-	// Align picks a scroll position for the sake of enclosing frames; -1 for none.
-	Align int `json:"align"`
-	// Arm makes a scroll the start of the action, as what it loads is an effect too.
-	Arm bool `json:"arm"`
-	// Position is the only point that will do.
-	Position *Point `json:"position"`
-}
-
 var (
-	pressable = requirements{Enabled: true, Hit: true}
-	hoverable = requirements{Hit: true}
-	visible   = requirements{}
+	pressable = injected.Requirements{Enabled: true, Hit: true}
+	hoverable = injected.Requirements{Hit: true}
+	visible   = injected.Requirements{}
 )
 
-func (r requirements) at(position *Point) requirements {
-	r.Position = position
+func withPosition(r injected.Requirements, position *Point) injected.Requirements {
+	r.Position = (*point)(position)
 	return r
 }
 
-// actionability is where the pointer can reach an element, or why it cannot.
+// actionability is an aim and the document that its point and nodes belong to.
 type actionability struct {
-	Problem string  `json:"problem"`
-	Culprit localID `json:"culprit"`
-	// Lasting says that the culprit waits for an answer, as a dialog or a menu does.
-	Lasting bool `json:"lasting"`
-	// Holder is what a person would point at to make the element show.
-	Holder   localID `json:"holder"`
-	Point    point   `json:"point"`
-	Scrolled bool    `json:"scrolled"`
-	doc      *document
+	injected.Aim
+	doc *document
 }
 
 // actionability finds a point of the top viewport at which the pointer reaches e.
-func (e *element) actionability(ctx context.Context, want requirements) (actionability, error) {
+func (e *element) actionability(ctx context.Context, want injected.Requirements) (actionability, error) {
 	p := e.doc.frame.page
 	ctx, cancel := p.withShortTimeout(ctx)
 	defer cancel()
 	var found actionability
 	for want.Align = -1; want.Align < 3; want.Align++ {
-		found = actionability{doc: e.doc}
-		if err := e.call(ctx, &found, "aim", want); err != nil || found.Problem != "" {
+		aim, err := e.doc.script.Aim(e.id, want).Do(ctx)
+		found = actionability{aim, e.doc}
+		if err != nil || found.Problem != "" {
 			return found, err
 		}
 		if found.Scrolled && e.doc.frame != p.frames.main {
 			// The scroll reaches a parent in another process with its next frame.
 			top, err := p.frames.main.document(ctx)
 			if err == nil {
-				err = top.call(ctx, nil, "rendered")
+				err = top.script.Rendered().Run(ctx)
 			}
 			if err != nil {
 				return found, err
@@ -107,14 +79,15 @@ func (e *element) actionability(ctx context.Context, want requirements) (actiona
 // toTop maps a point of d's viewport to the top frame's, and with hit checks
 // that nothing covers it on the way.
 func (d *document) toTop(ctx context.Context, at point, hit bool) (actionability, error) {
-	found := actionability{Point: at, doc: d}
+	found := actionability{injected.Aim{Point: at}, d}
 	for found.Problem == "" && found.doc.frame != d.frame.page.frames.main {
 		owner, err := found.doc.owner(ctx)
 		if err != nil {
 			return found, err
 		}
-		at, found = found.Point, actionability{doc: owner.doc}
-		if err := owner.call(ctx, &found, "throughFrame", at, hit); err != nil {
+		aim, err := owner.doc.script.ThroughFrame(owner.id, found.Point, hit).Do(ctx)
+		found = actionability{aim, owner.doc}
+		if err != nil {
 			return found, err
 		}
 		if found.Problem == "warped" {
@@ -134,7 +107,7 @@ func (e *element) throughWarped(ctx context.Context, at point, hit bool) (action
 	if err != nil {
 		return actionability{}, gone(err)
 	}
-	found := actionability{Point: project(box.Model.Content, at)}
+	found := actionability{Aim: injected.Aim{Point: project(box.Model.Content, at)}}
 	p := e.doc.frame.page
 	if found.doc = read(p.b, func() *document {
 		if root := p.frames.byID[proto.FrameID(e.doc.world.session.target)]; root != nil {
@@ -145,7 +118,7 @@ func (e *element) throughWarped(ctx context.Context, at point, hit bool) (action
 		return found, errGone
 	}
 	if hit && found.doc == e.doc {
-		err = e.call(ctx, &found, "hitFrame", found.Point)
+		err = e.doc.script.HitFrame(e.id, found.Point).Into(ctx, &found.Aim)
 	}
 	return found, err
 }
@@ -169,8 +142,8 @@ func project(q dom.Quad, at point) point {
 
 // rects returns the elements' bounding boxes in the top frame's viewport.
 func (d *document) rects(ctx context.Context, ids ...localID) ([]rect, error) {
-	var boxes []rect
-	if err := d.call(ctx, &boxes, "boxes", ids); err != nil || d.frame == d.frame.page.frames.main {
+	boxes, err := d.script.Boxes(ids).Do(ctx)
+	if err != nil || d.frame == d.frame.page.frames.main {
 		return boxes, err
 	}
 	// Three points give the affine map of the frames around d.
@@ -187,7 +160,7 @@ func (d *document) rects(ctx context.Context, ids ...localID) ([]rect, error) {
 	for i, r := range boxes {
 		wx, wy, hx, hy := ax*r.Width, ay*r.Width, bx*r.Height, by*r.Height
 		corner := point{o.X + ax*r.X + bx*r.Y + min(wx, 0) + min(hx, 0), o.Y + ay*r.X + by*r.Y + min(wy, 0) + min(hy, 0)}
-		boxes[i] = rect{corner, max(wx, -wx) + max(hx, -hx), max(wy, -wy) + max(hy, -hy)}
+		boxes[i] = rect{Point: corner, Width: max(wx, -wx) + max(hx, -hx), Height: max(wy, -wy) + max(hy, -hy)}
 	}
 	return boxes, nil
 }
@@ -211,7 +184,7 @@ const coverGrace = 500 * time.Millisecond
 
 // reach waits until the element can take the pointer, and then runs use, which
 // may itself return a reason to try again.
-func (a *action) reach(ctx context.Context, find finder, want requirements, use func(*element, point) error) error {
+func (a *action) reach(ctx context.Context, find finder, want injected.Requirements, use func(*element, point) error) error {
 	p := a.page
 	began := time.Now()
 	return p.retry(ctx, func() error {

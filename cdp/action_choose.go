@@ -9,6 +9,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/internal/remedy"
 )
 
@@ -53,18 +54,18 @@ func (a *action) leaveList(ctx context.Context, f field) error {
 		if now, ok := a.readBack(ctx, f.el); !ok || !now.Expanded {
 			return nil
 		}
-		f.el.doc.send("blur")
+		f.el.doc.script.Blur().Send()
 		return a.settle(ctx)
 	})
 }
 
 // findOption prefers the label, which is what a snapshot shows.
-func findOption(options []nativeOption, value string) int {
+func findOption(options []injected.NativeOption, value string) int {
 	tidy := strings.Join(strings.Fields(value), " ")
-	for _, match := range []func(nativeOption) bool{
-		func(o nativeOption) bool { return o.Label == tidy },
-		func(o nativeOption) bool { return o.Value == value },
-		func(o nativeOption) bool { return strings.EqualFold(o.Label, tidy) },
+	for _, match := range []func(injected.NativeOption) bool{
+		func(o injected.NativeOption) bool { return o.Label == tidy },
+		func(o injected.NativeOption) bool { return o.Value == value },
+		func(o injected.NativeOption) bool { return strings.EqualFold(o.Label, tidy) },
 	} {
 		if i := slices.IndexFunc(options, match); i >= 0 {
 			return i
@@ -73,7 +74,7 @@ func findOption(options []nativeOption, value string) int {
 	return -1
 }
 
-func (a *action) noOption(ctx context.Context, f field, value string, options []nativeOption) error {
+func (a *action) noOption(ctx context.Context, f field, value string, options []injected.NativeOption) error {
 	text := fmt.Sprintf("%s has no option %s", a.page.label(ctx, f.el), axtree.Quote(axtree.Clip(value, 80)))
 	if len(options) == 0 {
 		return remedy.Snapshot.Errorf("%s: it shows none", text)
@@ -98,7 +99,7 @@ func (a *action) options(ctx context.Context, f field, anyRole bool) ([]*axtree.
 	}
 	lists := []localID{f.Node}
 	if f.Kind != fieldvalue.Listbox {
-		if err := f.el.call(ctx, &lists, "popups"); err != nil {
+		if err := f.el.doc.script.Popups(f.el.id).Into(ctx, &lists); err != nil {
 			return nil, err
 		}
 	}
@@ -148,10 +149,10 @@ func mayBeOption(n *axtree.Node) bool {
 	return n.Words() != "" && (slices.Contains(itemRoles, n.Role) || slices.Contains(plainRoles, n.Role) && !holdsLines)
 }
 
-func describeOptions(options []*axtree.Node) []nativeOption {
-	list := make([]nativeOption, len(options))
+func describeOptions(options []*axtree.Node) []injected.NativeOption {
+	list := make([]injected.NativeOption, len(options))
 	for i, n := range options {
-		list[i] = nativeOption{Label: n.Words(), Value: n.Words()}
+		list[i] = injected.NativeOption{Label: n.Words(), Value: n.Words()}
 	}
 	return list
 }
@@ -273,22 +274,12 @@ func (a *action) suggest(ctx context.Context, f field, value string) error {
 	return a.conclude(unconfirmed("the text was typed, but no option has that name. The field may drop it when the focus leaves."))
 }
 
-// optionState is what an option says of itself.
-type optionState struct {
-	Shown bool `json:"shown"`
-	// Chosen is "true", "false", or empty if it does not say.
-	Chosen string `json:"chosen"`
-	// Toggles says that a click on a chosen option takes the choice back.
-	Toggles  bool `json:"toggles"`
-	Disabled bool `json:"disabled"`
-}
-
 func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, last bool) error {
 	label := option.Words()
 	el, err := a.page.byRef(ctx, option.Ref)
-	var state optionState
+	var state injected.OptionState
 	if err == nil {
-		err = el.call(ctx, &state, "optionState")
+		err = el.doc.script.OptionState(el.id).Into(ctx, &state)
 	}
 	switch {
 	case err != nil: // the list is being drawn again, and find will follow
@@ -308,8 +299,8 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 		}
 		return a.page.byRef(ctx, option.Ref)
 	}
-	var before []string
-	if err := f.el.call(ctx, &before, "choiceText"); err != nil {
+	before, err := f.el.doc.script.ChoiceText(f.el.id).Do(ctx)
+	if err != nil {
 		return err
 	}
 	a.unread = true
@@ -318,12 +309,12 @@ func (a *action) clickOption(ctx context.Context, f field, option *axtree.Node, 
 	}
 	return a.confirm(ctx, f.el, func(now field) verdict {
 		var after []string
-		if f.Kind != fieldvalue.Listbox && now.el.call(ctx, &after, "choiceText") == nil && showsChoice(before, after, label) {
+		if f.Kind != fieldvalue.Listbox && now.el.doc.script.ChoiceText(now.el.id).Into(ctx, &after) == nil && showsChoice(before, after, label) {
 			return happened
 		}
-		var state optionState
+		var state injected.OptionState
 		if el, err := find(ctx); err == nil {
-			_ = el.call(ctx, &state, "optionState") // one that has gone is not shown
+			_ = el.doc.script.OptionState(el.id).Into(ctx, &state) // one that has gone is not shown
 		}
 		quoted := axtree.Quote(axtree.Clip(label, 80))
 		switch {

@@ -11,20 +11,11 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
 type dragData = input.DragData
-
-type dragState struct {
-	// Overdue says that the press was on something draggable, and no drag began.
-	Overdue  bool `json:"overdue"`
-	Started  bool `json:"started"`
-	Accepted bool `json:"accepted"`
-	Dropped  bool `json:"dropped"`
-	// Moved says that the page has given the dragged element another place.
-	Moved bool `json:"moved"`
-}
 
 const (
 	// dragSlop is past the distance at which libraries take a press for a drag.
@@ -87,15 +78,7 @@ func (d *drag) from(ctx context.Context, target string) error {
 // offset is the end of a drag that has no element to end on.
 type offset struct {
 	by, to point
-	before pose
-}
-
-// pose is what a drag may change about an element.
-type pose struct {
-	Box    rect  `json:"box"`
-	Corner point `json:"corner"`
-	// Rest changes with its value, and when the page restyles or rewrites anything.
-	Rest string `json:"rest"`
+	before injected.Pose
 }
 
 // drag is a drag in progress.
@@ -144,9 +127,9 @@ func (d *drag) grab(ctx context.Context, el *element, at point) error {
 		d.claim(ctx, d.end)
 		return d.press(ctx, el, at)
 	}
-	d.end, d.offset.to = el, at.plus(d.offset.by, 1)
+	d.end, d.offset.to = el, plus(at, d.offset.by, 1)
 	d.arm()
-	if err := el.call(ctx, &d.offset.before, "pose"); err != nil {
+	if err := el.doc.script.Pose(el.id).Into(ctx, &d.offset.before); err != nil {
 		return err
 	}
 	corner, err := el.doc.toTop(ctx, d.offset.before.Corner, false)
@@ -164,7 +147,7 @@ func (d *drag) press(ctx context.Context, el *element, at point) error {
 		d.button(in, true)
 		if d.overdue {
 			// The press raises the window, which reports the real mouse. Be first.
-			d.page.input.moveTo(in, at.plus(d.heading, dragSlop/2), "left")
+			d.page.input.moveTo(in, plus(at, d.heading, dragSlop/2), "left")
 		}
 	})
 	if err != nil {
@@ -189,8 +172,8 @@ func (d *drag) step(ctx context.Context, to point) error {
 	if err := d.rendered(ctx, d.start.doc); err != nil || d.data != nil {
 		return err
 	}
-	var state dragState
-	if err := d.start.doc.call(ctx, &state, "dragState"); err != nil {
+	state, err := d.start.doc.script.DragState().Do(ctx)
+	if err != nil {
 		return err
 	}
 	d.overdue = state.Overdue
@@ -222,7 +205,7 @@ func (d *drag) pull(ctx context.Context) error {
 	// Lists swap places once the pointer is past an item's middle.
 	d.heading, d.past = point{dx / length, dy / length}, min(ends[0].Width, ends[0].Height, 24)/8
 	for _, distance := range []float64{dragSlop / 2, dragSlop} {
-		if err := d.step(ctx, from.plus(d.heading, min(distance, reach))); err != nil {
+		if err := d.step(ctx, plus(from, d.heading, min(distance, reach))); err != nil {
 			return err
 		}
 	}
@@ -248,7 +231,7 @@ func (d *drag) destination(ctx context.Context) (point, error) {
 		}
 		return &retryableError{func(ctx context.Context) error { return d.page.obstructed(ctx, d.end, found) }}
 	})
-	return found.Point.plus(d.heading, d.past), err
+	return plus(found.Point, d.heading, d.past), err
 }
 
 func (d *drag) carry(ctx context.Context) error {
@@ -282,8 +265,8 @@ func (d *drag) drop(ctx context.Context) error {
 	var in sequence
 	native := d.data != nil
 	if native {
-		var state dragState
-		if err := d.end.doc.call(ctx, &state, "dragState"); err != nil {
+		state, err := d.end.doc.script.DragState().Do(ctx)
+		if err != nil {
 			return err
 		}
 		if state.Accepted {
@@ -311,11 +294,11 @@ func (d *drag) judge(ctx context.Context, native bool) verdict {
 	}
 	ctx, stop := d.page.untilNavigation(ctx, d.end.doc.frame)
 	defer stop()
-	var state dragState
+	var state injected.DragState
 	switch {
 	case !native && d.offset != nil:
 		return d.judgeOffset(ctx)
-	case !native || d.end.doc.call(ctx, &state, "dragState") != nil || state.Dropped:
+	case !native || d.end.doc.script.DragState().Into(ctx, &state) != nil || state.Dropped:
 		return happened
 	case state.Moved:
 		// Some lists sort while one drags, and need no drop.
@@ -326,12 +309,12 @@ func (d *drag) judge(ctx context.Context, native bool) verdict {
 
 // judgeOffset says how far the element went, which no snapshot shows.
 func (d *drag) judgeOffset(ctx context.Context) verdict {
-	var now pose
-	if d.start.call(ctx, &now, "pose") != nil {
+	now, err := d.start.doc.script.Pose(d.start.id).Do(ctx)
+	if err != nil {
 		return happened // the page has drawn it anew
 	}
 	before := d.offset.before
-	moved := now.Box.plus(before.Box.point, -1)
+	moved := plus(now.Box.Point, before.Box.Point, -1)
 	switch {
 	case now == before:
 		return unconfirmed("the pointer was pressed, moved and released, but the element is where it was and the page shows no change.")

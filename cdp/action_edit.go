@@ -9,23 +9,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
+	"github.com/axwright/axwright/cdp/internal/injected"
 )
 
 // Text is delivered once. What a field needs is found out first, by probes that
 // leave nothing in it, because no second way can know what the first has left.
 
-// caret is the state of a field that has been given the focus.
-type caret struct {
-	Focused  bool `json:"focused"`
-	Whole    bool `json:"whole"` // the field is all of its editor
-	Block    bool `json:"block"` // the field is one paragraph or heading
-	Unknown  bool `json:"unknown"`
-	Selected bool `json:"selected"`
-}
-
 // focus gives a field the focus, and with selectAll selects its content.
-func (a *action) focus(ctx context.Context, f field, selectAll bool) (c caret, err error) {
-	err = f.el.call(ctx, &c, "focusField", selectAll)
+func (a *action) focus(ctx context.Context, f field, selectAll bool) (c injected.Caret, err error) {
+	err = f.el.doc.script.FocusField(f.el.id, selectAll).Into(ctx, &c)
 	if err == nil && !c.Focused {
 		err = fmt.Errorf("%s did not keep the focus, so it got no keys. Close any open dialog, or click the field first", a.page.label(ctx, f.el))
 	}
@@ -74,7 +66,7 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 		return err
 	}
 	// Chrome miscounts new paragraphs, and leaves the caret short of the end.
-	if err := f.el.doc.call(ctx, nil, "caretToEnd"); !left(err) {
+	if err := f.el.doc.script.CaretToEnd().Run(ctx); !left(err) {
 		return err
 	}
 	return nil
@@ -142,7 +134,7 @@ func (a *action) editProxy(ctx context.Context, e *entry, last bool) error {
 	// Code editors indent and close brackets as one types, but not on a paste.
 	var takesPaste bool
 	if e.text != "" {
-		if err := f.el.call(ctx, &takesPaste, "paste", ""); err != nil {
+		if err := f.el.doc.script.Paste(f.el.id, "").Into(ctx, &takesPaste); err != nil {
 			return err
 		}
 	}
@@ -155,7 +147,7 @@ func (a *action) editProxy(ctx context.Context, e *entry, last bool) error {
 	var in sequence
 	switch {
 	case takesPaste:
-		return a.deliver(last, func() error { return f.el.call(ctx, nil, "paste", e.text) })
+		return a.deliver(last, func() error { return f.el.doc.script.Paste(f.el.id, e.text).Run(ctx) })
 	case e.text != "":
 		a.page.input.insertText(&in, e.text)
 	case replaces:
@@ -174,13 +166,13 @@ func (a *action) offerKey(ctx context.Context, e *entry, last bool) (rest string
 		e.streamed = e.before.OneLine
 		return e.text, nil
 	}
-	if err := d.call(ctx, nil, "watchKey", !e.added); err != nil {
+	if err := d.script.WatchKey(!e.added).Run(ctx); err != nil {
 		return "", err
 	}
 	if err := a.wait(ctx, a.page.input.character(first)); err != nil {
 		return "", err
 	}
-	if err := d.call(ctx, &e.streamed, "keyWasTaken"); err != nil {
+	if err := d.script.KeyWasTaken().Into(ctx, &e.streamed); err != nil {
 		return "", err
 	}
 	if !e.streamed && !e.added {

@@ -105,7 +105,7 @@ func (o operands) arguments(ctx context.Context, w world) ([]*runtime.CallArgume
 	pending := make([]rpc.Pending[dom.ResolveNodeResult], len(o.ids))
 	for i, id := range o.ids {
 		pending[i] = rpc.Send(o.doc.rpc(), dom.ResolveNode, dom.ResolveNodeParams{
-			BackendNodeID: proto.BackendNodeID(o.doc.backend(id)), ExecutionContextID: w.id, ObjectGroup: evaluateGroup,
+			BackendNodeID: proto.BackendNodeID(o.doc.script.Backend(id)), ExecutionContextID: w.id, ObjectGroup: evaluateGroup,
 		})
 	}
 	var nodes []*runtime.CallArgument

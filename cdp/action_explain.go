@@ -19,12 +19,8 @@ func (p *Page) label(ctx context.Context, el *element) string {
 		refs.MarkShown([]*axtree.Node{n})
 		return n.Label()
 	}
-	var about struct {
-		Tag    string `json:"tag"`
-		Text   string `json:"text"`
-		Hidden bool   `json:"hidden"`
-	}
-	if el.call(ctx, &about, "describe") != nil {
+	about, err := el.doc.script.Describe(el.id).Do(ctx)
+	if err != nil {
 		return "the element"
 	}
 	label := "<" + axtree.Inline(axtree.Clip(about.Tag, 60)) + ">"

@@ -10,54 +10,25 @@ import (
 	"unicode/utf16"
 
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/internal/remedy"
 )
 
-// field is the state of the control that an element is, labels or wraps.
+// field is a control and its state.
 type field struct {
-	Node     localID         `json:"node"`
-	Kind     fieldvalue.Kind `json:"kind"`
-	Type     string          `json:"type"`
-	Value    string          `json:"value"`
-	ReadOnly bool            `json:"readonly"`
-	Secret   bool            `json:"secret"`
-	Focused  bool            `json:"focused"`
-	Popup    bool            `json:"popup"`
-	Expanded bool            `json:"expanded"`
-	List     bool            `json:"list"`
-	// MaxLength is 0 for no limit.
-	MaxLength int            `json:"maxLength"`
-	Selected  []nativeOption `json:"selected"`
-	// Min and Max are the ends of a slider.
-	Min string `json:"min"`
-	Max string `json:"max"`
-	// Concealed says that the field only catches input for something drawn
-	// elsewhere, and Drawn that this is a canvas.
-	Concealed bool `json:"concealed"`
-	Drawn     bool `json:"drawn"`
-	// OneLine is set for a textarea that says it is not multiline.
-	OneLine bool `json:"oneLine"`
-	// Silent is set for a toggle that does not say what its state is.
-	Silent bool `json:"silent"`
-	// Completes says that the field may complete what is typed, and Completion
-	// is the end of its value if that is selected.
-	Completes  bool   `json:"completes"`
-	Completion string `json:"completion"`
-
+	injected.Field
 	el *element
 }
 
 func (e *element) field(ctx context.Context) (field, error) {
-	var f field
-	err := e.call(ctx, &f, "field")
-	f.el = &element{doc: e.doc, id: f.Node}
-	return f, err
+	f, err := e.doc.script.Field(e.id).Do(ctx)
+	return field{f, &element{doc: e.doc, id: f.Node}}, err
 }
 
 // focusedField returns the field that has the focus; its Kind is empty if none has.
 func (d *document) focusedField(ctx context.Context) (field, error) {
-	var id localID
-	if err := d.call(ctx, &id, "focused"); err != nil || id == 0 {
+	id, err := d.script.Focused().Do(ctx)
+	if err != nil || id == 0 {
 		return field{}, err
 	}
 	return (&element{doc: d, id: id}).field(ctx)

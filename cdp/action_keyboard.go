@@ -78,7 +78,7 @@ func (p *Page) passwordHasFocus(ctx context.Context) (bool, error) {
 	defer cancel()
 	for _, d := range read(p.b, p.frames.liveDocuments) {
 		var focused bool
-		if d.call(limited, &focused, "passwordHasFocus") == nil && focused {
+		if d.script.PasswordHasFocus().Into(limited, &focused) == nil && focused {
 			return true, nil
 		}
 	}

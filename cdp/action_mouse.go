@@ -31,10 +31,8 @@ func (p *Page) withMouse(ctx context.Context, do func(context.Context, rawMouse)
 
 // within refuses a point at which a press would hit nothing.
 func (m rawMouse) within(ctx context.Context, at point) error {
-	var metrics struct {
-		View rect `json:"view"`
-	}
-	if err := m.top.call(ctx, &metrics, "pageMetrics"); err != nil {
+	metrics, err := m.top.script.PageMetrics().Do(ctx)
+	if err != nil {
 		return err
 	}
 	if v := metrics.View; at.X < 0 || at.Y < 0 || at.X >= v.Width || at.Y >= v.Height {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 )
 
 // These fields have a popup of the browser's own, which no input can reach.
@@ -17,12 +18,8 @@ var pickedFormats = map[string]string{
 
 // pick sets an input that has a picker, and returns the value in its own spelling.
 func (a *action) pick(ctx context.Context, f field, text string, last bool) (string, error) {
-	var trial struct {
-		Taken bool   `json:"taken"`
-		Value string `json:"value"`
-		Step  string `json:"step"`
-	}
-	if err := f.el.call(ctx, &trial, "tryValue", strings.TrimSpace(text)); err != nil {
+	trial, err := f.el.doc.script.TryValue(f.el.id, strings.TrimSpace(text)).Do(ctx)
+	if err != nil {
 		return "", err
 	}
 	switch {
@@ -43,8 +40,8 @@ func (a *action) pick(ctx context.Context, f field, text string, last bool) (str
 // page hears of one change, and hears it from the browser.
 func (a *action) stepTo(ctx context.Context, f field, value any, last bool) error {
 	p := a.page
-	var arrows []string
-	if err := f.el.call(ctx, &arrows, "stage", value, p.b.mac); err != nil {
+	arrows, err := f.el.doc.script.Stage(f.el.id, value, p.b.mac).Do(ctx)
+	if err != nil {
 		return err
 	}
 	return a.send(ctx, p.input.keystroke(func(in *sequence) {
@@ -54,20 +51,14 @@ func (a *action) stepTo(ctx context.Context, f field, value any, last bool) erro
 	}), last)
 }
 
-type nativeOption struct {
-	Label    string `json:"label"`
-	Value    string `json:"value"`
-	Disabled bool   `json:"disabled"`
-}
-
 func (a *action) chooseNative(ctx context.Context, f field, values []string) error {
 	indexes, chosen, err := a.awaitOptions(ctx, f, values)
 	if err != nil {
 		return err
 	}
 	a.unread = true
-	var row localID
-	if err := f.el.call(ctx, &row, "optionRow", indexes); err != nil {
+	row, err := f.el.doc.script.OptionRow(f.el.id, indexes).Do(ctx)
+	if err != nil {
 		return err
 	}
 	if row == 0 {
@@ -100,35 +91,30 @@ func (a *action) clickRow(ctx context.Context, f field, row *element, indexes []
 	}
 	find := func(context.Context) (*element, error) { return row, nil }
 	_, err := a.click(ctx, find, how, true, func(*element) {
-		f.el.doc.send("selectOnly", f.el.id, indexes[:len(indexes)-1])
+		f.el.doc.script.SelectOnly(f.el.id, indexes[:len(indexes)-1]).Send()
 	})
 	return err
 }
 
 // ranAsCommand reports whether a select is a menu, which acts and returns to its prompt.
 func (a *action) ranAsCommand(ctx context.Context, now field) bool {
-	if slices.ContainsFunc(now.Selected, func(o nativeOption) bool { return o.Value != "" && !o.Disabled }) {
+	if slices.ContainsFunc(now.Selected, func(o injected.NativeOption) bool { return o.Value != "" && !o.Disabled }) {
 		return false
 	}
 	var answered bool
-	return a.wrote() || now.el.doc.call(ctx, &answered, "answered") == nil && answered
+	return a.wrote() || now.el.doc.script.Answered().Into(ctx, &answered) == nil && answered
 }
 
-type optionList struct {
-	Multiple bool           `json:"multiple"`
-	Options  []nativeOption `json:"options"`
-}
-
-func (a *action) stillOffers(ctx context.Context, f field, option nativeOption) bool {
-	var list optionList
-	return f.el.call(ctx, &list, "options") == nil && slices.Contains(list.Options, option)
+func (a *action) stillOffers(ctx context.Context, f field, option injected.NativeOption) bool {
+	var list injected.OptionList
+	return f.el.doc.script.Options(f.el.id).Into(ctx, &list) == nil && slices.Contains(list.Options, option)
 }
 
 // awaitOptions finds the options that values name. They often arrive after the select does.
-func (a *action) awaitOptions(ctx context.Context, f field, values []string) (indexes []int, chosen []nativeOption, err error) {
-	var list optionList
+func (a *action) awaitOptions(ctx context.Context, f field, values []string) (indexes []int, chosen []injected.NativeOption, err error) {
+	var list injected.OptionList
 	err = a.page.retry(ctx, func() error {
-		if err := f.el.call(ctx, &list, "options"); err != nil {
+		if err := f.el.doc.script.Options(f.el.id).Into(ctx, &list); err != nil {
 			return err
 		}
 		if len(values) > 1 && !list.Multiple {

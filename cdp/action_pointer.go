@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/keys"
 	"github.com/axwright/axwright/internal/remedy"
 )
@@ -58,7 +59,7 @@ func (p *Page) Click(ctx context.Context, target string, how Click) (Outcome, er
 
 // click presses and releases on the element that find gives. last says that
 // this is the action's last input; before runs just ahead of each try.
-func (a *action) click(ctx context.Context, find finder, how Click, last bool, before func(*element)) (seen pressReport, err error) {
+func (a *action) click(ctx context.Context, find finder, how Click, last bool, before func(*element)) (seen injected.PressReport, err error) {
 	if how.Button == "" {
 		how.Button = "left"
 	}
@@ -70,7 +71,7 @@ func (a *action) click(ctx context.Context, find finder, how Click, last bool, b
 		}
 		modifiers = append(modifiers, chord.Key)
 	}
-	err = a.reach(ctx, find, pressable.at(how.Position), func(el *element, at point) (err error) {
+	err = a.reach(ctx, find, withPosition(pressable, how.Position), func(el *element, at point) (err error) {
 		if before != nil {
 			before(el)
 		}
@@ -109,54 +110,45 @@ func (a *action) beforePress(move func(context.Context) error) func(context.Cont
 	}
 }
 
-func (i invocation) done(ctx context.Context) error { return i.wait(ctx, nil) }
-
-// pressReport is what the guard saw.
-type pressReport struct {
-	Press   string `json:"press"`
-	Clicked bool   `json:"clicked"`
-}
-
 // guarded sends a press while every frame is set to swallow one that misses
 // el. Since the page then saw nothing, a miss is a reason to try again.
-func (a *action) guarded(ctx context.Context, el *element, last bool, send func(*sequence)) (pressReport, error) {
+func (a *action) guarded(ctx context.Context, el *element, last bool, send func(*sequence)) (injected.PressReport, error) {
 	p := a.page
 	a.arm()
 	others := slices.DeleteFunc(read(p.b, p.frames.liveDocuments), func(d *document) bool { return d == el.doc })
 	// Input takes another way into the page than calls do, and could overtake them.
 	var guards sequence
 	for _, d := range others {
-		sent := d.send("guard", 0)
+		sent := d.script.Guard(0).Send()
 		if read(p.b, func() bool { return d.frame.holds(el.doc.frame) }) {
-			guards.add(sent.done)
+			guards.add(sent.Done)
 		}
 	}
-	guards.add(el.doc.send("guard", el.id).done)
+	guards.add(el.doc.script.Guard(el.id).Send().Done)
 	docs := append([]*document{el.doc}, others...)
-	var ends []invocation
+	var ends []injected.Pending[injected.PressReport]
 	endGuards := func() {
 		for _, d := range docs[len(ends):] {
-			ends = append(ends, d.send("endGuard"))
+			ends = append(ends, d.script.EndGuard().Send())
 		}
 	}
 	defer endGuards()
 	if err := a.wait(ctx, guards); err != nil {
-		return pressReport{}, err
+		return injected.PressReport{}, err
 	}
 	var in sequence
 	send(&in)
 	if err := a.send(ctx, in, last); err != nil {
-		return pressReport{}, err
+		return injected.PressReport{}, err
 	}
 	endGuards()
 	ctx, stop := p.untilNavigation(ctx, el.doc.frame)
 	defer stop()
 	ctx, cancel := p.withShortTimeout(ctx)
 	defer cancel()
-	var seen pressReport
-	err := ends[0].wait(ctx, &seen)
+	seen, err := ends[0].Wait(ctx)
 	if left(err) {
-		return pressReport{}, nil // only a press that got through can have caused that
+		return injected.PressReport{}, nil // only a press that got through can have caused that
 	}
 	if err != nil || seen.Press == "hit" || seen.Press == "half" {
 		return seen, err
@@ -164,8 +156,10 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	a.retry()
 	swallowed := seen.Press == "missed"
 	for _, end := range ends[1:] {
-		var other pressReport
-		swallowed = swallowed || end.wait(ctx, &other) == nil && other.Press == "missed"
+		if !swallowed {
+			other, err := end.Wait(ctx)
+			swallowed = err == nil && other.Press == "missed"
+		}
 	}
 	if !swallowed {
 		return seen, remedy.SnapshotAftermath.Errorf("the press did not reach the target's frame")
@@ -183,7 +177,7 @@ func (p *Page) Hover(ctx context.Context, target string) (Outcome, error) {
 // HoverAt is Hover for one point of the target, or with nil for any.
 func (p *Page) HoverAt(ctx context.Context, target string, position *Point) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		err := a.reach(ctx, a.target(target), hoverable.at(position), func(el *element, at point) error {
+		err := a.reach(ctx, a.target(target), withPosition(hoverable, position), func(el *element, at point) error {
 			a.claim(ctx, el)
 			if err := a.armed(ctx, el.doc); err != nil {
 				return err
@@ -202,5 +196,5 @@ func (a *action) armed(ctx context.Context, d *document) error {
 	a.arm()
 	ctx, cancel := a.page.withShortTimeout(ctx)
 	defer cancel()
-	return d.call(ctx, nil, "beginInput")
+	return d.script.BeginInput().Run(ctx)
 }

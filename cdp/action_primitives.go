@@ -54,21 +54,21 @@ func (p *Page) nudge(ctx context.Context, target, how string) (Outcome, error) {
 	return p.onElement(ctx, target, func(ctx context.Context, el *element) error {
 		ctx, cancel := p.withShortTimeout(ctx)
 		defer cancel()
-		return el.call(ctx, nil, "nudge", how)
+		return el.doc.script.Nudge(el.id, how).Run(ctx)
 	})
 }
 
 // SetFiles gives files to a file input, which may be hidden; none clears it.
 func (p *Page) SetFiles(ctx context.Context, target string, files []string) (Outcome, error) {
 	outcome, err := p.onElement(ctx, target, func(ctx context.Context, el *element) error {
-		var input localID
-		if err := el.call(ctx, &input, "fileField", len(files) == 0); err != nil || len(files) == 0 {
+		input, err := el.doc.script.FileField(el.id, len(files) == 0).Do(ctx)
+		if err != nil || len(files) == 0 {
 			return err
 		}
 		if err := (&element{doc: el.doc, id: input}).accepts(ctx, files, ""); err != nil {
 			return err
 		}
-		open := &chooser{doc: el.doc, input: el.doc.backend(input)}
+		open := &chooser{doc: el.doc, input: el.doc.script.Backend(input)}
 		p.b.update(func() { p.modal.chooser = open })
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
+	"github.com/axwright/axwright/cdp/internal/injected"
 )
 
 // readBack reads a field after input, following it if the page replaced it. It
@@ -122,11 +123,8 @@ func (a *action) passedOn(ctx context.Context, text string, now field) bool {
 	if now.Concealed && now.Value == "" {
 		return true
 	}
-	var around struct {
-		Tags  string `json:"tags"`
-		Boxes string `json:"boxes"`
-	}
-	if now.el.call(ctx, &around, "besideField") != nil {
+	around, err := now.el.doc.script.BesideField(now.el.id).Do(ctx)
+	if err != nil {
 		return false
 	}
 	shown := fieldvalue.Essence(around.Tags) + " " + fieldvalue.Essence(now.Value)
@@ -137,8 +135,10 @@ func (a *action) passedOn(ctx context.Context, text string, now field) bool {
 }
 
 // sameOptions allows for a page that renames or renumbers options on a change.
-func sameOptions(a, b []nativeOption) bool {
-	return slices.EqualFunc(a, b, func(x, y nativeOption) bool { return x.Value == y.Value && x.Value != "" || x.Label == y.Label })
+func sameOptions(a, b []injected.NativeOption) bool {
+	return slices.EqualFunc(a, b, func(x, y injected.NativeOption) bool {
+		return x.Value == y.Value && x.Value != "" || x.Label == y.Label
+	})
 }
 
 // Recheck reads again the fields that a run of Set calls filled. Leaving a

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/internal/remedy"
 )
 
@@ -34,27 +35,9 @@ const (
 
 // pane is a box that scrolls, or a frame that may have one.
 type pane struct {
-	Node  localID `json:"node"`
-	Frame bool    `json:"frame"`
-	Root  bool    `json:"root"`
-	doc   *document
+	injected.Pane
+	doc *document
 }
-
-// wheelState is what the wheel has done so far.
-type wheelState struct {
-	Moved point `json:"moved"` // in all, along the heading
-	// Taken says that the page cancelled the last turn, and Drawn that it was over a canvas.
-	Taken bool `json:"taken"`
-	Drawn bool `json:"drawn"`
-	// Stirs counts the document's changes and scrolls.
-	Stirs  int     `json:"stirs"`
-	View   point   `json:"view"`
-	Room   float64 `json:"room"` // what is left along the heading
-	Place  point   `json:"place"`
-	Extent point   `json:"extent"`
-}
-
-func (s wheelState) distance() float64 { return s.Moved.X + s.Moved.Y }
 
 // wheel is a scroll in progress.
 type wheel struct {
@@ -63,7 +46,7 @@ type wheel struct {
 	over       *element // the target, if any
 	heading    point    // each of -1, 0 and 1
 	name       string
-	first, now wheelState
+	first, now injected.WheelState
 	// handled is set once the page has answered a turn in a way of its own.
 	handled bool
 }
@@ -78,7 +61,7 @@ func (p *Page) Scroll(ctx context.Context, target string, how Scroll) (Outcome, 
 		if err := w.choose(ctx, target); err != nil {
 			return err
 		}
-		defer w.pane.doc.send("endWheel")
+		defer w.pane.doc.script.EndWheel().Send()
 		var result verdict
 		err := w.begin(ctx)
 		switch {
@@ -162,16 +145,15 @@ func (w *wheel) choose(ctx context.Context, target string) (err error) {
 
 // pane returns the likeliest pane in or around e, which with no id is its document.
 func (e *element) pane(ctx context.Context, axes point, outward bool) (pane, error) {
-	var panes []pane
-	if err := e.call(ctx, &panes, "panes", axes, outward); err != nil {
+	panes, err := e.doc.script.Panes(e.id, axes, outward).Do(ctx)
+	if err != nil {
 		return pane{}, err
 	}
 	for _, found := range panes {
 		if !found.Frame {
-			found.doc = e.doc
-			return found, nil
+			return pane{found, e.doc}, nil
 		}
-		content := e.doc.tree.doc.Frames[e.doc.backend(found.Node)]
+		content := e.doc.tree.doc.Frames[e.doc.script.Backend(found.Node)]
 		if content == nil || content.Missing != "" {
 			continue
 		}
@@ -184,17 +166,12 @@ func (e *element) pane(ctx context.Context, axes point, outward bool) (pane, err
 	return pane{}, nil
 }
 
-// call calls the pane's document, for no longer than it stays and answers.
-func (w *wheel) call(ctx context.Context, result any, method string, args ...any) error {
-	ctx, stop := w.page.untilNavigation(ctx, w.pane.doc.frame)
-	defer stop()
-	ctx, cancel := w.page.withShortTimeout(ctx)
-	defer cancel()
-	return w.pane.doc.call(ctx, result, method, args...)
-}
-
 func (w *wheel) look(ctx context.Context, due float64) error {
-	return w.call(ctx, &w.now, "wheelState", w.heading, due)
+	now, err := ask(ctx, w.pane.doc, w.pane.doc.script.WheelState(w.heading, due))
+	if err == nil {
+		w.now = now
+	}
+	return err
 }
 
 func (w *wheel) begin(ctx context.Context) error {
@@ -210,7 +187,7 @@ func (w *wheel) begin(ctx context.Context) error {
 	}
 	w.From = Point(w.page.input.pointer)
 	for {
-		if err := w.call(ctx, nil, "beginWheel", w.pane.Node, w.heading); err != nil {
+		if _, err := ask(ctx, w.pane.doc, w.pane.doc.script.BeginWheel(w.pane.Node, w.heading)); err != nil {
 			return err
 		}
 		err := w.look(ctx, 0)
@@ -229,11 +206,11 @@ func (w *wheel) aim(ctx context.Context) error {
 	if w.over != nil && w.over.doc == d {
 		over = w.over.id
 	}
-	var at *point
-	if err := w.call(ctx, &at, "wheelPoint", w.pane.Node, over, w.heading); err != nil {
+	at, err := ask(ctx, d, d.script.WheelPoint(w.pane.Node, over, w.heading))
+	if err != nil {
 		return err
 	}
-	if at == nil && w.first != (wheelState{}) {
+	if at == nil && w.first != (injected.WheelState{}) {
 		return nil
 	}
 	if at == nil {
@@ -262,7 +239,7 @@ func (w *wheel) turn(ctx context.Context, by point, last bool) (progress bool, e
 	if err := w.send(ctx, w.page.input.wheel(by), last); err != nil {
 		return false, err
 	}
-	if err := w.look(ctx, before.distance()+max(min(math.Abs(by.X)+math.Abs(by.Y), before.Room), 1)); err != nil {
+	if err := w.look(ctx, before.Distance()+max(min(math.Abs(by.X)+math.Abs(by.Y), before.Room), 1)); err != nil {
 		return false, err
 	}
 	if err := w.settle(ctx); err != nil {
@@ -273,12 +250,12 @@ func (w *wheel) turn(ctx context.Context, by point, last bool) (progress bool, e
 	}
 	handled := (w.now.Taken || w.pane.Node == 0) && w.now.Stirs > before.Stirs
 	w.handled = w.handled || handled
-	return handled || w.now.Place != before.Place || w.now.Extent != before.Extent || w.now.distance() > before.distance() && w.now.Stirs > before.Stirs+2, nil
+	return handled || w.now.Place != before.Place || w.now.Extent != before.Extent || w.now.Distance() > before.Distance() && w.now.Stirs > before.Stirs+2, nil
 }
 
 // again readies another turn, whose work is not to be taken for a loop of the last one's.
 func (w *wheel) again(ctx context.Context) error {
-	w.pane.doc.send("arm")
+	w.pane.doc.script.Arm().Send()
 	if w.now.Taken {
 		return nil
 	}
@@ -293,10 +270,10 @@ func (w *wheel) along(size point) float64 {
 // toEdge goes to the edge as it is now: a feed has no other.
 func (w *wheel) toEdge(ctx context.Context) (verdict, error) {
 	for range maxEdgeTurns {
-		by := point{}.plus(w.heading, math.Ceil(w.now.Room+w.along(w.now.View)))
-		w.By = Point(point(w.By).plus(by, 1))
+		by := plus(point{}, w.heading, math.Ceil(w.now.Room+w.along(w.now.View)))
+		w.By = Point(plus(point(w.By), by, 1))
 		progress, err := w.turn(ctx, by, true)
-		if err != nil || !progress || !w.now.Taken && w.pane.Node != 0 && w.now.distance() >= w.first.Room-1 {
+		if err != nil || !progress || !w.now.Taken && w.pane.Node != 0 && w.now.Distance() >= w.first.Room-1 {
 			return w.judge(), err
 		}
 		if err := w.again(ctx); err != nil {
@@ -319,24 +296,21 @@ func (w *wheel) search(ctx context.Context, text string) (verdict, error) {
 		}
 		w.locate(ctx, pane)
 	} else if d.frame != w.page.frames.main {
-		w.locate(ctx, &element{doc: d, id: d.local(d.tree.doc.Body)})
+		w.locate(ctx, &element{doc: d, id: d.script.Local(d.tree.doc.Body)})
 	}
-	stride := point{}.plus(w.heading, math.Ceil(w.along(w.now.View)*pageShare))
+	stride := plus(point{}, w.heading, math.Ceil(w.along(w.now.View)*pageShare))
 	w.By = Point(stride)
 	began, limit := time.Now(), w.page.b.cfg.NavigationTimeout
 	for progress := true; ; {
-		var found struct {
-			Shown    bool `json:"shown"`
-			Scrolled bool `json:"scrolled"`
-		}
-		if err := w.call(ctx, &found, "showText", within, text); err != nil {
+		found, err := ask(ctx, w.pane.doc, w.pane.doc.script.ShowText(within, text))
+		if err != nil {
 			return verdict{}, err
 		}
 		if w.pane.Node == 0 || w.along(w.now.Extent) > w.along(w.first.Extent)+w.along(w.now.View) {
 			limit = min(limit, feedTimeouts*w.page.b.cfg.ActionTimeout)
 		}
 		switch {
-		case found.Shown && !found.Scrolled && w.now.distance() == 0 && !w.handled:
+		case found.Shown && !found.Scrolled && w.now.Distance() == 0 && !w.handled:
 			return happenedBut("Nothing scrolled: %s is already in view.", quoted(text)), nil
 		case found.Shown:
 			err := w.sendLast(ctx, func() error { return nil })
@@ -349,7 +323,7 @@ func (w *wheel) search(ctx context.Context, text string) (verdict, error) {
 		case time.Since(began) > limit:
 			return didNotHappen("%s did not show within %v, in which %s was scrolled %s. There is more: repeat the call to go on", quoted(text), limit, w.name, w.way()), nil
 		}
-		err := w.again(ctx)
+		err = w.again(ctx)
 		if err == nil {
 			progress, err = w.turn(ctx, stride, false)
 		}
@@ -421,9 +395,9 @@ func (w *wheel) whereabouts() string {
 func (w *wheel) judge() verdict {
 	same := w.now.Place == w.first.Place && w.now.Extent == w.first.Extent
 	switch {
-	case w.now.distance() > 0 && same && w.now.Room >= 1:
+	case w.now.Distance() > 0 && same && w.now.Room >= 1:
 		return unconfirmed("%s scrolled, but the page put it back where it was.", w.name)
-	case w.now.distance() > 0:
+	case w.now.Distance() > 0:
 		return happenedBut("Scrolled %s %s.%s", w.name, w.way(), w.whereabouts())
 	case w.handled && w.now.Taken:
 		return happenedBut("The page handled the wheel itself, so there is no distance to tell.")

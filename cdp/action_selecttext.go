@@ -4,27 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/axwright/axwright/cdp/internal/injected"
 )
-
-// textPlace is where in a target some text is.
-type textPlace struct {
-	// Node is the field or the element in which the text begins, at Position; 0 if it is not there.
-	Node     localID `json:"node"`
-	Position *Point  `json:"position"`
-	Count    int     `json:"count"`
-	Editable bool    `json:"editable"`
-	// Value is the text as a field spells it, if it is in one.
-	Value   string `json:"value"`
-	Holds   string `json:"holds"`
-	Refusal string `json:"refusal"`
-}
-
-type selectionState struct {
-	Right    bool   `json:"right"`
-	Selected string `json:"selected"`
-	// Drawn says that an editor keeps the selection to itself.
-	Drawn bool `json:"drawn"`
-}
 
 // SelectPhrase selects the first occurrence of text in the target. The page gets
 // a press and a release around the selection, as from a hand, but no click.
@@ -34,7 +16,7 @@ func (p *Page) SelectPhrase(ctx context.Context, target, text string) (Outcome, 
 		defer s.abandon()
 		err := p.retry(ctx, func() error { return s.grab(ctx, target) })
 		if s.start != nil {
-			defer s.start.doc.send("endSelecting")
+			defer s.start.doc.script.EndSelecting().Send()
 		}
 		if err != nil {
 			return err
@@ -47,7 +29,7 @@ func (p *Page) SelectPhrase(ctx context.Context, target, text string) (Outcome, 
 type selection struct {
 	drag
 	text  string
-	place textPlace
+	place injected.TextPlace
 	span  *point // from the first letter to the last, if that is in view
 }
 
@@ -57,8 +39,7 @@ func (s *selection) grab(ctx context.Context, target string) error {
 	if err != nil {
 		return err
 	}
-	s.place = textPlace{}
-	if err := el.call(ctx, &s.place, "placeText", s.text); err != nil {
+	if s.place, err = el.doc.script.PlaceText(el.id, s.text).Do(ctx); err != nil {
 		return err
 	}
 	switch {
@@ -77,8 +58,8 @@ func (s *selection) grab(ctx context.Context, target string) error {
 	}
 	s.Locators, s.start, s.Value = nil, holder, s.place.Value
 	s.claim(ctx, el)
-	return s.reach(ctx, func(context.Context) (*element, error) { return holder, nil }, hoverable.at(s.place.Position), func(_ *element, at point) error {
-		if err := holder.doc.call(ctx, &s.span, "beginSelecting"); err != nil {
+	return s.reach(ctx, func(context.Context) (*element, error) { return holder, nil }, withPosition(hoverable, (*Point)(s.place.Position)), func(_ *element, at point) error {
+		if err := holder.doc.script.BeginSelecting().Into(ctx, &s.span); err != nil {
 			return err
 		}
 		return s.press(ctx, holder, at)
@@ -91,20 +72,12 @@ func (s *selection) sweep(ctx context.Context) error {
 	var in sequence
 	// Editors follow the pointer. Elsewhere a move could drag what the text is on.
 	if s.place.Editable && s.span != nil {
-		p.input.moveTo(&in, p.input.pointer.plus(*s.span, 1), "left")
+		p.input.moveTo(&in, plus(p.input.pointer, *s.span, 1), "left")
 	}
 	if err := s.wait(ctx, in); err != nil {
 		return err
 	}
-	ask := func(method string) (state selectionState, err error) {
-		ctx, stop := p.untilNavigation(ctx, d.frame)
-		defer stop()
-		ctx, cancel := p.withShortTimeout(ctx)
-		defer cancel()
-		err = d.call(ctx, &state, method)
-		return state, err
-	}
-	held, err := ask("selectPlaced")
+	held, err := ask(ctx, d, d.script.SelectPlaced())
 	if err != nil {
 		return err
 	}
@@ -113,9 +86,9 @@ func (s *selection) sweep(ctx context.Context) error {
 	if err := s.sendLast(ctx, func() error { return s.wait(ctx, in) }); err != nil {
 		return err
 	}
-	now, err := ask("selectionState")
+	now, err := ask(ctx, d, d.script.SelectionState())
 	if err == nil && !now.Right && s.place.Editable {
-		now, err = ask("selectPlaced") // the release has put the editor's own idea back
+		now, err = ask(ctx, d, d.script.SelectPlaced()) // the release has put the editor's own idea back
 	}
 	switch {
 	case left(err):

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/axwright/axwright/cdp/internal/injected"
 )
 
 // loadGrace is how long a new document may go on loading once it has been parsed
@@ -18,9 +20,6 @@ const startTimeouts = 4
 
 // restlessFrames is how many frames an action may outlast before new ones count as background work.
 const restlessFrames = 5
-
-// maxCallSites bounds what a context remembers of its pages' timers.
-const maxCallSites = 1000
 
 // errNavigation ends a call to a document that is about to be replaced: Chrome
 // would hold its reply until the server has answered.
@@ -62,7 +61,7 @@ func (a *action) armBeside(armed *document) {
 	}
 	for _, d := range docs {
 		if d != armed {
-			d.send("arm")
+			d.script.Arm().Send()
 		}
 	}
 }
@@ -276,28 +275,7 @@ func (a *action) awaitScripts(ctx context.Context, deadline time.Time) (pending 
 	return pending, again, nil
 }
 
-type settled struct {
-	Waited  bool     `json:"waited"`
-	Pending []string `json:"pending"`
-	// StartingAgo is how many milliseconds ago a new document last had nothing to show.
-	StartingAgo *float64  `json:"startingAgo"`
-	Outcomes    callSites `json:"outcomes"`
-}
-
-// callSites holds whether the timers and messages of each call site have ever
-// changed a page. It outlives documents, as a site's pages share their scripts.
-type callSites map[string]bool
-
-func (known callSites) learn(outcomes callSites) {
-	if len(known) > maxCallSites {
-		clear(known)
-	}
-	for site, changed := range outcomes {
-		known[site] = known[site] || changed
-	}
-}
-
-func (a *action) awaitDocument(ctx context.Context, d *document, deadline time.Time, render bool) (result settled, err error) {
+func (a *action) awaitDocument(ctx context.Context, d *document, deadline time.Time, render bool) (result injected.Settled, err error) {
 	ctx, stop := a.page.untilNavigation(ctx, d.frame)
 	defer stop()
 	left := max(time.Until(deadline), 0)
@@ -323,7 +301,7 @@ func (a *action) awaitDocument(ctx context.Context, d *document, deadline time.T
 		}()
 	}
 	b, known := a.page.b, a.page.c.callSites
-	err = d.call(ctx, &result, "settle", left.Milliseconds(), render, read(b, func() callSites { return maps.Clone(known) }))
-	b.update(func() { known.learn(result.Outcomes) })
+	err = d.script.Settle(left, render, read(b, func() injected.CallSites { return maps.Clone(known) })).Into(ctx, &result)
+	b.update(func() { known.Learn(result.Outcomes) })
 	return result, err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 )
 
 const (
@@ -56,20 +57,9 @@ func (a *action) setSlider(ctx context.Context, f field, value string) error {
 type slider struct {
 	*action
 	field    field
-	track    track
+	track    injected.Track
 	at, want float64
 	presses  int
-}
-
-// track is how a slider lies on the page.
-type track struct {
-	// Native says that the pointer meets the browser's own slider, not a widget.
-	Native bool `json:"native"`
-	// Unit is the estimated move of the pointer that adds 1 to the value.
-	Unit point `json:"unit"`
-	// Middle is the value in the middle of a slider that is its own track, and
-	// nil for a thumb.
-	Middle *float64 `json:"middle"`
 }
 
 // slide drags a slider to a value, as pages may commit only on the release, and
@@ -113,14 +103,14 @@ func (s *slider) apply(ctx context.Context, in sequence) error {
 }
 
 func (s *slider) drag(ctx context.Context, last bool) error {
-	if err := s.field.el.call(ctx, &s.track, "track"); err != nil {
+	if err := s.field.el.doc.script.Track(s.field.el.id).Into(ctx, &s.track); err != nil {
 		return err
 	}
 	d := &drag{action: s.action}
 	defer d.abandon()
 	err := s.reach(ctx, s.field.find, pressable, func(el *element, at point) error {
 		if s.track.Middle != nil {
-			at = at.plus(s.track.Unit, s.want-*s.track.Middle)
+			at = plus(at, s.track.Unit, s.want-*s.track.Middle)
 			s.track.Middle = nil // if that part is covered, the next try takes what is free
 		}
 		return d.press(ctx, el, at)
@@ -156,7 +146,7 @@ func (s *slider) search(ctx context.Context, unit point) error {
 	origin, start := p.input.pointer, s.at
 	moveTo := func(offset float64) error {
 		var in sequence
-		p.input.moveTo(&in, origin.plus(unit, offset), "left")
+		p.input.moveTo(&in, plus(origin, unit, offset), "left")
 		return s.apply(ctx, in)
 	}
 	offset, scale := 0.0, 1.0

@@ -51,7 +51,7 @@ func (p *Page) Upload(ctx context.Context, files []string) (Outcome, error) {
 	}
 	c := read(p.b, func() *chooser { return p.modal.chooser })
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		ids, err := c.doc.adopt(ctx, c.input)
+		ids, err := c.doc.script.Adopt(ctx, c.input)
 		if err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (p *Page) Upload(ctx context.Context, files []string) (Outcome, error) {
 		p.b.update(func() { p.modal.chooser = nil })
 		return a.sendLast(ctx, func() error {
 			if len(files) == 0 {
-				return el.call(ctx, nil, "cancelChooser")
+				return el.doc.script.CancelChooser(el.id).Run(ctx)
 			}
 			return a.wait(ctx, sequence{rpc.Send(c.doc.rpc(), dom.SetFileInputFiles, dom.SetFileInputFilesParams{
 				Files: files, BackendNodeID: proto.BackendNodeID(c.input),
@@ -77,11 +77,8 @@ func (p *Page) Upload(ctx context.Context, files []string) (Outcome, error) {
 
 // accepts checks files against a file input. outlook ends a refusal.
 func (e *element) accepts(ctx context.Context, files []string, outlook string) error {
-	var takes struct {
-		Multiple bool `json:"multiple"`
-		Folder   bool `json:"folder"`
-	}
-	if err := e.call(ctx, &takes, "fileInput"); err != nil {
+	takes, err := e.doc.script.FileInput(e.id).Do(ctx)
+	if err != nil {
 		return err
 	}
 	if len(files) > 1 && !takes.Multiple {

@@ -46,7 +46,7 @@ func (p *Page) NotePasswords(ctx context.Context) {
 	defer cancel()
 	for _, d := range read(p.b, p.frames.liveDocuments) {
 		var passwords []string
-		if d.call(ctx, &passwords, "passwords") == nil {
+		if d.script.Passwords().Into(ctx, &passwords) == nil {
 			for _, password := range passwords {
 				p.c.state.keepSecret(password)
 			}

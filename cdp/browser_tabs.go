@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/remedy"
 )
@@ -38,7 +39,7 @@ type Context struct {
 	downloads       map[string]*download
 	downloadedBytes int64
 	routes          []Route
-	callSites       callSites
+	callSites       injected.CallSites
 	credentials     map[string]credential // by origin
 }
 
@@ -53,7 +54,7 @@ func newContext(b *Browser, state *SessionState) *Context {
 	c := &Context{
 		b: b, state: state, downloadDir: newDownloadDir(), named: map[string]proto.BrowserContextID{},
 		documents: map[axtree.DocID]*document{}, downloads: map[string]*download{}, credentials: map[string]credential{},
-		homes: map[*Page]proto.BrowserContextID{}, callSites: callSites{}, storage: contextStorage{offline: b.cfg.Emulation.Offline},
+		homes: map[*Page]proto.BrowserContextID{}, callSites: injected.CallSites{}, storage: contextStorage{offline: b.cfg.Emulation.Offline},
 	}
 	c.events.c, c.subscribers = c, []subscriber{&c.events, &c.activity}
 	for _, note := range b.process.Notes {

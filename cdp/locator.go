@@ -62,7 +62,7 @@ func (p *Page) throughFrames(ctx context.Context, d *document, steps []selector.
 
 func (e *element) stepsInPage(ctx context.Context, testIDOnly bool) []selector.Step {
 	var steps []selector.Step
-	if e.call(ctx, &steps, "locate", testIDOnly) != nil || len(steps) == 0 {
+	if e.doc.script.Locate(e.id, testIDOnly).Into(ctx, &steps) != nil || len(steps) == 0 {
 		return nil
 	}
 	return steps
@@ -90,8 +90,8 @@ func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
 		// The filter reads the DOM's text, so the page must agree.
 		filter := selector.Step{Kind: selector.Filter, HasText: &selector.Text{Value: lead}}
 		var ids []localID
-		rows, err := el.doc.adopt(ctx, row.Key.Node)
-		if err == nil && el.doc.call(ctx, &ids, "query", filter, rows) == nil && len(ids) == 1 && only(n, p.snapshot.view, func(c *axtree.Node) bool {
+		rows, err := el.doc.script.Adopt(ctx, row.Key.Node)
+		if err == nil && el.doc.script.Query(filter, &rows).Into(ctx, &ids) == nil && len(ids) == 1 && only(n, p.snapshot.view, func(c *axtree.Node) bool {
 			return c.Role == row.Role && strings.Contains(strings.ToLower(c.Words()), strings.ToLower(lead))
 		}) {
 			return []selector.Step{{Kind: selector.Role, Value: row.Role}, filter, loose}
@@ -165,7 +165,7 @@ func (d *document) owner(ctx context.Context) (*element, error) {
 	if err != nil {
 		return nil, err
 	}
-	ids, err := outer.adopt(ctx, owner)
+	ids, err := outer.script.Adopt(ctx, owner)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/describe"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
@@ -61,7 +62,7 @@ func (p *Page) Matches(ctx context.Context, target string) (matches bool, err er
 		}
 		found, err := p.query(ctx, top, scope{doc: top}, steps)
 		matches = len(found.ids) > 0
-		if errors.As(err, new(scriptError)) {
+		if errors.As(err, new(injected.ScriptError)) {
 			return nil
 		}
 		return err
@@ -121,7 +122,7 @@ func (p *Page) measure(ctx context.Context, list []*axtree.Node) (map[*axtree.No
 		for i, n := range nodes {
 			backends[i] = n.Start().Node
 		}
-		ids, err := d.adopt(ctx, backends...)
+		ids, err := d.script.Adopt(ctx, backends...)
 		if err != nil {
 			return nil, err
 		}

@@ -110,7 +110,7 @@ func (p *Page) similarSelectors(ctx context.Context, top *document, steps []sele
 			continue
 		}
 		var present []string
-		if step.Kind != selector.CSS || at.doc.call(ctx, &present, "simpleSelectors") != nil {
+		if step.Kind != selector.CSS || at.doc.script.SimpleSelectors().Into(ctx, &present) != nil {
 			return nil
 		}
 		wanted := cssName.FindAllStringSubmatch(step.Value, 8)

@@ -57,7 +57,7 @@ func (p *Page) query(ctx context.Context, top *document, at scope, steps []selec
 		}
 	}
 	if at.ids == nil {
-		at.ids = []localID{at.doc.local(at.doc.tree.doc.Body)}
+		at.ids = []localID{at.doc.script.Local(at.doc.tree.doc.Body)}
 	}
 	return at, nil
 }
@@ -79,7 +79,7 @@ func (p *Page) combine(ctx context.Context, top *document, from scope, first []s
 	case a.doc != b.doc:
 		err = errors.New("both sides of or() match, in different frames. Use one of them")
 	default:
-		err = a.doc.call(ctx, &a.ids, "union", slices.Concat(a.ids, b.ids))
+		err = a.doc.script.Union(slices.Concat(a.ids, b.ids)).Into(ctx, &a.ids)
 	}
 	if err != nil || len(a.ids) == 0 {
 		return scope{}, err
@@ -94,8 +94,7 @@ func (p *Page) beside(ctx context.Context, top *document, from scope, candidates
 	if err != nil || anchors.doc != from.doc {
 		return nil, err
 	}
-	err = from.doc.call(ctx, &kept, "beside", candidates, anchors.ids, step.Value, step.Index)
-	return kept, err
+	return from.doc.script.Beside(candidates, anchors.ids, step.Value, step.Index).Do(ctx)
 }
 
 func nth(ids []localID, index int) []localID {
@@ -114,7 +113,7 @@ func (p *Page) inPage(ctx context.Context, top *document, at scope, step selecto
 		scopes = &at.ids
 	}
 	var ids, kept []localID
-	if err := at.doc.call(ctx, &ids, "query", step, scopes); err != nil {
+	if err := at.doc.script.Query(step, scopes).Into(ctx, &ids); err != nil {
 		return nil, err
 	}
 	for _, id := range ids {
@@ -144,7 +143,7 @@ func (p *Page) enterFrame(ctx context.Context, top *document, at scope) (scope, 
 	if len(at.ids) == 0 {
 		return at, errors.New("contentFrame needs a selector for the iframe before it")
 	}
-	if content := at.doc.tree.doc.Frames[at.doc.backend(at.ids[0])]; content != nil {
+	if content := at.doc.tree.doc.Frames[at.doc.script.Backend(at.ids[0])]; content != nil {
 		if d := p.c.document(content.ID); d != nil {
 			return scope{doc: d}, nil
 		}
@@ -157,7 +156,7 @@ func (p *Page) byRole(ctx context.Context, top *document, at scope, step selecto
 	t := &at.doc.tree
 	var roots []*axtree.Raw
 	for _, id := range at.ids {
-		roots = append(roots, t.node(at.doc.backend(id)))
+		roots = append(roots, t.node(at.doc.script.Backend(id)))
 	}
 	if len(roots) != 1 || roots[0] == nil {
 		roots = []*axtree.Raw{t.root()}
@@ -175,13 +174,11 @@ func (p *Page) byRole(ctx context.Context, top *document, at scope, step selecto
 			nodes = append(nodes, n.Key.Node)
 		}
 	}
-	ids, err := at.doc.adopt(ctx, nodes...)
+	ids, err := at.doc.script.Adopt(ctx, nodes...)
 	if ids = slices.DeleteFunc(ids, func(id localID) bool { return id == 0 }); err != nil || at.ids == nil {
 		return ids, err
 	}
-	var inside []localID
-	err = at.doc.call(ctx, &inside, "within", ids, at.ids)
-	return inside, err
+	return at.doc.script.Within(ids, at.ids).Do(ctx)
 }
 
 func matchesRole(n *axtree.Node, step selector.Step) bool {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/selector"
 	"github.com/axwright/axwright/internal/remedy"
 )
@@ -22,11 +23,6 @@ type element struct {
 }
 
 func (e *element) key() axtree.Key { return e.doc.key(e.id) }
-
-// call calls a method of the script with the element as first argument.
-func (e *element) call(ctx context.Context, result any, method string, args ...any) error {
-	return e.doc.call(ctx, result, method, append([]any{e.id}, args...)...)
-}
 
 // retryableError is a reason for which a target cannot be used now but may be soon.
 // Its explanation costs calls, so it is made only when time is up.
@@ -185,7 +181,7 @@ func (p *Page) byRef(ctx context.Context, ref axtree.Ref) (*element, error) {
 		}
 		return nil, refs.Removed(ref)
 	}
-	return &element{doc: d, id: d.local(key.Node)}, nil
+	return &element{doc: d, id: d.script.Local(key.Node)}, nil
 }
 
 func (p *Page) bySelector(ctx context.Context, top *document, target string) (*element, error) {
@@ -194,7 +190,7 @@ func (p *Page) bySelector(ctx context.Context, top *document, target string) (*e
 		return nil, err
 	}
 	found, err := p.query(ctx, top, scope{doc: top}, steps)
-	var invalid scriptError
+	var invalid injected.ScriptError
 	switch {
 	case errors.As(err, &invalid):
 		return nil, invalidSelector(target, err)

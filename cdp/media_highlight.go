@@ -8,7 +8,7 @@ func (p *Page) Highlight(ctx context.Context, target, style string) (label strin
 	_, err = p.perform(ctx, func(ctx context.Context, a *action) error {
 		return a.reach(ctx, a.target(target), visible, func(el *element, _ point) error {
 			label = p.label(ctx, el)
-			return el.call(ctx, nil, "highlight", style)
+			return el.doc.script.Highlight(el.id, style).Run(ctx)
 		})
 	})
 	return label, err
@@ -23,11 +23,11 @@ func (p *Page) HideHighlight(ctx context.Context, target string) (count int, err
 			if err != nil {
 				return err
 			}
-			return el.call(ctx, &count, "hideHighlight")
+			return el.doc.script.HideHighlight(el.id).Into(ctx, &count)
 		}
 		for _, d := range read(p.b, p.frames.liveDocuments) {
-			var n int
-			if err := d.call(ctx, &n, "hideHighlight", 0); err != nil && !left(err) {
+			n, err := d.script.HideHighlight(0).Do(ctx)
+			if err != nil && !left(err) {
 				return err
 			}
 			count += n

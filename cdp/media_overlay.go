@@ -5,18 +5,11 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 )
 
 // maxLabels is more than a picture can show legibly.
 const maxLabels = 500
-
-type label struct {
-	Text   string `json:"text"`
-	X      int    `json:"x"`
-	Y      int    `json:"y"`
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-}
 
 // Label draws the refs of the interactive elements over the viewport or the
 // full page, until remove is called. It returns how many there was no room for.
@@ -27,17 +20,15 @@ func (v *View) Label(ctx context.Context, fullPage bool) (omitted int, remove fu
 			chosen.Children = append(chosen.Children, &axtree.Node{Key: n.Key, Ref: n.Ref})
 		}
 	}
-	var metrics struct {
-		View rect `json:"view"`
-	}
+	var metrics injected.Metrics
 	boxes, err := v.Boxes(ctx, chosen)
 	if err == nil {
-		err = v.p.operate(ctx, func(ctx context.Context) error { return v.top.call(ctx, &metrics, "pageMetrics") })
+		err = v.p.operate(ctx, func(ctx context.Context) error { return v.top.script.PageMetrics().Into(ctx, &metrics) })
 	}
 	if err != nil {
 		return 0, nil, err
 	}
-	labels := []label{}
+	labels := []injected.Label{}
 	for _, n := range chosen.Children {
 		box := boxes[n.Key]
 		onScreen := box.X+box.Width > 0 && box.Y+box.Height > 0 && box.X < int(metrics.View.Width) && box.Y < int(metrics.View.Height)
@@ -46,11 +37,11 @@ func (v *View) Label(ctx context.Context, fullPage bool) (omitted int, remove fu
 		case len(labels) == maxLabels:
 			omitted++
 		default:
-			labels = append(labels, label{n.Ref.String(), box.X, box.Y, box.Width, box.Height})
+			labels = append(labels, injected.Label{Text: n.Ref.String(), X: box.X, Y: box.Y, Width: box.Width, Height: box.Height})
 		}
 	}
-	err = v.p.operate(ctx, func(ctx context.Context) error { return v.top.call(ctx, nil, "drawLabels", labels) })
-	return omitted, func() { v.top.send("clearOverlay") }, err
+	err = v.p.operate(ctx, func(ctx context.Context) error { return v.top.script.DrawLabels(labels).Run(ctx) })
+	return omitted, func() { v.top.script.ClearOverlay().Send() }, err
 }
 
 // ShowCard covers the page with a title for a while.
@@ -60,8 +51,8 @@ func (p *Page) ShowCard(ctx context.Context, title, description string, during t
 		if err != nil {
 			return err
 		}
-		defer top.send("clearOverlay")
-		if err := top.call(ctx, nil, "drawCard", title, description); err != nil {
+		defer top.script.ClearOverlay().Send()
+		if err := top.script.DrawCard(title, description).Run(ctx); err != nil {
 			return err
 		}
 		return p.b.waitUntil(ctx, time.Now().Add(during), func() bool { return false })

@@ -33,7 +33,7 @@ func (c Clip) cut(area rect) (rect, error) {
 	if width < 1 || height < 1 {
 		return area, fmt.Errorf("the clip is empty, or outside the image of %.0f×%.0f", area.Width, area.Height)
 	}
-	return rect{point{area.X + x, area.Y + y}, width, height}, nil
+	return rect{Point: point{area.X + x, area.Y + y}, Width: width, Height: height}, nil
 }
 
 // Screenshot is the result of Page.Screenshot.
@@ -137,25 +137,20 @@ func (a *action) area(ctx context.Context, shot ScreenshotOptions) (area rect, b
 	if err != nil {
 		return area, false, 0, err
 	}
-	var m struct {
-		View       rect    `json:"view"`
-		Width      float64 `json:"width"`
-		Height     float64 `json:"height"`
-		PixelRatio float64 `json:"pixelRatio"`
-	}
-	if err := top.call(ctx, &m, "pageMetrics"); err != nil {
+	m, err := top.script.PageMetrics().Do(ctx)
+	if err != nil {
 		return area, false, 0, err
 	}
 	switch {
 	case shot.Target != "":
 		x, y := math.Floor(box.X+0.01), math.Floor(box.Y+0.01)
-		area = rect{point{m.View.X + x, m.View.Y + y}, max(math.Ceil(box.X+box.Width-0.01)-x, 1), max(math.Ceil(box.Y+box.Height-0.01)-y, 1)}
+		area = rect{Point: point{m.View.X + x, m.View.Y + y}, Width: max(math.Ceil(box.X+box.Width-0.01)-x, 1), Height: max(math.Ceil(box.Y+box.Height-0.01)-y, 1)}
 		beyond = x < 0 || y < 0 || x+area.Width > m.View.Width || y+area.Height > m.View.Height
 	case shot.FullPage:
 		area, beyond = rect{Width: m.Width, Height: m.Height}, m.Width > m.View.Width || m.Height > m.View.Height
 	case p.b.cfg.Emulation.Mobile: // its screen may show only a part of the layout viewport
 		view, err := p.visualViewport(ctx)
-		return rect{point{view.PageX, view.PageY}, math.Round(view.ClientWidth), math.Round(view.ClientHeight)}, false, m.PixelRatio, err
+		return rect{Point: point{view.PageX, view.PageY}, Width: math.Round(view.ClientWidth), Height: math.Round(view.ClientHeight)}, false, m.PixelRatio, err
 	default:
 		area = m.View
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/storagestate"
 )
 
@@ -86,19 +87,14 @@ func (c *Context) WatchFetch(ctx context.Context, f Fetch, look func([]Exchange)
 }
 
 func (p *Page) fetch(ctx context.Context, f Fetch) ([]Exchange, error) {
-	var reply struct {
-		URL        string `json:"url"`
-		Redirected bool   `json:"redirected"`
-		Status     int    `json:"status"`
-		Body       string `json:"body"`
-		TooLong    bool   `json:"tooLong"`
-		Failure    string `json:"failure"`
-	}
 	most, began := 0, time.Now()
 	if f.WantBody {
 		most = maxFetchedBody
 	}
-	if err := p.onTop(ctx, &reply, "fetch", f.URL, f.Method, max(p.b.cfg.ActionTimeout, p.c.targetTimeout(ctx)).Milliseconds(), most); err != nil {
+	reply, err := onTop(ctx, p, func(c *injected.Client) injected.Call[injected.FetchResult] {
+		return c.Fetch(f.URL, f.Method, max(p.b.cfg.ActionTimeout, p.c.targetTimeout(ctx)), most)
+	})
+	if err != nil {
 		return nil, err
 	}
 	last := Exchange{Request: Request{Method: f.Method, URL: f.URL, Status: reply.Status, Done: true}, Body: func(context.Context) ([]byte, error) {

@@ -89,8 +89,8 @@ func (p *Page) VerifyTextAbsent(ctx context.Context, target, text string) (Outco
 		if err != nil {
 			return err
 		}
-		var content shownContent
-		if err := el.call(ctx, &content, "lacks", []string{text}); err != nil {
+		content, err := el.doc.script.Lacks(el.id, []string{text}).Do(ctx)
+		if err != nil {
 			return err
 		}
 		if shown, err := el.shown(ctx); err != nil {

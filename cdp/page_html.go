@@ -1,21 +1,25 @@
 package cdp
 
-import "context"
+import (
+	"context"
+
+	"github.com/axwright/axwright/cdp/internal/injected"
+)
 
 // onTop calls a method of the script in the top document.
-func (p *Page) onTop(ctx context.Context, result any, method string, args ...any) error {
-	return p.persist(ctx, func(ctx context.Context) error {
+func onTop[T any](ctx context.Context, p *Page, call func(*injected.Client) injected.Call[T]) (result T, err error) {
+	err = p.persist(ctx, func(ctx context.Context) error {
 		d, err := p.respondingDocument(ctx)
 		if err != nil {
 			return err
 		}
-		return d.call(ctx, result, method, args...)
+		return call(d.script).Into(ctx, &result)
 	})
+	return result, err
 }
 
 // HTML returns the top document's markup as it is now.
 func (p *Page) HTML(ctx context.Context) (html string, err error) {
 	p.NotePasswords(ctx) // frameworks copy a field's value into its attribute
-	err = p.onTop(ctx, &html, "html")
-	return html, err
+	return onTop(ctx, p, (*injected.Client).HTML)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
@@ -19,7 +20,7 @@ func (p *Page) Text(ctx context.Context, target string) (string, error) {
 		if err != nil {
 			return err
 		}
-		if err = el.call(ctx, &text, "textOf"); err == nil && text == nil {
+		if err = el.doc.script.TextOf(el.id).Into(ctx, &text); err == nil && text == nil {
 			return fmt.Errorf("%s is a password field, whose value is never shown", p.label(ctx, el))
 		}
 		return err
@@ -58,9 +59,9 @@ func (p *Page) WaitForSelector(ctx context.Context, target, state string) error 
 		found, err := p.query(ctx, top, scope{doc: top}, steps)
 		attached, visible := len(found.ids) > 0, false
 		if err == nil && attached {
-			err = found.doc.call(ctx, &visible, "anyShown", found.ids)
+			err = found.doc.script.AnyShown(found.ids).Into(ctx, &visible)
 		}
-		if invalid := scriptError(""); errors.As(err, &invalid) {
+		if invalid := injected.ScriptError(""); errors.As(err, &invalid) {
 			return invalidSelector(target, err)
 		}
 		reached := map[string]bool{"attached": attached, "detached": !attached, "visible": visible, "hidden": !visible}

@@ -156,7 +156,7 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	var docs []*document
 	p.b.update(func() { since, docs = p.b.clock, p.frames.liveDocuments() })
 	for _, d := range docs {
-		d.send("arm") // the address may differ only in its fragment
+		d.script.Arm().Send() // the address may differ only in its fragment
 	}
 	timeout := classed{remedy.RaiseNavigationTimeout.Errorf("the server did not answer within %v, so the navigation was stopped", p.b.cfg.NavigationTimeout), ErrTimeout}
 	limited, cancel := context.WithTimeoutCause(ctx, p.b.cfg.NavigationTimeout, timeout)

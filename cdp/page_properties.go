@@ -11,6 +11,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/cdp/selector"
 )
@@ -49,7 +50,7 @@ func (p *Page) Inspect(ctx context.Context, q Inspection) (values []json.RawMess
 			}
 			return err
 		default:
-			return found.doc.call(ctx, &values, "readProperty", found.ids, q.Property, q.Name)
+			return found.doc.script.ReadProperty(found.ids, q.Property, q.Name).Into(ctx, &values)
 		}
 		return nil
 	})
@@ -67,7 +68,7 @@ func (p *Page) matches(ctx context.Context, q Inspection) (scope, error) {
 		return scope{}, err
 	}
 	found, err := p.query(ctx, top, scope{doc: top}, steps)
-	var invalid scriptError
+	var invalid injected.ScriptError
 	switch {
 	case errors.As(err, &invalid):
 		err = fmt.Errorf("%s is not a valid selector (%w)", quoted(q.Target), err)
@@ -186,7 +187,7 @@ func (p *Page) Title(ctx context.Context) (title string, err error) {
 		}
 		ctx, cancel := p.withShortTimeout(ctx)
 		defer cancel()
-		return d.call(ctx, &title, "documentTitle")
+		return d.script.Title().Into(ctx, &title)
 	})
 	return title, err
 }

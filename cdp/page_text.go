@@ -30,16 +30,13 @@ func (p *Page) Markdown(ctx context.Context, target string) (text string, err er
 }
 
 func (d *document) markdown(ctx context.Context, id localID) (string, error) {
-	var result struct {
-		Text   string    `json:"text"`
-		Frames []localID `json:"frames"`
-	}
-	if err := d.call(ctx, &result, "markdown", id); err != nil {
+	result, err := d.script.Markdown(id).Do(ctx)
+	if err != nil {
 		return "", err
 	}
 	for _, owner := range result.Frames {
 		inner := "*(a frame that could not be read)*"
-		if content := d.tree.doc.Frames[d.backend(owner)]; content != nil && content.Missing != "" {
+		if content := d.tree.doc.Frames[d.script.Backend(owner)]; content != nil && content.Missing != "" {
 			inner = "*(frame: " + content.Missing + ")*"
 		} else if content != nil {
 			if child := d.frame.page.c.document(content.ID); child != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/describe"
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/selector"
 	"github.com/axwright/axwright/internal/remedy"
 )
@@ -47,7 +48,7 @@ func (a *action) visibleElement(ctx context.Context, target string) (*element, e
 
 // shown reports whether the element and the frames around it are drawn.
 func (e *element) shown(ctx context.Context) (shown bool, err error) {
-	if err = e.call(ctx, &shown, "shown"); err != nil || !shown || e.doc.frame == e.doc.frame.page.frames.main {
+	if err = e.doc.script.Shown(e.id).Into(ctx, &shown); err != nil || !shown || e.doc.frame == e.doc.frame.page.frames.main {
 		return shown, err
 	}
 	owner, err := e.doc.owner(ctx)
@@ -84,7 +85,7 @@ func (p *Page) elementAt(ctx context.Context, n *axtree.Node) (*element, error) 
 	if d == nil {
 		return nil, errGone
 	}
-	ids, err := d.adopt(ctx, n.Start().Node)
+	ids, err := d.script.Adopt(ctx, n.Start().Node)
 	if err != nil {
 		return nil, err
 	}
@@ -190,8 +191,8 @@ func (p *Page) textHolder(ctx context.Context, text string) (*element, error) {
 // textHolder searches d and the frames in it, as they were last captured.
 func (d *document) textHolder(ctx context.Context, text string) (*element, error) {
 	for _, inner := range d.shownDocuments() {
-		var id localID
-		if err := inner.call(ctx, &id, "textHolder", text); err != nil || id != 0 {
+		id, err := inner.script.TextHolder(text).Do(ctx)
+		if err != nil || id != 0 {
 			return &element{doc: inner, id: id}, err
 		}
 	}
@@ -223,7 +224,7 @@ func (p *Page) VerifyText(ctx context.Context, text string) (Outcome, error) {
 // noteValue names the matcher for a text that a field shows: Playwright's text matchers cannot see it.
 func (a *action) noteValue(ctx context.Context, el *element) {
 	var field bool
-	if a.page.b.cfg.Locators && el.call(ctx, &field, "showsValue") == nil && field {
+	if a.page.b.cfg.Locators && el.doc.script.ShowsValue(el.id).Into(ctx, &field) == nil && field {
 		a.Method = "toHaveValue"
 	}
 }
@@ -234,7 +235,7 @@ func (a *action) locateText(ctx context.Context, el *element, text string) {
 	}
 	steps := []selector.Step{{Kind: selector.ByText, Text: &selector.Text{Value: text}}, {Kind: selector.Filter, Visible: new(true)}}
 	var ids []localID
-	if el.doc.call(ctx, &ids, "query", steps[0], (*[]localID)(nil)) == nil && len(ids) > 0 {
+	if el.doc.script.Query(steps[0], nil).Into(ctx, &ids) == nil && len(ids) > 0 {
 		if len(ids) == 1 {
 			steps = steps[:1]
 		} else {
@@ -248,11 +249,6 @@ func (a *action) locateText(ctx context.Context, el *element, text string) {
 	a.locate(ctx, el)
 }
 
-type shownContent struct {
-	Missing []string `json:"missing"`
-	Lines   []string `json:"lines"`
-}
-
 // VerifyContent checks that the target is visible and shows each of the texts.
 func (p *Page) VerifyContent(ctx context.Context, target string, texts []string) (Outcome, error) {
 	return p.verify(ctx, func(ctx context.Context, a *action) error {
@@ -260,8 +256,8 @@ func (p *Page) VerifyContent(ctx context.Context, target string, texts []string)
 		if err != nil {
 			return err
 		}
-		var content shownContent
-		if err := el.call(ctx, &content, "lacks", texts); err != nil {
+		content, err := el.doc.script.Lacks(el.id, texts).Do(ctx)
+		if err != nil {
 			return err
 		}
 		if len(content.Missing) == 0 {
@@ -357,7 +353,7 @@ func (f field) compareWith(ctx context.Context, want string, as *Assertion) (str
 		}
 	case fieldvalue.Select:
 		same, as.Arguments = len(f.Selected) == 0 && want == "", []string{""}
-		if i := slices.IndexFunc(f.Selected, func(o nativeOption) bool { return o.Value == want || text.Match(o.Label) }); i >= 0 {
+		if i := slices.IndexFunc(f.Selected, func(o injected.NativeOption) bool { return o.Value == want || text.Match(o.Label) }); i >= 0 {
 			same, as.Arguments = true, []string{f.Selected[i].Value}
 		}
 		if len(f.Selected) > 1 {
@@ -373,8 +369,8 @@ func (f field) compareWith(ctx context.Context, want string, as *Assertion) (str
 	case fieldvalue.Rich, fieldvalue.Proxy:
 		same, as.Matcher = text.Match(f.Value), "toHaveText"
 	case fieldvalue.Combobox, fieldvalue.Listbox:
-		var chosen []string
-		if err := f.el.call(ctx, &chosen, "chosen"); err != nil {
+		chosen, err := f.el.doc.script.Chosen(f.el.id).Do(ctx)
+		if err != nil {
 			return "", err
 		}
 		same = slices.ContainsFunc(chosen, text.Match) || len(chosen) == 0 && want == ""

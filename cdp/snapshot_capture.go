@@ -53,8 +53,8 @@ func (p *Page) respondingDocument(ctx context.Context) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	var title string
-	if err := d.call(ctx, &title, "title"); err != nil {
+	title, err := d.script.Title().Do(ctx)
+	if err != nil {
 		return nil, err
 	}
 	p.b.update(func() {
@@ -153,7 +153,7 @@ func (f *frame) responding(ctx context.Context) (*document, error) {
 	}
 	answered := make(chan error, 1)
 	go func() {
-		err := d.send("title").wait(context.Background(), nil) // ends with the session
+		err := d.script.Title().Send().Done(context.Background()) // ends with the session
 		d.silent.Store(false)
 		answered <- err
 	}()

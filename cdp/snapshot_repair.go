@@ -10,6 +10,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/axwire"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -22,7 +23,7 @@ const (
 
 // repair fetches again what a scan put in doubt: each marked node, its
 // ancestors, whose names may come from it, and whatever is then missing.
-func (t *tree) repair(ctx context.Context, scan *scanResult) error {
+func (t *tree) repair(ctx context.Context, scan *injected.ScanResult) error {
 	disputed := t.disputed()
 	if len(scan.Dirty) == 0 && len(disputed) == 0 {
 		return nil
@@ -37,7 +38,7 @@ func (t *tree) repair(ctx context.Context, scan *scanResult) error {
 		}
 	}
 	for _, dirty := range scan.Dirty {
-		id := t.d.backend(dirty.Node)
+		id := t.d.script.Backend(dirty.Node)
 		if anchor := t.anchor(id, parents); anchor.Backend == id {
 			mark(anchor, dirty.Extent)
 		} else {
@@ -105,7 +106,7 @@ func (t *tree) anchor(id axtree.BackendID, parents map[axtree.BackendID]axtree.B
 }
 
 // touched returns the innermost changed elements whose earlier state was never read.
-func (t *tree) touched(scan *scanResult, parents map[axtree.BackendID]axtree.BackendID) []axtree.BackendID {
+func (t *tree) touched(scan *injected.ScanResult, parents map[axtree.BackendID]axtree.BackendID) []axtree.BackendID {
 	if len(t.unread) == 0 {
 		return nil
 	}
@@ -115,7 +116,7 @@ func (t *tree) touched(scan *scanResult, parents map[axtree.BackendID]axtree.Bac
 	}
 	var found []axtree.BackendID
 	for _, dirty := range scan.Dirty {
-		id := t.d.backend(dirty.Node)
+		id := t.d.script.Backend(dirty.Node)
 		anchor := t.anchor(id, parents)
 		if !outer[id] && t.unread[anchor.ID] && (anchor.Backend != id || dirty.Extent != dirtySelf) {
 			found = append(found, id)

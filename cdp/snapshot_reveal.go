@@ -11,6 +11,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/axwire"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -110,14 +111,7 @@ func (t *tree) readAll(ctx context.Context, r *axtree.Raw) error {
 	return err
 }
 
-// places are parts of a page that the script has picked for reading.
-type places struct {
-	Whole   []localID   `json:"whole"`
-	Paths   []localID   `json:"paths"`
-	Parents parentLinks `json:"parents"`
-}
-
-func (t *tree) readPlaces(ctx context.Context, at places, budget int) error {
+func (t *tree) readPlaces(ctx context.Context, at injected.Places, budget int) error {
 	whole := t.d.backendsOf(at.Whole)
 	return t.reveal(ctx, slices.Concat(whole, t.d.backendsOf(at.Paths)), whole, t.d.parents(at.Parents), budget)
 }
@@ -125,7 +119,7 @@ func (t *tree) readPlaces(ctx context.Context, at places, budget int) error {
 func (d *document) backendsOf(ids []localID) []axtree.BackendID {
 	out := make([]axtree.BackendID, len(ids))
 	for i, id := range ids {
-		out[i] = d.backend(id)
+		out[i] = d.script.Backend(id)
 	}
 	return out
 }
@@ -136,8 +130,8 @@ func (t *tree) readClued(ctx context.Context, clues []axtree.Clue) error {
 	if len(t.unread) == 0 {
 		return nil
 	}
-	var found *places
-	if err := t.d.call(ctx, &found, "search", clues); err != nil {
+	found, err := t.d.script.Search(clues).Do(ctx)
+	if err != nil {
 		return err
 	}
 	if found == nil {
@@ -152,11 +146,8 @@ const bytesPerNode = 20
 // readViewport reads what a snapshot of budget bytes will show, and around the
 // extra elements. It returns the elements that are on screen.
 func (t *tree) readViewport(ctx context.Context, budget int, extra ...localID) ([]axtree.BackendID, error) {
-	var found struct {
-		places
-		Visible []localID `json:"visible"`
-	}
-	if err := t.d.call(ctx, &found, "viewport", extra); err != nil {
+	found, err := t.d.script.Viewport(extra).Do(ctx)
+	if err != nil {
 		return nil, err
 	}
 	visible := t.d.backendsOf(found.Visible)
@@ -164,7 +155,7 @@ func (t *tree) readViewport(ctx context.Context, budget int, extra ...localID) (
 		return visible, nil
 	}
 	nodes := budget / bytesPerNode
-	if err := t.readPlaces(ctx, found.places, max(nodes, repairNodes/2)); err != nil {
+	if err := t.readPlaces(ctx, found.Places, max(nodes, repairNodes/2)); err != nil {
 		return nil, err
 	}
 	if budget <= t.readFor.budget && slices.Equal(visible, t.readFor.visible) || budget == 0 {

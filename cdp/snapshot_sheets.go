@@ -26,7 +26,7 @@ func (d *document) supplySheets(ctx context.Context, wanted []string) error {
 		if len(texts) == 0 {
 			break
 		}
-		if err := d.call(ctx, &wanted, "learnSheets", texts); err != nil {
+		if err := d.script.LearnSheets(texts).Into(ctx, &wanted); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/axwire"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -61,37 +62,10 @@ const (
 	dirtySubtree
 )
 
-type scanRequest struct {
-	Restyled bool `json:"restyled"`
-	Reset    bool `json:"reset"`
-}
-
-type scanResult struct {
-	Reload   bool                    `json:"reload"`
-	Facts    []*axtree.Fact[localID] `json:"facts"` // nil when unchanged
-	Elements int                     `json:"elements"`
-	Body     localID                 `json:"body"`
-	Dirty    []struct {
-		Node   localID `json:"node"`
-		Extent int     `json:"extent"`
-	} `json:"dirty"`
-	Parents parentLinks `json:"parents"`
-	Hosts   []localID   `json:"hosts"`
-	Passed  []struct {
-		Role string `json:"role"`
-		Text string `json:"text"`
-	} `json:"passed"`
-	Passwords []string `json:"passwords"`
-	Unblocked bool     `json:"unblocked"` // a modal dialog has closed
-	Late      bool     `json:"late"`      // the page ran before our scripts
-}
-
-type parentLinks [][2]localID
-
-func (d *document) parents(links parentLinks) map[axtree.BackendID]axtree.BackendID {
+func (d *document) parents(links injected.ParentLinks) map[axtree.BackendID]axtree.BackendID {
 	parents := make(map[axtree.BackendID]axtree.BackendID, len(links))
 	for _, l := range links {
-		parents[d.backend(l[0])] = d.backend(l[1])
+		parents[d.script.Backend(l[0])] = d.script.Backend(l[1])
 	}
 	return parents
 }
@@ -110,16 +84,15 @@ func (t *tree) sync(ctx context.Context, forReply bool) error {
 		// scan, or it would look like a change afterwards.
 		rpc.Send(t.d.rpc(), accessibility.GetRootAXNode, accessibility.GetRootAXNodeParams{FrameID: t.d.frame.id})
 	}
-	request := scanRequest{Reset: !t.valid, Restyled: t.restyled(ctx)}
+	request := injected.ScanRequest{Reset: !t.valid, Restyled: t.restyled(ctx)}
 	d := t.d
 	t.valid = false
 	for pass := range maxPasses {
-		var scan scanResult
-		if err := d.call(ctx, &scan, "scan", request); err != nil {
+		scan, err := d.script.Scan(request).Do(ctx)
+		if err != nil {
 			return err
 		}
 		t.absorb(&scan)
-		var err error
 		t.thawed = t.thawed || scan.Unblocked
 		thawed := pass == 0 && t.thawed
 		if thawed && t.elements <= t.config().largePage {
@@ -148,7 +121,7 @@ func (t *tree) sync(ctx context.Context, forReply bool) error {
 		if !opened && !listenersDue {
 			break
 		}
-		request = scanRequest{}
+		request = injected.ScanRequest{}
 	}
 	t.valid = true
 	return nil
@@ -163,7 +136,7 @@ func (t *tree) restyled(ctx context.Context) bool {
 	t.d.world.session.enable("Performance")
 	// Chrome answers getMetrics out of turn, so it cannot follow in one pipeline.
 	var wanted []string
-	if t.d.call(ctx, &wanted, "flush") != nil || t.d.supplySheets(ctx, wanted) != nil {
+	if t.d.script.Flush().Into(ctx, &wanted) != nil || t.d.supplySheets(ctx, wanted) != nil {
 		return true
 	}
 	reply, err := rpc.Call(ctx, t.d.rpc(), performance.GetMetrics, proto.Empty{})
@@ -182,15 +155,15 @@ func (t *tree) restyled(ctx context.Context) bool {
 }
 
 // absorb takes from a scan all that is not about repair.
-func (t *tree) absorb(scan *scanResult) {
+func (t *tree) absorb(scan *injected.ScanResult) {
 	d, p := t.d, t.d.frame.page
 	t.elements = scan.Elements
-	t.doc.ID, t.doc.Body = d.id, d.backend(scan.Body)
+	t.doc.ID, t.doc.Body = d.id, d.script.Backend(scan.Body)
 	if scan.Facts != nil {
 		t.version++
 		t.doc.Facts = make([]*axtree.Fact[axtree.BackendID], len(scan.Facts))
 		for i, f := range scan.Facts {
-			t.doc.Facts[i] = axtree.Translate(f, d.backend)
+			t.doc.Facts[i] = axtree.Translate(f, d.script.Backend)
 		}
 	}
 	for _, password := range scan.Passwords {

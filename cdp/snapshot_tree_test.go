@@ -154,7 +154,7 @@ func changeAtRandom(t *testing.T, p *Page, d *document, random *rand.Rand) strin
 		at := point{float64(10 + random.IntN(60)), float64(20 + random.IntN(400))}
 		p.input.moveTo(&in, at, "")
 		must(t, (&action{page: p}).wait(ctx, in))
-		must(t, d.call(ctx, nil, "rendered"))
+		must(t, d.script.Rendered().Run(ctx))
 		return fmt.Sprint("hovering at ", at)
 	case 2:
 		size := Size{Width: 600 + 200*random.IntN(2), Height: 600}
@@ -174,7 +174,7 @@ func runIn(t *testing.T, d *document, script string) string {
 		t.Fatal(thrown(reply.ExceptionDetails))
 	}
 	// Focus and hover settle with the next frame, which every action waits for.
-	must(t, d.call(ctx, nil, "rendered"))
+	must(t, d.script.Rendered().Run(ctx))
 	return string(reply.Result.Value)
 }
 

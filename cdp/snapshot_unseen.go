@@ -32,7 +32,7 @@ var describeHost = proto.Command[dom.DescribeNodeParams, shadowRoots]{Method: do
 func (t *tree) openClosedRoots(ctx context.Context, hosts []localID) (bool, error) {
 	calls := make([]rpc.Pending[shadowRoots], len(hosts))
 	for i, id := range hosts {
-		calls[i] = rpc.Send(t.d.rpc(), describeHost, dom.DescribeNodeParams{BackendNodeID: proto.BackendNodeID(t.d.backend(id))})
+		calls[i] = rpc.Send(t.d.rpc(), describeHost, dom.DescribeNodeParams{BackendNodeID: proto.BackendNodeID(t.d.script.Backend(id))})
 	}
 	var closed []axtree.BackendID
 	for _, call := range calls {
@@ -49,7 +49,7 @@ func (t *tree) openClosedRoots(ctx context.Context, hosts []localID) (bool, erro
 	if len(closed) == 0 {
 		return false, nil
 	}
-	return true, t.d.handOver(ctx, "adoptClosedRoots", closed)
+	return true, t.d.script.AdoptClosedRoots(ctx, closed)
 }
 
 type eventListeners struct {
@@ -79,7 +79,7 @@ func (d *document) learnListeners(ctx context.Context) error {
 	framed := d.listeningInFrames(ctx)
 	slices.Sort(nodes)
 	nodes = slices.DeleteFunc(slices.Compact(nodes), func(id axtree.BackendID) bool { return framed[id] || counts[id] >= injected.DelegateListeners })
-	return d.handOver(ctx, "adoptListeners", nodes)
+	return d.script.AdoptListeners(ctx, nodes)
 }
 
 // listenersIn lists the listeners in the document of a page's own world. Asking

@@ -139,7 +139,7 @@ func (v *View) Boxes(ctx context.Context, root *axtree.Node) (map[axtree.Key]axt
 	boxes := map[axtree.Key]axtree.Box{}
 	round := func(f float64) int { return int(math.Round(f)) }
 	return boxes, v.extend(ctx, func(ctx context.Context, d *document) error {
-		ids, err := d.adopt(ctx, nodes[d.id]...)
+		ids, err := d.script.Adopt(ctx, nodes[d.id]...)
 		if err != nil {
 			return err
 		}

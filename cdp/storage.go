@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/cdp/storagestate"
 	"github.com/axwright/axwright/internal/remedy"
@@ -53,17 +54,20 @@ const (
 
 // WebStorage returns an area's items for the top document, by name.
 func (p *Page) WebStorage(ctx context.Context, area string) (items []StorageItem, err error) {
-	err = p.onTop(ctx, &items, "storageItems", area)
+	items, err = onTop(ctx, p, func(c *injected.Client) injected.Call[[]StorageItem] { return c.StorageItems(area) })
 	return items, storageFailure(area, err)
 }
 
 // ChangeWebStorage changes an area of the top document.
 func (p *Page) ChangeWebStorage(ctx context.Context, area string, change StorageChange) error {
-	return storageFailure(area, p.onTop(ctx, nil, "changeStorage", area, change))
+	_, err := onTop(ctx, p, func(c *injected.Client) injected.Action {
+		return c.ChangeStorage(area, change.Clear, change.Remove, change.Set)
+	})
+	return storageFailure(area, err)
 }
 
 func storageFailure(area string, err error) error {
-	var refusal scriptError
+	var refusal injected.ScriptError
 	switch {
 	case !errors.As(err, &refusal):
 		return err

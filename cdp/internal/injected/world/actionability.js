@@ -287,7 +287,7 @@ api.throughFrame = async (id, { x, y }, hit) => {
   });
   const [cx, cy] = centreOf(frame);
   const point = { x: cx + offset.x, y: cy + offset.y };
-  return hit ? hitFrame(id, point) : { point };
+  return hit ? /** @type {Aim} */ (api.hitFrame(id, point)) : { point };
 };
 
 /** A point of an iframe's viewport, as parts of its width and height. @param {Element} frame @param {number} x @param {number} y */
@@ -300,11 +300,9 @@ function fractionOf(frame, x, y) {
 }
 
 /** @param {number} id @param {Point} point @returns {Aim} */
-function hitFrame(id, point) {
+api.hitFrame = (id, point) => {
   const frame = elementOf(id);
   const found = deepHit(point.x, point.y);
   return found === frame ? { point } : found ? obstacle(frame, found) : { problem: 'outside' };
-}
-api.hitFrame = hitFrame;
-
+};
 api.rendered = afterRender;

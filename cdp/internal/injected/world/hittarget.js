@@ -128,7 +128,7 @@ api.dragState = () => {
   return { overdue, moved, started: !!dragstart && !dragstart.defaultPrevented, accepted: !!dragover?.defaultPrevented || native, dropped: !!drop };
 };
 
-/** What a drag may change about an element. See pose in Go. @param {number} id */
+/** What a drag may change about an element. See Pose in Go. @param {number} id */
 api.pose = (id) => {
   noteMutations(observer.takeRecords());
   const el = elementOf(id), field = fieldOf(el);

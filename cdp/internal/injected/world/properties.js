@@ -62,5 +62,3 @@ api.fileField = (id, clear) => {
   }
   return idOf(input);
 };
-
-api.documentTitle = () => document.title;

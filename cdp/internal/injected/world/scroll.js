@@ -162,7 +162,7 @@ function roomAhead(pane, heading) {
 
 const MAX_GLIDE_MS = 2000, RESTING_FRAMES = 3;
 
-/** See wheelState in Go. @param {Point} heading @param {number} due the total distance at which a turn is complete; 0 not to wait for one */
+/** See WheelState in Go. @param {Point} heading @param {number} due the total distance at which a turn is complete; 0 not to wait for one */
 api.wheelState = async (heading, due) => {
   if (!wheeling) throw new Detached();
   const state = wheeling, { pane, moved } = state;

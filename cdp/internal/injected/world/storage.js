@@ -12,8 +12,8 @@ api.storageItems = (area) => {
   return names.sort().map((name) => ({ name, value: store.getItem(name) ?? '' }));
 };
 
-/** Changes a store, or leaves it as it was. @param {Area} area @param {{clear?: boolean, remove?: string[], set?: Item[]}} change */
-api.changeStorage = (area, { clear, remove, set }) => {
+/** Changes a store, or leaves it as it was. @param {Area} area @param {boolean} clear @param {string[] | null} remove @param {Item[] | null} set */
+api.changeStorage = (area, clear, remove, set) => {
   const store = window[area];
   const before = clear && set?.length ? /** @type {Item[]} */ (api.storageItems(area)) : null;
   if (clear) store.clear();

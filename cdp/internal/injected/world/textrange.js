@@ -77,7 +77,7 @@ export const spanHolder = (span) => nearest(span.first, (up) => getComputedStyle
 /** What is being selected. @type {{text: string, span?: Span, field?: HTMLInputElement, start: number, end: number} | null} */
 let selecting = null;
 
-/** Finds the text to select, and scrolls to it. See textPlace in Go. @param {number} id @param {string} text */
+/** Finds the text to select, and scrolls to it. See TextPlace in Go. @param {number} id @param {string} text */
 api.placeText = (id, text) => {
   const el = elementOf(id);
   const field = /** @type {HTMLInputElement} */ (fieldOf(el));
