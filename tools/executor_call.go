@@ -56,7 +56,7 @@ func (c *call) run(ctx context.Context, b boundCall) error {
 		}
 	}
 	if c.tabsListed {
-		c.tabs, c.tabsListed = nil, false
+		c.Tabs, c.tabsListed = nil, false
 	}
 	err := b.run(ctx, c)
 	for _, h := range slices.Backward(hooks) {
@@ -130,7 +130,7 @@ func (c *call) act(ctx context.Context, do func(*cdp.Page) (cdp.Outcome, error),
 		return err
 	}
 	c.show(lookChanges)
-	c.results = append(c.results, outcome.Notes...)
+	c.Results = append(c.Results, outcome.Notes...)
 	c.ranOn(outcome, steps)
 	return nil
 }
@@ -149,7 +149,7 @@ func (c *call) deliver(ctx context.Context, title, filename, text string, inline
 	if inline != nil {
 		shown = inline(shown)
 	}
-	c.results = append(c.results, shown)
+	c.Results = append(c.Results, shown)
 	if len(text) > maxText {
 		c.resultf("Cut at %d of %d bytes. Pass filename to save all of it.", maxText, len(text))
 	}

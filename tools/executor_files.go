@@ -62,7 +62,7 @@ func (rq *request) save(ctx context.Context, title, name, extension string, data
 func (c *call) attach(ctx context.Context, title, name, extension string, data []byte) error {
 	link, err := c.save(ctx, title, name, extension, data)
 	if err == nil {
-		c.results = append(c.results, link)
+		c.Results = append(c.Results, link)
 	}
 	return err
 }

@@ -110,6 +110,6 @@ func readResource(ctx context.Context, c *call, r Resource) error {
 	if text = c.redact(text); len(text) > maxResource {
 		text = fmt.Sprintf("%s\nCut at %d of %d bytes.", strings.ToValidUTF8(text[:maxResource], ""), maxResource, len(text))
 	}
-	c.results = []string{text}
+	c.Results = []string{text}
 	return nil
 }

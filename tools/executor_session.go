@@ -123,6 +123,6 @@ func reportNews(_ context.Context, c *call, _ boundCall) {
 		c.err = fmt.Errorf("%w, so the call may or may not have had its effect. Take a browser_snapshot, or use browser_navigate to start again", c.err)
 	}
 	if c.madeUp && c.session.Running() != nil {
-		c.results = append(c.results, fmt.Sprintf("Session %q is new. Pass it as session in every later call, or that call will not see this page.", c.name))
+		c.Results = append(c.Results, fmt.Sprintf("Session %q is new. Pass it as session in every later call, or that call will not see this page.", c.name))
 	}
 }

@@ -115,7 +115,7 @@ var stopTraceTool = define(spec{
 	if err != nil {
 		return fmt.Errorf("%w. The trace is still running", err)
 	}
-	c.results = slices.Concat(c.results, []string{pageLink, logLink}, t.notes)
+	c.Results = slices.Concat(c.Results, []string{pageLink, logLink}, t.notes)
 	*t = trace{}
 	return nil
 })

@@ -91,7 +91,7 @@ var stopVideoTool = define(spec{
 	if saved == 0 {
 		return errors.New(strings.Join(finished, "\n"))
 	}
-	c.results = append(c.results, finished...)
+	c.Results = append(c.Results, finished...)
 	return nil
 })
 

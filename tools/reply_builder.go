@@ -15,22 +15,12 @@ import (
 // replyBuilder gathers a reply while its call runs. Nothing in it is redacted
 // before build, since a password may become known late in the call.
 type replyBuilder struct {
-	err       error
-	results   []string
-	steps     []step.Step
-	tabs      []Tab
-	about     *Page
-	modals    []Modal
-	snapshots []Snapshot
-	events    []Event
-	json      string
-	images    []Image
-
-	look look
-	// tabsListed is set when the results already show the tabs as they are.
-	tabsListed bool
-	// pageKnown is set when the text need not repeat what about says.
-	pageKnown bool
+	Reply
+	err    error
+	steps  []step.Step
+	json   string
+	images []Image
+	look   look
 }
 
 // look is what the reply should show of the page.
@@ -46,17 +36,17 @@ const (
 func (b *replyBuilder) show(l look) { b.look = max(b.look, l) }
 
 func (b *replyBuilder) resultf(format string, args ...any) {
-	b.results = append(b.results, fmt.Sprintf(format, args...))
+	b.Results = append(b.Results, fmt.Sprintf(format, args...))
 }
 
 // newsf adds an event that is about the session, and not from the browser.
 func (b *replyBuilder) newsf(format string, args ...any) {
-	b.events = append(b.events, Event{Kind: "session", Text: fmt.Sprintf(format, args...)})
+	b.Events = append(b.Events, Event{Kind: "session", Text: fmt.Sprintf(format, args...)})
 }
 
 // noteSnapshot adds a remark below the latest snapshot.
 func (b *replyBuilder) noteSnapshot(format string, args ...any) {
-	last := &b.snapshots[len(b.snapshots)-1]
+	last := &b.Snapshots[len(b.Snapshots)-1]
 	last.Notes = append(last.Notes, fmt.Sprintf(format, args...))
 }
 
@@ -66,10 +56,7 @@ const retryAfter = 5 * time.Second
 // build returns the finished result, with its code in the given language.
 func (b *replyBuilder) build(language string, redact func(string) string) Result {
 	b.err = Advise(b.err)
-	r := Result{
-		Images: b.images, IsError: b.err != nil, Kind: kindOf(b.err), Err: b.err, JSON: b.json,
-		Reply: Reply{Results: b.results, Tabs: b.tabs, Page: b.about, Modals: b.modals, Snapshots: b.snapshots, Events: b.events, tabsListed: b.tabsListed, pageKnown: b.pageKnown},
-	}
+	r := Result{Reply: b.Reply, Images: b.images, IsError: b.err != nil, Kind: kindOf(b.err), Err: b.err, JSON: b.json}
 	if b.err != nil {
 		r.Reply.Error = sentence(b.err)
 	}

@@ -19,7 +19,7 @@ const maxEventLines = 10
 // the set of tabs changed.
 func (c *call) reportEvents(ctx context.Context, tabs *cdp.Context) (tabsChanged bool) {
 	events, omitted := tabs.TakeEvents()
-	at := map[string]int{} // in c.events
+	at := map[string]int{} // in c.Events
 	perKind := map[cdp.EventKind]int{}
 	for _, e := range events {
 		tabsChanged = tabsChanged || e.Kind == cdp.TabOpened || e.Kind == cdp.TabClosed
@@ -28,17 +28,17 @@ func (c *call) reportEvents(ctx context.Context, tabs *cdp.Context) (tabsChanged
 		switch i, seen := at[line]; {
 		case seen && e.Kind == cdp.StillPending: // the same work, not more of it
 		case seen:
-			c.events[i].Repeats++
+			c.Events[i].Repeats++
 		case perKind[e.Kind] >= maxEventLines && e.Kind != cdp.DownloadFinished:
 			omitted++
 		default:
-			at[line] = len(c.events)
-			c.events = append(c.events, Event{Kind: cmp.Or(eventKinds[e.Kind], "notice"), Text: line})
+			at[line] = len(c.Events)
+			c.Events = append(c.Events, Event{Kind: cmp.Or(eventKinds[e.Kind], "notice"), Text: line})
 			perKind[e.Kind]++
 		}
 	}
 	if omitted > 0 {
-		c.events = append(c.events, Event{Kind: "omitted", Text: fmt.Sprintf("And %d more. See browser_console_messages and browser_network_requests.", omitted)})
+		c.Events = append(c.Events, Event{Kind: "omitted", Text: fmt.Sprintf("And %d more. See browser_console_messages and browser_network_requests.", omitted)})
 	}
 	return tabsChanged
 }

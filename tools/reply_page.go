@@ -26,24 +26,24 @@ func (c *call) reportBrowser(ctx context.Context) {
 	if p = tabs.Current(); p == nil {
 		return
 	}
-	if c.look >= lookChanges && c.err == nil || len(c.snapshots) > 0 || tabsChanged {
+	if c.look >= lookChanges && c.err == nil || len(c.Snapshots) > 0 || tabsChanged {
 		if len(tabs.Tabs()) > 1 || tabsChanged || c.cfg.SnapshotMode == modeNone || p.Dialog() != nil {
 			tabs.RefreshTitles(ctx)
 		}
 		if len(tabs.Tabs()) > 1 || tabsChanged {
-			c.tabs = listTabs(tabs)
+			c.Tabs = listTabs(tabs)
 		}
-		c.about, c.pageKnown = describePage(p)
+		c.Page, c.pageKnown = describePage(p)
 		// Beside a diff, an address and a title that have not changed are no news either.
-		c.pageKnown = c.pageKnown && !tabsChanged && len(c.snapshots) > 0 && !slices.ContainsFunc(c.snapshots, func(s Snapshot) bool {
+		c.pageKnown = c.pageKnown && !tabsChanged && len(c.Snapshots) > 0 && !slices.ContainsFunc(c.Snapshots, func(s Snapshot) bool {
 			return s.Kind != SnapshotDiff && s.Kind != SnapshotUnchanged
 		})
 	}
 	if d := p.Dialog(); d != nil {
-		c.modals = append(c.modals, Modal{Kind: ModalDialog, Type: d.Type, Message: d.Message})
+		c.Modals = append(c.Modals, Modal{Kind: ModalDialog, Type: d.Type, Message: d.Message})
 	}
 	if p.ChoosingFile() {
-		c.modals = append(c.modals, Modal{Kind: ModalFileChooser})
+		c.Modals = append(c.Modals, Modal{Kind: ModalFileChooser})
 	}
 }
 
@@ -71,7 +71,7 @@ func (c *call) reportSnapshot(ctx context.Context, p *cdp.Page) {
 		err = c.captureChanges(ctx, p)
 	}
 	if err != nil && c.err == nil && !errors.Is(err, cdp.ErrDialog) {
-		c.snapshots = []Snapshot{{Kind: SnapshotFailed, Text: Advise(err).Error()}}
+		c.Snapshots = []Snapshot{{Kind: SnapshotFailed, Text: Advise(err).Error()}}
 	}
 }
 
@@ -91,13 +91,13 @@ func (c *call) captureChanges(ctx context.Context, p *cdp.Page) error {
 	case c.look == lookIfChanged && unchanged:
 		return nil
 	case c.look == lookIfChanged && !comparable && c.err != nil:
-		c.about, _ = describePage(p) // another page may be why the call failed
+		c.Page, _ = describePage(p) // another page may be why the call failed
 		return nil
 	case c.cfg.SnapshotMode == modeFile:
 		return c.savePage(ctx, view, view.Root, axtree.Options{}, "")
 	case c.cfg.SnapshotMode == modeFull || !comparable || c.look == lookPage:
 	case unchanged:
-		c.snapshots = append(c.snapshots, Snapshot{Kind: SnapshotUnchanged})
+		c.Snapshots = append(c.Snapshots, Snapshot{Kind: SnapshotUnchanged})
 		view.Reported()
 		return nil
 	case budget > 0 && len(diff.Text) > budget:
@@ -107,7 +107,7 @@ func (c *call) captureChanges(ctx context.Context, p *cdp.Page) error {
 		}
 		return err
 	case !axtree.Fits(view.Root, len(diff.Text)):
-		c.snapshots = append(c.snapshots, Snapshot{Kind: SnapshotDiff, Text: diff.Text, Folded: diff.Folded})
+		c.Snapshots = append(c.Snapshots, Snapshot{Kind: SnapshotDiff, Text: diff.Text, Folded: diff.Folded})
 		c.noteOmissions(diff, false)
 		c.noteModal(view.NewModal())
 		view.Shown(diff)
@@ -148,7 +148,7 @@ func (c *call) showPage(ctx context.Context, view *cdp.View, o axtree.Options) (
 func (b *replyBuilder) showTree(view *cdp.View, root *axtree.Node, o axtree.Options) {
 	out := renderTree(root, o)
 	view.Shown(out)
-	b.snapshots = append(b.snapshots, Snapshot{Kind: SnapshotTree, Text: out.Text, Folded: out.Folded})
+	b.Snapshots = append(b.Snapshots, Snapshot{Kind: SnapshotTree, Text: out.Text, Folded: out.Folded})
 	b.noteOmissions(out, o.Interactive)
 	b.noteModal(view.Root.OpenModal())
 }
@@ -190,7 +190,7 @@ func (c *call) savePage(ctx context.Context, view *cdp.View, root *axtree.Node, 
 	if err != nil {
 		return err
 	}
-	c.snapshots = append(c.snapshots, Snapshot{Kind: SnapshotFile, Text: path})
+	c.Snapshots = append(c.Snapshots, Snapshot{Kind: SnapshotFile, Text: path})
 	view.Shown(out)
 	if whole {
 		view.Reported()

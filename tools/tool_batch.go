@@ -70,19 +70,19 @@ func skipped(later int) string {
 // runSteps runs checked steps into one reply, and stops at the first failure.
 func runSteps(ctx context.Context, c *call, steps []boundCall) error {
 	for i, s := range steps {
-		from := len(c.results)
+		from := len(c.Results)
 		err := c.run(ctx, s)
 		// The Snapshot section is for the end; one taken on the way is a result.
 		if i < len(steps)-1 || c.look != lookNone {
-			for _, s := range c.snapshots {
-				c.results = append(c.results, s.lines()...)
+			for _, s := range c.Snapshots {
+				c.Results = append(c.Results, s.lines()...)
 			}
-			c.snapshots = nil
+			c.Snapshots = nil
 		}
-		if len(c.results) > from {
-			c.results = slices.Insert(c.results, from, fmt.Sprintf("Step %d (%s):", i+1, s.tool.name))
-			if size := len(strings.Join(c.results, "")); size > maxBatchText {
-				c.results = append(c.results[:from+1], "Its result does not fit in this reply. Call it alone, or pass filename.")
+		if len(c.Results) > from {
+			c.Results = slices.Insert(c.Results, from, fmt.Sprintf("Step %d (%s):", i+1, s.tool.name))
+			if size := len(strings.Join(c.Results, "")); size > maxBatchText {
+				c.Results = append(c.Results[:from+1], "Its result does not fit in this reply. Call it alone, or pass filename.")
 			}
 		}
 		if err != nil {

@@ -30,7 +30,7 @@ var configTool = define(spec{
 	}
 	text, err := c.cfg.Report()
 	if err == nil {
-		c.results = append(c.results, text)
+		c.Results = append(c.Results, text)
 	}
 	return err
 })

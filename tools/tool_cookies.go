@@ -18,15 +18,6 @@ import (
 // maxListedValue keeps one long value from crowding out the rest of a list.
 const maxListedValue = 1000
 
-func readCookies(ctx context.Context, c *call) ([]cdp.Cookie, error) {
-	tabs, err := c.context(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c.ran(step.Context.Do("cookies"))
-	return tabs.Cookies(ctx)
-}
-
 // listLines shows as many lines as fit.
 func listLines(c *call, lines []string, none string) {
 	size := 0
@@ -35,10 +26,10 @@ func listLines(c *call, lines []string, none string) {
 			c.resultf("%d more do not fit. Ask for them by name, or use browser_storage_state.", len(lines)-i)
 			return
 		}
-		c.results = append(c.results, defuse(line))
+		c.Results = append(c.Results, defuse(line))
 	}
 	if len(lines) == 0 {
-		c.results = append(c.results, none)
+		c.Results = append(c.Results, none)
 	}
 }
 
@@ -60,8 +51,9 @@ type cookieListArgs struct {
 var cookieListTool = define(spec{
 	name: "browser_cookie_list", title: "List cookies", effect: reads, capability: capStorage,
 	description: "List the cookies of all sites.",
-}, func(ctx context.Context, c *call, a *cookieListArgs) error {
-	cookies, err := readCookies(ctx, c)
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *cookieListArgs) error {
+	c.ran(step.Context.Do("cookies"))
+	cookies, err := tabs.Cookies(ctx)
 	if err != nil {
 		return err
 	}
@@ -73,7 +65,7 @@ var cookieListTool = define(spec{
 	}
 	listLines(c, lines, "No cookies.")
 	return nil
-})
+}))
 
 type cookieNameArgs struct {
 	Name string `arg:"name,required"`
@@ -82,8 +74,9 @@ type cookieNameArgs struct {
 var cookieGetTool = define(spec{
 	name: "browser_cookie_get", title: "Get a cookie", effect: reads, capability: capStorage,
 	description: "Show the cookies of one name, with their attributes.",
-}, func(ctx context.Context, c *call, a *cookieNameArgs) error {
-	cookies, err := readCookies(ctx, c)
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *cookieNameArgs) error {
+	c.ran(step.Context.Do("cookies"))
+	cookies, err := tabs.Cookies(ctx)
 	if err != nil {
 		return err
 	}
@@ -101,7 +94,7 @@ var cookieGetTool = define(spec{
 	}
 	listLines(c, lines, "No cookie is named "+quote(a.Name, 100)+".")
 	return nil
-})
+}))
 
 type cookieSetArgs struct {
 	cookieNameArgs
@@ -141,11 +134,7 @@ var cookieSetTool = define(spec{
 	return nil
 }))
 
-func deleteCookies(ctx context.Context, c *call, filter step.Options, match func(cdp.Cookie) bool) error {
-	tabs, err := c.context(ctx)
-	if err != nil {
-		return err
-	}
+func deleteCookies(ctx context.Context, c *call, tabs *cdp.Context, filter step.Options, match func(cdp.Cookie) bool) error {
 	count, err := tabs.DeleteCookies(ctx, match)
 	if err == nil {
 		c.resultf("Cookies removed: %d.", count)
@@ -163,16 +152,16 @@ type cookieDeleteArgs struct {
 var cookieDeleteTool = define(spec{
 	name: "browser_cookie_delete", title: "Delete a cookie", effect: changes, capability: capStorage,
 	description: "Remove the cookies of one name.",
-}, func(ctx context.Context, c *call, a *cookieDeleteArgs) error {
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *cookieDeleteArgs) error {
 	filter := step.With("name", a.Name).AndIf(a.Domain != "", "domain", a.Domain).AndIf(a.Path != "", "path", a.Path)
-	return deleteCookies(ctx, c, filter, func(k cdp.Cookie) bool {
+	return deleteCookies(ctx, c, tabs, filter, func(k cdp.Cookie) bool {
 		return k.Name == a.Name && (a.Domain == "" || hostOf(k.Domain) == hostOf(a.Domain)) && (a.Path == "" || k.Path == a.Path)
 	})
-})
+}))
 
 var cookieClearTool = define(spec{
 	name: "browser_cookie_clear", title: "Clear cookies", effect: changes, capability: capStorage,
 	description: "Remove the cookies of all sites.",
-}, func(ctx context.Context, c *call, _ *noArgs) error {
-	return deleteCookies(ctx, c, nil, func(cdp.Cookie) bool { return true })
-})
+}, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, _ *noArgs) error {
+	return deleteCookies(ctx, c, tabs, nil, func(cdp.Cookie) bool { return true })
+}))

@@ -34,7 +34,7 @@ var readTool = define(spec{
 	if number > len(pages) {
 		return fmt.Errorf("there is no page %d: the text has %d", number, len(pages))
 	}
-	c.results = append(c.results, fence("markdown", pages[number-1]))
+	c.Results = append(c.Results, fence("markdown", pages[number-1]))
 	switch {
 	case number < len(pages):
 		c.resultf("Page %d of %d. Pass page=%d for the next.", number, len(pages), number+1)

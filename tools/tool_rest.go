@@ -25,7 +25,7 @@ var getTextTool = define(spec{
 		return fmt.Errorf("the text is %d bytes, over the limit of %d. Target a smaller element, or use browser_read", len(text), maxElementText)
 	}
 	c.json = axtree.Quote(c.redact(text))
-	c.results = append(c.results, c.json)
+	c.Results = append(c.Results, c.json)
 	return nil
 }))
 

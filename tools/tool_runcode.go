@@ -104,18 +104,18 @@ var runCodeTool = define(spec{
 
 func reportScript(c *call, result script.Result, saved []string) {
 	if text := c.redact(result.JSON); text != "" {
-		c.results = append(c.results, axtree.Clip(text, maxText))
+		c.Results = append(c.Results, axtree.Clip(text, maxText))
 		if len(text) > maxText {
 			c.resultf("Cut at %d of %d bytes. Return less.", maxText, len(text))
 		}
 	}
 	if len(result.Logs) > 0 {
-		c.results = append(c.results, "Logged:", fence("", strings.Join(result.Logs, "\n")))
+		c.Results = append(c.Results, "Logged:", fence("", strings.Join(result.Logs, "\n")))
 	}
 	if more := len(saved) - maxSavedLinks; more > 0 {
 		saved = append(saved[:maxSavedLinks], fmt.Sprintf("- And %d more files.", more))
 	}
-	c.results = append(append(c.results, saved...), result.Notes...)
+	c.Results = append(append(c.Results, saved...), result.Notes...)
 }
 
 const maxSavedLinks = 20

@@ -113,13 +113,13 @@ func saveRecording(ctx context.Context, c *call, r *recording, a *saveArgs) erro
 		if len(text) > maxText {
 			return fmt.Errorf("the test has %d bytes, too many for a reply. Pass filename", len(text))
 		}
-		c.results = append(c.results, strings.TrimSuffix(text, "\n"))
+		c.Results = append(c.Results, strings.TrimSuffix(text, "\n"))
 		return nil
 	}
 	if err := c.attach(ctx, "Test of "+plural(len(test.steps), "step"), a.Filename, "", []byte(text)); err != nil {
 		return err
 	}
-	c.results = append(c.results, test.remarks...)
+	c.Results = append(c.Results, test.remarks...)
 	if r.failed > 0 {
 		c.resultf("Left out: %s.", plural(r.failed, "failed call"))
 	}

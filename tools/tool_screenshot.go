@@ -69,7 +69,7 @@ var screenshotTool = define(spec{
 	if err := c.attach(ctx, "Screenshot of "+subject, a.Filename, a.Type, result.Image); err != nil {
 		return err
 	}
-	c.results = append(c.results, result.Notes...)
+	c.Results = append(c.Results, result.Notes...)
 	if result.Preview != nil {
 		c.images = append(c.images, Image{MIME: "image/" + a.Type, Data: result.Preview})
 		if small, full := result.PreviewSize, result.Size; small != full {

@@ -24,8 +24,8 @@ type snapshotArgs struct {
 var snapshotTool = define(spec{
 	name: "browser_snapshot", title: "Snapshot", effect: reads,
 	description: "Show the page's accessibility tree with refs, folded if large. Rarely needed after an action, which replies with what changed.",
-}, func(ctx context.Context, c *call, a *snapshotArgs) error {
-	view, err := capture(ctx, c)
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *snapshotArgs) error {
+	view, err := p.Capture(ctx)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ var snapshotTool = define(spec{
 	}
 	c.showTree(view, root, o)
 	return nil
-})
+}))
 
 // root reads and returns the part of the page that the arguments ask for.
 func (a *snapshotArgs) root(ctx context.Context, view *cdp.View, o *axtree.Options) (root *axtree.Node, err error) {
@@ -73,14 +73,6 @@ func (a *snapshotArgs) root(ctx context.Context, view *cdp.View, o *axtree.Optio
 		err = fmt.Errorf("offset %d is past the end: %s has %d children", a.Offset, root.Label(), len(root.Children))
 	}
 	return root, err
-}
-
-func capture(ctx context.Context, c *call) (*cdp.View, error) {
-	p, err := c.page(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return p.Capture(ctx)
 }
 
 type findArgs struct {
@@ -126,8 +118,8 @@ func compilePattern(argument, source string) (*regexp.Regexp, error) {
 var findTool = define(spec{
 	name: "browser_find", title: "Find", effect: reads,
 	description: "Search the whole snapshot, folded parts too. Returns matches in context, with refs.",
-}, func(ctx context.Context, c *call, a *findArgs) error {
-	view, err := capture(ctx, c)
+}, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *findArgs) error {
+	view, err := p.Capture(ctx)
 	if err == nil {
 		err = view.ReadMatches(ctx, a.pattern)
 	}
@@ -162,4 +154,4 @@ var findTool = define(spec{
 		c.resultf("Showing %d. Pass offset=%d for the rest.", found.Count, next)
 	}
 	return nil
-})
+}))

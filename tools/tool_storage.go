@@ -33,15 +33,6 @@ func (area webStorage) spec(verb string, e effect, description string) spec {
 	}
 }
 
-func (area webStorage) items(ctx context.Context, c *call) ([]cdp.StorageItem, error) {
-	p, err := c.page(ctx)
-	if err != nil {
-		return nil, err
-	}
-	p.NotePasswords(ctx)
-	return p.WebStorage(ctx, string(area))
-}
-
 func (area webStorage) change(ctx context.Context, c *call, change cdp.StorageChange, method string, args ...any) error {
 	p, err := c.page(ctx)
 	if err != nil {
@@ -64,8 +55,9 @@ func (area webStorage) change(ctx context.Context, c *call, change cdp.StorageCh
 	return nil
 }
 
-func (area webStorage) list(ctx context.Context, c *call, _ *noArgs) error {
-	items, err := area.items(ctx, c)
+func (area webStorage) list(ctx context.Context, c *call, p *cdp.Page, _ *noArgs) error {
+	p.NotePasswords(ctx)
+	items, err := p.WebStorage(ctx, string(area))
 	if err != nil {
 		return err
 	}
@@ -78,8 +70,9 @@ func (area webStorage) list(ctx context.Context, c *call, _ *noArgs) error {
 	return nil
 }
 
-func (area webStorage) get(ctx context.Context, c *call, a *keyArgs) error {
-	items, err := area.items(ctx, c)
+func (area webStorage) get(ctx context.Context, c *call, p *cdp.Page, a *keyArgs) error {
+	p.NotePasswords(ctx)
+	items, err := p.WebStorage(ctx, string(area))
 	if err != nil {
 		return err
 	}
@@ -97,8 +90,8 @@ func (area webStorage) get(ctx context.Context, c *call, a *keyArgs) error {
 
 func (area webStorage) tools() []*tool {
 	return []*tool{
-		define(area.spec("list", reads, "List the page's %s."), area.list),
-		define(area.spec("get", reads, "Show one item of the page's %s."), area.get),
+		define(area.spec("list", reads, "List the page's %s."), onPage(area.list)),
+		define(area.spec("get", reads, "Show one item of the page's %s."), onPage(area.get)),
 		define(area.spec("set", changes, "Store an item in the page's %s."), func(ctx context.Context, c *call, a *itemArgs) error {
 			return area.change(ctx, c, cdp.StorageChange{Set: []cdp.StorageItem{{Name: a.Key, Value: a.Value}}}, "setItem", a.Key, a.Value)
 		}),
@@ -125,7 +118,7 @@ var saveStateTool = define(spec{
 	if err := c.attach(ctx, "Storage state", a.Filename, "json", data.Bytes()); err != nil {
 		return err
 	}
-	c.results = append(c.results, state.Notes...)
+	c.Results = append(c.Results, state.Notes...)
 	c.resultf("Cookies: %d. Origins with local storage: %d.", len(state.Cookies), len(state.Origins))
 	if len(named) > 0 {
 		c.resultf("A secret is saved by its name in %s. Load the file with the same --secrets.", quote(strings.Join(named, ", "), 300))

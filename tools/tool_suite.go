@@ -102,9 +102,9 @@ func skillTool(skills skill.Set) *tool {
 		description: "Read the instructions for a kind of task, before you start on it. Skills: " + inline(strings.Join(names, ", "), 500),
 	}, func(_ context.Context, c *call, a *skillArgs) error {
 		if a.Name == "" {
-			c.results = append(c.results, lines...)
+			c.Results = append(c.Results, lines...)
 		} else {
-			c.results = append(c.results, fence("markdown", a.skill.Body))
+			c.Results = append(c.Results, fence("markdown", a.skill.Body))
 		}
 		return nil
 	})
@@ -232,7 +232,7 @@ func runTests(ctx context.Context, c *call, turn chan struct{}, run func(context
 		return err
 	}
 	outcome.Finish(began, func(text string) string { return c.cfg.Suite.Tests.Relative(c.redact(text)) })
-	c.results = append(c.results, plainjson.Line(outcome))
+	c.Results = append(c.Results, plainjson.Line(outcome))
 	switch {
 	case outcome.OK:
 		return nil

@@ -53,9 +53,9 @@ var tabsTool = define(spec{
 		return err
 	}
 	tabs.RefreshTitles(ctx)
-	c.tabs, c.tabsListed = listTabs(tabs), true
-	c.results = append(c.results, tabLines(c.tabs)...)
-	if len(c.tabs) == 0 {
+	c.Tabs, c.tabsListed = listTabs(tabs), true
+	c.Results = append(c.Results, tabLines(c.Tabs)...)
+	if len(c.Tabs) == 0 {
 		c.resultf(noTabs)
 	}
 	return nil
@@ -102,7 +102,7 @@ var closeTool = define(spec{
 	}
 	pool.Forget[lastAction](c.session) // it alone would keep the session from ending
 	c.afterReport = append(c.afterReport, c.session.CloseBrowser())
-	c.results = append(c.results, result)
+	c.Results = append(c.Results, result)
 	c.ran(step.Browser.Do("close"))
 	return nil
 })

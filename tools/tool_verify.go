@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
@@ -32,7 +33,7 @@ func verify(ctx context.Context, c *call, held string, check func(context.Contex
 		return err
 	}
 	c.resultf("Verified: %s.", held)
-	c.results = append(c.results, outcome.Notes...)
+	c.Results = append(c.Results, outcome.Notes...)
 	c.ranOn(outcome, steps)
 	return nil
 }
@@ -157,10 +158,8 @@ type verifyListArgs struct {
 }
 
 func (a *verifyListArgs) check(*Executor) error {
-	for _, item := range a.Items {
-		if blank(item) {
-			return errors.New("items has an empty text, which would always be found. Leave it out")
-		}
+	if slices.ContainsFunc(a.Items, blank) {
+		return errors.New("items has an empty text, which would always be found. Leave it out")
 	}
 	if len(a.Items) == 0 {
 		return errors.New("items is empty, so nothing would be checked. Give a text, or use browser_verify_element_visible")
