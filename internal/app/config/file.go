@@ -59,7 +59,7 @@ func (s *Sources) readText(name, dir, text string) error {
 	if err != nil {
 		return err
 	}
-	r := &reader{Sources: s, dir: dir, keys: keys(), seen: map[string]node{}}
+	r := &reader{Sources: s, dir: dir, keys: keys(&s.File), seen: map[string]node{}}
 	return r.object(top)
 }
 

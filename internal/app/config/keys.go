@@ -22,7 +22,8 @@ const (
 	noFolders   = "axwright has one folder for all that it saves. Set outputDir"
 )
 
-func keys() []key {
+// keys lists the keys. What no flag stands for is read into f.
+func keys(f *File) []key {
 	return []key{
 		{"browser.browserName", "", (*reader).browserName},
 		{"browser.isolated", "isolated", nil},
@@ -53,32 +54,32 @@ func keys() []key {
 		{launchOptions + "timeout", "", (*reader).launchTimeout},
 		{launchOptions + "tracesDir", "", warn(noFolders)},
 
-		{contextOptions + "acceptDownloads", "", (*reader).acceptDownloads},
+		{contextOptions + "acceptDownloads", "", store(&f.Emulation.NoDownloads, negated)},
 		{contextOptions + "baseURL", "", (*reader).baseURL},
-		{contextOptions + "bypassCSP", "", boolean(func(f *File) *bool { return &f.Emulation.BypassCSP })},
+		{contextOptions + "bypassCSP", "", store(&f.Emulation.BypassCSP, node.boolean)},
 		{contextOptions + "clientCertificates", "", refuse("axwright cannot present client certificates. Install them in the system's store, or use --proxy-server with a proxy that presents them")},
-		{contextOptions + "colorScheme", "", choice(func(f *File) *string { return &f.Emulation.Media.ColorScheme }, "light", "dark", "no-preference")},
-		{contextOptions + "contrast", "", choice(func(f *File) *string { return &f.Emulation.Media.Contrast }, "more", "no-preference")},
+		{contextOptions + "colorScheme", "", store(&f.Emulation.Media.ColorScheme, oneOf("light", "dark", "no-preference"))},
+		{contextOptions + "contrast", "", store(&f.Emulation.Media.Contrast, oneOf("more", "no-preference"))},
 		{contextOptions + "defaultBrowserType", "", warnUnless(`"chromium"`, "axwright emulates every device in Chromium")},
-		{contextOptions + "deviceScaleFactor", "", (*reader).scale},
-		{contextOptions + "extraHTTPHeaders", "", (*reader).extraHeaders},
-		{contextOptions + "forcedColors", "", choice(func(f *File) *string { return &f.Emulation.Media.ForcedColors }, "active", "none")},
+		{contextOptions + "deviceScaleFactor", "", store(&f.Emulation.Scale, scale)},
+		{contextOptions + "extraHTTPHeaders", "", store(&f.Emulation.Headers, headers)},
+		{contextOptions + "forcedColors", "", store(&f.Emulation.Media.ForcedColors, oneOf("active", "none"))},
 		{contextOptions + "geolocation", "", (*reader).geolocation},
-		{contextOptions + "hasTouch", "", optional(func(f *File) **bool { return &f.Touch })},
+		{contextOptions + "hasTouch", "", store(&f.Touch, optional)},
 		{contextOptions + "httpCredentials", "", (*reader).credentials},
 		{contextOptions + "ignoreHTTPSErrors", "ignore-https-errors", nil},
-		{contextOptions + "isMobile", "", optional(func(f *File) **bool { return &f.Mobile })},
-		{contextOptions + "javaScriptEnabled", "", (*reader).javaScript},
+		{contextOptions + "isMobile", "", store(&f.Mobile, optional)},
+		{contextOptions + "javaScriptEnabled", "", store(&f.Emulation.NoScripts, negated)},
 		{contextOptions + "locale", "", (*reader).locale},
 		{contextOptions + "locateOnlyVisible", "", refuse("axwright has no such switch. Add >> visible=true to a selector, or use refs")},
 		{contextOptions + "logger", "", warn("use --log-level debug")},
-		{contextOptions + "offline", "", boolean(func(f *File) *bool { return &f.Emulation.Offline })},
+		{contextOptions + "offline", "", store(&f.Emulation.Offline, node.boolean)},
 		{contextOptions + "permissions", "grant-permissions", nil},
 		{contextOptions + "proxy", "", (*reader).proxy},
 		{contextOptions + "recordHar", "", refuse("axwright does not record from the start. With --caps devtools, browser_start_tracing and browser_stop_tracing write a HAR file")},
 		{contextOptions + "recordVideo", "", refuse("axwright does not record from the start. Use browser_start_video, with --caps devtools")},
-		{contextOptions + "reducedMotion", "", choice(func(f *File) *string { return &f.Emulation.Media.ReducedMotion }, "reduce", "no-preference")},
-		{contextOptions + "screen", "", (*reader).screen},
+		{contextOptions + "reducedMotion", "", store(&f.Emulation.Media.ReducedMotion, oneOf("reduce", "no-preference"))},
+		{contextOptions + "screen", "", store(&f.Emulation.Screen, size)},
 		{contextOptions + "serviceWorkers", "block-service-workers", (*reader).serviceWorkers},
 		{contextOptions + "storageState", "storage-state", (*reader).storageState},
 		{contextOptions + "strictSelectors", "", warnIf("false", "a selector that matches several elements is always an error. Add >> nth=0 for the first")},
@@ -154,24 +155,24 @@ func warnWhen(asked func(node) bool, why string) func(*reader, node) error {
 	}
 }
 
-func boolean(field func(*File) *bool) func(*reader, node) error {
-	return func(r *reader, n node) (err error) {
-		*field(&r.File), err = n.boolean()
+// store is for a key whose value goes straight into a field.
+func store[T any](field *T, read func(node) (T, error)) func(*reader, node) error {
+	return func(_ *reader, n node) (err error) {
+		*field, err = read(n)
 		return err
 	}
 }
 
-func optional(field func(*File) **bool) func(*reader, node) error {
-	return func(r *reader, n node) error {
-		value, err := n.boolean()
-		*field(&r.File) = &value
-		return err
-	}
+func optional(n node) (*bool, error) {
+	value, err := n.boolean()
+	return &value, err
 }
 
-func choice(field func(*File) *string, choices ...string) func(*reader, node) error {
-	return func(r *reader, n node) (err error) {
-		*field(&r.File), err = n.choice(choices...)
-		return err
-	}
+func negated(n node) (bool, error) {
+	value, err := n.boolean()
+	return !value, err
+}
+
+func oneOf(choices ...string) func(node) (string, error) {
+	return func(n node) (string, error) { return n.choice(choices...) }
 }

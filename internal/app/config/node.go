@@ -219,12 +219,7 @@ func (n node) fields(required int, names ...string) (map[string]node, error) {
 
 // fold makes userDataDir, UserDataDir and user-data-dir one name.
 func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
+	return strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(name))
 }
 
 func parseBool(text string) (value, ok bool) {

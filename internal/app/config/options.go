@@ -152,11 +152,6 @@ func (r *reader) cdpHeaders(n node) error {
 	return r.set("cdp-header", n, lines...)
 }
 
-func (r *reader) extraHeaders(n node) (err error) {
-	r.File.Emulation.Headers, err = headers(n)
-	return err
-}
-
 func (r *reader) credentials(n node) (err error) {
 	entries := []node{n}
 	if n.isList() {
@@ -237,15 +232,7 @@ func (r *reader) viewport(n node) error {
 	return r.set("viewport-size", n, fmt.Sprintf("%dx%d", s.Width, s.Height))
 }
 
-func (r *reader) screen(n node) (err error) {
-	r.File.Emulation.Screen, err = size(n)
-	return err
-}
-
-func (r *reader) scale(n node) (err error) {
-	r.File.Emulation.Scale, err = n.number(0.1, 10)
-	return err
-}
+func scale(n node) (float64, error) { return n.number(0.1, 10) }
 
 func (r *reader) geolocation(n node) error {
 	fields, err := n.fields(2, "latitude", "longitude", "accuracy")
@@ -289,18 +276,6 @@ func (r *reader) timezone(n node) error {
 	}
 	r.File.Emulation.Timezone = name
 	return nil
-}
-
-func (r *reader) acceptDownloads(n node) error {
-	accept, err := n.boolean()
-	r.File.Emulation.NoDownloads = !accept
-	return err
-}
-
-func (r *reader) javaScript(n node) error {
-	on, err := n.boolean()
-	r.File.Emulation.NoScripts = !on
-	return err
 }
 
 func (r *reader) serviceWorkers(n node) error {

@@ -42,7 +42,7 @@ func (t tree) put(path string, value any) {
 // without anything that could be a secret. Flags that are off are left out.
 func (s *Sources) Report() (string, error) {
 	top, paths := tree{}, map[string]string{}
-	for _, k := range keys() {
+	for _, k := range keys(&s.File) {
 		paths[k.flag] = k.path
 	}
 	for _, k := range s.unflagged {
