@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,15 +63,8 @@ func (c Config) withDefaults() Config {
 		// A short navigation timeout is impatience with servers, not with the machine.
 		c.ConnectTimeout = max(c.NavigationTimeout, 30*time.Second)
 	}
-	if c.TestIDAttribute == "" {
-		c.TestIDAttribute = DefaultConfig().TestIDAttribute
-	}
-	if c.smallPage == 0 {
-		c.smallPage = smallPage
-	}
-	if c.largePage == 0 {
-		c.largePage = largePage
-	}
+	c.TestIDAttribute = cmp.Or(c.TestIDAttribute, DefaultConfig().TestIDAttribute)
+	c.smallPage, c.largePage = cmp.Or(c.smallPage, smallPage), cmp.Or(c.largePage, largePage)
 	return c
 }
 

@@ -68,8 +68,7 @@ func (p *Page) retry(ctx context.Context, try func() error) error {
 			if reason != nil {
 				err = reason.explain(ctx)
 			}
-			var missing *NoMatchError
-			if errors.As(err, &missing) {
+			if missing, ok := errors.AsType[*NoMatchError](err); ok {
 				missing.waited, missing.pending = timeout, read(p.b, func() string { return p.network.pendingSince(halfway) })
 			}
 			return err

@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/cdp/storagestate"
 	"github.com/axwright/axwright/internal/egress"
 )
 
@@ -269,6 +270,5 @@ func (c *Context) takeLogin(ctx context.Context, address string) (string, error)
 	login.password, _ = u.User.Password()
 	login.protect(c.state)
 	u.User = nil
-	host := strings.ToLower(strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]))
-	return u.String(), c.changeInterception(ctx, func() { c.credentials[u.Scheme+"://"+host] = login })
+	return u.String(), c.changeInterception(ctx, func() { c.credentials[storagestate.OriginOf(address)] = login })
 }

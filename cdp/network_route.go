@@ -13,6 +13,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/remedy"
@@ -94,12 +95,10 @@ type RequestOverrides struct {
 	PostData []byte            `json:"postData"`
 }
 
-var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
-
 // headerEntries checks what Chrome would refuse, which would leave the request paused.
 func headerEntries(headers map[string]string) (entries []*fetch.HeaderEntry, err error) {
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		if !headerName.MatchString(name) || strings.ContainsAny(headers[name], "\x00\r") {
+		if !httpguts.ValidHeaderFieldName(name) || strings.ContainsAny(headers[name], "\x00\r") {
 			return nil, fmt.Errorf("%.60q is not a valid header", name)
 		}
 		for value := range strings.SplitSeq(headers[name], "\n") {

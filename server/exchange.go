@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -52,9 +53,7 @@ func newExchange(r *http.Request) *exchange {
 	if len(x.id) > 128 || !requestID.MatchString(x.id) {
 		x.id = strings.ToLower(rand.Text()[:12])
 	}
-	if x.session == "" {
-		x.session = strings.TrimSpace(r.URL.Query().Get("session"))
-	}
+	x.session = cmp.Or(x.session, strings.TrimSpace(r.URL.Query().Get("session")))
 	if r.TLS != nil || strings.HasPrefix(r.Header.Get("X-Forwarded-Proto"), "https") {
 		x.origin = "https://" + r.Host
 	}

@@ -45,7 +45,6 @@ func (s *service) mountLiveView(r chi.Router) {
 	for path, file := range map[string]string{"/ui": "ui/index.html", "/ui/app.js": "ui/app.js", "/ui/app.css": "ui/app.css"} {
 		r.Get(path, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Security-Policy", uiPolicy)
-			w.Header().Set("X-Content-Type-Options", "nosniff")
 			http.ServeFileFS(w, r, uiFiles, file)
 		})
 	}
@@ -111,7 +110,6 @@ func (l *liveView) watch(w http.ResponseWriter, r *http.Request) {
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Accel-Buffering", "no")
 	control := http.NewResponseController(w)
 	defer control.SetWriteDeadline(time.Time{}) //nolint:errcheck // the connection may serve another request, or be gone
 	send := func(event string, data any) error {

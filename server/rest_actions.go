@@ -33,9 +33,7 @@ func (f fields) take(key string, into any, want string) error {
 	return nil
 }
 
-func (f fields) set(key string, value any) {
-	f[key], _ = json.Marshal(value) // only strings and booleans
-}
+func (f fields) set(key string, value any) { f[key] = encode(value) }
 
 // verb is an action that plain test clients know, as the tool that does it.
 type verb struct {

@@ -99,9 +99,9 @@ func (s *service) checkScript(body []byte, req tools.Request) (script, error) {
 		return sc, err
 	}
 	for i, a := range sc.actions {
-		err := s.executor.Check(a.tool, a.arguments.encode())
+		err := s.executor.Check(a.tool, encode(a.arguments))
 		if err != nil {
-			req.Tool, req.Arguments, req.Session = a.tool, a.arguments.encode(), cmp.Or(sc.session, req.Session)
+			req.Tool, req.Arguments, req.Session = a.tool, encode(a.arguments), cmp.Or(sc.session, req.Session)
 			s.executor.Refused(req, err)
 		}
 		if errors.Is(err, tools.ErrNoTool) && !strings.HasSuffix(a.tool, "batch") {
@@ -113,8 +113,6 @@ func (s *service) checkScript(body []byte, req tools.Request) (script, error) {
 	}
 	return sc, nil
 }
-
-func (f fields) encode() json.RawMessage { return encode(f) }
 
 // encode is for values that cannot fail to encode.
 func encode(value any) json.RawMessage {
@@ -128,7 +126,7 @@ func (s *service) runScript(ctx context.Context, sc script, req tools.Request, k
 		result := s.runAction(ctx, a, req, key)
 		if len(a.metadata) > 0 {
 			s.cfg.Log.Info().Str("request", req.ID).Str("session", req.Session).Str("action", a.name).Bool("ok", result.OK).
-				Str("metadata", s.pool.Redact(string(a.metadata.encode()))).Msg("action")
+				Str("metadata", s.pool.Redact(string(encode(a.metadata)))).Msg("action")
 		}
 		reply.Results, reply.OK = append(reply.Results, result), result.OK
 		if !result.OK {
@@ -145,7 +143,7 @@ func (s *service) runAction(ctx context.Context, a action, req tools.Request, ke
 		picture = "screenshot-" + rand.Text()
 		a.arguments.set("filename", picture)
 	}
-	req.Tool, req.Arguments, req.Timeout = a.tool, a.arguments.encode(), a.timeout
+	req.Tool, req.Arguments, req.Timeout = a.tool, encode(a.arguments), a.timeout
 	req.NoSnapshot = !strings.HasSuffix(a.tool, "snapshot")
 	start := time.Now()
 	r := s.executor.Call(ctx, req)

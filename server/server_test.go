@@ -129,8 +129,8 @@ func FuzzScript(f *testing.F) {
 			var target string
 			_ = json.Unmarshal(a.arguments["target"], &target)
 			rest, framed := strings.CutPrefix(strings.TrimSpace(target), framePrefix)
-			if a.tool == "" || !json.Valid(a.arguments.encode()) || framed && !pseudoClass.MatchString(rest) && !strings.Contains(rest, "enter-frame") {
-				t.Errorf("%s became %s %s", body, a.tool, a.arguments.encode())
+			if a.tool == "" || !json.Valid(encode(a.arguments)) || framed && !pseudoClass.MatchString(rest) && !strings.Contains(rest, "enter-frame") {
+				t.Errorf("%s became %s %s", body, a.tool, encode(a.arguments))
 			}
 		}
 	})

@@ -2,6 +2,7 @@
 package devices
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -102,10 +103,7 @@ func catalog() []Device {
 		{"Pixel 9", "", 14, 360, 808, 3}, {"Pixel 9 Pro", "", 14, 427, 952, 3}, {"Pixel 9 Pro XL", "", 14, 448, 997, 3},
 		{"Pixel 10", "", 16, 360, 808, 3}, {"Pixel 10 Pro", "", 16, 427, 952, 3}, {"Pixel 10 Pro XL", "", 16, 448, 997, 3},
 	} {
-		if phone.model == "" {
-			phone.model = phone.name
-		}
-		add(phone.name, android(phone.android, phone.model, "Mobile "), phone.width, phone.height, phone.scale, true)
+		add(phone.name, android(phone.android, cmp.Or(phone.model, phone.name), "Mobile "), phone.width, phone.height, phone.scale, true)
 	}
 	const windows = "Mozilla/5.0 (Windows NT 10.0; Win64; x64"
 	window, monitor, laptop := Size{1280, 720}, Size{1920, 1080}, Size{1792, 1120}

@@ -138,8 +138,8 @@ func (f *flags) check() error {
 
 // names tidies a list whose items are the same in any letter case.
 func names(items []string) (tidy []string) {
-	for _, item := range items {
-		if name := strings.ToLower(strings.TrimSpace(item)); name != "" && !slices.Contains(tidy, name) {
+	for _, item := range trimmedItems(items) {
+		if name := strings.ToLower(item); !slices.Contains(tidy, name) {
 			tidy = append(tidy, name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/axwright/axwright/internal/buildinfo"
 	"github.com/axwright/axwright/pool"
 	"github.com/axwright/axwright/server"
 	"github.com/axwright/axwright/tools"
@@ -32,7 +33,7 @@ func (s *setup) configure() error {
 			return err
 		}
 	}
-	s.pool.Log, s.server.Log, s.server.Version = s.log, s.log, version()
+	s.pool.Log, s.server.Log, s.server.Version = s.log, s.log, buildinfo.Version()
 	return s.tools.CheckPolicy()
 }
 

@@ -22,12 +22,10 @@ type shipCommands struct {
 	Completion completionCommand `cmd:"" help:"Print a script that completes commands and flags."`
 }
 
-func version() string { return buildinfo.Version() }
-
 type doctorCommand struct{}
 
 func (doctorCommand) Run(ctx context.Context, s *setup) error {
-	fmt.Printf("axwright %s\n\n", version())
+	fmt.Printf("axwright %s\n\n", buildinfo.Version())
 	if !doctor.Run(ctx, os.Stdout, doctor.Config{Launch: s.pool.Browser.Launch, OutputDir: s.tools.OutputDir}) {
 		return errReported
 	}

@@ -27,13 +27,7 @@ func (d Draft) YAML() ([]byte, error) {
 	if d.BaseURL != "" {
 		fmt.Fprintf(&out, "baseUrl: %s\n", Scalar(d.BaseURL))
 	}
-	if len(d.Secrets) > 0 {
-		names := make([]string, len(d.Secrets))
-		for i, name := range d.Secrets {
-			names[i] = Scalar(name)
-		}
-		fmt.Fprintf(&out, "secrets: [%s]\n", strings.Join(names, ", "))
-	}
+	out.WriteString(ListLine("secrets", d.Secrets))
 	out.WriteString("steps:\n")
 	for _, s := range d.Steps {
 		decoder := json.NewDecoder(bytes.NewReader(s.Arguments))
@@ -49,6 +43,18 @@ func (d Draft) YAML() ([]byte, error) {
 		out.WriteByte('\n')
 	}
 	return out.Bytes(), nil
+}
+
+// ListLine writes a key with its list of texts, or nothing if there are none.
+func ListLine(key string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = Scalar(item)
+	}
+	return key + ": [" + strings.Join(quoted, ", ") + "]\n"
 }
 
 // flow writes the next JSON value in YAML's flow style.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -57,12 +58,7 @@ type ToolCall struct {
 
 // verified reports whether a verification has passed in the step.
 func (r StepResult) verified() bool {
-	for _, c := range r.Calls {
-		if c.OK && effectOf(c.Tool) == verifies {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Calls, func(c ToolCall) bool { return c.OK && effectOf(c.Tool) == verifies })
 }
 
 // Line makes text from a page or a model one line that is safe for a terminal.

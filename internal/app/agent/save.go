@@ -41,20 +41,11 @@ func (a *Agent) Scenario(ctx context.Context, name string) (string, error) {
 		}
 	}
 	b.WriteString(result.Value + "\n")
-	list := func(key string, items []string) {
-		quoted := make([]string, len(items))
-		for i, item := range items {
-			quoted[i] = scenario.Scalar(item)
-		}
-		if len(items) > 0 {
-			fmt.Fprintf(&b, "%s: [%s]\n", key, strings.Join(quoted, ", "))
-		}
-	}
-	list("api", a.cfg.API)
+	b.WriteString(scenario.ListLine("api", a.cfg.API))
 	if allow := a.cfg.Allow; len(allow.ServerErrors)+len(allow.PageErrors) > 0 {
 		b.WriteString("allow:\n")
-		list("  serverErrors", allow.ServerErrors)
-		list("  pageErrors", allow.PageErrors)
+		b.WriteString(scenario.ListLine("  serverErrors", allow.ServerErrors))
+		b.WriteString(scenario.ListLine("  pageErrors", allow.PageErrors))
 	}
 	return b.String(), nil
 }

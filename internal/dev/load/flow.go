@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/internal/app/mcpclient"
+	"github.com/axwright/axwright/internal/dev/peers"
 )
 
 const flowTimeout = 3 * time.Minute
@@ -36,14 +37,6 @@ const stateScript = `() => {
   };
 }`
 
-type arguments struct {
-	URL      string `json:"url,omitempty"`
-	Target   string `json:"target,omitempty"`
-	Text     string `json:"text,omitempty"`
-	Submit   bool   `json:"submit,omitempty"`
-	Function string `json:"function,omitempty"`
-}
-
 // flow is one agent's visit in a new MCP session: it opens the app, adds two
 // tasks, ticks one off, looks at the page, checks its real state, and leaves.
 // Both servers get the same calls.
@@ -58,15 +51,15 @@ func flow(ctx context.Context, endpoint, site, mark string) (err error) {
 	replies := map[string]mcpclient.Reply{}
 	for _, step := range []struct {
 		tool string
-		args arguments
+		args peers.Arguments
 	}{
-		{"navigate", arguments{URL: site}},
-		{"type", arguments{Target: "#new", Text: mark + " milk", Submit: true}},
-		{"type", arguments{Target: "#new", Text: mark + " eggs", Submit: true}},
-		{"click", arguments{Target: "li:first-child input"}},
-		{"snapshot", arguments{}},
-		{"evaluate", arguments{Function: fmt.Sprintf(stateScript, mark)}},
-		{"close", arguments{}},
+		{"navigate", peers.Arguments{URL: site}},
+		{"type", peers.Arguments{Target: "#new", Text: mark + " milk", Submit: true}},
+		{"type", peers.Arguments{Target: "#new", Text: mark + " eggs", Submit: true}},
+		{"click", peers.Arguments{Target: "li:first-child input"}},
+		{"snapshot", peers.Arguments{}},
+		{"evaluate", peers.Arguments{Function: fmt.Sprintf(stateScript, mark)}},
+		{"close", peers.Arguments{}},
 	} {
 		reply, err := client.Call(ctx, "browser_"+step.tool, step.args)
 		if err != nil {
