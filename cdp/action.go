@@ -9,6 +9,7 @@ import (
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/cdp/selector"
 )
 
 // Outcome describes an action that was carried out.
@@ -29,8 +30,12 @@ type Outcome struct {
 	// Value is the text that was selected, if it is part of a field's value.
 	Value string
 
-	held *field // the target as it was read back
+	held  *field                     // the target as it was read back
+	steps map[string][]selector.Step // by locator
 }
+
+// Steps returns one of the Locators as data, or nil if it is empty.
+func (o Outcome) Steps(locator string) []selector.Step { return o.steps[locator] }
 
 // action is one run of perform.
 type action struct {

@@ -15,13 +15,20 @@ const maxLocatorName = 100
 // locate records a locator that matches el and nothing else, or "" if there is
 // none. It must run before the input, which may remove the element.
 func (a *action) locate(ctx context.Context, el *element) {
-	code := ""
+	var steps []selector.Step
 	if a.page.b.cfg.Locators {
-		if steps := a.page.stepsFor(ctx, el); steps != nil {
-			code = selector.Code(steps)
-		}
+		steps = a.page.stepsFor(ctx, el)
 	}
-	a.Locators = append(a.Locators, code)
+	a.addLocator(steps)
+}
+
+// addLocator records the steps to a target, and their code, which is "" for none.
+func (a *action) addLocator(steps []selector.Step) {
+	if a.steps == nil {
+		a.steps = map[string][]selector.Step{}
+	}
+	code := selector.Code(steps)
+	a.Locators, a.steps[code] = append(a.Locators, code), steps
 }
 
 func (p *Page) stepsFor(ctx context.Context, el *element) []selector.Step {

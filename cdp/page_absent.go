@@ -19,11 +19,12 @@ func (p *Page) stillThere(el *element) error {
 // locateNone records a locator that is hidden only if nothing that the steps
 // find is visible.
 func (a *action) locateNone(steps ...selector.Step) {
-	code := ""
+	var first []selector.Step
 	if selector.Portable(steps) {
-		code = selector.Code(append(slices.Clip(steps), selector.Step{Kind: selector.Filter, Visible: new(true)}, selector.Step{Kind: selector.Nth}))
+		first = append(slices.Clip(steps), selector.Step{Kind: selector.Filter, Visible: new(true)}, selector.Step{Kind: selector.Nth})
 	}
-	a.Locators = []string{code}
+	a.Locators = nil
+	a.addLocator(first)
 	if modal := a.page.snapshot.view.OpenModal(); modal != nil && slices.ContainsFunc(steps, func(s selector.Step) bool { return s.Kind == selector.Role }) {
 		a.note("Only the %s was searched by role, since it is modal.", modal.Label())
 	}

@@ -57,14 +57,13 @@ func (c *call) ranOn(outcome cdp.Outcome, steps stepsOf) {
 	}
 	var targets [2]step.Chain
 	for i, locator := range outcome.Locators[:min(len(outcome.Locators), len(targets))] {
-		parsed, err := selector.Parse(locator)
-		if err != nil {
+		if locator == "" {
 			if c.executor.pool.Locators() { // else none was looked for
 				c.ran(step.Step{Note: "No locator matches this element alone."})
 			}
 			return
 		}
-		targets[i] = selector.Chain(parsed)
+		targets[i] = selector.Chain(outcome.Steps(locator))
 	}
 	c.ran(steps(done{outcome, targets[0], targets[1]})...)
 }
