@@ -24,7 +24,6 @@ func Build(doc *Document) *Node {
 	if len(root.Children) == 1 && root.Children[0].Key == root.Key {
 		root = root.Children[0]
 	}
-	root.Children = dropLabels(root.Children)
 	link(root, "")
 	markAmbiguous(root)
 	return root
@@ -49,7 +48,7 @@ func buildContent(doc *Document, s scope) []*Node {
 	if u, err := url.Parse(root.URL); err == nil && u.Host != "" {
 		b.origin = u.Scheme + "://" + u.Host
 	}
-	return b.content(b.node(doc.Root), s)
+	return b.group(dropLabels(b.content(b.node(doc.Root), s)), doc.Root, false)
 }
 
 // scope is what a node inherits from those above it.
@@ -124,6 +123,9 @@ func (b *builder) visit(r *Raw, f *flow, s scope, inList bool) {
 		return
 	case phrase && !fact.Apart, ignored && fact.Inline:
 		b.children(r, f, s)
+		return
+	case !phrase && ignored && !inList && len(r.Children) > 1 && !s.inControl && !s.preformatted:
+		b.cells(r, f, s)
 		return
 	case phrase, ignored && !inList:
 		f.space()

@@ -115,6 +115,7 @@ func (d *differ) unwrapped(before, after []*Node) (was, now []*Node) {
 	if sameLines(before, after) {
 		return before, after
 	}
+	regrouped := false
 	now = dissolve(after, before, func(n *Node) {
 		d.shown = append(d.shown, n)
 		d.start(added, d.place())
@@ -122,7 +123,17 @@ func (d *differ) unwrapped(before, after []*Node) (was, now []*Node) {
 	})
 	was = dissolve(before, now, func(n *Node) {
 		d.mention(changed, d.place(), &Node{Role: n.Role, Ref: n.Ref, Children: n.Children})
+		if n.group {
+			regrouped = true
+		}
 	})
+	if regrouped { // the caller has seen that those lines are in no group any more
+		for _, n := range now {
+			if slices.ContainsFunc(was, func(old *Node) bool { return old.Ref == n.Ref && old.Parent.group }) {
+				d.shown = slices.AppendSeq(d.shown, n.All())
+			}
+		}
+	}
 	return was, now
 }
 
@@ -132,10 +143,19 @@ func dissolve(lines, others []*Node, report func(*Node)) []*Node {
 	for _, n := range others {
 		known[n.Ref] = !n.noRef
 	}
+	// One wrapper may take over from another, as a card does from the box around it.
+	inside := map[Ref]bool{}
+	for _, n := range others {
+		if n.Group() {
+			for _, c := range n.Children {
+				inside[c.Ref] = !c.noRef
+			}
+		}
+	}
 	var wraps func(n *Node) bool
 	wraps = func(n *Node) bool {
 		return n.Role == roleGeneric && n.Name == "" && !known[n.Ref] &&
-			slices.ContainsFunc(n.Children, func(c *Node) bool { return known[c.Ref] || wraps(c) })
+			slices.ContainsFunc(n.Children, func(c *Node) bool { return known[c.Ref] || inside[c.Ref] || wraps(c) })
 	}
 	var open func(flat, lines []*Node) []*Node
 	open = func(flat, lines []*Node) []*Node {

@@ -42,7 +42,8 @@ type Node struct {
 	touched     bool
 	interactive bool
 	field       bool // a control that takes a label
-	item        bool // a plain block kept because it is one of a long list
+	item        bool // a plain block that is a row: a record, or one of a long list
+	group       bool // a wrapper whose line tells which lines belong together
 	synthetic   bool // the role is ours, not Chrome's
 }
 

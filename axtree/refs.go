@@ -37,11 +37,17 @@ type span struct {
 }
 
 // identity is what the caller took an element to be.
-type identity struct{ role, name, context, detail, url string }
+type identity struct {
+	role, name, context, detail, url string
+	grouped                          bool // the context is that of a group, which may lose its line
+}
 
 func (n *Node) identity() identity {
-	id := identity{n.Role, n.Name, n.context, n.detail, n.url}
-	if n.Name == "" && n.Parent != nil && (n.rowLike() || n.Role == roleGeneric && (n.interactive || n.Text != "")) {
+	id := identity{n.Role, n.Name, n.context, n.detail, n.url, false}
+	if row := n.row(); row != nil {
+		id.grouped = row.group
+	}
+	if n.Name == "" && n.Parent != nil && (n.rowLike() || n.group || n.Role == roleGeneric && (n.interactive || n.Text != "")) {
 		id.name = n.signature()
 	}
 	if n.weakContext && !n.ambiguous {
@@ -202,6 +208,9 @@ func (r *Refs) Check(n *Node) error {
 	sameName = sameName || n.merelyGrew(was.name, now.name, was.url)
 	// An element that is in no row any more is not in another one.
 	sameRow := was.context == "" || now.context == "" || was.context == now.context || was.context == was.name && now.context == now.name || n.rowMerelyCounts(was.context)
+	if was.grouped && n.row() == nil {
+		sameRow = n.staysBeside(was.context)
+	}
 	if was.role == now.role && sameName && sameRow && n.holdsClues(was.detail) {
 		return nil
 	}

@@ -11,12 +11,19 @@ import (
 
 // Row returns the row or list item that n is in, and its first words.
 func (n *Node) Row() (row *Node, lead string) {
+	if row = n.row(); row != nil {
+		lead = row.lead()
+	}
+	return row, lead
+}
+
+func (n *Node) row() *Node {
 	for a := n.Parent; a != nil; a = a.Parent {
 		if a.rowLike() {
-			return a, a.lead()
+			return a
 		}
 	}
-	return nil, ""
+	return nil
 }
 
 func (n *Node) rowLike() bool { return rowRoles[n.Role] || n.item }

@@ -289,7 +289,8 @@ func (w *wheel) search(ctx context.Context, text string) (verdict, error) {
 	if w.over != nil && !w.pane.Root {
 		within = w.pane.Node
 	}
-	if d := w.pane.doc; within != 0 {
+	d := w.pane.doc
+	if within != 0 {
 		pane := &element{doc: d, id: within}
 		if w.over.key() == pane.key() {
 			pane = w.over

@@ -45,6 +45,8 @@ func (p *Page) stepsFor(ctx context.Context, el *element) []selector.Step {
 		if len(steps) == 1 && steps[0].Kind == selector.CSS && strings.Contains(steps[0].Value, " > ") {
 			if scoped := p.stepsByRegion(el); scoped != nil {
 				steps = scoped
+			} else if scoped := p.stepsByGroup(ctx, el); scoped != nil {
+				steps = scoped
 			}
 		}
 	}

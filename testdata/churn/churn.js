@@ -31,7 +31,11 @@ const fragment = () => pick([
   () => `<input type="checkbox" aria-labelledby="${pick(['caption', 'title'])}">`,
   () => `<span class="${pick(['gap', ''])}">${word()}</span><strong>${word()}</strong>`,
   () => `<a href="#"><i class="icon-${pick(['check', 'star'])} ${pick(['unseen', 'clear', 'gone', ''])}"></i> ${word()}</a>`,
+<<<<<<< HEAD
   () => `<i class="dot"></i>`,
+=======
+  () => `<div class="${pick(['row', 'inline', ''])}"><div>${word()}</div><div><button>Buy</button></div></div>`,
+>>>>>>> 38744ad (Keep the line of a wrapper that tells which lines belong together)
   () => `<div class="tray"></div>`,
   () => `<div class="menu"><button>${word()}</button><div class="items">${word()}</div></div>`,
 ])();
@@ -61,6 +65,7 @@ const toggle = (el, name, value) => (el.hasAttribute(name) ? el.removeAttribute(
 const changes = {
   insert: [HOLDERS, (el) => el.insertAdjacentHTML(pick(['afterbegin', 'beforeend']), fragment())],
   insertAgain: [HOLDERS, (el) => el.insertAdjacentHTML('beforeend', fragment())],
+  repeat: ['div:has(> div > button)', (el) => el.querySelector('[id]') || el.after(el.cloneNode(true))],
   remove: ['p,span,li,a,button,label,b,tr,h3', (el) => parked.push(el.parentNode.removeChild(el))],
   restore: [HOLDERS, (el) => parked.length && el.append(parked.pop())],
   editParked: ['*', () => parked.length && toggle(pick(parked), 'aria-label', word())],

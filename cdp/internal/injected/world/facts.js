@@ -101,6 +101,7 @@ export class FactGatherer {
         else if (hasWords(el.textContent) && squash(el.textContent) === squash(around.control.textContent)) this.of(around.control).hint = squash(el.textContent);
       }
     }
+    if (display === 'contents' && tag !== 'slot') this.of(el).boxless = true;
     return display === 'contents' ? inside : this.layout(el, style, display, control, inside);
   }
 
@@ -247,7 +248,7 @@ export class FactGatherer {
       const stands = fact.clickable || fact.draggable || fact.scrollable || fact.control || fact.hidden || fact.canvas || fact.surface || fact.looks;
       if (stands && !usable(el)) continue;
       if (fact.invisible && !stands && !el.firstChild && !shadowOf(el) && !/^(img|iframe|input|select|textarea)$/.test(el.localName)) continue;
-      if (fact.hidden || ((stands || fact.invisible || fact.glyph || fact.current) && mayBeOmitted(el))) Object.assign(fact, placeOf(el, !!fact.hidden, !!stands));
+      if (fact.hidden || ((stands || fact.invisible || fact.glyph || fact.current || (fact.boxless && holdsBlocks(el))) && mayBeOmitted(el))) Object.assign(fact, placeOf(el, !!fact.hidden, !!stands));
       facts.push({ node: idOf(el), ...fact });
     }
     return facts;
@@ -309,6 +310,9 @@ function standIn(label) {
   const name = squash(shownText(label)) || input.ariaLabel || '';
   return { control: { role: input.type, name, checked: input.ariaChecked ? input.ariaChecked === 'true' : input.checked, disabled: input.matches(':disabled') }, hint: name ? undefined : hintFor(input) };
 }
+
+/** Whether a wrapper may be a group, as the row of a grid is. @param {Element} el */
+const holdsBlocks = (el) => el.childElementCount > 1 && !getComputedStyle(/** @type {Element} */ (el.firstElementChild)).display.startsWith('inline');
 
 /** Whether Chrome may leave the element out of its tree altogether. @param {Element} el */
 export const mayBeOmitted = (el) => !el.firstChild || /^(inline|contents)/.test(getComputedStyle(el).display) || /^(none|presentation)$/.test(el.role ?? '');

@@ -141,7 +141,7 @@ function byLabel(scope, spec) {
 }
 
 /** @param {Document | Element} scope @param {Step} step @returns {Element[]} */
-function runStep(scope, step) {
+export function runStep(scope, step) {
   const text = step.text ?? { value: step.value ?? '', exact: true };
   /** @param {string} attribute */
   const byAttribute = (attribute) => {
@@ -220,7 +220,7 @@ api.beside = (candidates, anchors, relation, most) => {
 const durableID = (id) => /^[a-z][\w-]*$/i.test(id) && !/\d{4}|[0-9a-f]{8}|^(mui|radix|react|ember|headlessui|el-id|_r_)/i.test(id);
 
 /** @param {Element} el */
-function cssPath(el) {
+export function cssPath(el) {
   let path = '';
   for (let at = /** @type {Element | null} */ (el); at;) {
     const id = at.getAttribute('id') ?? '';

@@ -101,7 +101,7 @@ func TestRunsOfShapesAreFolded(t *testing.T) {
 		tools.WriteString(`<button aria-label="Tool ` + string(letter) + `"></button>`)
 	}
 	for _, year := range []string{days, strings.Repeat("<div>"+strings.Repeat("<i></i>", 7)+"</div>", 53)} {
-		r := a.Open(style + "<section aria-label=Year>" + year + "</section>" + tools.String()).Has("- folded", `"Tool N"`)
+		r := a.Open(style+"<section aria-label=Year>"+year+"</section>"+tools.String()).Has("- folded", `"Tool N"`)
 		if lines := strings.Count(r.Text, "[clickable]"); lines == 0 || lines > 7 {
 			t.Errorf("%d days are shown:\n%s", lines, r.Text)
 		}
