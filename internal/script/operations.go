@@ -41,7 +41,7 @@ func onContext[A any](tools string, do func(*asking, A) (any, error)) operation 
 	return operation{tools: tools, do: func(a *asking, raw json.RawMessage) (any, error) {
 		var args A
 		if err := json.Unmarshal(raw, &args); err != nil {
-			if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
+			if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 				err = fmt.Errorf("%s cannot be a value of type %s", mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:], mismatch.Value)
 			}
 			return nil, err
@@ -85,21 +85,14 @@ func (e *Engine) note(notes ...string) {
 	}
 }
 
-var (
-	operationTable map[string]operation
-	tableOnce      sync.Once
-)
-
 // operations is built by the first script, to keep it out of start-up.
-func operations() map[string]operation {
-	tableOnce.Do(func() {
-		operationTable = pageOperations()
-		maps.Copy(operationTable, inputOperations())
-		maps.Copy(operationTable, contextOperations())
-		maps.Copy(operationTable, networkOperations())
-	})
-	return operationTable
-}
+var operations = sync.OnceValue(func() map[string]operation {
+	table := pageOperations()
+	maps.Copy(table, inputOperations())
+	maps.Copy(table, contextOperations())
+	maps.Copy(table, networkOperations())
+	return table
+})
 
 func (e *Engine) perform(ctx context.Context, req request) {
 	value, err := e.attempt(ctx, req)
