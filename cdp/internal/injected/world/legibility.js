@@ -2,6 +2,7 @@
 
 import { blend, colourDistance, parseColour } from './colours.js';
 import { CONTROL, deepQuery, flatChildren, flatParent, hasWords, isShown, lineage, members, nearest, rectsOfContents, shownText } from './dom.js';
+import { PLAIN_TAGS } from './styles.js';
 import { seen } from './walk.js';
 import { allAnimations } from './watch.js';
 /** @import { Colour } from './colours.js' */
@@ -57,7 +58,6 @@ export const computedOf = (el) => seen.get(el)?.computed ?? getComputedStyle(el)
  * @property {number} opacity
  * @property {number} scale 0 if it is clipped to nothing
  * @property {Element | null} crop the small box that cuts off what overflows it
- * @property {boolean} struck
  */
 
 export class Sight extends FinalStyles {
@@ -69,12 +69,13 @@ export class Sight extends FinalStyles {
   setsOn = () => null;
   /** The styles that a scan has just read. @type {(el: Element) => Pick<CSSStyleDeclaration, 'display' | 'position' | 'opacity' | 'overflowX' | 'overflowY'> | undefined} */
   known = () => undefined;
+  parentOf = (/** @type {Element} */ el) => flatParent(el);
 
   /** @param {Element | null} el @returns {Layer} */
   layer(el) {
-    if (!el) return { backdrop: canvasColour(), ground: null, opacity: 1, scale: 1, crop: null, struck: false };
+    if (!el) return { backdrop: canvasColour(), ground: null, opacity: 1, scale: 1, crop: null };
     let layer = this.layers.get(el);
-    if (!layer) this.layers.set(el, (layer = this.stack(el, this.layer(flatParent(el)))));
+    if (!layer) this.layers.set(el, (layer = this.stack(el, this.layer(this.parentOf(el)))));
     return layer;
   }
 
@@ -83,28 +84,28 @@ export class Sight extends FinalStyles {
     const style = computedOf(el), sets = this.setsOn(el);
     const { display, position, opacity: fading, overflowX, overflowY } = this.known(el) ?? style;
     if (display === 'contents') return under;
-    let { backdrop, ground, opacity, scale, crop, struck } = under;
+    let { backdrop, ground, opacity, scale, crop } = under;
     // What is wholly transparent is left out, or is about to fade in.
     if (fading !== '1' || this.ends.has(el)) opacity *= +this.value(el, style, 'opacity') || 1;
-    if (!sets || sets.has('background')) {
+    if (!sets || sets.has('background') || !PLAIN_TAGS.has(el.localName)) {
       const fill = this.colour(el, style, 'backgroundColor');
       backdrop = blend(fill, backdrop);
       if (fill[3] === 1) ground = el;
     }
     const floating = position === 'absolute' || position === 'fixed';
-    if (floating || display.startsWith('inline-')) struck = false;
-    if (!sets || sets.has('text-decoration')) struck ||= style.textDecorationLine.includes('line-through');
-    if ((!sets || sets.has('clip')) && ((floating && isEmptyClip(style.clip)) || isEmptyPath(this.value(el, style, 'clipPath')))) scale = 0;
+    // Nobody hides text by way of a table's parts, and they are most of a long page.
+    const box = display !== 'inline' && !display.startsWith('table-');
+    if ((!sets || sets.has('clip')) && ((floating && isEmptyClip(style.clip)) || (!display.startsWith('table-') && isEmptyPath(this.value(el, style, 'clipPath'))))) scale = 0;
     if (floating) crop = null;
     if (display !== 'inline') {
-      if (!sets || sets.has('transform') || sets.has('scale')) scale *= this.shrinkage(el, style);
+      if (box && (!sets || sets.has('transform') || sets.has('scale'))) scale *= this.shrinkage(el, style);
       if (/auto|scroll/.test(overflowX + overflowY)) crop = null;
       else if (overflowY !== 'visible' && el instanceof HTMLElement && el !== document.body && el !== document.documentElement) {
         if (Math.min(el.clientWidth, el.clientHeight) <= 1) scale = 0;
         else if (crops(el)) crop = el;
       }
     }
-    return { backdrop, ground, opacity, scale, crop, struck };
+    return { backdrop, ground, opacity, scale, crop };
   }
 
   /** @param {Element} el @param {CSSStyleDeclaration} style */
@@ -170,6 +171,12 @@ export class Sight extends FinalStyles {
       from = up;
     }
     return true;
+  }
+
+  /** @param {Element} el */
+  isStruck(el) {
+    const sets = this.setsOn(el);
+    return (!sets || sets.has('text-decoration')) && computedOf(el).getPropertyValue('-webkit-text-decorations-in-effect').includes('line-through');
   }
 
   /** @param {Text} text */

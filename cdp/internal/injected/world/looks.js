@@ -6,7 +6,7 @@ import { CONTROL, flatChildren, flatParent, hasWords, isShown, lineage, members,
 import { isPainted } from './icons.js';
 import { Sight, crops, isFieldText } from './legibility.js';
 import { pictureLooks } from './shapes.js';
-import { declaresState, fieldLooks, ownMarkup, standoutsIn, switchedLooks } from './standout.js';
+import { declaresState, fieldLooks, forgetItems, ownMarkup, standoutsIn, switchedLooks } from './standout.js';
 import { seen } from './walk.js';
 
 /** @typedef {{looks?: string, unseen?: boolean, struck?: boolean}} Mark */
@@ -47,11 +47,13 @@ export class LooksReview {
     }
     const sight = new Sight();
     sight.known = (el) => seen.get(el)?.style;
+    sight.parentOf = (el) => seen.get(el)?.up ?? flatParent(el);
+    forgetItems(everything ? null : this.changed.keys());
     sight.setsOn = (el) => this.changed.get(el) ?? null;
     for (const el of this.changed.keys()) {
       const marks = marksOf(el, sight);
       if (marks.length) marksBy.set(el, marks);
-      else marksBy.delete(el);
+      else if (!everything) marksBy.delete(el);
     }
     measuredLast = new Set([...sight.measured].map((el) => (seen.has(el) ? el : flatParent(el) ?? el)));
     cropsLast = this.crops;
@@ -79,9 +81,10 @@ function isRendered(el) {
 function marksOf(el, sight) {
   /** @type {[Node, Mark][]} */
   const marks = [];
-  const style = seen.get(el)?.style, tag = members(el).localName;
-  if (!style || isFieldText(el) && tag !== 'textarea') return marks;
-  if (tag !== 'textarea') markTexts(el, sight, marks);
+  const record = seen.get(el), tag = members(el).localName;
+  if (!record?.open) return marks;
+  const { style } = record;
+  if (!isFieldText(el)) markTexts(el, sight, marks);
   if (style.visibility !== 'visible') return marks;
 
   const field = tag === 'select' || tag === 'textarea' || (tag === 'input' && isTextField(el));
@@ -103,7 +106,7 @@ const isGreyedOut = (el, { opacity, cursor }) => +opacity > 0.1 && +opacity < 0.
 function markTexts(el, sight, marks) {
   /** @type {Mark | null | undefined} */
   let mark;
-  const verdict = () => (sight.isUnseen(el) ? { unseen: true } : sight.layer(el).struck ? { struck: true } : null);
+  const verdict = () => (sight.isUnseen(el) ? { unseen: true } : sight.isStruck(el) ? { struck: true } : null);
   /** @param {Node} node */
   const visit = (node) => {
     // The walk passes over plain elements, which look as their parent does.

@@ -14,6 +14,7 @@ const DEFINITION = /(?:^|; )(--[^\s:]+):([^;]*)/g;
 /**
  * @typedef {object} Declarations
  * @property {boolean} tracked they set a tracked property
+ * @property {boolean} shapes one that is more than a colour
  * @property {boolean} generates they may generate text or a box
  * @property {string[]} defines the custom properties that they set
  * @property {boolean} contained they apply by a container query
@@ -47,11 +48,12 @@ function useVariable(name) {
 
 /** @param {string} text @param {Set<string>} sets gains the tracked properties */
 function readDeclarations(text, sets) {
-  const found = { tracked: false, generates: false, defines: /** @type {string[]} */ ([]) };
+  const found = { tracked: false, shapes: false, generates: false, defines: /** @type {string[]} */ ([]) };
   for (const [, property, value] of text.matchAll(TRACKED)) {
     sets.add(property);
     variablesIn(value).forEach(useVariable);
     found.tracked = true;
+    found.shapes ||= !/color|fill|background/.test(property);
     found.generates ||= property === 'content' && !/^(none|normal|"[\ue000-\uf8ff]+")$/.test(value);
   }
   for (const [, name, value] of text.includes('--') ? text.matchAll(DEFINITION) : []) {

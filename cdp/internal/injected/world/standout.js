@@ -8,7 +8,7 @@ import { Sight, computedOf } from './legibility.js';
 import { listening } from './listeners.js';
 import { POINTED } from './selectors.js';
 import { drawnParts } from './shapes.js';
-import { remembered, seen } from './walk.js';
+import { seen } from './walk.js';
 /** @import { Colour } from './colours.js' */
 
 const anyWord = (/** @type {string} */ words) => new RegExp(`(^|[^a-z])(${words})($|[^a-z])`, 'i');
@@ -172,20 +172,42 @@ function familyOf(el, tag) {
   const pressable = partsOf(el).find(isPressable);
   if (pressable) return `${tag} ${pressable.localName}`;
   if (tag === 'td') return '';
-  return /^(span|i)$/.test(tag) && !el.firstElementChild && !hasWords(el.textContent) ? 'symbol' : `${tag}.${el.classList[0] ?? ''}`;
+  return /^(span|i)$/.test(tag) && !el.firstElementChild && !hasWords(el.textContent) ? 'symbol' : `${tag}.${el.classList[0] ?? ''} ${el.role}`;
 }
 
-/** The children that could be each other's like. @param {Element} parent */
+/** What was read of the items of long lists. @type {WeakMap<Element, {family: string, markup: string}>} */
+let listItems = new WeakMap();
+
+/** @param {Iterable<Element> | null} changed null for all */
+export function forgetItems(changed) {
+  if (!changed) listItems = new WeakMap();
+  for (const el of changed ?? []) listItems.delete(el);
+}
+
+/** @param {Element} el @param {number} siblings */
+function readItem(el, siblings) {
+  const tag = el.localName;
+  // Cells are alike only in a calendar.
+  const item = seen.get(el)?.open !== false && /^(li|tr|a|button|label|div|span|i|svg|td|article|p|strong|b|em|.*-.*)$/.test(tag) && (tag !== 'td' || siblings === 7);
+  const family = item ? familyOf(el, tag) : '';
+  return { family, markup: family && markupOf(el) };
+}
+
+/** The children that could be each other's like, with their markup. @param {Element} parent */
 function familiesIn(parent) {
-  /** @type {Map<string, Element[]>} */
+  /** @type {Map<string, {items: Element[], markups: string[]}>} */
   const families = new Map();
-  for (let el = (shadowOf(parent) ?? members(parent)).firstElementChild; el; el = members(el).nextElementSibling) {
-    const tag = el.localName;
-    if (seen.get(el)?.open === false || !/^(li|tr|a|button|label|div|span|i|svg|td|article|p|strong|b|em|.*-.*)$/.test(tag)) continue;
-    const family = familyOf(el, tag);
-    if (!families.get(family)?.push(el) && family) families.set(family, [el]);
+  const holder = shadowOf(parent) ?? members(parent), count = holder.childElementCount;
+  for (let el = holder.firstElementChild; el; el = members(el).nextElementSibling) {
+    let item = count > MAX_KINDS ? listItems.get(el) : readItem(el, count);
+    if (!item) listItems.set(el, (item = readItem(el, count)));
+    if (!item.family) continue;
+    const family = families.get(item.family) ?? { items: [], markups: [] };
+    family.items.push(el);
+    family.markups.push(item.markup);
+    families.set(item.family, family);
   }
-  return [...families].filter(([, items]) => items.length > 1);
+  return [...families].filter(([, { items }]) => items.length > 1);
 }
 
 /** @param {Element[]} items @param {string[]} markups @param {History} history @param {Sight} sight @returns {Kind[]} */
@@ -235,6 +257,7 @@ function isState(kind, usual, items, kinds, history) {
   const added = !lacking.length && extra.length === 1;
   // Of two, either may be in other type for emphasis.
   const [paint] = kind.paints, boxed = !samePaint({ ...paint, ink: usual.paints[0].ink, type: usual.paints[0].type }, usual.paints[0]);
+  if (pressable && !boxed && signalOf(paint, usual.paints[0]) === 'red') return false; // an action that destroys
   if (listed) return items.length > 2 ? added || usual.items.length > 1 || kinds === 2 : added && (boxed || isDimmer(paint, usual.paints[0]));
   return items.length > 2 && kinds === 2 && (added || isRating(items)) && (usual.tokens.length > 0 || isDimmer(paint, usual.paints[0]) || isRating(items));
 }
@@ -264,8 +287,7 @@ function historyOf(parent, name, family) {
 export function standoutsIn(parent, sight) {
   /** @type {[Element, string][]} */
   const found = [];
-  for (const [name, family] of familiesIn(parent)) {
-    const markups = family.map((item) => (family.length > MAX_KINDS ? remembered(item, markupOf) : markupOf(item)));
+  for (const [name, { items: family, markups }] of familiesIn(parent)) {
     if (!histories.get(parent)?.has(name) && markups.every((markup) => markup === markups[0])) continue;
     if (isProse(parent)) break;
     const history = historyOf(parent, name, family);

@@ -21,6 +21,7 @@ import { MAX_RESTYLED, allAnimations, changes, watchedShadows } from './watch.js
 export const SURVEY_FROM = 1000;
 /** Each selector is tried on every element, so many cost as much as a full walk. */
 const MAX_SELECTORS = 250;
+const STRIPES = /:nth-(child|of-type)\(2n( ?\+ ?1)?\)/;
 
 export const pageSize = () => lastScan.elements || document.getElementsByTagName('*').length;
 
@@ -92,7 +93,9 @@ function liveRulesOf(summary) {
   const live = { known, watched: [], keys: new Set(), keyless: [], generating: [] };
   for (const rule of summary.rules ?? []) {
     if (!rule.needs.every((key) => pageKeys.keys.has(key))) continue;
-    if ((rule.dynamic || rule.contained) && (rule.tracked || definesUsed(rule))) live.watched.push(rule);
+    // Stripes say nothing, and one new row would restyle all that follow it.
+    const stripes = !rule.shapes && STRIPES.test(rule.text) && !rule.defines.some((name) => !/color|bg|background/.test(name));
+    if (!stripes && (rule.dynamic || rule.contained) && (rule.tracked || definesUsed(rule))) live.watched.push(rule);
     if (!rule.tracked || rule.crosses) continue;
     if (rule.generates) live.generating.push(rule.subject);
     // A rule for every span would rule out most of a page, so it is matched exactly.

@@ -118,8 +118,8 @@ export function walkPage(everything) {
     if (paths && flags & MOVED) memos.delete(el);
 
     const computed = record?.computed ?? getComputedStyle(el);
-    const sets = flags & (INLINE_STYLE | OTHER_SHEETS) || !PLAIN_TAGS.has(tag) ? null : sheets.sets;
-    const style = unchanged?.style ?? readStyle(computed, sets, around.cursor);
+    const sets = flags & (INLINE_STYLE | OTHER_SHEETS) ? null : sheets.sets;
+    const style = unchanged?.style ?? readStyle(computed, PLAIN_TAGS.has(tag) ? sets : null, around.cursor);
     const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : undefined;
     const open = style.display !== 'none' && style.contentVisibility !== 'hidden';
     let look = style.display + style.signature;
@@ -158,8 +158,8 @@ export function walkPage(everything) {
       lastScan.controls.push(el);
       record.state ??= controlState(el);
     }
-    if (!open) return record;
     if (!unchanged) gather.looks.changed.set(el, sets);
+    if (!open) return record;
 
     const inside = gather.visit(el, tag, style, style.display, around);
     // Facts are gathered anew each time, and many depend on layout.

@@ -76,6 +76,7 @@ func TestDecorationSaysNothing(t *testing.T) {
 			<table><tr><td>One<tr class=first><td>Two<tr><td>Three<tr><td>Four</table>
 			<ul><li>a<li class=b>b<li>c<li class=b>d</ul><ol><li>Bullet<li>Point</ol>
 			<p><button class="btn btn-primary">Save</button> <button class=btn>Cancel</button></p>
+			<p><a href=#>Edit</a> <a href=# style="color: red">Trash</a> <a href=#>View</a></p>
 			<p><a href=# onmouseenter="this.style.color = 'red'" onmouseleave="this.style.color = ''">Inline</a> <a href=# onmouseenter="this.className = 'is-hovered'">Class</a> <a href=#>Rest</a></p>
 			<div style="height: 2px; background: red"></div><div style="width: 30px; height: 30px"></div>` + tail)
 		r.Lacks("looks", "unseen")
