@@ -1,10 +1,11 @@
 // Decides whether an element can take the pointer, and where.
 
-import { CONTROL, afterRender, boxesOf, deepHit, encloses, flatParent, hasWords, imageOf, isShown, lineage, members, nearest, nextFrame, shownText } from './dom.js';
+import { CONTROL, afterRender, boxesOf, deepHit, encloses, flatParent, hasWords, imageOf, lineage, members, nearest, nextFrame, shownText } from './dom.js';
 import { isOpen } from './hidden.js';
 import { listening } from './listeners.js';
 import { api, elementOf, idOf } from './registry.js';
 import { scrollToPoint } from './scroll.js';
+import { isRendered } from './visibility.js';
 import { LIVE, allAnimations, motion, noteMutations, observer, watch } from './watch.js';
 
 /** @typedef {{x: number, y: number}} Point */
@@ -33,8 +34,8 @@ export function isConcealed(el) {
 
 /** What a person clicks to reach the element. @param {Element} el */
 export function surfaceOf(el) {
-  if (el instanceof HTMLInputElement && (isToggle(el) || el.type === 'file') && (!isShown(el) || isConcealed(el))) {
-    const label = [...(el.labels ?? [])].find((l) => isShown(l) && !isSpeck(l));
+  if (el instanceof HTMLInputElement && (isToggle(el) || el.type === 'file') && (!isRendered(el) || isConcealed(el))) {
+    const label = [...(el.labels ?? [])].find((l) => isRendered(l) && !isSpeck(l));
     if (label) return label;
   }
   if (!el.checkVisibility({ visibilityProperty: true })) return el;
@@ -86,7 +87,7 @@ function labels(el, hit) {
 /** What a person points at to make an element show: the row around it, or the trigger before it. @param {Element} el */
 function revealerOf(el) {
   /** @param {Element} e */
-  const takesPointer = (e) => isShown(e) && !isSpeck(e) && e.getBoundingClientRect().right + scrollX > 0 && getComputedStyle(e).pointerEvents !== 'none';
+  const takesPointer = (e) => isRendered(e) && !isSpeck(e) && e.getBoundingClientRect().right + scrollX > 0 && getComputedStyle(e).pointerEvents !== 'none';
   const chain = [...lineage(el)];
   const depth = chain.findIndex((up, i) => i > 0 && takesPointer(up));
   const holder = chain[depth];
@@ -197,7 +198,7 @@ function coveredBy(cover, el) {
   const dialog = [...document.querySelectorAll('dialog:modal,[aria-modal=true]')].findLast((d) => isOpen(d) && !encloses(d, el));
   const asker = members(dialog ?? cover);
   const passing = `${LIVE},progress,[role=progressbar],[aria-busy=true]`;
-  const busy = asker.matches(passing) || [...asker.querySelectorAll(passing)].some((part) => isShown(part) && !isSpeck(part)) ||
+  const busy = asker.matches(passing) || [...asker.querySelectorAll(passing)].some((part) => isRendered(part) && !isSpeck(part)) ||
     asker.getAnimations({ subtree: true }).some((a) => a.playState === 'running');
   return { problem: 'covered', culprit: idOf(cover), lasting: !busy && asker.querySelectorAll(CONTROL).length >= (dialog ? 1 : 2) };
 }
@@ -215,7 +216,7 @@ api.aim = async (id, { enabled, hit, align, arm, position }) => {
   watch(document);
   const el = elementOf(id);
   const surface = surfaceOf(el);
-  if (!isShown(surface)) return el instanceof HTMLOptionElement ? { problem: 'option' } : { problem: 'hidden', holder: revealerOf(surface) };
+  if (!isRendered(surface)) return el instanceof HTMLOptionElement ? { problem: 'option' } : { problem: 'hidden', holder: revealerOf(surface) };
   if (enabled && isDisabled(el)) return { problem: 'disabled' };
   if (!(await isStill(surface))) return { problem: 'moving' };
   elementOf(id);
@@ -267,7 +268,7 @@ function isClipped(el) {
  */
 api.throughFrame = async (id, { x, y }, hit) => {
   const frame = /** @type {HTMLElement} */ (elementOf(id));
-  if (!isShown(frame)) return { problem: 'hidden' };
+  if (!isRendered(frame)) return { problem: 'hidden' };
   if (hit && !(await isStill(frame))) return { problem: 'moving' };
   // An affine transform takes the box's centre to its bounding box's centre,
   // so only the linear part has to be collected.

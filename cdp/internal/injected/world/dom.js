@@ -128,12 +128,6 @@ export function boxesOf(el) {
   return [...flatChildren(el)].slice(0, 50).flatMap((c) => (c instanceof Element ? boxesOf(c) : rectsOfContents(c).filter((r) => r.width > 0)));
 }
 
-/** @param {Element} el */
-export function isShown(el) {
-  const style = getComputedStyle(el);
-  return (style.display === 'contents' || el instanceof HTMLAreaElement || el.checkVisibility()) && style.visibility === 'visible' && boxesOf(el).length > 0;
-}
-
 /** @param {string | null | undefined} text */
 export const squash = (text) => `${text ?? ''}`.replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ').trim();
 

@@ -1,7 +1,8 @@
 // What the page shows of its own progress: whether it has answered the action,
 // and whether it says that it is still at work.
 
-import { CONTROL, boxesOf, deepActive, deepHit, deepQuery, encloses, flatParent, isShown, members, nearest, renderedChildren, shadowOf, squash } from './dom.js';
+import { CONTROL, boxesOf, deepActive, deepHit, deepQuery, encloses, flatParent, members, nearest, renderedChildren, shadowOf, squash } from './dom.js';
+import { isRendered } from './visibility.js';
 import { seen } from './walk.js';
 import { allAnimations, tellHook } from './watch.js';
 
@@ -194,7 +195,7 @@ function amountIn(root) {
     if (!/^(img|svg)$/.test(el.localName)) characters += text.length;
     if (characters > SPLASH.characters) return 'content';
   }
-  const controls = root ? deepQuery(root, CONTROL + ',canvas,video,iframe,embed,object').slice(0, 200).filter(isShown).length : 0;
+  const controls = root ? deepQuery(root, CONTROL + ',canvas,video,iframe,embed,object').slice(0, 200).filter(isRendered).length : 0;
   return controls > SPLASH.controls ? 'content' : characters || controls ? 'little' : 'nothing';
 }
 

@@ -9,6 +9,7 @@ import { hintFor, isPainted, readIcons, switchedOn } from './icons.js';
 import { listening } from './listeners.js';
 import { LooksReview } from './looks.js';
 import { idOf } from './registry.js';
+import { hidesItself } from './visibility.js';
 import { remembered } from './walk.js';
 /** @import { readStyle } from './styles.js' */
 
@@ -19,13 +20,11 @@ import { remembered } from './walk.js';
  * @property {string} cursor
  * @property {boolean} pressable inside a link or button, which takes every click
  * @property {Element} [control] the control that it is in
- * @property {boolean} scrolled inside a box that can scroll
  * @property {boolean} hidden inside aria-hidden
- * @property {{fact: Fact, positioned: boolean}} [clip] the collapsed box that hides it
  * @property {Fact} [delegate] an ancestor that is clickable only by its listener
  */
 /** @type {Surroundings} */
-export const TOP_LEVEL = { cursor: 'auto', pressable: false, scrolled: false, hidden: false };
+export const TOP_LEVEL = { cursor: 'auto', pressable: false, hidden: false };
 
 export const ICON_FONT = '[class^=material-icons],[class^=material-symbols],[class*=" material-icons"],[class*=" material-symbols"]';
 export const TELLING = ICON_FONT + ',label,input,select,textarea,pre,canvas,iframe,a:not([href]),[contenteditable],[draggable=true],' +
@@ -102,7 +101,8 @@ export class FactGatherer {
       }
     }
     if (display === 'contents' && tag !== 'slot') this.of(el).boxless = true;
-    return display === 'contents' ? inside : this.layout(el, style, display, control, inside);
+    if (display !== 'contents') this.layout(el, style, display);
+    return inside;
   }
 
   /** @param {Element} el @param {string} cursor @param {Surroundings} around @param {Surroundings} inside */
@@ -203,24 +203,14 @@ export class FactGatherer {
     if (Object.keys(fact).length) Object.assign(this.of(element), fact);
   }
 
-  /** @param {Element} el @param {ReturnType<typeof readStyle>} style @param {string} display @param {boolean} control @param {Surroundings} inside */
-  layout(el, style, display, control, inside) {
-    const { position } = style;
-    const floating = position === 'absolute' || position === 'fixed';
-    if (inside.clip && floating && (position === 'fixed' || !inside.clip.positioned)) delete inside.clip.fact.invisible;
-    if (!control && (style.opacity === '0' ? !awaitsReveal(el, floating) : floating && offCanvas(el, position, inside.scrolled))) this.of(el).invisible = true;
-    if (display === 'inline') return inside;
+  /** @param {Element} el @param {ReturnType<typeof readStyle>} style @param {string} display */
+  layout(el, style, display) {
+    if (hidesItself(el, style)) this.of(el).invisible = true;
     const { overflowX, overflowY } = style;
-    if (overflowX === 'visible' && overflowY === 'visible') return inside;
-    if (!el.clientHeight || !el.clientWidth) {
-      if (control || (el.clientHeight ? overflowX : overflowY) === 'visible') return inside;
-      this.of(el).invisible = true;
-      return { ...inside, clip: { fact: this.of(el), positioned: position !== 'static' } };
-    }
+    if (display === 'inline' || (overflowX === 'visible' && overflowY === 'visible') || !el.clientHeight || !el.clientWidth) return;
     if (!/auto|scroll/.test(overflowY)) this.looks.crop(el);
     const tall = el.scrollHeight > el.clientHeight + 1, wide = el.scrollWidth > el.clientWidth + 1;
     if ((tall && /auto|scroll/.test(overflowY)) || (wide && /auto|scroll/.test(overflowX))) this.of(el).scrollable = true;
-    return tall || wide ? { ...inside, scrolled: true } : inside;
   }
 
   /** @param {boolean} everything the walk has left nothing out */
@@ -285,19 +275,6 @@ function emptyBoxes() {
 
 /** @param {string | null} text */
 export const rowCount = (text) => Math.min(Math.max(parseInt(text ?? '', 10) || 0, 0), 2 ** 31 - 1);
-
-/** Content below the fold that fades in on scrolling is content all the same. @param {Element} el @param {boolean} floating */
-export const awaitsReveal = (el, floating) => el.getAnimations().some((a) => a.playState === 'running') ||
-  (!floating && el.getBoundingClientRect().top >= innerHeight && el.getBoundingClientRect().height > 0);
-
-/** @param {Element} el @param {string} position @param {boolean} scrolled */
-export function offCanvas(el, position, scrolled) {
-  const r = el.getBoundingClientRect();
-  if (!r.width || !r.height) return el instanceof HTMLElement && el.offsetWidth > 0 && el.offsetHeight > 0; // scaled to nothing
-  if (scrolled) return false;
-  if (position === 'fixed') return r.right <= 0 || r.bottom <= 0 || r.left >= Math.min(innerWidth, document.documentElement.clientWidth) || r.top >= innerHeight;
-  return r.bottom + scrollY <= 0 || (r.right + scrollX <= 0 && getComputedStyle(document.documentElement).direction === 'ltr');
-}
 
 /** The fact for a label whose input is hidden. @param {HTMLLabelElement} label */
 function standIn(label) {

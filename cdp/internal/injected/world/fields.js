@@ -1,10 +1,11 @@
 // Prepares form fields for input and reads them back.
 
 import { centreOf, isConcealed, isDisabled, isTextField, isToggle, surfaceOf } from './actionability.js';
-import { deepActive, deepHit, deepQuery, encloses, flatChildren, isShown, lineage, nearest, referenced, shownText, squash } from './dom.js';
+import { deepActive, deepHit, deepQuery, encloses, flatChildren, lineage, nearest, referenced, shownText, squash } from './dom.js';
 import { evidence } from './evidence.js';
 import { takesPassword } from './query.js';
 import { Detached, api, elementOf, idOf, nodeOf } from './registry.js';
+import { isRendered } from './visibility.js';
 import { LIVE } from './watch.js';
 
 export const FIELD = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
@@ -198,7 +199,7 @@ const describeOption = (o) => ({ label: squash(o.label), value: o.value, disable
 api.optionRow = (id, indexes) => {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
   const option = select.options[indexes.at(-1) ?? -1];
-  return option && (select.multiple || select.size > 1) && isShown(option) ? idOf(option) : 0;
+  return option && (select.multiple || select.size > 1) && isRendered(option) ? idOf(option) : 0;
 };
 
 /** What an option of a widget says of itself. See optionState in Go. @param {number} id */
@@ -207,7 +208,7 @@ api.optionState = (id) => {
   const box = isToggle(el) ? el : el.querySelector('input[type=checkbox]');
   const checked = el.ariaChecked ?? (box instanceof HTMLInputElement ? `${box.checked}` : null);
   const toggles = (checked !== null && !el.matches('[role$=radio],[type=radio]')) || !!el.closest('[aria-multiselectable=true]');
-  return { shown: isShown(el), chosen: checked ?? el.ariaSelected ?? '', toggles, disabled: isDisabled(el) };
+  return { shown: isRendered(el), chosen: checked ?? el.ariaSelected ?? '', toggles, disabled: isDisabled(el) };
 };
 
 /** The pieces of text that a combobox and the widget around it show, apart from its list. @param {number} id */
@@ -227,7 +228,7 @@ api.choiceText = (id) => {
 };
 
 /** The lists that a combobox says it controls. @param {Element} el */
-const listsOf = (el) => [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')].filter((list) => isShown(list) && !encloses(list, el));
+const listsOf = (el) => [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')].filter((list) => isRendered(list) && !encloses(list, el));
 
 /** @param {number} id */
 api.popups = (id) => listsOf(elementOf(id)).map(idOf);

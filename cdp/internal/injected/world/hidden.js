@@ -3,9 +3,10 @@
 // such content in the shape of axtree.DOMNode.
 
 import { isSpeck } from './actionability.js';
-import { CONTROL, boxesOf, deepHit, encloses, flatChildren, flatParent, hasWords, isShown, lineage, members, nearest, renderedChildren, shownText, squash } from './dom.js';
+import { CONTROL, boxesOf, deepHit, encloses, flatChildren, flatParent, hasWords, lineage, members, nearest, renderedChildren, shownText, squash } from './dom.js';
 import { ICON_FONT, rowCount } from './facts.js';
 import { idOf } from './registry.js';
+import { isRendered } from './visibility.js';
 
 export const MAX_HIDDEN_NODES = 1000;
 export const MAX_DEFERRED_NODES = 3000;
@@ -27,7 +28,7 @@ export function worthDescribing(el) {
   const usable = members(el).matches(USABLE) || members(el).querySelector(USABLE);
   if (!usable && !hasWords(el.textContent)) return false;
   const box = el.getBoundingClientRect();
-  if (!isShown(el) || (box.width <= 2 && box.height > 0) || !el.checkVisibility({ opacityProperty: true }) || el.closest('[inert]')) return false;
+  if (!isRendered(el) || (box.width <= 2 && box.height > 0) || !el.checkVisibility({ opacityProperty: true }) || el.closest('[inert]')) return false;
   return usable ? !members(el).matches('input[tabindex="-1"],select[tabindex="-1"]') && (!!el.firstElementChild || !isSpeck(el)) : !decorative(el);
 }
 
@@ -54,7 +55,7 @@ export function dialogOver(behind) {
 
 /** A closed drawer may stay in the page, transparent or off screen. @param {Element} dialog */
 export function isOpen(dialog) {
-  return isShown(dialog) && dialog.checkVisibility({ opacityProperty: true }) &&
+  return isRendered(dialog) && dialog.checkVisibility({ opacityProperty: true }) &&
     boxesOf(dialog).some((r) => r.right > 0 && r.bottom > 0 && r.left < innerWidth && r.top < innerHeight);
 }
 

@@ -3,11 +3,12 @@
 // land on anything else. Its listeners are the window's first.
 
 import { cornerOf, isDisabled, isTextField, reaches, surfaceOf } from './actionability.js';
-import { closedRoots, deepHit, encloses, isShown, members, nearest } from './dom.js';
+import { closedRoots, deepHit, encloses, members, nearest } from './dom.js';
 import { evidence, noteInput } from './evidence.js';
 import { FIELD, fieldOf, holdsFocus, kindOf, valueOf } from './fields.js';
 import { checkKey, forgetKeys } from './keys.js';
 import { api, elementOf, nodeOf } from './registry.js';
+import { isRendered } from './visibility.js';
 import { motion, noteMutations, observer } from './watch.js';
 
 /**
@@ -66,7 +67,7 @@ function checkPointer(event) {
   } else if (event.type === 'pointerup' && el && surface) {
     // Menus act on the press or the release, and are gone before any click.
     const hit = deepHit(event.clientX, event.clientY);
-    guard.clicked ||= el.isConnected && isShown(surface) ? reaches(el, surface, hit) : lookOf(hit) !== guard.look;
+    guard.clicked ||= el.isConnected && isRendered(surface) ? reaches(el, surface, hit) : lookOf(hit) !== guard.look;
   } else if (/click|contextmenu/.test(event.type) && el && surface) {
     const [target] = event.composedPath();
     guard.clicked ||= target instanceof Element && (reaches(el, surface, target) || (closedRoots.has(target) && encloses(target, el)));

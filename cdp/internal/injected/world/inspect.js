@@ -1,8 +1,9 @@
 // What plain test clients ask about elements.
 
-import { isShown, scopesIn, shownText, squash } from './dom.js';
+import { scopesIn, shownText, squash } from './dom.js';
 import { takesPassword } from './query.js';
 import { api, elementOf } from './registry.js';
+import { isRendered } from './visibility.js';
 
 const MAX_NAMED_ELEMENTS = 3000;
 
@@ -22,7 +23,7 @@ api.simpleSelectors = () => {
 };
 
 /** @param {number[]} ids */
-api.anyShown = (ids) => ids.some((id) => isShown(elementOf(id)));
+api.anyShown = (ids) => ids.some((id) => isRendered(elementOf(id)));
 
 /** An element's text as a person reads it; a field's is its value. @param {number} id */
 api.textOf = (id) => {
@@ -30,5 +31,5 @@ api.textOf = (id) => {
   if (takesPassword(el)) return null;
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join('\n');
-  return isShown(el) ? shownText(el).split('\n').map(squash).filter(Boolean).join('\n') : squash(el.textContent);
+  return isRendered(el) ? shownText(el).split('\n').map(squash).filter(Boolean).join('\n') : squash(el.textContent);
 };

@@ -1,8 +1,9 @@
 // Tells whether text that is rendered can be read.
 
 import { blend, colourDistance, parseColour } from './colours.js';
-import { CONTROL, deepQuery, flatChildren, flatParent, hasWords, isShown, lineage, members, nearest, rectsOfContents, shownText } from './dom.js';
+import { CONTROL, deepQuery, flatChildren, flatParent, hasWords, lineage, members, nearest, rectsOfContents, shownText } from './dom.js';
 import { PLAIN_TAGS } from './styles.js';
+import { isRendered } from './visibility.js';
 import { seen } from './walk.js';
 import { allAnimations } from './watch.js';
 /** @import { Colour } from './colours.js' */
@@ -194,7 +195,7 @@ export class Sight extends FinalStyles {
     return ![el, ...deepQuery(el, '*')].some((part) => {
       const style = computedOf(part);
       return members(part).matches('img,svg,canvas,video,input,select,textarea,button') || style.backgroundImage !== 'none' ||
-        getComputedStyle(part, '::before').content !== 'none' || (part !== el && !hasWords(part.textContent) && isShown(part)) ||
+        getComputedStyle(part, '::before').content !== 'none' || (part !== el && !hasWords(part.textContent) && isRendered(part)) ||
         (members(el).matches(CONTROL) && colourDistance(backdrop, this.layer(flatParent(el)).backdrop) > MIN_CONTRAST);
     });
   }

@@ -2,11 +2,12 @@
 // changed, and only those are looked at again.
 
 import { isTextField } from './actionability.js';
-import { CONTROL, flatChildren, flatParent, hasWords, isShown, lineage, members, shadowOf } from './dom.js';
+import { CONTROL, flatChildren, flatParent, hasWords, lineage, members, shadowOf } from './dom.js';
 import { isPainted } from './icons.js';
 import { Sight, crops, isFieldText } from './legibility.js';
 import { pictureLooks } from './shapes.js';
 import { declaresState, fieldLooks, forgetItems, ownMarkup, standoutsIn, switchedLooks } from './standout.js';
+import { isRendered } from './visibility.js';
 import { seen } from './walk.js';
 
 /** @typedef {{looks?: string, unseen?: boolean, struck?: boolean}} Mark */
@@ -43,7 +44,7 @@ export class LooksReview {
       marksBy.clear();
     } else {
       for (const el of [...cropsLast.keys(), ...this.crops.keys()]) if (cropsLast.get(el) !== this.crops.get(el)) this.addSubtree(el);
-      for (const el of measuredLast) if (!this.changed.has(el) && isRendered(el)) this.changed.set(el, null);
+      for (const el of measuredLast) if (!this.changed.has(el) && isReached(el)) this.changed.set(el, null);
     }
     const sight = new Sight();
     sight.known = (el) => seen.get(el)?.style;
@@ -58,7 +59,7 @@ export class LooksReview {
     measuredLast = new Set([...sight.measured].map((el) => (seen.has(el) ? el : flatParent(el) ?? el)));
     cropsLast = this.crops;
 
-    for (const el of marksBy.keys()) if (!isRendered(el)) marksBy.delete(el);
+    for (const el of marksBy.keys()) if (!isReached(el)) marksBy.delete(el);
     /** @type {Map<Node, Mark>} */
     const merged = new Map();
     for (const [, marks] of [...marksBy].sort(([a], [b]) => (members(a).compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1))) {
@@ -72,9 +73,9 @@ export class LooksReview {
 }
 
 /** Whether the walk reaches an element, or would if it had changed. @param {Element} el */
-function isRendered(el) {
+function isReached(el) {
   if (!members(el).isConnected || !seen.get(el)?.open) return false;
-  return seen.get(el)?.style.display === 'contents' ? isShown(el) : members(el).checkVisibility();
+  return seen.get(el)?.style.display === 'contents' ? isRendered(el) : members(el).checkVisibility();
 }
 
 /** @param {Element} el @param {Sight} sight @returns {[Node, Mark][]} */

@@ -2,12 +2,13 @@
 
 import { isSpeck, isToggle } from './actionability.js';
 import { deepQuery, flatChildren, flatParent, members, renderedChildren, shownText, squash } from './dom.js';
-import { ICON_FONT, awaitsReveal, offCanvas } from './facts.js';
+import { ICON_FONT } from './facts.js';
 import { isOpenSeam, seamBetween } from './gaps.js';
 import { decorative } from './hidden.js';
 import { Sight } from './legibility.js';
 import { takesPassword } from './query.js';
 import { api, elementOf, idOf } from './registry.js';
+import { hidesItself } from './visibility.js';
 
 const FRAME_MARK = '\u0000';
 /** Ends each line of code until the last moment, so that tidying leaves it alone. */
@@ -50,12 +51,10 @@ class MarkdownWriter {
     }
     if (!(node instanceof Element)) return '';
     const style = getComputedStyle(node);
-    const { display, position } = style;
-    const floating = position === 'absolute' || position === 'fixed';
-    if (display === 'none' || style.contentVisibility === 'hidden' || (style.opacity === '0' && !awaitsReveal(node, floating))) return '';
-    if ((floating && offCanvas(node, position, position === 'absolute' && node.getBoundingClientRect().right > 0)) || (node.ariaHidden === 'true' && !members(node).matches('iframe') && decorative(node))) return '';
+    const { display } = style;
+    if (display === 'none' || style.contentVisibility === 'hidden' || hidesItself(node, style)) return '';
+    if (node.ariaHidden === 'true' && !members(node).matches('iframe') && decorative(node)) return '';
     if (!node.firstElementChild && members(node).matches(ICON_FONT)) return '';
-    if (style.overflowY === 'hidden' && display !== 'inline' && display !== 'contents' && !node.clientHeight && node !== document.body) return '';
     const text = this.element(node);
     return /^(inline|contents|ruby)/.test(display) ? text : `\n\n${text.trim()}\n\n`;
   }

@@ -2,10 +2,11 @@
 // permission to run code in it.
 
 import { isDisabled } from './actionability.js';
-import { boxesOf, isShown, members, squash } from './dom.js';
+import { boxesOf, members, squash } from './dom.js';
 import { fieldOf, holdsFocus, kindOf, valueOf } from './fields.js';
 import { selectorText } from './query.js';
 import { api, elementOf, idOf } from './registry.js';
+import { isRendered } from './visibility.js';
 
 /** @type {Record<string, (el: Element, name: string) => unknown>} */
 const PROPERTIES = {
@@ -15,7 +16,7 @@ const PROPERTIES = {
   text: (el) => squash(selectorText(el, new Map())),
   attribute: (el, name) => members(el).getAttribute(name),
   css: (el, name) => getComputedStyle(el).getPropertyValue(name),
-  visible: isShown,
+  visible: isRendered,
   enabled: (el) => !isDisabled(el),
   editable: (el) => !isDisabled(el) && !Reflect.get(fieldOf(el), 'readOnly') && fieldOf(el).ariaReadOnly !== 'true',
   focused: holdsFocus,

@@ -1,7 +1,8 @@
 // Evaluates the steps of a selector, as parsed by package selector.
 
-import { deepQuery, flatParent, isShown, members, nearest, referenced, scopesIn, shadowOf, shownText, squash } from './dom.js';
+import { deepQuery, flatParent, members, nearest, referenced, scopesIn, shadowOf, shownText, squash } from './dom.js';
 import { api, elementOf, idOf, nodeOf } from './registry.js';
+import { isRendered } from './visibility.js';
 
 /** @typedef {{value: string, exact?: boolean, regex?: boolean, flags?: string}} TextSpec */
 /** @typedef {{kind: string, value?: string, text?: TextSpec, hasText?: TextSpec, hasNotText?: TextSpec, visible?: boolean}} Step */
@@ -162,7 +163,7 @@ export function runStep(scope, step) {
 /** @param {Element} el @param {Step} step */
 function passes(el, { hasText, hasNotText, visible }) {
   const text = hasText || hasNotText ? selectorText(el, new Map()) : '';
-  return (!hasText || textMatcher(hasText)(text)) && !(hasNotText && textMatcher(hasNotText)(text)) && (visible === undefined || visible === isShown(el));
+  return (!hasText || textMatcher(hasText)(text)) && !(hasNotText && textMatcher(hasNotText)(text)) && (visible === undefined || visible === isRendered(el));
 }
 
 /** The elements once each, in document order, with a shadow root's content right after its host. @param {Element[]} elements */
@@ -200,7 +201,7 @@ api.within = (candidates, scopes) => {
  */
 api.beside = (candidates, anchors, relation, most) => {
   /** @param {number[]} ids */
-  const measure = (ids) => ids.filter((id) => isShown(elementOf(id))).map((id) => ({ id, box: elementOf(id).getBoundingClientRect() }));
+  const measure = (ids) => ids.filter((id) => isRendered(elementOf(id))).map((id) => ({ id, box: elementOf(id).getBoundingClientRect() }));
   const others = measure(anchors);
   /** @param {DOMRect} a @param {DOMRect} b */
   const distance = (a, b) => {
@@ -266,8 +267,8 @@ api.locate = (id, testIDOnly) => {
 api.describe = (id) => {
   const el = elementOf(id);
   const own = el.getAttribute('id');
-  const text = el.matches('input,textarea') ? '' : squash(isShown(el) ? shownText(el) : el.textContent);
-  return { tag: el.localName + (own ? `#${own}` : el.classList.length ? `.${el.classList[0]}` : ''), text: text.slice(0, 200), hidden: !isShown(el) };
+  const text = el.matches('input,textarea') ? '' : squash(isRendered(el) ? shownText(el) : el.textContent);
+  return { tag: el.localName + (own ? `#${own}` : el.classList.length ? `.${el.classList[0]}` : ''), text: text.slice(0, 200), hidden: !isRendered(el) };
 };
 
 /** The fields that have been seen to take a password, and their names: a "show" button changes the type, or the element. */

@@ -3,9 +3,9 @@
 
 import { cornerOf, surfaceOf } from './actionability.js';
 import { afterRender, deepHit, deepQuery, encloses, flatParent, lineage, nearest } from './dom.js';
-import { awaitsReveal } from './facts.js';
 import { Detached, api, elementOf, idOf, nodeOf } from './registry.js';
 import { firstLetter, letterEdge, spanHolder, spansOf } from './textrange.js';
+import { isPerceivable } from './visibility.js';
 /** @import { Point } from './actionability.js' */
 /** @import { Span } from './textrange.js' */
 
@@ -186,7 +186,7 @@ api.wheelState = async (heading, due) => {
 
 /** Brings text into view if it is rendered, and reports whether it is. @param {number} id where to look; 0 for the document @param {string} text */
 api.showText = async (id, text) => {
-  const spans = spansOf(id ? elementOf(id) : document.documentElement, text).filter((span) => !nearest(span.first, (up) => getComputedStyle(up).opacity === '0' && !awaitsReveal(up, false)));
+  const spans = spansOf(id ? elementOf(id) : document.documentElement, text).filter((span) => isPerceivable(spanHolder(span)));
   /** @param {Span} span */
   const inView = (span) => [letterEdge(span.first, span.start, false), letterEdge(span.last, span.end - 1, true)].map(({ x, y }) =>
     x >= 0 && y >= 0 && x < innerWidth && y < innerHeight && [...lineage(span.first)].every((up) => {

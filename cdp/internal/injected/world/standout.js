@@ -3,11 +3,12 @@
 // Hover, focus and zebra stripes change only the paint.
 
 import { CLEAR, blend, colourDistance, everydayName, isNeutral, parseColour } from './colours.js';
-import { CONTROL, flatParent, hasWords, isShown, lineage, members, shadowOf, squash } from './dom.js';
+import { CONTROL, flatParent, hasWords, lineage, members, shadowOf, squash } from './dom.js';
 import { Sight, computedOf } from './legibility.js';
 import { listening } from './listeners.js';
 import { POINTED } from './selectors.js';
 import { drawnParts } from './shapes.js';
+import { isRendered } from './visibility.js';
 import { seen } from './walk.js';
 /** @import { Colour } from './colours.js' */
 
@@ -300,7 +301,7 @@ export function standoutsIn(parent, sight) {
       for (const key of kind.keys) history.words.set(key, words ?? '');
       if (!words || (words !== 'highlighted' && !family.some((item) => hasWords(item.textContent)))) continue;
       if (rating && !partsOf(family[0]).some(isPressable)) found.push([parent, `${kind.items.length} of ${family.length} highlighted`]);
-      else for (const item of kind.items) if (!declaresState(item) && isShown(item)) found.push([partsOf(item).findLast(isPressable) ?? item, words]);
+      else for (const item of kind.items) if (!declaresState(item) && isRendered(item)) found.push([partsOf(item).findLast(isPressable) ?? item, words]);
     }
   }
   return found;

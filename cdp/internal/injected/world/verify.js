@@ -1,37 +1,31 @@
 // Reads what verifications compare.
 
 import { isToggle } from './actionability.js';
-import { CONTROL, deepQuery, isShown, members, nearest, shownText, squash } from './dom.js';
-import { awaitsReveal } from './facts.js';
+import { CONTROL, deepQuery, members, shownText, squash } from './dom.js';
 import { Sight } from './legibility.js';
 import { takesPassword, textMatcher } from './query.js';
 import { api, elementOf, idOf } from './registry.js';
-
-/** Whether the element is see-through, as a toast is once it has gone. Snapshots leave those out too. @param {Element} el */
-function isFaded(el) {
-  const style = getComputedStyle(el);
-  return style.opacity === '0' && !members(el).matches(CONTROL) && !awaitsReveal(el, /absolute|fixed/.test(style.position));
-}
+import { hidesItself, isPerceivable, isRendered } from './visibility.js';
 
 /** The text that a person can read in an element. @param {Element} el */
 function legibleText(el) {
   const sight = new Sight();
-  return nearest(el, isFaded) ? '' : shownText(el, isFaded, (text) => sight.hides(text));
+  return isPerceivable(el) ? shownText(el, (inner) => hidesItself(inner), (text) => sight.hides(text)) : '';
 }
 
 /** @param {number} id */
 api.shown = (id) => {
   const el = elementOf(id);
-  if (nearest(el, isFaded) && !members(el).matches(CONTROL)) return false;
+  if (!isPerceivable(el) && !members(el).matches(CONTROL)) return false;
   if (new Sight().hidesAll(el)) return false;
   // A styled checkbox hides its input, and the options of a closed list have no box.
   const standIns = el instanceof HTMLOptionElement ? [el.closest('select')] : isToggle(el) ? [.../** @type {HTMLInputElement} */ (el).labels ?? []] : [];
-  return isShown(el) || (getComputedStyle(el).display !== 'none' && standIns.some((other) => other && isShown(other)));
+  return isRendered(el) || (getComputedStyle(el).display !== 'none' && standIns.some((other) => other && isRendered(other)));
 };
 
 /** The fields in an element that show their value as text. @param {Element} el */
 const textFieldsIn = (el) => /** @type {HTMLInputElement[]} */ ([el, ...deepQuery(el, 'input,textarea')].filter((f) =>
-  f.matches('input,textarea') && !isToggle(f) && !takesPassword(f) && isShown(f)));
+  f.matches('input,textarea') && !isToggle(f) && !takesPassword(f) && isRendered(f)));
 
 /** An element that shows the text, or 0. @param {string} text */
 api.textHolder = (text) => {

@@ -1,8 +1,9 @@
 // What to read and show first on a page too large to show whole.
 
-import { NATIVE_CONTROL, deepActive, deepHit, flatChildren, flatParent, isShown, lineage, members, nearest, rectsOfContents, shadowOf } from './dom.js';
+import { NATIVE_CONTROL, deepActive, deepHit, flatChildren, flatParent, lineage, members, nearest, rectsOfContents, shadowOf } from './dom.js';
 import { mayBeOmitted } from './facts.js';
 import { api, idOf, nodeOf, parentLinks } from './registry.js';
+import { isRendered } from './visibility.js';
 
 const MAX_VISIBLE = 300;
 const MAX_OUTLINE = 120;
@@ -99,7 +100,7 @@ function sequels(visible) {
 api.viewport = (extra) => {
   const visible = visibleElements();
   const wanted = extra.flatMap((id) => nodeOf(id) ?? []).map((node) => nearest(node, (el) => el.matches('tr,li,[role=row]') && el.clientHeight < innerHeight) ?? node);
-  const dialogs = [...document.querySelectorAll('dialog[open],[role=dialog],[role=alertdialog]')].filter(isShown);
+  const dialogs = [...document.querySelectorAll('dialog[open],[role=dialog],[role=alertdialog]')].filter(isRendered);
   const active = deepActive();
   const whole = [...wanted, ...dialogs, ...visible, ...sequels(visible)];
   const paths = [...outlineElements(), ...(active ? [active] : [])];

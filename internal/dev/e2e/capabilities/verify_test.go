@@ -146,3 +146,26 @@ func TestVerifyByFetch(t *testing.T) {
 		t.Errorf("the server got %d requests that the browser should have kept back", n)
 	}
 }
+
+func TestAllToolsAgreeOnWhatIsPerceivable(t *testing.T) {
+	t.Parallel()
+	a := impatient(t)
+	a.Open(`<div style="height: 0; overflow: hidden"><p>Collapsed</p></div>
+		<p style="position: absolute; left: -9999px">Far left</p>
+		<div style="position: relative; height: 40px; overflow: auto"><p style="height: 200px">In a pane</p><p style="position: absolute; left: -9999px">Left of a pane</p></div>
+		<p style="opacity: 0">Faded</p>
+		<div style="height: 0; overflow: hidden"><p style="position: fixed; right: 0">Escaped</p></div>`)
+	snapshot, read := a.Snapshot(), a.Do("read", nil)
+	for _, text := range []string{"Collapsed", "Far left", "Left of a pane", "Faded"} {
+		snapshot.Lacks(text)
+		read.Lacks(text)
+		a.Fail("verify_text_visible", args{"text": text})
+		a.Do("wait_for", args{"textGone": text})
+	}
+	for _, text := range []string{"In a pane", "Escaped"} {
+		snapshot.Has(text)
+		read.Has(text)
+		a.Do("verify_text_visible", args{"text": text})
+		a.Do("wait_for", args{"text": text})
+	}
+}
