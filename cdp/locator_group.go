@@ -5,21 +5,12 @@ import (
 	"slices"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
 // maxGroupTexts is how many of a group's texts are tried as its name.
 const maxGroupTexts = 6
-
-// groupName is how the page says that a group can be told from its like.
-type groupName struct {
-	CSS  string `json:"css"`
-	Text string `json:"text"`
-	// Exact says that others have the text as a part of theirs.
-	Exact bool `json:"exact"`
-	// Within finds the target in the group, without its role.
-	Within []selector.Step `json:"within"`
-}
 
 // stepsByGroup finds an element within the card or row around it, and that by its text.
 func (p *Page) stepsByGroup(ctx context.Context, el *element) []selector.Step {
@@ -31,13 +22,13 @@ func (p *Page) stepsByGroup(ctx context.Context, el *element) []selector.Step {
 		if row, _ := group.Children[0].Row(); row != group && !group.Group() {
 			continue
 		}
-		ids, err := el.doc.adopt(ctx, group.Key.Node)
+		ids, err := el.doc.script.Adopt(ctx, group.Key.Node)
 		if err != nil {
 			return nil
 		}
 		texts := slices.DeleteFunc(group.Texts(), func(text string) bool { return len(text) > maxLocatorName })
-		var name groupName
-		if el.call(ctx, &name, "nameGroup", ids[0], texts[:min(len(texts), maxGroupTexts)]) != nil || name.CSS == "" {
+		var name injected.GroupName
+		if el.doc.script.NameGroup(el.id, ids[0], texts[:min(len(texts), maxGroupTexts)]).Into(ctx, &name) != nil || name.CSS == "" {
 			continue
 		}
 		filter := selector.Step{Kind: selector.Filter, HasText: &selector.Text{Value: name.Text}}

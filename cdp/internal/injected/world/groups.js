@@ -31,7 +31,7 @@ function stepWithin(el, group) {
 /** @param {Element[]} found @param {Element} el */
 const isOnly = (found, el) => found.length > 0 && found.every((other) => other === el);
 
-/** See groupName in Go. @param {number} id the target @param {number} groupID @param {string[]} texts */
+/** See GroupName in Go. @param {number} id the target @param {number} groupID @param {string[]} texts */
 api.nameGroup = (id, groupID, texts) => {
   const group = elementOf(groupID), cache = new Map();
   const kinds = kindsOf(group).map((css) => ({ css, like: runStep(document, { kind: 'css', value: css }) }));
