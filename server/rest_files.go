@@ -2,9 +2,9 @@ package server
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"mime"
 	"net/http"
@@ -16,6 +16,7 @@ import (
 	"unicode"
 
 	"github.com/axwright/axwright/internal/files"
+	"github.com/axwright/axwright/internal/wholefile"
 	"github.com/axwright/axwright/pool"
 )
 
@@ -27,8 +28,6 @@ const (
 	maxSessionFiles   = 1000
 	maxSessionUploads = 10
 	maxFileName       = 255
-	// partialPrefix marks an upload that is on its way.
-	partialPrefix = ".partial-"
 )
 
 type fileEntry struct {
@@ -99,7 +98,7 @@ func (s *service) withFiles(w http.ResponseWriter, r *http.Request, use func(*os
 }
 
 func validFileName(name string) bool {
-	return fs.ValidPath(name) && name != "." && len(name) <= maxFileName && !strings.HasPrefix(name, partialPrefix) &&
+	return fs.ValidPath(name) && name != "." && len(name) <= maxFileName && !strings.HasPrefix(path.Base(name), wholefile.PartialPrefix) &&
 		!strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) })
 }
 
@@ -111,7 +110,7 @@ func (s *service) entry(r *http.Request, name string, size int64) fileEntry {
 func (s *service) entries(r *http.Request, root *os.Root) (list []fileEntry, total int64) {
 	list = []fileEntry{}
 	_ = fs.WalkDir(root.FS(), ".", func(name string, d fs.DirEntry, err error) error { // what goes meanwhile is left out
-		if err == nil && d.Type().IsRegular() && !strings.HasPrefix(name, partialPrefix) {
+		if err == nil && d.Type().IsRegular() && !strings.HasPrefix(path.Base(name), wholefile.PartialPrefix) {
 			if info, err := d.Info(); err == nil {
 				list, total = append(list, s.entry(r, name, info.Size())), total+info.Size()
 			}
@@ -164,28 +163,23 @@ func (s *service) putFile(w http.ResponseWriter, r *http.Request) {
 			refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("The session has %d files of %d bytes in all, and takes no more. DELETE some first.", len(list), total))
 			return nil
 		}
-		// A tool must never be handed half a file.
-		partial := partialPrefix + rand.Text()
-		f, err := root.Create(partial)
+		var unreceived error
+		err := wholefile.ReplaceIn(root, name, func(into io.Writer) error {
+			unreceived = receive(w, r, into, limit, uploadTimeout)
+			return unreceived
+		})
+		if pathError, ok := errors.AsType[*fs.PathError](unreceived); ok {
+			refuse(w, http.StatusInsufficientStorage, fmt.Sprintf("The server could not store the file: %v.", pathError.Err))
+			return nil
+		}
+		if unreceived != nil {
+			refuseBody(w, unreceived, "--max-upload-bytes")
+			return nil
+		}
 		if err != nil {
 			return err
 		}
-		defer root.Remove(partial) //nolint:errcheck // After a success it is not there.
-		if err := errors.Join(receive(w, r, f, limit, uploadTimeout), f.Close()); err != nil {
-			if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-				refuse(w, http.StatusInsufficientStorage, fmt.Sprintf("The server could not store the file: %v.", pathError.Err))
-			} else {
-				refuseBody(w, err, "--max-upload-bytes")
-			}
-			return nil
-		}
-		if err := root.MkdirAll(path.Dir(name), 0o700); err != nil {
-			return err
-		}
-		info, err := root.Stat(partial)
-		if err == nil {
-			err = root.Rename(partial, name)
-		}
+		info, err := root.Stat(name)
 		if err == nil {
 			writeJSON(w, http.StatusCreated, s.entry(r, name, info.Size()))
 		}

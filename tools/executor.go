@@ -63,6 +63,8 @@ type Request struct {
 	Timeout time.Duration
 	// NoSnapshot leaves out the snapshot that follows an action.
 	NoSnapshot bool
+	// Replace lets a tool that only reads save over any file, as a scenario does in its report's folder.
+	Replace bool
 	// Detail asks for Result.Detail.
 	Detail bool
 }

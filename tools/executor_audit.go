@@ -3,13 +3,13 @@ package tools
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/internal/plainjson"
+	"github.com/axwright/axwright/internal/wholefile"
 )
 
 // maxAuditArguments keeps one call from filling the disk.
@@ -46,12 +46,7 @@ func OpenAuditLog(path string, failed func(error)) (*AuditLog, error) {
 func (l *AuditLog) add(line []byte) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	f, err := os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(line)
-	return errors.Join(err, f.Close())
+	return wholefile.Append(l.path, line)
 }
 
 type auditLine struct {

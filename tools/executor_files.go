@@ -1,10 +1,7 @@
 package tools
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +9,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/internal/files"
+	"github.com/axwright/axwright/internal/wholefile"
 )
 
 type fileLinksKey struct{}
@@ -53,8 +51,8 @@ func (rq *request) readable(ctx context.Context, paths []string) ([]string, erro
 }
 
 // save is write for a reply: it returns a Markdown link to the file.
-func (rq *request) save(ctx context.Context, title, name, extension string, data []byte) (string, error) {
-	path, err := rq.write(ctx, name, extension, data)
+func (c *call) save(ctx context.Context, title, name, extension string, data []byte) (string, error) {
+	path, err := c.write(ctx, name, extension, data)
 	return link(title, path), err
 }
 
@@ -69,33 +67,27 @@ func (c *call) attach(ctx context.Context, title, name, extension string, data [
 
 // write stores data under the caller's name for it, or else in the output
 // folder, and returns the path or address by which the caller knows it.
-func (rq *request) write(ctx context.Context, name, extension string, data []byte) (string, error) {
-	policy := rq.files(ctx)
-	var path string
-	var err error
+func (c *call) write(ctx context.Context, name, extension string, data []byte) (path string, err error) {
+	policy := c.files(ctx)
+	// A client may run a read-only tool without asking its user.
+	policy.Preserve = c.cfg.Policy.ReadOnly || c.tool.readOnly() && !c.req.Replace
+	var renamed bool
 	if name != "" {
-		path, err = policy.Write(name, data)
+		path, renamed, err = policy.Write(name, data)
 	} else {
-		path, err = store(policy, "page-"+fileStamp(time.Now())+"."+extension, bytes.NewReader(data))
+		path, err = policy.Create("page-"+fileStamp(time.Now())+"."+extension, wholefile.Bytes(data))
 	}
 	if err != nil {
 		return "", err
+	}
+	if renamed {
+		c.resultf("Saved as %s, since %s exists and is not from this run of axwright.", quote(filepath.Base(path), 300), quote(name, 300))
 	}
 	return axtree.Inline(policy.Display(path)), nil
 }
 
 func fileStamp(t time.Time) string {
 	return strings.ReplaceAll(t.UTC().Format("2006-01-02T15-04-05.000Z"), ".", "-")
-}
-
-// store writes a new file in the output folder.
-func store(policy files.Policy, suggested string, content io.Reader) (string, error) {
-	f, err := policy.Create(suggested)
-	if err != nil {
-		return "", err
-	}
-	_, err = io.Copy(f, content)
-	return f.Name(), errors.Join(err, f.Close())
 }
 
 // toFile is the argument of every tool whose result can be long.

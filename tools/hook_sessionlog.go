@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/internal/files"
+	"github.com/axwright/axwright/internal/wholefile"
 	"github.com/axwright/axwright/pool"
 )
 
@@ -45,15 +46,12 @@ func logSession(ctx context.Context, c *call, result *Result) string {
 }
 
 func (l *sessionLog) add(policy files.Policy, now time.Time, entry string) error {
-	f, err := os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil { // there is none yet, or it has been removed
-		if f, err = policy.Create("session-" + fileStamp(now) + ".md"); err != nil {
-			return err
-		}
-		l.path = f.Name()
+	if _, err := os.Stat(l.path); err == nil {
+		return wholefile.Append(l.path, []byte(entry))
 	}
-	_, err = f.WriteString(entry)
-	return errors.Join(err, f.Close())
+	var err error // there is none yet, or it has been removed
+	l.path, err = policy.Create("session-"+fileStamp(now)+".md", wholefile.Bytes([]byte(entry)))
+	return err
 }
 
 // shape logs the finished reply, trims the output folder, and applies ImagesOnly.

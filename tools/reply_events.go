@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -103,7 +104,7 @@ func keepDownload(ctx context.Context, c *call, e cdp.Event) string {
 		return fmt.Sprintf("Downloaded file %s on the browser's machine, to %s", name, quote(e.Path, 500))
 	}
 	policy := c.files(ctx)
-	path, err := store(policy, e.Text, source)
+	path, err := policy.Create(e.Text, func(w io.Writer) error { _, err := io.Copy(w, source); return err })
 	_ = source.Close() // only read
 	if err != nil {
 		return fmt.Sprintf("Downloaded file %s, but could not save it (%s). It is at %s until the browser closes.", name, inline(err.Error(), 300), quote(e.Path, 500))

@@ -74,6 +74,7 @@ type spec struct {
 
 	// What the guard rails allow it.
 	browses      bool // read-only mode keeps it, although it changes the browser's state
+	replaces     bool // it leaves the page alone, but is there to write a file, which may exist
 	mayWriteCode bool // it may write files that pytest loads: they are ours, or are checked step by step
 
 	// What it is in a test.
@@ -92,6 +93,9 @@ type tool struct {
 	// bind decodes and checks arguments, and returns the call ready to run.
 	bind func(e *Executor, given args.Object) (boundCall, error)
 }
+
+// readOnly reports whether clients are told that the tool changes nothing.
+func (t *tool) readOnly() bool { return t.effect == reads && !t.replaces }
 
 // checker is implemented by arguments that need more than their tags say.
 type checker interface{ check(*Executor) error }
@@ -160,7 +164,7 @@ func (e *Executor) Definitions() []Definition {
 	for _, t := range e.tools {
 		defs = append(defs, Definition{
 			Name: t.name, Title: t.title, Description: t.description, Schema: args.Schema(append(slices.Clip(t.params), sessionParam)),
-			ReadOnly: t.effect == reads, Verifies: t.verifies, Unlisted: t.unlisted || !e.offers(t) || !e.cfg.Policy.lists(t),
+			ReadOnly: t.readOnly(), Verifies: t.verifies, Unlisted: t.unlisted || !e.offers(t) || !e.cfg.Policy.lists(t),
 		})
 		for _, name := range t.aliases {
 			defs = append(defs, Definition{Name: name, Schema: args.Schema(nil), Unlisted: true})

@@ -50,7 +50,7 @@ func (a *saveArgs) check(*Executor) error {
 }
 
 var saveScenarioTool = define(spec{
-	name: "browser_save_scenario", title: "Save as a test", effect: reads, capability: capTesting, pageless: true, notInScenarios: true, mayWriteCode: true,
+	name: "browser_save_scenario", title: "Save as a test", effect: reads, replaces: true, capability: capTesting, pageless: true, notInScenarios: true, mayWriteCode: true,
 	description: "Write this session's actions and verifications as a scenario for axwright test, or as a Playwright test. Without a filename, show it.",
 }, func(ctx context.Context, c *call, a *saveArgs) error {
 	r := cmp.Or(pool.Existing[recording](c.session), &recording{})

@@ -105,7 +105,7 @@ func (area webStorage) tools() []*tool {
 }
 
 var saveStateTool = define(spec{
-	name: "browser_storage_state", title: "Save the storage state", effect: reads, capability: capStorage,
+	name: "browser_storage_state", title: "Save the storage state", effect: reads, replaces: true, capability: capStorage,
 	description: "Save cookies and local storage to a file, to log in with later.",
 }, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *toFile) error {
 	state, err := tabs.StorageState(ctx)

@@ -2,13 +2,11 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,6 +18,7 @@ import (
 	"github.com/axwright/axwright/internal/app/model"
 	"github.com/axwright/axwright/internal/report"
 	"github.com/axwright/axwright/internal/textfile"
+	"github.com/axwright/axwright/internal/wholefile"
 )
 
 type agentRunCommand struct {
@@ -232,7 +231,7 @@ func (r *agentRun) save(ctx context.Context, name string, passed bool) error {
 	defer cancel()
 	text, err := r.agent.Scenario(ctx, name)
 	if err == nil {
-		err = os.WriteFile(r.Save, []byte(text), 0o644)
+		err = wholefile.Replace(r.Save, wholefile.Bytes([]byte(text)))
 	}
 	if err != nil {
 		return fmt.Errorf("%s was not saved: %w", r.Save, err)
@@ -258,7 +257,7 @@ func (c *agentCommand) reportPaths() (paths []string) {
 // and keeps an old green report from outliving a run that is killed.
 func (c *agentCommand) clearOutputs() error {
 	for _, path := range c.reportPaths() {
-		if err := checkWritable(path, os.O_TRUNC); err != nil {
+		if err := wholefile.Empty(path); err != nil {
 			return fmt.Errorf("the report cannot be written: %w", err)
 		}
 	}
@@ -268,26 +267,10 @@ func (c *agentCommand) clearOutputs() error {
 	if extension := strings.ToLower(filepath.Ext(c.Save)); extension != ".yaml" && extension != ".yml" {
 		return errors.New("--save writes a scenario. Give a name that ends in .yaml")
 	}
-	if err := checkWritable(c.Save, 0); err != nil {
+	if err := wholefile.CanReplace(c.Save); err != nil {
 		return fmt.Errorf("--save: %w", err)
 	}
 	return nil
-}
-
-func checkWritable(path string, flag int) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	_, missing := os.Lstat(path)
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o644)
-	if err != nil {
-		return err
-	}
-	err = f.Close()
-	if errors.Is(missing, fs.ErrNotExist) {
-		return os.Remove(path)
-	}
-	return err
 }
 
 func (r *agentRun) writeReports(result *agent.Report) error {
@@ -300,8 +283,7 @@ func (r *agentRun) writeReports(result *agent.Report) error {
 		case ".html", ".htm":
 			write = result.WriteHTML
 		}
-		var data bytes.Buffer
-		if err := cmp.Or(write(&data), os.WriteFile(path, data.Bytes(), 0o644)); err != nil {
+		if err := wholefile.Replace(path, write); err != nil {
 			return fmt.Errorf("writing the report: %w", err)
 		}
 	}

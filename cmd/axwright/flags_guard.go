@@ -49,7 +49,7 @@ func (f *guardFlags) configure(s *setup) (err error) {
 		s.log.Warn().Msg("with --cdp-endpoint the origin lists stop HTTP requests only, not WebSockets, WebRTC or WebTransport; let axwright start the browser to stop those")
 	}
 	s.tools.Policy = tools.Policy{ReadOnly: f.ReadOnly}.Deny("--deny-tools", f.DenyTools).Narrow("--allow-tools", f.AllowTools)
-	s.tools.Policy.Sealed = slices.DeleteFunc([]string{f.Secrets, f.AuditLog}, func(path string) bool { return path == "" })
+	s.tools.Policy.Sealed = slices.DeleteFunc([]string{f.Secrets, f.AuditLog, s.cli.Config}, func(path string) bool { return path == "" })
 	return f.audit(s)
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/axwright/axwright/internal/app/runner"
 	"github.com/axwright/axwright/internal/report"
 	"github.com/axwright/axwright/internal/scenario"
+	"github.com/axwright/axwright/internal/wholefile"
 	"github.com/axwright/axwright/tools"
 )
 
@@ -88,7 +89,7 @@ func (c *testCommand) Run(ctx context.Context, s *setup) error {
 		}
 		return nil
 	}
-	if err := checkWritable(filepath.Join(c.ReportDir, report.JSONFile), 0); err != nil {
+	if err := wholefile.CanReplace(filepath.Join(c.ReportDir, report.JSONFile)); err != nil {
 		return usageError{fmt.Errorf("--report-dir: %w", err)}
 	}
 

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/axwright/axwright/internal/wholefile"
 )
 
 // MirrorVariable is the environment variable that names a mirror.
@@ -80,11 +82,7 @@ func Install(ctx context.Context, o Options) (Result, error) {
 			return Result{}, err
 		}
 	}
-	current := filepath.Join(stage, "current")
-	if err := os.WriteFile(current, []byte(version+"\n"), 0o644); err != nil {
-		return Result{}, err
-	}
-	return result, os.Rename(current, s.currentFile())
+	return result, wholefile.Replace(s.currentFile(), wholefile.Bytes([]byte(version+"\n")))
 }
 
 // newStage makes a working folder on the shelf's own file system, and removes
@@ -103,21 +101,19 @@ func (s shelf) newStage() (string, error) {
 }
 
 func download(ctx context.Context, from source, o Options, version, path string) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
 	address := from.archives.JoinPath(version, Platform(), fmt.Sprintf("%s-%s.zip", o.Binary, Platform()))
-	err = fetch(ctx, address, maxArchive, func(size int64) io.Writer {
-		if o.Progress == nil {
-			return file
-		}
-		return io.MultiWriter(file, o.Progress(version, size))
+	err := wholefile.Replace(path, func(file io.Writer) error {
+		return fetch(ctx, address, maxArchive, func(size int64) io.Writer {
+			if o.Progress == nil {
+				return file
+			}
+			return io.MultiWriter(file, o.Progress(version, size))
+		})
 	})
 	if errors.Is(err, errNotFound) {
 		err = fmt.Errorf("%s has no %s %s for %s. Choose another release, or install Chromium from the system's packages", address.Host, o.Binary, version, Platform())
 	}
-	return errors.Join(err, file.Close())
+	return err
 }
 
 // publish moves an unpacked archive into place.

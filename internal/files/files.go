@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/axwright/axwright/internal/wholefile"
 )
 
 const (
@@ -21,7 +23,8 @@ const (
 // Policy says where files may be read and written. The zero value allows the
 // working folder. Every path that it returns has its symlinks resolved.
 type Policy struct {
-	// Roots are the allowed folders. Relative names start from the first.
+	// Roots are the allowed folders. Relative names start from the first or,
+	// where there is no workspace, from the output folder.
 	Roots []string
 	// OutputDir takes the files that the caller did not name. The default is
 	// .axwright under the first root or, if that cannot be written, a private
@@ -31,6 +34,8 @@ type Policy struct {
 	Unrestricted bool
 	// Sealed files are refused even then.
 	Sealed Sealed
+	// Preserve keeps Write from replacing a file that this process did not write.
+	Preserve bool
 	// AbsolutePaths makes Display leave paths as they are.
 	AbsolutePaths bool
 	// Remote is set for a caller on another machine, which is shown links and
@@ -53,7 +58,7 @@ func (p Policy) Readable(path string) (abs string, err error) {
 	case err != nil && p.Remote != nil:
 		return "", p.Remote.missing(path)
 	case errors.Is(err, fs.ErrNotExist):
-		return "", fmt.Errorf("%q does not exist: give an absolute path, or one relative to %s", path, p.roots()[0])
+		return "", fmt.Errorf("%q does not exist: give an absolute path, or one relative to %s", path, p.base())
 	case err != nil:
 		return "", fmt.Errorf("cannot read %q: %w", path, err)
 	case info.IsDir():
@@ -83,17 +88,24 @@ func (p Policy) destination(name string) (abs, root string, err error) {
 	return abs, root, nil
 }
 
-// Write stores data under a name that the caller chose, replacing any file of
-// that name and making its folders.
-func (p Policy) Write(name string, data []byte) (abs string, err error) {
-	abs, root, err := p.destination(name)
+// Write stores data under a name that the caller chose, making its folders. It
+// replaces a file of that name unless Preserve forbids it: a.txt then becomes
+// a-1.txt, and renamed is set.
+func (p Policy) Write(name string, data []byte) (abs string, renamed bool, err error) {
+	asked, root, err := p.destination(name)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
-	if err := writeUnder(root, abs, data); err != nil {
-		return "", fmt.Errorf("cannot write %q: %w", name, err)
+	var instead func(int) string
+	if p.Preserve && !isOurs(asked) {
+		instead = numbered(splitName(filepath.Base(asked)))
 	}
-	return abs, nil
+	rel, _ := within(root, asked)
+	if abs, err = wholefile.Write(root, rel, wholefile.Bytes(data), instead); err != nil {
+		return "", false, fmt.Errorf("cannot write %q: %w", name, err)
+	}
+	remember(abs, false)
+	return abs, abs != asked, nil
 }
 
 // Display returns abs relative to the first root if it lies inside, else abs.
@@ -110,24 +122,6 @@ func (p Policy) Display(abs string) string {
 	return abs
 }
 
-// writeUnder writes through an os.Root, so that a link made after the path
-// was checked still cannot lead outside.
-func writeUnder(dir, abs string, data []byte) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	rel, _ := within(dir, abs)
-	if err := root.MkdirAll(filepath.Dir(rel), 0o755); err != nil {
-		return err
-	}
-	return root.WriteFile(rel, data, 0o644)
-}
-
 // confine resolves name and returns it with the allowed folder that holds it.
 // The refusal is the same whether or not the file exists.
 func (p Policy) confine(name string) (abs, root string, err error) {
@@ -137,10 +131,9 @@ func (p Policy) confine(name string) (abs, root string, err error) {
 	case len(name) > maxPath || strings.ContainsRune(name, 0):
 		return "", "", fmt.Errorf("a path must be at most %d bytes long and hold no NUL character", maxPath)
 	}
-	roots := p.roots()
 	abs = filepath.Clean(name)
 	if !filepath.IsAbs(abs) {
-		abs = filepath.Join(roots[0], abs)
+		abs = filepath.Join(p.base(), abs)
 	}
 	if abs, err = resolve(abs); err != nil {
 		return "", "", fmt.Errorf("cannot use %q: %w", name, err)
@@ -203,12 +196,27 @@ func (p Policy) roots() []string {
 	return roots
 }
 
+// homeless reports whether there is no workspace: desktop clients start servers in "/".
+func (p Policy) homeless() bool { return len(p.Roots) == 0 && isVolumeRoot(realPath(".")) }
+
+// base returns the folder from which relative names start.
+func (p Policy) base() string {
+	switch {
+	case !p.homeless():
+		return p.roots()[0]
+	case p.OutputDir != "":
+		return realPath(p.OutputDir)
+	}
+	if makePrivateDir() != nil {
+		return p.roots()[0] // which is refused
+	}
+	return privateDir()
+}
+
 // allowed returns the real paths of the folders that may be used.
-func (p Policy) allowed() []string {
-	dirs := p.roots()
-	// Desktop clients start servers in "/", which is nobody's workspace.
-	if len(p.Roots) == 0 && isVolumeRoot(dirs[0]) {
-		dirs = nil
+func (p Policy) allowed() (dirs []string) {
+	if !p.homeless() {
+		dirs = p.roots()
 	}
 	if p.OutputDir != "" {
 		return append(dirs, realPath(p.OutputDir))

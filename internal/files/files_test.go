@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/axwright/axwright/internal/wholefile"
 )
 
 func must(t *testing.T, err error) {
@@ -89,13 +91,13 @@ func TestWrite(t *testing.T) {
 		"to-new":            "root/sub/new.txt",
 		base + "/out/d.txt": "out/d.txt",
 	} {
-		got, err := p.Write(name, []byte("new"))
+		got, _, err := p.Write(name, []byte("new"))
 		if data, _ := os.ReadFile(got); err != nil || got != filepath.Join(base, want) || string(data) != "new" {
 			t.Errorf("Write(%q) = %q, %v, holding %q", name, got, err, data)
 		}
 	}
 	for _, name := range []string{"", ".", "sub", "fresh/", "loop", "in.txt/x", "../root-2/x", "to-secret", "dangling", "to-outside/a/b", "winding/x"} {
-		if got, err := p.Write(name, []byte("new")); err == nil {
+		if got, _, err := p.Write(name, []byte("new")); err == nil {
 			t.Errorf("Write(%q) = %q", name, got)
 		}
 	}
@@ -105,20 +107,19 @@ func TestWrite(t *testing.T) {
 		t.Errorf("the folder outside changed: %v, %q", entries, data)
 	}
 	p.Unrestricted = true
-	if got, err := p.Write("dangling", nil); err != nil || got != filepath.Join(base, "root-2/new.txt") {
+	if got, _, err := p.Write("dangling", nil); err != nil || got != filepath.Join(base, "root-2/new.txt") {
 		t.Errorf("unrestricted: %q, %v", got, err)
 	}
 }
 
 func create(t *testing.T, p Policy, suggested string) string {
 	t.Helper()
-	f, err := p.Create(suggested)
+	path, err := p.Create(suggested, wholefile.Bytes(nil))
 	must(t, err)
-	must(t, f.Close())
-	if _, err := p.Readable(f.Name()); err != nil {
+	if _, err := p.Readable(path); err != nil {
 		t.Errorf("a created file cannot be read: %v", err)
 	}
-	return f.Name()
+	return path
 }
 
 func TestCreate(t *testing.T) {
@@ -154,7 +155,7 @@ func TestCreateFallsBack(t *testing.T) {
 				t.Errorf("created %s", got)
 			}
 			must(t, os.Chmod(privateDir(), 0o777))
-			if _, err := p.Create("a"); err == nil || !strings.Contains(err.Error(), "--output-dir") {
+			if _, err := p.Create("a", wholefile.Bytes(nil)); err == nil || !strings.Contains(err.Error(), "--output-dir") {
 				t.Errorf("with a folder that others can write: %v", err)
 			}
 		})

@@ -3,6 +3,7 @@ package files
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/axwright/axwright/internal/wholefile"
 )
 
 const (
@@ -22,39 +25,55 @@ const (
 // device matches the names that Windows reserves, whatever their extension.
 var device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 
-// Create makes a new file in the output folder, named after an untrusted
-// suggestion. It never overwrites: a second a.txt becomes a-1.txt. The caller
-// closes the file, whose Name is its absolute path.
-func (p Policy) Create(suggested string) (*os.File, error) {
-	create := p.createByDefault
-	if p.OutputDir != "" {
-		create = func(suggested string) (*os.File, error) { return createIn(realPath(p.OutputDir), suggested) }
-	}
-	f, err := create(suggested)
-	if err != nil {
-		return nil, fmt.Errorf("cannot write to the output folder: %w; set --output-dir to a writable folder", err)
-	}
-	remember(f.Name())
-	return f, nil
-}
-
-func (p Policy) createByDefault(suggested string) (*os.File, error) {
-	if !isVolumeRoot(p.roots()[0]) {
-		// A checkout can bring along a .axwright that links elsewhere.
-		if dir, _, err := p.confine(defaultOutput); err == nil {
-			if f, err := createIn(dir, suggested); err == nil {
-				return f, nil
-			}
+// Create writes a new file in the output folder, named after an untrusted
+// suggestion, and returns its path. It never overwrites: a second a.txt becomes a-1.txt.
+func (p Policy) Create(suggested string, content wholefile.Content) (string, error) {
+	stem, ext := safeName(suggested)
+	var path string
+	var err error
+	var begun bool // content can be written only once
+	for dir, unusable := range p.outputDirs {
+		if err = unusable; err == nil {
+			path, err = wholefile.Write(dir, stem+ext, func(w io.Writer) error {
+				begun = true
+				return content(w)
+			}, numbered(stem, ext))
+		}
+		if begun {
+			break
 		}
 	}
+	if err != nil {
+		return "", fmt.Errorf("cannot write to the output folder: %w; set --output-dir to a writable folder", err)
+	}
+	remember(path, true)
+	return path, nil
+}
+
+// outputDirs yields the output folder, and then the one that stands in for it.
+func (p Policy) outputDirs(yield func(string, error) bool) {
+	if p.OutputDir != "" {
+		yield(realPath(p.OutputDir), nil)
+		return
+	}
+	if !isVolumeRoot(p.roots()[0]) {
+		// A checkout can bring along a .axwright that links elsewhere.
+		if dir, _, err := p.confine(defaultOutput); !yield(dir, err) {
+			return
+		}
+	}
+	yield(privateDir(), makePrivateDir())
+}
+
+func makePrivateDir() error {
 	dir := privateDir()
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, err
+		return err
 	}
 	if !isPrivate(dir) {
-		return nil, fmt.Errorf("%s is not private to this user", dir)
+		return fmt.Errorf("%s is not private to this user", dir)
 	}
-	return createIn(dir, suggested)
+	return nil
 }
 
 // privateDir names the output folder of last resort.
@@ -68,20 +87,8 @@ func isPrivate(dir string) bool {
 	return err == nil && info.IsDir() && ownerOnly(info)
 }
 
-func createIn(dir, suggested string) (*os.File, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, err
-	}
-	stem, ext := safeName(suggested)
-	name := stem + ext
-	for n := 1; ; n++ {
-		// O_EXCL also refuses to follow a link of that name.
-		f, err := os.OpenFile(filepath.Join(dir, name), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o644)
-		if !errors.Is(err, fs.ErrExist) {
-			return f, err
-		}
-		name = stem + "-" + strconv.Itoa(n) + ext
-	}
+func numbered(stem, ext string) func(int) string {
+	return func(n int) string { return stem + "-" + strconv.Itoa(n) + ext }
 }
 
 // safeName turns any text into a plain, visible file name that every system accepts.
@@ -97,18 +104,23 @@ func safeName(suggested string) (stem, ext string) {
 	if name == "" {
 		return "file", ""
 	}
-	if ext = filepath.Ext(name); len(ext) > maxExt {
-		ext = ""
-	}
-	stem = strings.TrimSuffix(name, ext)
-	if before, ok := strings.CutSuffix(stem, ".tar"); ok {
-		stem, ext = before, ".tar"+ext
-	}
+	stem, ext = splitName(name)
 	if len(stem) > maxStem {
 		stem = strings.TrimRight(strings.ToValidUTF8(stem[:maxStem], ""), ". ")
 	}
 	if device.MatchString(stem) {
 		stem = "_" + stem
+	}
+	return stem, ext
+}
+
+func splitName(name string) (stem, ext string) {
+	if ext = filepath.Ext(name); len(ext) > maxExt || ext == name {
+		ext = ""
+	}
+	stem = strings.TrimSuffix(name, ext)
+	if before, ok := strings.CutSuffix(stem, ".tar"); ok {
+		stem, ext = before, ".tar"+ext
 	}
 	return stem, ext
 }

@@ -6,23 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"sync"
 )
-
-// maxRemembered bounds the memory of a server that runs for months.
-const maxRemembered = 10_000
-
-// created holds the latest files that Create has made.
-var created struct {
-	sync.Mutex
-	paths []string
-}
-
-func remember(path string) {
-	created.Lock()
-	defer created.Unlock()
-	created.paths = append(created.paths[max(len(created.paths)-maxRemembered, 0):], path)
-}
 
 // stamped matches the names that axwright makes up, in this run or an earlier one.
 var stamped = regexp.MustCompile(`^[a-z-]+-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-\d{3}Z(-\d+)?\.\w+$`)
@@ -47,13 +31,11 @@ func (p Policy) Trim(limit int64, keep func(name string) bool) {
 	}
 	var ours []file
 	var total int64
-	created.Lock()
-	defer created.Unlock()
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir) // a folder that cannot be read holds nothing to remove
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
-			if !entry.Type().IsRegular() || !stamped.MatchString(entry.Name()) && !slices.Contains(created.paths, path) {
+			if !entry.Type().IsRegular() || !stamped.MatchString(entry.Name()) && !recall(path).disposable {
 				continue
 			}
 			if info, err := entry.Info(); err == nil {
@@ -65,7 +47,7 @@ func (p Policy) Trim(limit int64, keep func(name string) bool) {
 	for _, f := range ours {
 		if total > limit && !keep(f.Name()) && os.Remove(f.path) == nil {
 			total -= f.Size()
-			created.paths = slices.DeleteFunc(created.paths, func(path string) bool { return path == f.path })
+			forget(f.path)
 		}
 	}
 }

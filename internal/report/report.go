@@ -14,6 +14,7 @@ import (
 
 	"github.com/axwright/axwright/internal/plainjson"
 	"github.com/axwright/axwright/internal/secret"
+	"github.com/axwright/axwright/internal/wholefile"
 )
 
 // Status is the outcome of a test, a step or a layer.
@@ -204,12 +205,8 @@ func (r *Run) WriteDir(dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	save := func(name string, write func(io.Writer) error) error {
-		f, err := os.Create(filepath.Join(dir, name))
-		if err != nil {
-			return err
-		}
-		return errors.Join(write(f), f.Close())
+	save := func(name string, content wholefile.Content) error {
+		return wholefile.Replace(filepath.Join(dir, name), content)
 	}
 	return errors.Join(save(JUnitFile, r.WriteJUnit), save(JSONFile, r.WriteJSON), save(HTMLFile, r.WriteHTML))
 }

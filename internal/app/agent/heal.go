@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/axwright/axwright/internal/app/runner"
 	"github.com/axwright/axwright/internal/report"
 	"github.com/axwright/axwright/internal/scenario"
+	"github.com/axwright/axwright/internal/wholefile"
 	"github.com/axwright/axwright/tools"
 )
 
@@ -57,7 +57,7 @@ func (h *Healer) Advise(ctx context.Context, f runner.Failure) runner.Advice {
 	name := fmt.Sprintf("heal-%d.patch", h.patches.Add(1))
 	patch, err := patchTarget(f.Step.At.File, t.old, t.locator)
 	if err == nil {
-		err = os.WriteFile(filepath.Join(h.dir, name), []byte(h.cfg.Redact(patch)), 0o644)
+		err = wholefile.Replace(filepath.Join(h.dir, name), wholefile.Bytes([]byte(h.cfg.Redact(patch))))
 	}
 	if err != nil {
 		return note("%s There is no patch, as %v.", proposal, err)

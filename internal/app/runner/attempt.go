@@ -177,6 +177,7 @@ func (a *attempt) control(ctx context.Context, verb string, r recording, named b
 	}
 	req := a.session
 	req.Tool, req.Arguments = "browser_"+verb+"_"+r.tool, arguments
+	req.Replace = true
 	req.Roots = func(context.Context) []string { return []string{absolute(a.ReportDir)} }
 	result := a.executor.Call(ctx, req)
 	if result.IsError {
