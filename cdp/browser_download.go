@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"os"
@@ -22,8 +23,8 @@ type download struct {
 }
 
 // newDownloadDir names a folder that Chrome creates with the first download.
-func newDownloadDir() string {
-	return filepath.Join(os.TempDir(), "axwright-download-"+rand.Text())
+func (b *Browser) newDownloadDir() string {
+	return filepath.Join(cmp.Or(b.process.SharedDir, os.TempDir()), "axwright-download-"+rand.Text())
 }
 
 // allowDownloads has Chrome save files under names of its own making.
@@ -101,6 +102,9 @@ func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
 		c.downloadedBytes -= d.size
 		c.emit(Event{Kind: DownloadFailed, Text: d.name})
 		c.emit(Event{Kind: Notice, Text: fmt.Sprintf("A session may download %d MB in all.", limit>>20), Remedy: remedy.RaiseDownloads})
+	case e.State == "completed" && c.b.process.Owned && missing(path):
+		c.emit(Event{Kind: DownloadFailed, Text: d.name})
+		c.emit(Event{Kind: Notice, Text: "The browser saved the file where axwright cannot see it: its temporary folder may be private, as a snap's is. Point TMPDIR at a folder that both can use, or run `axwright install`."})
 	case e.State == "completed":
 		c.emit(Event{Kind: DownloadFinished, Text: d.name, Path: path})
 	case e.State == "canceled":
@@ -110,4 +114,9 @@ func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
 		return
 	}
 	delete(c.downloads, e.GUID)
+}
+
+func missing(path string) bool {
+	_, err := os.Stat(path)
+	return os.IsNotExist(err)
 }

@@ -52,7 +52,7 @@ type retirement struct {
 
 func newContext(b *Browser, state *SessionState) *Context {
 	c := &Context{
-		b: b, state: state, downloadDir: newDownloadDir(), named: map[string]proto.BrowserContextID{},
+		b: b, state: state, downloadDir: b.newDownloadDir(), named: map[string]proto.BrowserContextID{},
 		documents: map[axtree.DocID]*document{}, downloads: map[string]*download{}, credentials: map[string]credential{},
 		homes: map[*Page]proto.BrowserContextID{}, callSites: injected.CallSites{}, storage: contextStorage{offline: b.cfg.Emulation.Offline},
 	}

@@ -52,7 +52,7 @@ var remedies = [remedy.Count]string{
 	remedy.DropPermission:         "%s. Leave it out of --grant-permissions",
 	remedy.DropProxyArgument:      "%s or --port, where axwright makes the browser's connections. Remove it; for a proxy, use --proxy-server",
 
-	remedy.FreeProfile:       "%s\nClose the browser that uses it, choose another --user-data-dir, or pass --isolated",
+	remedy.FreeProfile:       "%s. Close the browser that uses it, choose another --user-data-dir, or pass --isolated",
 	remedy.OneProfile:        "--isolated and --user-data-dir exclude each other: pass one of them",
 	remedy.OwnProfileOption:  "%s: use axwright's own --user-data-dir",
 	remedy.CheckExecutable:   "%s; check --executable-path",
@@ -60,7 +60,8 @@ var remedies = [remedy.Count]string{
 	remedy.NameExecutable:    "%s, or pass --executable-path",
 	remedy.UseChromium:       "%s: use --browser chrome, chromium or msedge",
 	remedy.EndpointForm:      "--cdp-endpoint must be an http, https, ws or wss address, such as http://localhost:9222",
-	remedy.CheckConnection:   "%s; check that it runs with --remote-debugging-port, and check --cdp-endpoint and --cdp-header",
+	remedy.CheckConnection:   "%s; allow debugging at chrome://inspect/#remote-debugging, or start it with --remote-debugging-port and a --user-data-dir of its own, and check --cdp-endpoint",
+	remedy.CheckAccess:       "%s; check --cdp-endpoint and --cdp-header",
 	remedy.CheckEndpoint:     "%s; check --cdp-endpoint",
 	remedy.NoSandbox:         "%s; in a container that you trust, pass --no-sandbox",
 	remedy.Headless:          "%s. Pass --headless, or set DISPLAY to a running X server",

@@ -35,5 +35,8 @@ var installTool = define(spec{
 		return err
 	}
 	c.resultf("Installed Chrome for Testing %s. Go on with browser_navigate.", installed.Version)
+	if installed.Warning != "" {
+		c.resultf("%s", installed.Warning)
+	}
 	return nil
 })

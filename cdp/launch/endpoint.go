@@ -44,7 +44,11 @@ func (o Options) connect(ctx context.Context) (*Browser, error) {
 	// Errors name the host alone: the rest of the address often holds a token.
 	conn, err := dial(ctx, u, o.Headers)
 	if err != nil {
-		return nil, remedy.CheckConnection.Errorf("cannot connect to the browser at %s: %w", u.Host, err)
+		advice := remedy.CheckConnection
+		if status := statusOf(err); status != 0 && status != http.StatusNotFound {
+			advice = remedy.CheckAccess
+		}
+		return nil, advice.Errorf("cannot connect to the browser at %s: %w", u.Host, err)
 	}
 	b, err := greet(ctx, conn)
 	if err != nil {
@@ -55,15 +59,16 @@ func (o Options) connect(ctx context.Context) (*Browser, error) {
 
 // greet returns the browser that answers on conn, or closes conn.
 func greet(ctx context.Context, conn chromedp.Transport) (*Browser, error) {
-	userAgent, err := handshake(ctx, conn)
+	v, err := handshake(ctx, conn)
 	if err != nil {
 		_ = conn.Close()
 		return nil, err
 	}
 	return &Browser{
 		Transport: conn,
-		Headless:  isHeadless(userAgent),
-		UserAgent: userAgent,
+		Headless:  v.headless(),
+		UserAgent: v.UserAgent,
+		Notes:     v.notes(),
 		close: sync.OnceValue(func() error {
 			_ = conn.Close() // It fails only when the connection is gone already.
 			return nil
@@ -74,13 +79,30 @@ func greet(ctx context.Context, conn chromedp.Transport) (*Browser, error) {
 func isWebSocket(u *url.URL) bool { return u.Scheme == "ws" || u.Scheme == "wss" }
 
 func dial(ctx context.Context, u *url.URL, headers http.Header) (*remote.Conn, error) {
-	if isWebSocket(u) {
-		conn, err := remote.DialContext(ctx, u.String(), remote.WithConnHTTPHeader(headers))
-		// A hosted service listens at its root; Chrome itself must be asked where.
-		if err == nil || strings.Trim(u.Path, "/") != "" {
-			return conn, err
-		}
+	if !isWebSocket(u) {
+		return dialDiscovered(ctx, u, headers)
 	}
+	conn, err := dialSocket(ctx, u, headers)
+	// A hosted service listens at its root; Chrome itself must be asked where.
+	if err == nil || strings.Trim(u.Path, "/") != "" {
+		return conn, err
+	}
+	conn, later := dialDiscovered(ctx, u, headers)
+	if status := statusOf(err); later != nil && status != 0 && status != http.StatusNotFound {
+		return nil, err
+	}
+	return conn, later
+}
+
+func dialSocket(ctx context.Context, u *url.URL, headers http.Header) (*remote.Conn, error) {
+	conn, err := remote.DialContext(ctx, u.String(), remote.WithConnHTTPHeader(headers))
+	if err != nil {
+		return nil, asRefusal(err, u, headers)
+	}
+	return conn, nil
+}
+
+func dialDiscovered(ctx context.Context, u *url.URL, headers http.Header) (*remote.Conn, error) {
 	base := *u
 	base.Scheme = strings.Replace(u.Scheme, "ws", "http", 1)
 	socket, err := discover(ctx, &base, headers)
@@ -91,17 +113,42 @@ func dial(ctx context.Context, u *url.URL, headers http.Header) (*remote.Conn, e
 			socket, err = discover(ctx, &base, headers)
 		}
 	}
+	if statusOf(err) == http.StatusNotFound {
+		return dialConsented(ctx, &base, headers, err)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return remote.DialContext(ctx, socket.String(), remote.WithConnHTTPHeader(headers))
+	return dialSocket(ctx, socket, headers)
+}
+
+// dialConsented reaches a Chrome whose own settings allow debugging. It has no
+// discovery, and holds the socket until its user agrees.
+func dialConsented(ctx context.Context, base *url.URL, headers http.Header, notFound error) (*remote.Conn, error) {
+	socket := below(base, "/devtools/browser")
+	socket.Scheme = strings.Replace(base.Scheme, "http", "ws", 1)
+	conn, err := dialSocket(ctx, socket, headers)
+	switch {
+	case err == nil:
+		return conn, nil
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("nobody allowed the connection in the browser's window (%w)", context.Cause(ctx))
+	case statusOf(err) == http.StatusNotFound:
+		return nil, notFound
+	}
+	return nil, fmt.Errorf("%w, and %w", notFound, err)
+}
+
+// below returns the address of one of the browser's own paths.
+func below(base *url.URL, path string) *url.URL {
+	u := *base
+	u.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/json/version") + path
+	return &u
 }
 
 // discover asks the browser at base for the address of its WebSocket.
 func discover(ctx context.Context, base *url.URL, headers http.Header) (*url.URL, error) {
-	version := *base
-	version.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/json/version") + "/json/version"
-	body, err := get(ctx, &version, headers)
+	body, err := get(ctx, below(base, "/json/version"), headers)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +198,7 @@ func get(ctx context.Context, u *url.URL, headers http.Header) ([]byte, error) {
 	case strings.Contains(string(body), "is not an IP address or localhost"):
 		return nil, errHostRefused
 	default:
-		return nil, fmt.Errorf("/json/version answered HTTP %d", resp.StatusCode)
+		return nil, newRefusal("/json/version", resp.StatusCode, string(body), u, headers)
 	}
 }
 

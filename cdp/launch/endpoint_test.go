@@ -44,7 +44,18 @@ func TestEndpoint(t *testing.T) {
 	}))
 	defer gate.Close()
 
-	for _, endpoint := range []string{"http://" + chrome + "/", chrome, "ws://" + chrome, "ws://" + chrome + path, gate.URL} {
+	// So does Chrome answer when its own settings allow debugging.
+	consented := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/devtools/browser" {
+			http.NotFound(w, r)
+			return
+		}
+		r.URL.Path = path
+		proxy.ServeHTTP(w, r)
+	}))
+	defer consented.Close()
+
+	for _, endpoint := range []string{"http://" + chrome + "/", chrome, "ws://" + chrome, "ws://" + chrome + path, gate.URL, consented.URL, "ws://" + consented.Listener.Addr().String()} {
 		b := start(t, Options{Endpoint: endpoint, Headers: http.Header{"X-Token": {"secret"}}})
 		if got := attach(t, b).eval("window.mark"); got != "same browser" || b.Owned || b.Headless != o.Headless {
 			t.Errorf("%s: mark %q, browser %+v", endpoint, got, b)
@@ -62,7 +73,7 @@ func TestEndpoint(t *testing.T) {
 
 	_, err := Start(t.Context(), Options{Endpoint: gate.URL})
 	wantError(t, err, "HTTP 401")
-	wantRemedy(t, err, remedy.CheckConnection)
+	wantRemedy(t, err, remedy.CheckAccess)
 }
 
 func TestEndpointErrorsHideTheToken(t *testing.T) {
@@ -78,6 +89,37 @@ func TestEndpointErrorsHideTheToken(t *testing.T) {
 			if strings.Contains(err.Error(), "secret") {
 				t.Errorf("the error shows the token: %v", err)
 			}
+		}
+	}
+}
+
+func TestEndpointRefusals(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/", "/busy/json/version":
+			http.Error(w, "No slot for "+r.URL.Query().Get("token")+" "+r.Header.Get("Authorization")+"\nsecond line", http.StatusTooManyRequests)
+		case "/denied/devtools/browser":
+			http.Error(w, "Connection rejected", http.StatusForbidden)
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	defer server.Close()
+	host := server.Listener.Addr().String()
+	for endpoint, want := range map[string]struct {
+		text   string
+		remedy remedy.Code
+	}{
+		"ws://" + host + "/":         {`WebSocket answered HTTP 429 ("No slot for`, remedy.CheckAccess},
+		"http://" + host + "/busy":   {`/json/version answered HTTP 429 ("No slot for`, remedy.CheckAccess},
+		"http://" + host + "/denied": {`HTTP 403 ("Connection rejected")`, remedy.CheckConnection},
+		"http://" + host + "/absent": {"/json/version answered HTTP 404", remedy.CheckConnection},
+	} {
+		_, err := Start(t.Context(), Options{Endpoint: endpoint + "?token=hush-hush", Headers: http.Header{"Authorization": {"Bearer hush-too"}}})
+		wantError(t, err, want.text)
+		wantRemedy(t, err, want.remedy)
+		if strings.Contains(err.Error(), "hush") || strings.Contains(err.Error(), "second line") {
+			t.Errorf("the error shows too much: %v", err)
 		}
 	}
 }

@@ -16,6 +16,17 @@ const (
 	maxLineLength = 500
 )
 
+// Chrome prints one of these and runs on, without its pipe.
+const (
+	everydayProfile = `remote debugging requires a non-default data directory`
+	forbidden       = `remote debugging is disallowed`
+)
+
+var (
+	debuggingRefused    = regexp.MustCompile(everydayProfile + "|" + forbidden)
+	errDebuggingRefused = errors.New("refuses to be debugged")
+)
+
 // fixes maps what a browser prints when it cannot start to what helps.
 var fixes = []struct {
 	symptom *regexp.Regexp
@@ -33,22 +44,27 @@ var fixes = []struct {
 		remedy.NoSandbox,
 	},
 	{
+		regexp.MustCompile(`(?i)sandbox cannot access executable`),
+		"Chrome's sandbox may not read the program's folder. Run `axwright install` again, which lets it, or install Google Chrome",
+		remedy.None,
+	},
+	{
 		regexp.MustCompile(`Missing X server|cannot open display|Failed to connect to Wayland|platform failed to initialize`),
 		"The display cannot be opened",
 		remedy.Headless,
 	},
 	{
 		regexp.MustCompile(`requires the chromium snap`),
-		"This command is only a placeholder. Run: sudo snap install chromium",
+		"This command is only a placeholder. Run `axwright install`, or `sudo snap install chromium`",
 		remedy.None,
 	},
 	{
-		regexp.MustCompile(`remote debugging requires a non-default data directory`),
+		regexp.MustCompile(everydayProfile),
 		"Chrome refuses to be automated in its everyday profile",
 		remedy.OtherProfile,
 	},
 	{
-		regexp.MustCompile(`remote debugging is disallowed`),
+		regexp.MustCompile(forbidden),
 		"A policy on this machine forbids automating this browser",
 		remedy.OtherBrowser,
 	},
@@ -76,6 +92,8 @@ func explain(ctx context.Context, p *process, prof *profile) error {
 	switch {
 	case exited:
 		what = fmt.Errorf("%s ended while starting (%s)", p.cmd.Path, p.cmd.ProcessState)
+	case errors.Is(context.Cause(ctx), errDebuggingRefused):
+		what = fmt.Errorf("%s %w", p.cmd.Path, errDebuggingRefused)
 	case ctx.Err() != nil:
 		what = fmt.Errorf("%s had not answered when the start was given up (%w)", p.cmd.Path, context.Cause(ctx))
 	default:

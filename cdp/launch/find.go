@@ -176,12 +176,12 @@ func howToInstall(name, goos string) string {
 	case name != "chromium":
 		return "from https://www.google.com/chrome/" + strings.TrimPrefix(strings.TrimPrefix(name, "chrome"), "-")
 	case goos == "darwin":
-		return "with `brew install --cask chromium` (for Chrome, `brew install --cask google-chrome`)"
+		return "get Chrome with `brew install --cask google-chrome`"
 	case goos == "windows":
 		return "with `winget install Hibbiki.Chromium` (for Chrome, `winget install Google.Chrome`)"
 	default:
-		return "with `sudo apt-get install chromium` (Debian), `sudo snap install chromium` (Ubuntu), " +
-			"`sudo dnf install chromium` (Fedora), `sudo apk add chromium` (Alpine) or `sudo pacman -S chromium` (Arch)"
+		return "with `sudo apt-get install chromium` (Debian), `sudo dnf install chromium` (Fedora), " +
+			"`sudo apk add chromium` (Alpine), `sudo pacman -S chromium` (Arch) or `sudo snap install chromium` (Ubuntu)"
 	}
 }
 

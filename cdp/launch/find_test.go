@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/axwright/axwright/internal/remedy"
@@ -62,5 +63,11 @@ func TestPlacesOnOtherSystems(t *testing.T) {
 		if got := chrome[0].places(goos); !slices.Contains(got, want) {
 			t.Errorf("places on %s = %q", goos, got)
 		}
+	}
+}
+
+func TestInstallAdviceOnMacOS(t *testing.T) {
+	if how := howToInstall("chromium", "darwin"); !strings.Contains(how, "--cask google-chrome") || strings.Contains(how, "--cask chromium") {
+		t.Errorf("advice = %q", how)
 	}
 }

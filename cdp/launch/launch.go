@@ -4,11 +4,9 @@ package launch
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net"
 	"net/http"
 	"os"
@@ -16,7 +14,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chromedp/cdproto"
 	"github.com/chromedp/chromedp"
 
 	"github.com/axwright/axwright/internal/remedy"
@@ -72,6 +69,9 @@ type Browser struct {
 	UserAgent string
 	// Notes are things that the user should be told about this start.
 	Notes []string
+	// SharedDir is a folder that the browser can write to, where the temporary
+	// folder will not do. It goes with the browser.
+	SharedDir string
 
 	close func() error
 }
@@ -125,7 +125,7 @@ func Transient(err error) bool {
 
 // TempDir makes a private folder. Sweep removes it if this program dies first.
 func TempDir() (dir string, remove func() error, err error) {
-	prof, err := openProfile("")
+	prof, err := openProfile("", "")
 	if err != nil {
 		return "", nil, err
 	}
@@ -160,7 +160,7 @@ func hasDisplay() bool {
 
 // startInDefault uses the default profile, or a temporary one if it must.
 func startInDefault(ctx context.Context, exe executable, o Options) (*Browser, error) {
-	dir, err := defaultProfile(exe.name)
+	dir, err := defaultProfile(exe)
 	if err == nil {
 		var b *Browser
 		b, err = startIn(ctx, exe, o, dir)
@@ -179,65 +179,37 @@ func startInDefault(ctx context.Context, exe executable, o Options) (*Browser, e
 
 // startIn launches exe with the profile in dir, or a temporary one if dir is empty.
 func startIn(ctx context.Context, exe executable, o Options, dir string) (*Browser, error) {
-	prof, err := openProfile(dir)
+	snap := snapFolder(exe.path)
+	prof, err := openProfile(dir, snap)
 	if err != nil {
 		return nil, err
 	}
-	proc, err := spawn(exe.path, switches(o, exe.isShell(), prof.dir), append(prof.environ(), o.Env...))
+	proc, err := spawn(exe.path, switches(o, exe.isShell(), prof.dir, runtime.GOOS), append(prof.environ(), o.Env...))
 	if err != nil {
 		return nil, errors.Join(remedy.CheckExecutable.Errorf("cannot run %s: %w", exe.path, err), prof.release())
 	}
-	userAgent, err := handshake(ctx, proc.conn)
+	ctx, stop := proc.output.until(ctx, debuggingRefused, errDebuggingRefused)
+	defer stop()
+	v, err := handshake(ctx, proc.conn)
 	if err != nil {
 		return nil, errors.Join(explain(ctx, proc, prof), prof.release())
 	}
-	return &Browser{
+	b := &Browser{
 		Transport: proc.conn,
 		Owned:     true,
 		PID:       proc.cmd.Process.Pid,
-		Headless:  o.Headless || isHeadless(userAgent),
-		UserAgent: userAgent,
+		Headless:  o.Headless || v.headless(),
+		UserAgent: v.UserAgent,
+		Notes:     v.notes(),
 		close: sync.OnceValue(func() error {
 			if prof.persistent() {
 				proc.quit()
 			}
 			return errors.Join(proc.kill(), prof.release())
 		}),
-	}, nil
+	}
+	if snap != "" {
+		b.SharedDir = prof.scratch
+	}
+	return b, nil
 }
-
-// handshakeID is the last that Chrome accepts, so that no client's own meets it.
-const handshakeID = math.MaxInt32
-
-// handshake returns the browser's user agent.
-// It closes conn if ctx ends first.
-func handshake(ctx context.Context, conn chromedp.Transport) (userAgent string, err error) {
-	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
-	defer func() {
-		if !stop() {
-			err = context.Cause(ctx)
-		}
-	}()
-	if err := conn.Write(ctx, &cdproto.Message{ID: handshakeID, Method: "Browser.getVersion"}); err != nil {
-		return "", err
-	}
-	var reply cdproto.Message
-	for reply.ID != handshakeID {
-		reply = cdproto.Message{}
-		if err := conn.Read(ctx, &reply); err != nil {
-			return "", err
-		}
-	}
-	if reply.Error != nil {
-		return "", reply.Error
-	}
-	var version struct {
-		UserAgent string `json:"userAgent"`
-	}
-	if err := json.Unmarshal(reply.Result, &version); err != nil {
-		return "", fmt.Errorf("reading the browser's version: %w", err)
-	}
-	return version.UserAgent, nil
-}
-
-func isHeadless(userAgent string) bool { return strings.Contains(userAgent, "Headless") }

@@ -146,6 +146,10 @@ func TestProfileHeldByAnotherChrome(t *testing.T) {
 		t.Fatalf("this test needs a full browser: found %q, %v", path, err)
 	}
 	o := Options{ExecutablePath: path, Headless: true, UserDataDir: t.TempDir()}
+	// The first start meets the lock of a container that was killed.
+	if err := os.Symlink("other-host-41", filepath.Join(o.UserDataDir, "SingletonLock")); err != nil {
+		t.Fatal(err)
+	}
 	start(t, o)
 	// Without our lock it looks like a browser that someone else started.
 	if err := os.Remove(filepath.Join(o.UserDataDir, lockName)); err != nil {
@@ -207,6 +211,9 @@ func TestFailedStart(t *testing.T) {
 			[]string{"libnss3.so", "exit status 127", "apt-get install chromium"},
 		},
 		"sandbox": {`echo "FATAL: No usable sandbox!" >&2; exit 1`, []string{"No usable sandbox", "sandbox helper"}},
+		"access":  {`echo "Sandbox cannot access executable. Check filesystem permissions" >&2; exit 1`, []string{"axwright install"}},
+		"profile": {`echo "DevTools remote debugging requires a non-default data directory." >&2; sleep 600`, []string{"refuses to be debugged", "everyday profile"}},
+		"policy":  {`seq 5000; printf "DevTools remote debugging"; sleep 0.1; echo " is disallowed by the system admin."; sleep 600`, []string{"A policy"}},
 		"silent":  {`exit 0`, []string{"printed nothing", "starts by itself"}},
 		"flood":   {`echo first; seq 100000; echo last; exit 1`, []string{"first", "last"}},
 		"garbage": {`printf 'hello\0' >&4; sleep 600`, []string{"does not speak"}},
@@ -262,12 +269,26 @@ func TestBadOptions(t *testing.T) {
 }
 
 func TestSwitches(t *testing.T) {
-	args := switches(Options{Args: []string{"--disable-features=Mine", "--lang=fr"}}, false, "dir")
+	args := switches(Options{Args: []string{"--disable-features=Mine", "--lang=fr"}}, false, "dir", "linux")
 	lists := slices.DeleteFunc(slices.Clone(args), func(a string) bool { return !strings.HasPrefix(a, "--disable-features=") })
 	if len(lists) != 1 || !strings.Contains(lists[0], "Translate") || !strings.HasSuffix(lists[0], ",Mine") {
 		t.Errorf("feature lists = %q", lists)
 	}
 	if !slices.Contains(args, "--lang=fr") || slices.Contains(args, "--no-sandbox") || slices.Contains(args, "--headless") {
 		t.Errorf("switches = %q", args)
+	}
+	windows := strings.Join(switches(Options{}, false, "dir", "windows"), " ")
+	for _, want := range []string{"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch", "--disable-stack-profiler", "Translate,TcpPortRandomizationWin"} {
+		if !strings.Contains(windows, want) || strings.Contains(strings.Join(args, " "), want) {
+			t.Errorf("%s must be passed on Windows, and only there", want)
+		}
+	}
+}
+
+func TestOldVersions(t *testing.T) {
+	for product, old := range map[string]bool{"Chrome/120.0.6099.1": true, "HeadlessChrome/99.0": true, "Edg/121.0.1": false, "Chrome/1000.1": false, "": false, "Other": false} {
+		if notes := (version{Product: product}).notes(); (len(notes) > 0) != old {
+			t.Errorf("%q: notes = %q", product, notes)
+		}
 	}
 }

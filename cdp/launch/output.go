@@ -1,8 +1,10 @@
 package launch
 
 import (
+	"context"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -16,13 +18,14 @@ const maxOutput = 4 << 10
 type tail struct {
 	src  *os.File
 	done chan struct{}
+	grew chan struct{}
 
 	mu          sync.Mutex
 	first, last []byte
 }
 
 func follow(src *os.File) *tail {
-	t := &tail{src: src, done: make(chan struct{})}
+	t := &tail{src: src, done: make(chan struct{}), grew: make(chan struct{}, 1)}
 	go func() {
 		defer close(t.done)
 		_, _ = io.Copy(t, src) // An error means that stop closed the pipe.
@@ -39,7 +42,27 @@ func (t *tail) Write(p []byte) (int, error) {
 	if extra := len(t.last) - maxOutput; extra > 0 {
 		t.last = append(t.last[:0], t.last[extra:]...)
 	}
+	select {
+	case t.grew <- struct{}{}:
+	default:
+	}
 	return len(p), nil
+}
+
+// until returns a context that ends with cause once the output matches.
+func (t *tail) until(ctx context.Context, pattern *regexp.Regexp, cause error) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for !pattern.MatchString(t.String()) {
+			select {
+			case <-t.grew:
+			case <-ctx.Done():
+				return
+			}
+		}
+		cancel(cause)
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 func (t *tail) String() string {

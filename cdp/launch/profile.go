@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 	"time"
 )
 
@@ -47,17 +48,22 @@ type profile struct {
 	scratchLock *os.File
 }
 
-func defaultProfile(browser string) (string, error) {
+func defaultProfile(exe executable) (string, error) {
+	// One for each browser, as none can read a profile of a newer version.
+	name := "profile-" + exe.name
+	if snap := snapFolder(exe.path); snap != "" {
+		return filepath.Join(snap, name), nil
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", fmt.Errorf("there is no folder for the default profile: %w", err)
 	}
-	// One for each browser, as none can read a profile of a newer version.
-	return filepath.Join(cache, "axwright", "profile-"+browser), nil
+	return filepath.Join(cache, "axwright", name), nil
 }
 
 // openProfile locks the profile in dir, or makes a temporary one if dir is empty.
-func openProfile(dir string) (*profile, error) {
+// What is temporary goes in tempDir, or if that is empty in the system's.
+func openProfile(dir, tempDir string) (*profile, error) {
 	p := &profile{}
 	var err error
 	if dir != "" {
@@ -65,7 +71,7 @@ func openProfile(dir string) (*profile, error) {
 			return nil, &profileError{dir, err}
 		}
 	}
-	if p.scratch, p.scratchLock, err = newScratch(); err != nil {
+	if p.scratch, p.scratchLock, err = newScratch(tempDir); err != nil {
 		if p.persistent() {
 			_ = p.lock.Close()
 		}
@@ -92,12 +98,31 @@ func lockProfile(dir string) (abs string, lock *os.File, err error) {
 		_ = lock.Close()
 		return "", nil, errInUse
 	}
+	dropForeignLock(abs)
 	return abs, lock, nil
 }
 
-func newScratch() (dir string, lock *os.File, err error) {
+// dropForeignLock removes the lock of a Chrome that died under another host name,
+// as in a container. Chrome itself clears only those of its own host.
+func dropForeignLock(dir string) {
+	holder, err := os.Readlink(filepath.Join(dir, "SingletonLock")) // HOST-PID
+	host, _ := os.Hostname()                                        // Without one, every lock is foreign.
+	if err != nil || holder[:max(strings.LastIndex(holder, "-"), 0)] == host {
+		return
+	}
+	for _, name := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie"} {
+		_ = os.Remove(filepath.Join(dir, name)) // Chrome complains of one that stays.
+	}
+}
+
+func newScratch(parent string) (dir string, lock *os.File, err error) {
+	if parent != "" {
+		if err := os.MkdirAll(parent, 0o700); err != nil {
+			return "", nil, err
+		}
+	}
 	for range 5 {
-		if dir, err = os.MkdirTemp("", scratchPrefix); err != nil {
+		if dir, err = os.MkdirTemp(parent, scratchPrefix); err != nil {
 			break
 		}
 		// Another server's Sweep can take the folder before it is locked.
@@ -143,8 +168,14 @@ func (p *profile) release() error {
 // Sweep removes the temporary profiles and files that this user's dead servers
 // left behind. Those of live servers are locked, and stay.
 func Sweep() {
+	for _, parent := range append(snapFolders(), os.TempDir()) {
+		sweep(parent)
+	}
+}
+
+func sweep(parent string) {
 	// What cannot be listed or removed now is left to the next sweep.
-	entries, _ := os.ReadDir(os.TempDir())
+	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
 		if !entry.IsDir() || !scratchName.MatchString(entry.Name()) {
 			continue
@@ -152,7 +183,7 @@ func Sweep() {
 		if info, err := entry.Info(); err != nil || !ownedByUser(info) {
 			continue
 		}
-		dir := filepath.Join(os.TempDir(), entry.Name())
+		dir := filepath.Join(parent, entry.Name())
 		if lock, err := tryLock(filepath.Join(dir, lockName)); err == nil {
 			_ = os.RemoveAll(dir)
 			_ = lock.Close()

@@ -2,7 +2,6 @@ package launch
 
 import (
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 )
@@ -64,6 +63,15 @@ var disabledFeatures = []string{
 	"Translate",
 }
 
+var windowsSwitches = []string{
+	// Chrome and Edge would start themselves again, and the new process lacks our pipe.
+	"--do-not-de-elevate",
+	"--edge-skip-compat-layer-relaunch",
+	// It crashes Chrome for Testing.
+	"--disable-stack-profiler",
+	"--disable-features=TcpPortRandomizationWin",
+}
+
 // mouse makes a headless browser match (hover: hover) and (pointer: fine).
 const mouse = "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
 
@@ -71,7 +79,7 @@ const mouse = "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,ava
 const noMiddlePaste = "middleClickPasteAllowed=false,selectionClipboardBufferAvailable=false"
 
 // switches returns the browser's command line.
-func switches(o Options, shell bool, profileDir string) []string {
+func switches(o Options, shell bool, profileDir, goos string) []string {
 	args := slices.Concat(commonSwitches, []string{
 		"--user-data-dir=" + profileDir,
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
@@ -81,15 +89,20 @@ func switches(o Options, shell bool, profileDir string) []string {
 		if !shell {
 			args = append(args, "--headless")
 		}
-	} else if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
+	} else if goos == "linux" && os.Getenv("DISPLAY") == "" {
 		args = append(args, "--ozone-platform=wayland")
 	}
 	if o.Headless || o.Isolated { // a person's own browser keeps it
 		args = addSwitch(args, "--blink-settings="+noMiddlePaste)
 	}
-	if runtime.GOOS == "linux" {
+	if goos == "linux" {
 		// One process fewer to start. Other systems sandbox it, so there it stays.
 		args = append(args, "--enable-features=NetworkServiceInProcess2")
+	}
+	if goos == "windows" {
+		for _, arg := range windowsSwitches {
+			args = addSwitch(args, arg)
+		}
 	}
 	if o.NoSandbox {
 		args = append(args, "--no-sandbox")

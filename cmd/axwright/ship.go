@@ -66,6 +66,9 @@ func (c *installCommand) Run(ctx context.Context) error {
 		state = "is installed"
 	}
 	fmt.Fprintf(os.Stderr, "%s %s %s. Run axwright doctor to check that it starts.\n", o.Binary, result.Version, state)
+	if result.Warning != "" {
+		fmt.Fprintln(os.Stderr, result.Warning)
+	}
 	_, err = fmt.Println(result.Path)
 	return err
 }

@@ -41,6 +41,8 @@ type Result struct {
 	Version, Path string
 	// Downloaded is false if that version was there already.
 	Downloaded bool
+	// Warning says why it may not start, or is empty.
+	Warning string
 }
 
 // Install fetches a version, unless it is there, and makes it the one that
@@ -82,6 +84,7 @@ func Install(ctx context.Context, o Options) (Result, error) {
 			return Result{}, err
 		}
 	}
+	result.Warning = admitSandbox(ctx, result.Path)
 	return result, wholefile.Replace(s.currentFile(), wholefile.Bytes([]byte(version+"\n")))
 }
 

@@ -62,6 +62,7 @@ const (
 	UseChromium
 	EndpointForm
 	CheckConnection
+	CheckAccess
 	CheckEndpoint
 	NoSandbox
 	Headless
