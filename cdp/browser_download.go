@@ -20,6 +20,7 @@ type download struct {
 	began int64  // by b.clock
 	home  proto.BrowserContextID
 	size  int64 // so far
+	ended bool  // and is being handed over
 }
 
 // newDownloadDir names a folder that Chrome creates with the first download.
@@ -67,6 +68,9 @@ func (b *Browser) onDownloadProgress(e *browser.EventDownloadProgress) {
 }
 
 func (c *Context) onDownloadBegan(e *browser.EventDownloadWillBegin) {
+	if c.keeper.closed {
+		return
+	}
 	c.downloads[e.GUID] = &download{name: e.SuggestedFilename, began: c.b.clock}
 	for _, p := range c.pages {
 		if f := p.frames.byID[e.FrameID]; f != nil {
@@ -89,7 +93,7 @@ func (p *Page) closeUnused() {
 
 func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
 	d := c.downloads[e.GUID]
-	if d == nil {
+	if d == nil || d.ended {
 		return
 	}
 	path := filepath.Join(c.downloadDir, filepath.Base(e.GUID))
@@ -100,20 +104,17 @@ func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
 		rpc.Send(c.b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: d.home})
 		_ = os.Remove(path) // it is there only if it was complete
 		c.downloadedBytes -= d.size
-		c.emit(Event{Kind: DownloadFailed, Text: d.name})
+		c.endDownload(e.GUID, "")
 		c.emit(Event{Kind: Notice, Text: fmt.Sprintf("A session may download %d MB in all.", limit>>20), Remedy: remedy.RaiseDownloads})
 	case e.State == "completed" && c.b.process.Owned && missing(path):
 		c.emit(Event{Kind: DownloadFailed, Text: d.name})
 		c.emit(Event{Kind: Notice, Text: "The browser saved the file where axwright cannot see it: its temporary folder may be private, as a snap's is. Point TMPDIR at a folder that both can use, or run `axwright install`."})
 	case e.State == "completed":
-		c.emit(Event{Kind: DownloadFinished, Text: d.name, Path: path})
+		c.endDownload(e.GUID, path)
 	case e.State == "canceled":
 		c.downloadedBytes -= d.size
-		c.emit(Event{Kind: DownloadFailed, Text: d.name})
-	default:
-		return
+		c.endDownload(e.GUID, "")
 	}
-	delete(c.downloads, e.GUID)
 }
 
 func missing(path string) bool {

@@ -20,7 +20,7 @@ const (
 	TabClosed                         // URL
 	TabCrashed                        // Page
 	DialogAnswered                    // Role, Text: answered in order to leave the page
-	DownloadFinished                  // Text, Path: the receiver takes the file
+	DownloadFinished                  // Text, Path: the receiver takes the file, unless KeepDownloads has
 	DownloadFailed                    // Text
 	StillPending                      // Items
 	RequestCutOff                     // Request: a write that a navigation left without an answer
@@ -38,6 +38,8 @@ type Event struct {
 	Items    []string
 	Uncaught bool
 	Remedy   remedy.Code // what helps with a Notice
+
+	guid string // of a download
 }
 
 // maxEvents bounds the chatter kept between two replies.

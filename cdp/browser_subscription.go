@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -119,7 +118,7 @@ func (w *Subscription) Take() []PageEvent {
 
 func (w *Subscription) note(e Event) {
 	if e.Kind == DownloadFinished {
-		w.saved = append(w.saved, Download{ID: filepath.Base(e.Path), Name: e.Text, Path: e.Path})
+		w.saved = append(w.saved, Download{ID: e.guid, Name: e.Text, Path: e.Path})
 	}
 }
 

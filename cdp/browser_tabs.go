@@ -3,7 +3,6 @@ package cdp
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -25,6 +24,7 @@ type Context struct {
 	storage     contextStorage
 	state       *SessionState
 	downloadDir string
+	keeper      keeper
 	named       map[string]proto.BrowserContextID
 
 	// Guarded by b.mu.
@@ -75,7 +75,7 @@ func (c *Context) close() {
 	})
 	c.closeGuard()
 	c.refs()
-	_ = os.RemoveAll(c.downloadDir) // it exists only after a download
+	c.closeDownloads()
 }
 
 // refs returns the session's refs, without those of documents that have gone.

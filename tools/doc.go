@@ -33,5 +33,5 @@
 // An Executor never changes after New. A call runs on one goroutine and has its
 // session's turn, so it needs no lock, and nor does what it keeps in
 // [pool.State]. The exceptions are viewers.mu, which the live view takes
-// without a turn, and AuditLog.mu.
+// without a turn, untoldDownloads.mu, and AuditLog.mu.
 package tools

@@ -32,6 +32,8 @@ type call struct {
 
 	restored  bool // its reply tells of a restored page
 	navigated bool // it has a page of its own choosing, whatever was restored
+	strayed   bool // a step was refused, as the tabs were not those that the caller knew
+	inMacro   bool
 	kept      callDetail
 	// afterReport runs once the reply is complete.
 	afterReport []func()
@@ -105,17 +107,25 @@ func (c *call) page(ctx context.Context) (*cdp.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tabs.Page(ctx)
+	if p := tabs.Current(); p != nil {
+		return p, c.checkTab(tabs, p) // it may have changed this instant
+	}
+	p, err := tabs.NewTab(ctx, "")
+	if err == nil && c.tool.effect != reads {
+		c.choseTab(p)
+	}
+	return p, err
 }
 
 // context returns the session's tabs, starting the browser if need be.
 func (c *call) context(ctx context.Context) (*cdp.Context, error) {
 	tabs, err := c.session.Context(ctx, c.tool.navigates)
 	c.navigated = c.navigated || c.tool.navigates
-	if err == nil && c.tool.effect != reads && !c.tool.byAction {
-		err = c.checkRestored()
+	if err != nil {
+		return nil, err
 	}
-	return tabs, err
+	c.keepDownloads(ctx, tabs)
+	return tabs, c.checkTab(tabs, tabs.Current())
 }
 
 // act runs an action on the current tab and adds its outcome to the reply.

@@ -86,17 +86,6 @@ func (c *call) checkTurn(s boundCall) error {
 	return nil
 }
 
-// errRestored stops input that was meant for the page as it was before a crash.
-var errRestored = withKind(KindTransient, errors.New("the browser crashed, and the page has been loaded again, so the action was not done. Check the page, and repeat what is missing"))
-
-func (c *call) checkRestored() error {
-	if c.session.News().Restored == nil || c.navigated {
-		return nil
-	}
-	c.show(lookPage)
-	return errRestored
-}
-
 // reportNews says what befell the session since its last reply.
 func reportNews(_ context.Context, c *call, _ boundCall) {
 	news := c.session.TakeNews()

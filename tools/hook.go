@@ -34,6 +34,7 @@ var hooks = []hook{
 	{after: shape},
 	{beforeStep: permitOutputs},
 	{beforeStep: checkOutputs},
+	{beforeStep: enterMacro, afterStep: leaveMacro},
 	{beforeStep: checkChooser},
 	{beforeStep: noteAction},
 	{afterStep: record},

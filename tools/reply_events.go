@@ -2,11 +2,7 @@ package tools
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,15 +13,20 @@ import (
 const maxEventLines = 10
 
 // reportEvents adds what happened since the last reply, and reports whether
-// the set of tabs changed.
-func (c *call) reportEvents(ctx context.Context, tabs *cdp.Context) (tabsChanged bool) {
-	events, omitted := tabs.TakeEvents()
+// the set of tabs changed. tabs is nil once the browser has closed.
+func (c *call) reportEvents(tabs *cdp.Context) (tabsChanged bool) {
+	var events []cdp.Event
+	var omitted int
+	if tabs != nil {
+		events, omitted = tabs.TakeEvents()
+	}
+	events = append(c.takeDownloads(), slices.DeleteFunc(events, isDownload)...)
 	at := map[string]int{} // in c.Events
 	perKind := map[cdp.EventKind]int{}
 	for _, e := range events {
 		tabsChanged = tabsChanged || e.Kind == cdp.TabOpened || e.Kind == cdp.TabClosed
 		c.heard(e)
-		line := c.describeEvent(ctx, tabs, e)
+		line := c.describeEvent(tabs, e)
 		switch i, seen := at[line]; {
 		case seen && e.Kind == cdp.StillPending: // the same work, not more of it
 		case seen:
@@ -44,6 +45,10 @@ func (c *call) reportEvents(ctx context.Context, tabs *cdp.Context) (tabsChanged
 	return tabsChanged
 }
 
+func isDownload(e cdp.Event) bool {
+	return e.Kind == cdp.DownloadFinished || e.Kind == cdp.DownloadFailed
+}
+
 // eventKinds are the values of Event.Kind, beside notice, omitted and session.
 var eventKinds = map[cdp.EventKind]string{
 	cdp.RequestFailed: "request_failed", cdp.ConsoleError: "console_error", cdp.ConsoleNote: "console_message", cdp.MessagePassed: "message_passed",
@@ -51,7 +56,7 @@ var eventKinds = map[cdp.EventKind]string{
 	cdp.DownloadFinished: "download_finished", cdp.DownloadFailed: "download_failed", cdp.StillPending: "still_pending",
 }
 
-func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event) string {
+func (c *call) describeEvent(tabs *cdp.Context, e cdp.Event) string {
 	switch e.Kind {
 	case cdp.RequestFailed:
 		return fmt.Sprintf("Request failed: %s %s => %s", inline(e.Request.Method, 20), inline(e.Request.URL, 300), status(e.Request))
@@ -78,10 +83,8 @@ func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event
 			return "The page asked for confirmation before leaving (beforeunload), and was left."
 		}
 		return fmt.Sprintf("Dismissed the %s dialog %s to leave the page.", e.Role, quote(e.Text, 200))
-	case cdp.DownloadFinished:
-		return keepDownload(ctx, c, e)
-	case cdp.DownloadFailed:
-		return "Download failed: " + inline(e.Text, 200)
+	case cdp.DownloadFinished, cdp.DownloadFailed:
+		return e.Text
 	case cdp.StillPending:
 		var items []string
 		for _, item := range e.Items[:min(len(e.Items), 5)] {
@@ -94,22 +97,4 @@ func (c *call) describeEvent(ctx context.Context, tabs *cdp.Context, e cdp.Event
 	default:
 		return fill(remedies[e.Remedy], e.Text)
 	}
-}
-
-// keepDownload moves a finished download into the output folder.
-func keepDownload(ctx context.Context, c *call, e cdp.Event) string {
-	name := inline(e.Text, 200)
-	source, err := os.Open(e.Path)
-	if err != nil {
-		return fmt.Sprintf("Downloaded file %s on the browser's machine, to %s", name, quote(e.Path, 500))
-	}
-	policy := c.files(ctx)
-	path, err := policy.Create(e.Text, func(w io.Writer) error { _, err := io.Copy(w, source); return err })
-	_ = source.Close() // only read
-	if err != nil {
-		return fmt.Sprintf("Downloaded file %s, but could not save it (%s). It is at %s until the browser closes.", name, inline(err.Error(), 300), quote(e.Path, 500))
-	}
-	// The folder goes too once it is empty, so that a killed server leaves nothing.
-	_, _ = os.Remove(e.Path), os.Remove(filepath.Dir(e.Path))
-	return fmt.Sprintf("Downloaded file %s to %s", name, quote(policy.Display(path), 500))
 }

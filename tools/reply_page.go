@@ -14,6 +14,7 @@ import (
 func (c *call) reportBrowser(ctx context.Context) {
 	tabs := c.session.Running()
 	if tabs == nil {
+		c.reportEvents(nil)
 		return
 	}
 	p := tabs.Current()
@@ -22,7 +23,8 @@ func (c *call) reportBrowser(ctx context.Context) {
 	} else if p != nil && c.look != lookNone {
 		p.NotePasswords(ctx) // as the snapshot would have
 	}
-	tabsChanged := c.reportEvents(ctx, tabs)
+	moved := c.tellTabs(tabs) // before the events, which then cover all that it has noted
+	tabsChanged := c.reportEvents(tabs) || moved
 	if p = tabs.Current(); p == nil {
 		return
 	}

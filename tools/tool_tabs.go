@@ -43,9 +43,7 @@ var tabsTool = define(spec{
 	var err error
 	switch a.Action {
 	case "new":
-		if _, err = tabs.NewTab(ctx, a.IsolatedContext); err == nil && a.URL != "" {
-			err = navigate(ctx, c, a.URL)
-		}
+		err = newTab(ctx, c, tabs, a)
 	case "select", "close":
 		err = switchTabs(ctx, c, tabs, a)
 	}
@@ -61,23 +59,40 @@ var tabsTool = define(spec{
 	return nil
 }))
 
-func switchTabs(ctx context.Context, c *call, tabs *cdp.Context, a *tabsArgs) error {
-	if err := c.checkRestored(); err != nil { // the tabs' numbers may have changed
+func newTab(ctx context.Context, c *call, tabs *cdp.Context, a *tabsArgs) error {
+	p, err := tabs.NewTab(ctx, a.IsolatedContext)
+	if err != nil {
 		return err
 	}
-	p := tabs.Current()
-	if p == nil {
-		return errors.New("no tab is open. Use browser_navigate to open one")
+	c.choseTab(p)
+	if a.URL == "" {
+		return nil
 	}
-	if a.Index != nil {
-		open := tabs.Tabs()
-		if *a.Index >= len(open) {
-			return fmt.Errorf("there is no tab %d. The open tabs are 0 to %d", *a.Index, len(open)-1)
-		}
-		p = open[*a.Index]
+	return navigate(ctx, c, a.URL)
+}
+
+// meantTab returns the tab of that number or, with none, the current one.
+func meantTab(c *call, tabs *cdp.Context, index *int) (*cdp.Page, error) {
+	p, open := tabs.Current(), tabs.Tabs()
+	switch {
+	case p == nil:
+		return nil, errors.New("no tab is open. Use browser_navigate to open one")
+	case index == nil:
+		return p, c.checkCurrent(tabs, p)
+	case *index >= len(open):
+		return nil, fmt.Errorf("there is no tab %d. The open tabs are 0 to %d", *index, len(open)-1)
+	}
+	return open[*index], c.checkIndex(tabs, *index, open[*index])
+}
+
+func switchTabs(ctx context.Context, c *call, tabs *cdp.Context, a *tabsArgs) error {
+	p, err := meantTab(c, tabs, a.Index)
+	if err != nil {
+		return err
 	}
 	if a.Action == "select" {
 		tabs.Select(p)
+		c.choseTab(p)
 		c.show(lookPage)
 		return nil
 	}
@@ -85,7 +100,11 @@ func switchTabs(ctx context.Context, c *call, tabs *cdp.Context, a *tabsArgs) er
 		c.show(lookChanges)
 	}
 	c.closing(ctx, p)
-	return tabs.CloseTab(ctx, p)
+	if err := tabs.CloseTab(ctx, p); err != nil {
+		return err
+	}
+	c.closedTab(tabs, p)
+	return nil
 }
 
 var closeTool = define(spec{
@@ -95,12 +114,13 @@ var closeTool = define(spec{
 	result := noTabs
 	if tabs := c.session.Running(); tabs != nil {
 		c.closing(ctx, nil)
-		c.reportEvents(ctx, tabs) // finished downloads go with the browser otherwise
+		c.reportEvents(tabs) // they go with the browser otherwise
 		if tabs.Borrowed() {
 			result = "Disconnected. The browser is still running with its tabs, as axwright did not start it."
 		}
 	}
-	pool.Forget[lastAction](c.session) // it alone would keep the session from ending
+	pool.Forget[knownTabs](c.session)
+	pool.Forget[lastAction](c.session) // these alone would keep the session from ending
 	c.afterReport = append(c.afterReport, c.session.CloseBrowser())
 	c.Results = append(c.Results, result)
 	c.ran(step.Browser.Do("close"))

@@ -146,7 +146,7 @@ func saveDownload(a *asking, args fileArgs) (any, error) {
 	path, _ := lookUp(a.Engine, a.things.downloads, args.ID, false)
 	data, err := readFile(path, maxDownload)
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, errors.New("the download has failed, or has been moved to the output folder")
+		return nil, errors.New("the download has failed, or its file has been removed")
 	} else if err != nil {
 		return nil, err
 	}
