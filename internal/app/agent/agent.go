@@ -48,6 +48,8 @@ type driver struct {
 	call  func(ctx context.Context, tool string, arguments json.RawMessage, detail bool) tools.Result
 	// budget is how many bytes a conversation may hold.
 	budget int
+	// warning is for the report, once the server seems to drop messages.
+	warning string
 }
 
 // Agent carries out steps, one after another, in one browser.

@@ -1,14 +1,17 @@
 package agent
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
+	"unicode/utf8"
 
 	"github.com/axwright/axwright/internal/app/model"
+	"github.com/axwright/axwright/internal/plainjson"
 )
 
 const (
@@ -70,18 +73,49 @@ func (c *conversation) exchange(ctx context.Context) (model.Reply, error) {
 	}
 	c.transcript.Exchanges = append(c.transcript.Exchanges, e)
 	c.transcript.Tokens.Add(reply.Usage)
+	c.noteDropped(reply.Usage.Input)
 	return reply, err
 }
 
-// Probe checks that a model answers, and that it can call a tool.
+// charsPerToken is about twice what tokenizers reach on our requests.
+const charsPerToken = 8
+
+// noteDropped warns of a server that cuts a conversation short without a word,
+// as Ollama does. It drops the oldest message, which holds the step.
+func (c *conversation) noteDropped(read int64) {
+	if read == 0 || c.warning != "" {
+		return
+	}
+	var sent bytes.Buffer
+	_ = plainjson.Write(&sent, c.request, "") // plain data
+	if chars := int64(utf8.RuneCount(sent.Bytes())); read*charsPerToken < chars {
+		c.warning = fmt.Sprintf("The model's server read %d tokens of about %d sent, so it may have dropped the step. "+
+			"Give it a context of 32,768 tokens; for Ollama, set OLLAMA_CONTEXT_LENGTH.", read, chars/4)
+		c.tracef("%s", c.warning)
+	}
+}
+
+// Probe checks that a model can call a tool, and that its server takes the call
+// back with its result.
 func Probe(ctx context.Context, m model.Model) error {
-	reply, err := m.Complete(ctx, model.Request{
+	request := model.Request{
 		System: "This is a test of the connection.", MaxTokens: firstMaxTokens,
 		Tools:    []model.Tool{{Name: "ready", Description: "Say that you are ready.", Schema: json.RawMessage(`{"type":"object","properties":{}}`)}},
 		Messages: []model.Message{{Role: model.User, Text: "Call the tool named ready."}},
-	})
-	if err == nil && len(reply.Calls) == 0 {
-		err = errors.New("the model answers, but called no tool when asked to. Choose one that supports tool calls")
 	}
-	return err
+	reply, err := m.Complete(ctx, request)
+	if err != nil {
+		return err
+	} else if len(reply.Calls) == 0 {
+		return errors.New("the model answers, but called no tool when asked to. Choose one that supports tool calls")
+	}
+	answer := model.Message{Role: model.User}
+	for _, call := range reply.Calls {
+		answer.Results = append(answer.Results, model.Result{CallID: call.ID, Text: "Noted. Say OK."})
+	}
+	request.Messages = append(request.Messages, reply.Message, answer)
+	if _, err := m.Complete(ctx, request); err != nil {
+		return fmt.Errorf("the model called a tool, but sending the result failed: %w", err)
+	}
+	return nil
 }

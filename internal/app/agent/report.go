@@ -73,6 +73,9 @@ func (a *Agent) Report(ctx context.Context, name, file string, rest []Step) *Rep
 	if len(reasons) > 0 {
 		test.Status = report.Failed
 	}
+	if a.warning != "" {
+		test.Notes = append(test.Notes, a.warning)
+	}
 	if a.unwatched {
 		test.Notes = append(test.Notes, "This MCP server does not tell of server errors and page errors, so they were not judged.")
 	}

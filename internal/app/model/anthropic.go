@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,7 +23,7 @@ type claude struct {
 func newAnthropic(c Config) Model {
 	// Without a time limit of its own, the SDK refuses long replies that are not streamed.
 	service := anthropic.NewMessageService(option.WithBaseURL(c.BaseURL), option.WithAPIKey(c.APIKey),
-		option.WithMaxRetries(0), option.WithRequestTimeout(time.Hour), option.WithoutOpenTelemetry())
+		option.WithMaxRetries(0), option.WithRequestTimeout(time.Hour), option.WithoutOpenTelemetry(), option.WithMiddleware(c.screen))
 	return &claude{c, service.New}
 }
 
@@ -41,9 +42,6 @@ func (m *claude) Complete(ctx context.Context, req Request) (Reply, error) {
 		params.Messages = append(params.Messages, anthropicMessage(message))
 	}
 	answer, err := m.complete(ctx, params)
-	if refused, ok := errors.AsType[*anthropic.Error](err); ok && refused.Response != nil {
-		return Reply{}, m.refusal(refused.Response, refused.Message, string(refused.Type()))
-	}
 	switch {
 	case err != nil:
 		return Reply{}, m.failure(ctx, err)
@@ -61,23 +59,32 @@ func (m *claude) Complete(ctx context.Context, req Request) (Reply, error) {
 		},
 	}
 	for _, block := range answer.Content {
+		raw := json.RawMessage(block.RawJSON())
 		switch block.Type {
 		case "text":
-			reply.Text += block.Text
+			if reply.Text += block.Text; strings.TrimSpace(block.Text) == "" {
+				continue // the API does not take it back
+			}
 		case "tool_use":
-			reply.Calls = append(reply.Calls, Call{ID: block.ID, Name: block.Name, Arguments: string(block.Input)})
-		case "thinking", "redacted_thinking":
-			reply.thoughts = append(reply.thoughts, json.RawMessage(block.RawJSON()))
+			call := reply.addCall(Call{ID: block.ID, Name: block.Name, Arguments: string(block.Input)})
+			name, arguments := call.echo()
+			raw = mend(block.RawJSON(), map[string]any{"id": call.ID, "name": name, "input": arguments})
 		}
+		reply.blocks = append(reply.blocks, raw)
 	}
-	identify(reply.Calls)
+	if reply.Refused {
+		reply.Text = cmp.Or(answer.StopDetails.Explanation, reply.Text, string(answer.StopDetails.Category))
+	}
 	return reply, nil
 }
 
 func anthropicMessage(m Message) anthropic.MessageParam {
 	var blocks []anthropic.ContentBlockParamUnion
-	for _, thought := range m.thoughts {
-		blocks = append(blocks, param.Override[anthropic.ContentBlockParamUnion](thought))
+	for _, block := range m.blocks {
+		blocks = append(blocks, param.Override[anthropic.ContentBlockParamUnion](block))
+	}
+	if len(blocks) > 0 && (len(m.Calls) > 0 || strings.TrimSpace(m.Text) != "") {
+		return anthropic.NewAssistantMessage(blocks...)
 	}
 	for _, r := range m.Results {
 		blocks = append(blocks, anthropic.NewToolResultBlock(r.CallID, r.Text, r.IsError))

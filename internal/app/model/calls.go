@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/tidwall/sjson"
 )
 
 // Object returns the call's arguments as a JSON object. It accepts what small
@@ -45,17 +48,23 @@ func (c Call) echo() (name string, arguments json.RawMessage) {
 	return name, arguments
 }
 
-// identify gives an ID to each call that has none or shares one, as some local
-// servers leave them.
-func identify(calls []Call) {
-	seen := map[string]bool{"": true}
-	for i := range calls {
-		if seen[calls[i].ID] {
-			calls[i].ID = "call_" + rand.Text()
-		}
-		seen[calls[i].ID] = true
+// addCall adds a call to a turn, and returns it. It gets an ID if it has none or
+// shares one, as some local servers leave them.
+func (m *Message) addCall(c Call) Call {
+	if c.ID == "" || slices.ContainsFunc(m.Calls, func(other Call) bool { return other.ID == c.ID }) {
+		c.ID = "call_" + rand.Text()
 	}
+	m.Calls = append(m.Calls, c)
+	return c
 }
 
-// silence stands for an empty turn, which neither API takes back.
+// mend sets members of a block that goes back, and keeps the others.
+func mend(block string, members map[string]any) json.RawMessage {
+	for name, value := range members {
+		block, _ = sjson.Set(block, name, value) // it is an object, and the names are plain
+	}
+	return json.RawMessage(block)
+}
+
+// silence stands for an empty turn, which no API takes back.
 const silence = "(nothing)"

@@ -49,8 +49,10 @@ type Message struct {
 	Text    string   `json:"text,omitempty"`
 	Calls   []Call   `json:"calls,omitempty"`
 
-	// thoughts are signed reasoning blocks, which must go back unchanged.
-	thoughts []json.RawMessage
+	// Reasoning must go back as it came. blocks are the whole turn, in an API that
+	// has it as a list; members are what Chat Completions has beside the text.
+	blocks  []json.RawMessage
+	members map[string]any
 }
 
 // Call is the model's request to run a tool.
@@ -60,8 +62,8 @@ type Call struct {
 	// Arguments is what the model wrote, which may not be JSON.
 	Arguments string `json:"arguments"`
 
-	// extra is a compatible endpoint's signature of the call, which must go back too.
-	extra json.RawMessage
+	// members hold a compatible endpoint's signature of the call, which must go back too.
+	members map[string]any
 }
 
 // Result answers a Call.
@@ -101,13 +103,13 @@ const (
 )
 
 type provider struct {
-	prefix, baseURL, model string
-	open                   func(Config) Model
+	baseURL, model string
+	open           func(Config) Model
 }
 
 var providers = map[string]provider{
-	OpenAI:    {"OPENAI", "https://api.openai.com/v1", "gpt-5.4-mini", newOpenAI},
-	Anthropic: {"ANTHROPIC", "https://api.anthropic.com", "claude-sonnet-4-6", newAnthropic},
+	OpenAI:    {"https://api.openai.com/v1", "gpt-5.4-mini", newOpenAI},
+	Anthropic: {"https://api.anthropic.com", "claude-sonnet-4-6", newAnthropic},
 }
 
 // Config names a model and where it is served.
@@ -118,14 +120,14 @@ type Config struct {
 // Resolve completes a choice of provider and model, either of which may be
 // empty, from the environment.
 func Resolve(providerName, name string, getenv func(string) string) (Config, error) {
-	env := func(p provider, suffix string) string { return strings.TrimSpace(getenv(p.prefix + suffix)) }
-	isSet := func(name string) bool {
-		return env(providers[name], "_API_KEY")+env(providers[name], "_BASE_URL") != ""
+	env := func(provider, suffix string) string {
+		return strings.TrimSpace(getenv(Config{Provider: provider}.prefix() + suffix))
 	}
+	isSet := func(provider string) bool { return env(provider, "_API_KEY")+env(provider, "_BASE_URL") != "" }
 	if providerName == "" {
 		providerName = OpenAI
 		// A gateway at OPENAI_BASE_URL may serve Claude too.
-		if claude := strings.HasPrefix(strings.ToLower(name), "claude"); claude && (isSet(Anthropic) || env(providers[OpenAI], "_BASE_URL") == "") ||
+		if claude := strings.HasPrefix(strings.ToLower(name), "claude"); claude && (isSet(Anthropic) || env(OpenAI, "_BASE_URL") == "") ||
 			name == "" && isSet(Anthropic) && !isSet(OpenAI) {
 			providerName = Anthropic
 		}
@@ -140,9 +142,9 @@ func Resolve(providerName, name string, getenv func(string) string) (Config, err
 		}
 		return Config{}, fmt.Errorf("%s needs ANTHROPIC_API_KEY. Set it", cmp.Or(name, providerName))
 	}
-	cfg := Config{Provider: providerName, Name: cmp.Or(name, p.model), BaseURL: cmp.Or(env(p, "_BASE_URL"), p.baseURL), APIKey: env(p, "_API_KEY")}
+	cfg := Config{Provider: providerName, Name: cmp.Or(name, p.model), BaseURL: cmp.Or(env(providerName, "_BASE_URL"), p.baseURL), APIKey: env(providerName, "_API_KEY")}
 	if u, err := url.Parse(cfg.BaseURL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return Config{}, fmt.Errorf("%s_BASE_URL must be an http or https address, such as http://localhost:11434/v1", p.prefix)
+		return Config{}, fmt.Errorf("%s_BASE_URL must be an http or https address, such as http://localhost:11434/v1", cfg.prefix())
 	}
 	return cfg, nil
 }

@@ -1,7 +1,6 @@
 package modeltest
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,6 +26,7 @@ type anthropicRequest struct {
 
 type anthropicBlock struct {
 	Type, Text, ID, Name, Thinking, Signature string
+	Data                                      string
 	Input                                     json.RawMessage
 	CallID                                    string `json:"tool_use_id"`
 	IsError                                   bool   `json:"is_error"`
@@ -38,7 +38,7 @@ func (anthropic) authorized(h http.Header) bool {
 	return h.Get("X-Api-Key") == Key || h.Get("Authorization") == "Bearer "+Key
 }
 
-func (anthropic) read(h http.Header, body []byte, signed map[string]bool) (Request, error) {
+func (anthropic) read(h http.Header, body []byte, signed signedTurns) (Request, error) {
 	var r anthropicRequest
 	errs := []error{decodeStrictly(body, &r)}
 	if h.Get("Anthropic-Version") == "" || r.MaxTokens < 1 {
@@ -51,6 +51,8 @@ func (anthropic) read(h http.Header, body []byte, signed map[string]bool) (Reque
 	for _, t := range r.Tools {
 		errs = append(errs, c.tool(t.Name, t.Schema))
 	}
+	var asSent struct{ Messages []struct{ Content any } }
+	errs = append(errs, json.Unmarshal(body, &asSent))
 	for i, m := range r.Messages {
 		if want := []string{"user", "assistant"}[i%2]; m.Role != want || len(m.Content) == 0 {
 			return Request{}, fmt.Errorf("message %d is empty or not from the %s", i, want)
@@ -59,10 +61,7 @@ func (anthropic) read(h http.Header, body []byte, signed map[string]bool) (Reque
 			c.News, errs = nil, append(errs, c.settled())
 		}
 		for _, block := range m.Content {
-			errs = append(errs, block.addTo(&c, m.Role))
-			if signed[block.ID] && m.Content[0].Signature != signature {
-				errs = append(errs, fmt.Errorf("message %d does not start with its thinking block", i))
-			}
+			errs = append(errs, block.addTo(&c, m.Role), signed.check(block.ID, asSent.Messages[i].Content))
 		}
 	}
 	return c.Request, errors.Join(append(errs, c.end())...)
@@ -83,21 +82,24 @@ func (b anthropicBlock) addTo(c *conversation, role string) error {
 		return c.result(b.CallID, b.Content[0].Text)
 	case "assistant tool_use":
 		return c.call(b.ID, b.Name, b.Input)
-	case "assistant text", "assistant thinking":
+	case "assistant text", "assistant thinking", "assistant redacted_thinking":
 		return nil
 	}
 	return fmt.Errorf("the %s cannot send a block of type %q", role, b.Type)
 }
 
-func (anthropic) reply(model string, r Reply, ids []string) any {
+func (anthropic) reply(model string, r Reply, ids []string) (answer, turn any) {
 	content, reason := []object{}, "end_turn"
 	if r.Thinking {
-		content = append(content, object{"type": "thinking", "thinking": "Let me see.", "signature": signature})
+		content = append(content, object{"type": "thinking", "thinking": thought, "signature": signature})
 	}
-	if r.Text != "" {
+	if r.Text != "" && !r.Declined {
 		content = append(content, object{"type": "text", "text": r.Text})
 	}
 	for i, c := range r.Calls {
+		if r.Thinking && i > 0 {
+			content = append(content, object{"type": "redacted_thinking", "data": signature})
+		}
 		// The reply as a whole is always JSON, so broken arguments come as a string.
 		var input any = c.Arguments
 		if json.Valid([]byte(c.Arguments)) {
@@ -108,12 +110,16 @@ func (anthropic) reply(model string, r Reply, ids []string) any {
 	if r.CutOff {
 		reason = "max_tokens"
 	}
-	return object{
-		"id": "msg_1", "type": "message", "role": "assistant", "model": model, "content": content, "stop_reason": reason, "stop_sequence": nil,
-		"usage": object{"input_tokens": InputTokens - CachedTokens, "cache_read_input_tokens": CachedTokens, "output_tokens": OutputTokens},
+	var details any
+	if r.Declined {
+		reason, details = "refusal", object{"type": "refusal", "category": nil, "explanation": r.Text}
 	}
+	return object{
+		"stop_details": details, "id": "msg_1", "type": "message", "role": "assistant", "model": model, "content": content, "stop_reason": reason, "stop_sequence": nil,
+		"usage": object{"input_tokens": r.Read - CachedTokens, "cache_read_input_tokens": CachedTokens, "output_tokens": OutputTokens},
+	}, content
 }
 
 func (anthropic) failure(r Reply) any {
-	return object{"type": "error", "error": object{"type": cmp.Or(r.Code, "invalid_request_error"), "message": r.Text}}
+	return object{"type": "error", "error": object{"type": "invalid_request_error", "message": r.Text, "details": object{"error_code": r.Code}}}
 }

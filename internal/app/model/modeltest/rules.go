@@ -5,16 +5,34 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 )
 
-// signature is what reasoning is signed with.
-const signature = "c2lnbmVk"
+// The model's reasoning, and what it is signed with.
+const thought, signature = "Let me <see>.", "c2lnbmVk"
+
+// signedTurns are the turns that came with reasoning, by the ID of their first call.
+type signedTurns map[string]any
+
+// check demands that the turn which holds a call has come back whole and in order.
+func (s signedTurns) check(callID string, turn any) error {
+	if sent, ok := s[callID]; ok && !reflect.DeepEqual(plain(sent), plain(turn)) {
+		return fmt.Errorf("the turn of %s must come back with its reasoning, as %v, and not as %v", callID, plain(sent), plain(turn))
+	}
+	return nil
+}
+
+func plain(value any) (decoded any) {
+	text, _ := json.Marshal(value) // it was JSON, or is about to be
+	_ = json.Unmarshal(text, &decoded)
+	return decoded
+}
 
 var identifier = regexp.MustCompile(`^[\w-]{1,64}$`)
 
-// conversation applies the rules that both APIs have.
+// conversation applies the rules that all the APIs have.
 type conversation struct {
 	Request
 	ids, unanswered []string

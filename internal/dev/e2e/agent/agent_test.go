@@ -22,8 +22,9 @@ func TestFromPlainLanguageToAReplay(t *testing.T) {
 		modeltest.Do(finish, passed), // on its word alone
 		modeltest.Do("browser_verify_request", `{"url":"/api/tasks","fetch":true,"json":{"title":"Milk"}}`, finish, passed),
 	)
-	u.run(0, "agent", "run", "-v", "-f", example(t, "add-task.txt"), "--base-url", u.url, "--save", "add-task.yaml", "--report-file", "run.json").
-		Has("429: Slow down", "refused finish_step", "Passed. Steps: 4 passed", "Tokens: 500 in, 35 out", "axwright test add-task.yaml")
+	u.run(0, "agent", "run", "-v", "-f", example(t, "add-task.txt"), "--base-url", u.url, "--save", "add-task.yaml", "--report-file", "run.json",
+		"--llm-model", modeltest.ResponsesOnly).
+		Has("429: Slow down", "refused finish_step", "Passed. Steps: 4 passed", "Tokens: 50000 in, 35 out", "axwright test add-task.yaml")
 	first := model.Requests()[0]
 	browsertest.Text(t, strings.Join(first.Tools, " ")).Has("browser_verify_request").Lacks("evaluate", "run_code", "route", "batch")
 	browsertest.Text(t, first.Body).Lacks(`"session"`)
@@ -114,7 +115,7 @@ func TestOnAServer(t *testing.T) {
 		t.Helper()
 		return u.run(code, append([]string{"agent", "--mcp-server-url", address + "/mcp", "--base-url", u.url}, args...)...)
 	}
-	u.model(modeltest.Say(modeltest.Reply{Text: "Ready!"}), modeltest.Do("ready", "{}"), openApp, addMilk, seeMilk, openApp, addMilk)
+	u.model(modeltest.Say(modeltest.Reply{Text: "Ready!"}), modeltest.Do("ready", "{}"), modeltest.Do(), openApp, addMilk, seeMilk, openApp, addMilk)
 	agent(1, "check").Has("FAIL browser", "AXWRIGHT_AUTH_TOKEN", "FAIL model", "called no tool")
 	u.env = append(u.env, token)
 	agent(0, "check").Has("ok   browser", "ok   model")
