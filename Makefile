@@ -92,7 +92,7 @@ test-image:
 
 test-deploy: .cache/deploy-tools/bin/promtool
 	@$(SETUP) browser haproxy
-	PATH="$$PATH:/usr/sbin:$(CURDIR)/$(<D)" $(CHECK) deploy -run TestDeploy ./internal/dev/deploytest
+	PATH="$$PATH:/usr/sbin:$(CURDIR)/$(<D)" $(CHECK) deploy -run TestDeploy ./internal/dev/deploytest ./internal/report
 
 compat:
 	@$(SETUP) browser node

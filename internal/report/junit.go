@@ -14,7 +14,6 @@ type junitCounts struct {
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
 	Errors   int    `xml:"errors,attr"`
-	Skipped  int    `xml:"skipped,attr"`
 	Time     string `xml:"time,attr"`
 }
 
@@ -26,6 +25,7 @@ type junitSuites struct {
 
 type junitSuite struct {
 	junitCounts
+	Skipped   int         `xml:"skipped,attr"`
 	Timestamp string      `xml:"timestamp,attr"`
 	Cases     []junitCase `xml:"testcase"`
 }
@@ -34,7 +34,6 @@ type junitSuite struct {
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
-	File    string        `xml:"file,attr,omitempty"`
 	Time    string        `xml:"time,attr"`
 	Failure *junitReason  `xml:"failure"`
 	Reruns  []junitReason `xml:"rerunFailure"`
@@ -47,12 +46,14 @@ type junitReason struct {
 	Message string `xml:"message,attr"`
 	Type    string `xml:"type,attr,omitempty"`
 	Text    string `xml:",chardata"`
+	// StackTrace takes the place of Text in an earlier attempt.
+	StackTrace *string `xml:"stackTrace"`
 }
 
 func seconds(d Duration) string { return fmt.Sprintf("%.3f", time.Duration(d).Seconds()) }
 
 func reasonOf(t Test) junitReason {
-	r := junitReason{Text: t.Error}
+	r := junitReason{Type: "failure", Text: t.Error}
 	r.Message, _, _ = strings.Cut(t.Error, "\n")
 	switch Failed {
 	case t.Layers.Tool:
@@ -68,13 +69,15 @@ func reasonOf(t Test) junitReason {
 // WriteJUnit writes the run as one suite, with a case for each test.
 func (r *Run) WriteJUnit(w io.Writer) error {
 	summary := r.Summary()
-	counts := junitCounts{Name: r.Name, Tests: len(r.Tests), Failures: summary.Failed, Skipped: summary.Skipped, Time: seconds(r.Duration)}
-	suite := junitSuite{junitCounts: counts, Timestamp: r.Started.UTC().Format("2006-01-02T15:04:05")}
+	counts := junitCounts{Name: r.Name, Tests: len(r.Tests), Failures: summary.Failed, Time: seconds(r.Duration)}
+	suite := junitSuite{junitCounts: counts, Skipped: summary.Skipped, Timestamp: r.Started.UTC().Format("2006-01-02T15:04:05")}
 	for _, t := range r.Tests {
-		c := junitCase{Name: t.Name, Class: cmp.Or(t.File, r.Name), File: t.File, Time: seconds(t.Duration), Output: transcript(t)}
+		c := junitCase{Name: t.Name, Class: cmp.Or(t.File, r.Name), Time: seconds(t.Duration), Output: transcript(t)}
 		var earlier []junitReason
 		for _, attempt := range t.Earlier {
-			earlier = append(earlier, reasonOf(attempt))
+			reason := reasonOf(attempt)
+			reason.Text, reason.StackTrace = "", new(reason.Text)
+			earlier = append(earlier, reason)
 		}
 		switch t.Status {
 		case Failed:
@@ -83,6 +86,7 @@ func (r *Run) WriteJUnit(w io.Writer) error {
 			c.Flaky = earlier
 		case Skipped:
 			c.Skipped = new(reasonOf(t))
+			c.Skipped.Type = "" // which Surefire does not have here
 		}
 		suite.Cases = append(suite.Cases, c)
 	}

@@ -34,9 +34,9 @@ func TestJUnit(t *testing.T) {
 		t.Fatal(err)
 	}
 	cases := got.Suite.Cases
-	if got.Tests != 4 || got.Failures != 1 || got.Skipped != 1 || got.Time != "1.500" || cases[0].Failure != nil ||
+	if got.Tests != 4 || got.Failures != 1 || got.Suite.Skipped != 1 || got.Time != "1.500" || cases[0].Failure != nil ||
 		cases[1].Failure.Type != "backend" || !strings.HasPrefix(cases[1].Failure.Message, "</pre><script>") ||
-		cases[2].Failure != nil || len(cases[2].Flaky) != 1 || cases[3].Skipped == nil {
+		cases[2].Failure != nil || len(cases[2].Flaky) != 1 || cases[2].Flaky[0].StackTrace == nil || cases[3].Skipped == nil {
 		t.Errorf("wrong report:\n%s", &out)
 	}
 }
