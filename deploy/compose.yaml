@@ -13,7 +13,7 @@ x-confined: &confined
 x-replica: &replica
   <<: *confined
   build: ..
-  tmpfs: ["/tmp:size=2g,mode=1777"]
+  tmpfs: ["/tmp:size=1536m,mode=1777"]
   mem_limit: 4g
   networks:
     default:
@@ -22,6 +22,10 @@ x-replica: &replica
 x-settings: &settings
   AXWRIGHT_AUTH_TOKEN: ${AXWRIGHT_AUTH_TOKEN:?set AXWRIGHT_AUTH_TOKEN to a long random string}
   AXWRIGHT_MAX_SESSIONS: "20"
+  # The browsers and /tmp, which is memory too, fit mem_limit. The downloads fit /tmp.
+  AXWRIGHT_MAX_BROWSERS: "2"
+  AXWRIGHT_BROWSER_MAX_MEMORY: "1024"
+  AXWRIGHT_SESSION_MAX_DOWNLOADS: "50"
   AXWRIGHT_LOG_LEVEL: info
 
 services:

@@ -26,7 +26,7 @@ type setup struct {
 func (s *setup) configure() error {
 	c := s.cli
 	for _, configure := range []func(*setup) error{
-		c.flags.configure, c.guardFlags.configure, c.storageFlags.configure, c.poolFlags.configure,
+		c.flags.configure, c.guardFlags.configure, c.storageFlags.configure, c.poolFlags.configure, fitContainer,
 		c.macroFlags.configure, c.suiteFlags.configure, c.serviceFlags.configure,
 	} {
 		if err := configure(s); err != nil {

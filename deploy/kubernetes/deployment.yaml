@@ -39,6 +39,10 @@ spec:
             # Every call needs a token, so the Host check adds nothing.
             - { name: AXWRIGHT_ALLOWED_HOSTS, value: "*" }
             - { name: AXWRIGHT_MAX_SESSIONS, value: "20" }
+            # The browsers fit the memory limit, and the downloads fit /tmp.
+            - { name: AXWRIGHT_MAX_BROWSERS, value: "2" }
+            - { name: AXWRIGHT_BROWSER_MAX_MEMORY, value: "1024" }
+            - { name: AXWRIGHT_SESSION_MAX_DOWNLOADS, value: "150" }
             - { name: AXWRIGHT_SHUTDOWN_TIMEOUT, value: 60s }
             - { name: AXWRIGHT_LOG_LEVEL, value: info }
           ports:
