@@ -174,7 +174,11 @@ func (d *decoder) items(out []byte, keyed bool, depth int) []byte {
 		}
 		if keyed {
 			key := len(out)
-			if out = d.value(out, depth+1); d.omits(out[key:], depth) {
+			out = d.value(out, depth+1)
+			if d.err == nil && out[key] != '"' {
+				d.err = errMalformed
+			}
+			if d.omits(out[key:], depth) {
 				out = out[:item]
 				continue
 			}

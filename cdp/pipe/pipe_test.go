@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,9 +108,47 @@ func FuzzRead(f *testing.F) {
 		damaged[i] ^= 0x5b
 		f.Add(damaged)
 	}
-	f.Fuzz(func(_ *testing.T, data []byte) {
-		if len(data) > 4 && data[3] == 0 { // a false length only costs memory
-			_, _ = read(data) // it must neither panic nor hang
+	f.Add(whole)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if len(data) < envelopeSize || data[3] != 0 { // a false length only costs memory
+			return
+		}
+		in := bytes.NewReader(slices.Concat(data, whole))
+		conn := New(io.NopCloser(in), nil)
+		var msg cdproto.Message
+		if conn.Read(t.Context(), &msg) != nil {
+			return
+		}
+		if read := len(data) + len(whole) - in.Len() - conn.r.Buffered(); read != envelopeSize+int(binary.BigEndian.Uint32(data[len(envelope):])) {
+			t.Errorf("%d bytes were read, so the next message is lost", read)
+		}
+		for _, part := range [][]byte{msg.Result, msg.Params} {
+			if part != nil && !json.Valid(part) {
+				t.Errorf("%q is not JSON", part)
+			}
+		}
+	})
+}
+
+// What is written reads back as the same value.
+func FuzzRoundTrip(f *testing.F) {
+	f.Add(`{"a":[1,-25,2147483648,1e-9,true,null,{}],"ą\u0000":"\ud83d\ude00\""}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		var want, got any
+		if json.Unmarshal([]byte(text), &want) != nil {
+			return
+		}
+		// Accessibility nodes are cut on purpose, and so is deep nesting.
+		canonical, _ := json.Marshal(want)
+		if bytes.Contains(canonical, []byte(`"nodes"`)) || strings.Count(text, "[")+strings.Count(text, "{") > 200 {
+			return
+		}
+		data, err := fromJSON(canonical)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if back, err := toJSON(data); err != nil || json.Unmarshal(back, &got) != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s came back as %s (%v)", canonical, back, err)
 		}
 	})
 }
