@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"log/slog"
@@ -38,31 +37,47 @@ func (s *service) newTransports() {
 		mcpserver.WithSessionIDGenerator(func(_ context.Context, r *http.Request) (string, error) { return s.ids.generate(callerOf(r)), nil }))
 }
 
-// envelope is what the service needs to know of a JSON-RPC message.
+// envelope is what the transports need to know of a JSON-RPC message.
 type envelope struct {
+	ID     mcp.RequestId
 	Method mcp.MCPMethod
-	Params struct{ Arguments json.RawMessage }
+	Params struct {
+		Arguments       json.RawMessage
+		ProtocolVersion string
+		RequestID       mcp.RequestId
+	}
 	Result json.RawMessage
 }
 
-// readMessage applies the limits on size and rate. If it fails, it has answered.
-func (s *service) readMessage(w http.ResponseWriter, r *http.Request) (message envelope, ok bool) {
-	body, ok := s.readBody(w, r)
-	if ok && bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
-		writeJSON(w, http.StatusBadRequest, mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, "JSON-RPC batches are not supported. Send one message in each request.", nil))
-		return message, false
+func envelopeOf(message []byte) (e envelope) {
+	_ = json.Unmarshal(message, &e) // mcp-go says what is wrong with it
+	return e
+}
+
+type messageHandler func(http.ResponseWriter, *http.Request, envelope)
+
+// serveMessages hands on a body's message, or each of its batch, within the limits on size and rate.
+func (s *service) serveMessages(w http.ResponseWriter, r *http.Request, next messageHandler) {
+	counted := func(w http.ResponseWriter, r *http.Request, message envelope) {
+		// A caller is not charged for answering our pings, or for giving work up.
+		if message.Method == "" && message.Result != nil || message.Method == mcp.MethodNotificationCancelled || s.withinRate(w, r) {
+			next(w, r, message)
+		}
 	}
-	_ = json.Unmarshal(body, &message) // mcp-go says what is wrong with it
-	// A caller is not charged for answering our pings, or for giving work up.
-	free := message.Method == "" && message.Result != nil || message.Method == mcp.MethodNotificationCancelled
-	return message, ok && (free || s.withinRate(w, r))
+	switch body, ok := s.readBody(w, r); {
+	case !ok:
+	case isBatch(body):
+		s.serveBatch(w, r, body, counted)
+	default:
+		counted(w, r, envelopeOf(body))
+	}
 }
 
 func (s *service) postMCP(w http.ResponseWriter, r *http.Request) {
-	message, ok := s.readMessage(w, r)
-	if !ok {
-		return
-	}
+	s.serveMessages(w, r, s.serveStreamable)
+}
+
+func (s *service) serveStreamable(w http.ResponseWriter, r *http.Request, message envelope) {
 	sessionless := mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion))
 	if sessionless && message.Method == mcp.MethodNotificationCancelled {
 		// With no session, all callers share mcp-go's request IDs. This version
@@ -141,9 +156,7 @@ func (s *service) postSSE(w http.ResponseWriter, r *http.Request) {
 	case !s.ids.live(callerOf(r), id):
 		refuse(w, http.StatusNotFound, unknownSession)
 	default:
-		if _, ok := s.readMessage(w, r); ok {
-			s.sse.MessageHandler().ServeHTTP(w, r)
-		}
+		s.serveMessages(w, r, func(w http.ResponseWriter, r *http.Request, _ envelope) { s.sse.MessageHandler().ServeHTTP(w, r) })
 	}
 }
 

@@ -18,6 +18,8 @@ import (
 // rootsTimeout is for clients that advertise roots and never answer.
 const rootsTimeout = 3 * time.Second
 
+const rootsQuestion = "roots"
+
 // roots asks the client for its workspace folders once, and again when it says
 // that they have changed.
 type roots struct {
@@ -33,6 +35,9 @@ type roots struct {
 func (r *roots) list(ctx context.Context) []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if mcpserver.IsModernRequest(ctx) { // askFirst has asked
+		return r.paths
+	}
 	if stale := r.stale.Swap(false); r.known && !stale {
 		return r.paths
 	}
@@ -48,13 +53,46 @@ func (r *roots) list(ctx context.Context) []string {
 		r.log.Warn().Err(err).Msg("the client did not list its roots")
 		return r.paths
 	}
-	r.paths = nil
-	for _, root := range result.Roots {
+	r.paths = localPaths(result)
+	return r.paths
+}
+
+// askFirst asks a client of 2026-07-28 or later, to which a server sends no
+// requests. The question is the call's result and the client repeats the call,
+// so it must come before any effect.
+func (r *roots) askFirst(next mcpserver.ToolHandlerFunc) mcpserver.ToolHandlerFunc {
+	return func(ctx context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		client := mcpserver.RequestProtocolInfoFromContext(ctx)
+		if client != nil && client.Modern && client.ClientCapabilities != nil && client.ClientCapabilities.Roots != nil && !r.learn(call.Params.MultiRoundTripParams) {
+			return mcpserver.NewInputRequestBuilder(rootsQuestion).Roots(rootsQuestion).ToolResult(), nil
+		}
+		return next(ctx, call)
+	}
+}
+
+// learn takes the answer from a repeated call, and reports whether the roots are known.
+func (r *roots) learn(repeated mcp.MultiRoundTripParams) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch answer := mcpserver.RootsResponse(repeated.InputResponses, rootsQuestion); {
+	case answer != nil:
+		r.known, r.paths = true, localPaths(answer)
+	case repeated.RequestState == rootsQuestion:
+		r.known = true
+		r.log.Warn().Msg("the client did not list its roots")
+	case r.stale.Swap(false):
+		r.known = false
+	}
+	return r.known
+}
+
+func localPaths(list *mcp.ListRootsResult) (paths []string) {
+	for _, root := range list.Roots {
 		if path := localPath(root.URI); path != "" {
-			r.paths = append(r.paths, path)
+			paths = append(paths, path)
 		}
 	}
-	return r.paths
+	return paths
 }
 
 // localPath returns the folder of a file: URI, or "".

@@ -9,6 +9,7 @@ import (
 	"io"
 	stdlog "log"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -23,6 +24,9 @@ const maxQueued = 1000
 // ctx does, which lets them finish.
 func ServeStdio(ctx context.Context, cfg Config, executor *tools.Executor, in io.Reader, out io.Writer) error {
 	m := newMCP(cfg, executor, true)
+	if !cfg.IgnoreRoots {
+		m.server.Use(m.roots.askFirst)
+	}
 	d := &dispatcher{mcp: m, in: bufio.NewReader(in), out: &lineWriter{w: out}, slots: make(chan struct{}, maxQueued)}
 	listening, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
@@ -59,6 +63,10 @@ type dispatcher struct {
 	slots   chan struct{}
 	queue   keyedQueue[string]
 	replies work
+	// version is the one that initialize asked for.
+	version string
+	// cancelled has an *atomic.Bool for the ID of each call that is not over.
+	cancelled sync.Map
 }
 
 func (d *dispatcher) Read(p []byte) (int, error) {
@@ -66,7 +74,10 @@ func (d *dispatcher) Read(p []byte) (int, error) {
 		if d.err != nil {
 			return 0, d.err
 		}
-		if d.unread, d.err = d.in.ReadBytes('\n'); d.dispatch(d.unread) {
+		d.unread, d.err = d.in.ReadBytes('\n')
+		if isBatch(d.unread) {
+			d.unread = d.dispatchBatch(d.unread)
+		} else if d.dispatch(d.unread, d.out.send) {
 			d.unread = nil
 		}
 	}
@@ -82,35 +93,49 @@ type pending struct {
 	out *lineWriter
 	// admitted is called once the call can be cancelled and waited for.
 	admitted func()
+	// cancelled is set once the client has given it up, and wants to hear no more.
+	cancelled *atomic.Bool
 }
 
 type pendingKey struct{}
 
 func (p pending) progress(n mcp.ProgressNotification) {
+	if p.cancelled.Load() {
+		return
+	}
 	p.out.send(struct {
 		JSONRPC string `json:"jsonrpc"`
 		mcp.ProgressNotification
 	}{mcp.JSONRPC_VERSION, n})
 }
 
-// dispatch starts a message if it is a tool call.
-func (d *dispatcher) dispatch(line []byte) bool {
-	var call struct {
-		ID     mcp.RequestId
-		Method mcp.MCPMethod
-		Params struct{ Arguments json.RawMessage }
+// dispatch starts a message if it is a tool call. It then calls answer once,
+// with nil if no reply is due.
+func (d *dispatcher) dispatch(line []byte, answer func(mcp.JSONRPCMessage)) bool {
+	var call envelope
+	if json.Unmarshal(line, &call) != nil {
+		return false
 	}
-	if json.Unmarshal(line, &call) != nil || call.Method != mcp.MethodToolsCall || call.ID.IsNil() {
+	switch call.Method {
+	case mcp.MethodInitialize:
+		d.version = call.Params.ProtocolVersion
+	case mcp.MethodNotificationCancelled:
+		if cancelled, ok := d.cancelled.Load(call.Params.RequestID.String()); ok {
+			cancelled.(*atomic.Bool).Store(true)
+		}
+	}
+	if call.Method != mcp.MethodToolsCall || call.ID.IsNil() {
 		return false
 	}
 	ctx, end, err := d.replies.begin(d.client, "")
 	if err != nil {
+		answer(nil)
 		return true
 	}
 	select {
 	case d.slots <- struct{}{}:
 	default:
-		d.out.send(mcp.NewJSONRPCError(call.ID, mcp.INTERNAL_ERROR, "Too many calls are waiting. Wait for their replies.", nil))
+		answer(mcp.NewJSONRPCError(call.ID, mcp.INTERNAL_ERROR, "Too many calls are waiting. Wait for their replies.", nil))
 		end()
 		return true
 	}
@@ -118,14 +143,18 @@ func (d *dispatcher) dispatch(line []byte) bool {
 	p := pending{
 		turn: d.queue.join(tools.SessionOf(tools.Request{Arguments: call.Params.Arguments})),
 		id:   fmt.Sprintf("%.40s", fmt.Sprint(call.ID.Value())), out: d.out, admitted: sync.OnceFunc(func() { close(admitted) }),
+		cancelled: new(atomic.Bool),
 	}
+	d.cancelled.LoadOrStore(call.ID.String(), p.cancelled) // mcp-go refuses a second call with that ID
 	go func() {
 		defer end()
 		reply := d.mcp.server.HandleMessage(context.WithValue(ctx, pendingKey{}, p), line)
 		p.admitted()
-		if reply != nil {
-			d.out.send(reply)
+		d.cancelled.CompareAndDelete(call.ID.String(), p.cancelled)
+		if p.cancelled.Load() {
+			reply = nil
 		}
+		answer(reply)
 		p.leave()
 		<-d.slots
 	}()
@@ -146,5 +175,7 @@ func (w *lineWriter) Write(line []byte) (int, error) {
 }
 
 func (w *lineWriter) send(message mcp.JSONRPCMessage) {
-	_ = json.NewEncoder(w).Encode(message) // a client that has gone closes our input too
+	if message != nil {
+		_ = json.NewEncoder(w).Encode(message) // a client that has gone closes our input too
+	}
 }

@@ -62,7 +62,7 @@ type schema struct {
 	Type        string      `json:"type"`
 	Description string      `json:"description,omitempty"`
 	Enum        []string    `json:"enum,omitempty"`
-	Default     string      `json:"default,omitempty"`
+	Default     any         `json:"default,omitempty"`
 	Items       *schema     `json:"items,omitempty"`
 	Properties  *properties `json:"properties,omitempty"`
 	Required    []string    `json:"required,omitempty"`
@@ -76,7 +76,14 @@ func (ps properties) MarshalJSON() ([]byte, error) {
 	var parts [][]byte
 	for _, p := range ps {
 		s := p.schema(p.Type)
-		s.Description, s.Default = p.Help, p.Default
+		s.Description = p.Help
+		switch {
+		case p.Default == "":
+		case s.Type == "string":
+			s.Default = p.Default
+		default:
+			s.Default = json.RawMessage(p.Default)
+		}
 		value, err := json.Marshal(s)
 		if err != nil {
 			return nil, err

@@ -152,8 +152,9 @@ func TestCancellation(t *testing.T) {
 		w.cancel(id + 1) // while it waits its turn
 		w.cancel(id)
 		w.call(id+2, "evaluate", args{"function": "document.title"})
-		if got := w.result(id + 2); !strings.Contains(got, `"Here"`) {
-			t.Fatalf("after cancelling %v:\n%s", steps, got)
+		// The cancelled calls get no reply.
+		if got := w.next(); got.ID != id+2 || !strings.Contains(fmt.Sprint(got.Result), `"Here"`) {
+			t.Fatalf("after cancelling %v:\n%+v", steps, got)
 		}
 	}
 }
