@@ -30,6 +30,7 @@ type saveArgs struct {
 	Format  string `arg:"format" enum:"yaml,typescript,pytest" doc:"Default: by the filename's extension, else yaml"`
 	BaseURL string `arg:"baseUrl" strict:"true" doc:"Addresses below it are written as paths. Default: the first page's origin"`
 	Clear   bool   `arg:"clear" help:"Then start a new recording"`
+	Skip    int    `arg:"skip" min:"0" doc:"Leave out this many of the first steps"`
 	toFile
 }
 
@@ -128,7 +129,7 @@ func saveRecording(ctx context.Context, c *call, r *recording, a *saveArgs) erro
 }
 
 func publishable(c *call, r *recording, a *saveArgs) *savedTest {
-	t := &savedTest{name: c.redact(a.Name), baseURL: strings.TrimSuffix(withoutLogin(a.BaseURL), "/"), steps: slices.Clone(r.steps)}
+	t := &savedTest{name: c.redact(a.Name), baseURL: strings.TrimSuffix(withoutLogin(a.BaseURL), "/"), steps: slices.Clone(r.steps[min(a.Skip, len(r.steps)):])}
 	for len(t.steps) > 0 && t.steps[len(t.steps)-1].tool.closes {
 		t.steps = t.steps[:len(t.steps)-1]
 	}

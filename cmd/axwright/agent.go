@@ -97,8 +97,8 @@ type agentCommand struct {
 	Interactive agentInteractiveCommand `cmd:"" help:"Carry out steps as they are typed."`
 	Check       agentCheckCommand       `cmd:"" help:"Say whether the browser and the model can be reached."`
 
-	// mustVerify is set by run, which is a test; the others may only act.
-	mustVerify bool
+	// isTest is set by run, which must verify something and stands alone. The others may only act, and go on from earlier steps.
+	isTest bool
 }
 
 func (c *agentCommand) validate(s *setup) error {
@@ -172,7 +172,7 @@ func (c *agentCommand) start(ctx context.Context, s *setup, headed bool) (*agent
 	known := cfg.Redact
 	cfg.Redact = func(text string) string { return passwords(known(text)) }
 	cfg.VerifyAll, cfg.API, cfg.Skill = c.VerifyEveryStep, c.API, s.cli.enforced.Body
-	cfg.MustVerify = c.mustVerify
+	cfg.MustVerify = c.isTest
 	cfg.BaseURL = cmp.Or(c.BaseURL, s.tools.BaseURL)
 	cfg.Allow = scenario.Allowances{ServerErrors: c.AllowServerErrors, PageErrors: c.AllowPageErrors}
 	if c.Verbose {
@@ -184,6 +184,9 @@ func (c *agentCommand) start(ctx context.Context, s *setup, headed bool) (*agent
 	}
 	if err != nil {
 		return nil, usageError{err}
+	}
+	if c.isTest && c.Save != "" && c.MCPServerURL != "" {
+		a.SkipEarlier(ctx)
 	}
 	return &agentRun{agentCommand: c, agent: a, model: chosen, redact: cfg.Redact}, nil
 }

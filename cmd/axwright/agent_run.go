@@ -43,7 +43,7 @@ func (r *agentRunCommand) Run(ctx context.Context, s *setup) error {
 		}
 		return nil
 	}
-	c.ReportDir, c.mustVerify = cmp.Or(c.ReportDir, "axwright-report"), true
+	c.ReportDir, c.isTest = cmp.Or(c.ReportDir, "axwright-report"), true
 	if r.File == "-" {
 		r.File = ""
 	}

@@ -59,6 +59,8 @@ type Agent struct {
 	judge   *runner.Judge
 	began   time.Time
 	done    []StepResult
+	// earlier is how many steps of the session's recording are not this run's.
+	earlier int
 	// unwatched is set when a server does not say what the pages did.
 	unwatched bool
 }

@@ -62,7 +62,8 @@ func (m *claude) Complete(ctx context.Context, req Request) (Reply, error) {
 		raw := json.RawMessage(block.RawJSON())
 		switch block.Type {
 		case "text":
-			if reply.Text += block.Text; strings.TrimSpace(block.Text) == "" {
+			reply.Text += block.Text
+			if strings.TrimSpace(block.Text) == "" {
 				continue // the API does not take it back
 			}
 		case "tool_use":

@@ -115,13 +115,18 @@ func TestOnAServer(t *testing.T) {
 		t.Helper()
 		return u.run(code, append([]string{"agent", "--mcp-server-url", address + "/mcp", "--base-url", u.url}, args...)...)
 	}
-	u.model(modeltest.Say(modeltest.Reply{Text: "Ready!"}), modeltest.Do("ready", "{}"), modeltest.Do(), openApp, addMilk, seeMilk, openApp, addMilk)
+	u.model(modeltest.Say(modeltest.Reply{Text: "Ready!"}), modeltest.Do("ready", "{}"), modeltest.Do(), openApp, addMilk, seeMilk, seeMilk, seeMilk, openApp, addMilk)
 	agent(1, "check").Has("FAIL browser", "AXWRIGHT_AUTH_TOKEN", "FAIL model", "called no tool")
 	u.env = append(u.env, token)
 	agent(0, "check").Has("ok   browser", "ok   model")
 	agent(1, "run", "--session", "mine", "Open /todo", "Add Milk").Has("Nothing was verified")
 	agent(0, "step", "--session", "mine", "--save", "milk.yaml", "Milk", "is", "listed").Lacks("not judged")
 	u.read("milk.yaml").Has("navigate", "text: Milk, submit: true", "verify_text_visible")
+	// A run saves only its own steps, and the session keeps the others.
+	agent(0, "run", "--session", "mine", "--save", "own.yaml", "Milk is listed")
+	u.read("own.yaml").Has("Add the steps that lead there", "steps:\n  - verify_text_visible").Lacks("navigate", "submit", "}\n  - verify")
+	agent(0, "step", "--session", "mine", "--save", "all.yaml", "Milk is listed")
+	u.read("all.yaml").Has("navigate", "submit")
 	u.app.Broken.Store(true)
 	agent(1, "run", "Open /todo", "Add Milk").Has("/api/tasks => 500")
 }
