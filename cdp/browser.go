@@ -45,6 +45,9 @@ type Config struct {
 	Emulation Emulation
 	Guard     Guard
 	Storage   Storage
+	Recording *Recording // nil for none
+
+	ClientCertificates []ClientCertificate
 	// ConnectTimeout bounds a launch or connection. Default: NavigationTimeout, or 30 s if that is more.
 	ConnectTimeout time.Duration
 
@@ -168,6 +171,9 @@ func (b *Browser) Lost() bool {
 
 // Close ends a browser that Start launched, and only disconnects from any other.
 func (b *Browser) Close() error {
+	if b.context != nil {
+		b.context.saveRecordings()
+	}
 	err := b.process.Close()
 	if b.context != nil { // the others are closed by those who made them
 		b.context.close()

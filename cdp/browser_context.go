@@ -25,6 +25,11 @@ var madeHere sync.Map
 // NewContext makes a context that shares nothing with the others, and opens its
 // first tab. The caller must Close it.
 func (b *Browser) NewContext(ctx context.Context, state *SessionState) (*Context, error) {
+	return b.openContext(ctx, state, true)
+}
+
+// openContext is NewContext, which for a probe loads no storage state.
+func (b *Browser) openContext(ctx context.Context, state *SessionState, stored bool) (*Context, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, b.cfg.ConnectTimeout, fmt.Errorf("the browser made no tab within %v", b.cfg.ConnectTimeout))
 	defer cancel()
 	c := newContext(b, state)
@@ -32,7 +37,7 @@ func (b *Browser) NewContext(ctx context.Context, state *SessionState) (*Context
 	if c.id, err = c.create(ctx); err == nil {
 		_, err = c.open(ctx, c.id)
 	}
-	if err == nil {
+	if err == nil && stored {
 		err = c.loadStorage(ctx)
 	}
 	if err != nil {
@@ -71,6 +76,7 @@ const disposal = 10 * time.Second
 
 // Close ends a context that NewContext made, with its tabs, cookies and storage.
 func (c *Context) Close() {
+	c.saveRecordings()
 	var calls []rpc.Pending[proto.Empty]
 	c.b.update(func() {
 		for _, p := range c.pages {
@@ -159,7 +165,7 @@ func (b *Browser) Probe(ctx context.Context, since time.Time) error {
 	if read(b, func() bool { return b.answered.After(since) }) {
 		return nil
 	}
-	c, err := b.NewContext(ctx, &SessionState{})
+	c, err := b.openContext(ctx, &SessionState{}, false)
 	if err != nil {
 		return err
 	}

@@ -39,6 +39,8 @@ type Context struct {
 	downloads       map[string]*download
 	downloadedBytes int64
 	routes          []Route
+	archive         archive
+	overrides       overrides
 	callSites       injected.CallSites
 	credentials     map[string]credential // by origin
 }
@@ -197,6 +199,7 @@ func (c *Context) CloseTab(ctx context.Context, p *Page) error {
 			return err
 		}
 	}
+	p.saveVideo()
 	c.b.update(func() { p.closing = true })
 	p.modal.breakFree()
 	if _, err := rpc.Call(ctx, c.b.root, target.CloseTarget, target.CloseTargetParams{TargetID: p.id}); err != nil && !rpc.Refused(err) {

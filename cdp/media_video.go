@@ -17,6 +17,13 @@ import (
 
 // StartVideo begins an MP4 recording of the tab. A zero size is the viewport's.
 func (p *Page) StartVideo(ctx context.Context, size Size, fps int) error {
+	if to := p.b.cfg.Recording; to != nil && to.VideoDir != "" {
+		return errors.New("the browser records a tab only once, and every tab is being recorded already, as recordVideo asks")
+	}
+	return p.startVideo(ctx, size, fps)
+}
+
+func (p *Page) startVideo(ctx context.Context, size Size, fps int) error {
 	if size == (Size{}) {
 		size = read(p.b, func() Size { return p.viewport })
 	}

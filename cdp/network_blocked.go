@@ -112,7 +112,7 @@ func (c *Context) noteBlocked(address, reason string) {
 func (c *Context) cause(url, errorText string) error {
 	g := c.b.cfg.Guard
 	to, known := origin.Of(url)
-	if !known || !g.restricts() || errorText == "net::ERR_ABORTED" {
+	if !known || !c.b.cfg.proxied() || errorText == "net::ERR_ABORTED" {
 		return nil
 	}
 	if reason := g.Origins.Refusal(to); reason != "" {

@@ -1,8 +1,6 @@
 package cdp
 
 import (
-	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,7 +11,6 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp/internal/ring"
-	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/internal/remedy"
 )
 
@@ -32,6 +29,12 @@ type Request struct {
 	Duration    time.Duration
 
 	Headers, ResponseHeaders map[string]string
+
+	Frame          string // a FrameInfo's ID, or "" for the top frame
+	RedirectedFrom int    // an Index, or 0
+	Protocol       string // http/1.1, h2…
+	Size           int    // of the response's body so far, decoded
+	Timing         *network.ResourceTiming
 }
 
 // Failed reports whether the request broke off or got an error status.
@@ -54,6 +57,8 @@ type request struct {
 	sent    float64
 	beacon  bool     // it is meant to outlive its page
 	next    *request // where it was redirected to
+
+	archived *archived // if a HAR file is recorded
 }
 
 // networkEvent is what the log needs of all four request events.
@@ -96,10 +101,12 @@ func (e *networkEvent) isBeacon() bool {
 const corsFailure = " (CORS)"
 
 type response struct {
-	Status     int               `json:"status"`
-	StatusText string            `json:"statusText"`
-	Headers    map[string]string `json:"headers"`
-	MIME       string            `json:"mimeType"`
+	Status     int                     `json:"status"`
+	StatusText string                  `json:"statusText"`
+	Headers    map[string]string       `json:"headers"`
+	MIME       string                  `json:"mimeType"`
+	Protocol   string                  `json:"protocol"`
+	Timing     *network.ResourceTiming `json:"timing"`
 }
 
 func headerBytes(headers map[string]string) (n int) {
@@ -122,6 +129,11 @@ func init() {
 	listen(sessionEvents, network.ResponseReceived.Method, func(s *session, e *networkEvent) { s.page.network.onResponse(s, e) })
 	listen(sessionEvents, network.LoadingFinished.Method, func(s *session, e *networkEvent) { s.page.network.onEnded(s, e) })
 	listen(sessionEvents, network.LoadingFailed.Method, func(s *session, e *networkEvent) { s.page.network.onEnded(s, e) })
+	listen(sessionEvents, network.DataReceived.Method, func(s *session, e *network.EventDataReceived) {
+		if r := s.page.network.inflight[e.RequestID]; r != nil {
+			r.Size += int(e.DataLength)
+		}
+	})
 	awaitAlso(func(a *action) ([]string, bool) { return awaited(a.requests((*request).blocksScripts)) })
 }
 
@@ -146,6 +158,13 @@ func (l *networkLog) onRequest(s *session, e *networkEvent) {
 	if earlier != nil {
 		earlier.next = r
 	}
+	if earlier != nil && e.Redirect != nil {
+		r.RedirectedFrom = earlier.Index
+	}
+	if e.Frame != p.frames.main.id {
+		r.Frame = string(e.Frame)
+	}
+	p.archiveRequest(r)
 	l.requests.Add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
 	if len(l.inflight) < ring.MaxEntries {
 		l.inflight[e.ID] = r
@@ -157,6 +176,7 @@ func (l *networkLog) onRequest(s *session, e *networkEvent) {
 
 func (l *networkLog) respond(r *request, with *response) {
 	r.Status, r.StatusText, r.MIME, r.ResponseHeaders = with.Status, with.StatusText, with.MIME, with.Headers
+	r.Protocol, r.Timing = with.Protocol, with.Timing
 	l.requests.Grow(r.Index, headerBytes(with.Headers))
 }
 
@@ -187,6 +207,9 @@ func (l *networkLog) onEnded(s *session, e *networkEvent) {
 	delete(l.inflight, e.ID)
 	r.finish(e)
 	r.session = s
+	if r.archived != nil && r.Status != 0 {
+		p.archiveBody(r, true, &r.archived.received)
+	}
 	if r.blocksScripts() {
 		p.activity = p.b.clock
 	}
@@ -293,30 +316,6 @@ func (p *Page) request(index int) (request, error) {
 func (p *Page) Request(index int) (Request, error) {
 	r, err := p.request(index)
 	return r.Request, err
-}
-
-// Body returns what a request sent, or what it received.
-func (p *Page) Body(ctx context.Context, index int, received bool) (body []byte, err error) {
-	r, err := p.request(index)
-	if err != nil || !received && !r.HasBody {
-		return nil, err
-	}
-	err = p.operate(ctx, func(ctx context.Context) error {
-		ctx, cancel := p.withShortTimeout(ctx)
-		defer cancel()
-		if received {
-			reply, err := rpc.Call(ctx, r.session.Session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: r.id})
-			body = reply.Body
-			return err
-		}
-		reply, err := rpc.Call(ctx, r.session.Session, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: r.id})
-		body = reply.PostData
-		return err
-	})
-	if rpc.Refused(err) {
-		err = fmt.Errorf("the browser has no body for request %d: it is a redirect or unfinished, was never read by the page, or is from an earlier page", index)
-	}
-	return body, err
 }
 
 // pendingSince names a load that may yet add to the page and was already under

@@ -38,6 +38,8 @@ type (
 	browserGuard struct {
 		proxy *egress.Proxy           // of the default context
 		owner atomic.Pointer[Context] // of the default context
+
+		certificates *egress.Certificates // nil if there are none
 	}
 	contextGuard struct {
 		// Guarded by b.mu.
@@ -72,20 +74,24 @@ const noBypass = "<-loopback>"
 // startGuard runs before the launch, and may change its options.
 func (b *Browser) startGuard(o *launch.Options) (err error) {
 	g := b.cfg.Guard
-	if !g.restricts() || o.Connects() {
+	if !b.cfg.proxied() || o.Connects() {
 		o.Args = append(b.cfg.Proxy.switches(), o.Args...)
 		return nil
 	}
 	for _, arg := range o.Args {
 		switch name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); name {
 		case "proxy-server", "proxy-bypass-list", "proxy-pac-url", "proxy-auto-detect", "no-proxy-server", "host-resolver-rules", "host-rules":
-			return remedy.DropProxyArgument.Errorf("the browser argument --%s cannot be used with origin lists", name)
+			return remedy.DropProxyArgument.Errorf("the browser argument --%s cannot be used with client certificates, origin lists", name)
 		}
+	}
+	o.Args = slices.Clip(o.Args)
+	if err := b.loadCertificates(o); err != nil {
+		return err
 	}
 	if b.guard.proxy, err = b.startProxy(b.guard.owner.Load); err != nil {
 		return err
 	}
-	o.Args = append(slices.Clip(o.Args), "--proxy-server="+b.guard.proxy.URL(), "--proxy-bypass-list="+noBypass)
+	o.Args = append(o.Args, "--proxy-server="+b.guard.proxy.URL(), "--proxy-bypass-list="+noBypass)
 	if !g.Origins.Open() {
 		o.Args = append(o.Args,
 			// WebRTC's UDP would go round the proxy. Chrome reads the first, the headless shell the second.
@@ -96,12 +102,19 @@ func (b *Browser) startGuard(o *launch.Options) (err error) {
 	return nil
 }
 
+// egressConfig is how the connections are made that the browser does not make itself.
+func (b *Browser) egressConfig() egress.Config {
+	return egress.Config{Rules: b.cfg.Guard.rules(), Upstream: b.cfg.Proxy.upstream(), Certificates: b.guard.certificates, IgnoreHTTPSErrors: b.cfg.IgnoreHTTPSErrors}
+}
+
 func (b *Browser) startProxy(owner func() *Context) (*egress.Proxy, error) {
-	return egress.Start(egress.Config{Rules: b.cfg.Guard.rules(), Upstream: b.cfg.Proxy.upstream(), Blocked: func(address, reason string) {
+	cfg := b.egressConfig()
+	cfg.Blocked = func(address, reason string) {
 		if c := owner(); c != nil && !isBrowsersOwn(address) {
 			b.update(func() { c.noteBlocked(address, reason) })
 		}
-	}})
+	}
+	return egress.Start(cfg)
 }
 
 // stopGuard runs once the browser has gone, also after a failed launch.

@@ -95,20 +95,20 @@ func (c *Context) emulateContext(ctx context.Context, id proto.BrowserContextID)
 	for _, l := range e.Logins {
 		credential{l.User, l.Password}.protect(c.state)
 	}
-	for name, value := range e.Headers {
-		// A short value may be a common word, which would then vanish from every page.
-		if token := value[strings.LastIndex(value, " ")+1:]; secretHeader.MatchString(name) && len(token) >= 12 {
-			c.state.keepSecret(token)
-		}
-	}
+	c.protectHeaders(e.Headers)
 	if e.NoDownloads {
 		rpc.Send(c.b.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: id, EventsEnabled: new(true)})
 	}
-	for _, permission := range e.Permissions {
+	return c.grant(ctx, id, e.Permissions, "")
+}
+
+// grant grants permissions to an origin, or with "" to all.
+func (c *Context) grant(ctx context.Context, id proto.BrowserContextID, permissions []string, origin string) error {
+	for _, permission := range permissions {
 		var refusal error
 		granted := false
 		for _, d := range descriptors(permission) {
-			_, err := rpc.Call(ctx, c.b.root, browser.SetPermission, browser.SetPermissionParams{Permission: &d, Setting: "granted", BrowserContextID: id})
+			_, err := rpc.Call(ctx, c.b.root, browser.SetPermission, browser.SetPermissionParams{Permission: &d, Setting: "granted", Origin: origin, BrowserContextID: id})
 			granted, refusal = granted || err == nil, cmp.Or(refusal, err)
 		}
 		if !granted {
@@ -122,12 +122,8 @@ func (c *Context) emulateContext(ctx context.Context, id proto.BrowserContextID)
 func (s *session) setUpEmulation() {
 	p, e := s.page, &s.page.b.cfg.Emulation
 	s.setIdentity()
-	if len(e.Headers) > 0 {
-		headers := network.Headers{}
-		for name, value := range e.Headers {
-			headers[name] = value
-		}
-		rpc.Send(s.Session, network.SetExtraHTTPHeaders, network.SetExtraHTTPHeadersParams{Headers: headers})
+	if len(p.c.extraHeaders(p)) > 0 {
+		s.setHeaders()
 	}
 	if s.worker {
 		return
@@ -137,9 +133,7 @@ func (s *session) setUpEmulation() {
 		if p.viewport != (Size{}) && !e.WindowViewport {
 			s.setViewport(p.viewport)
 		}
-		if at := e.Position; at != nil {
-			rpc.Send(s.Session, emulation.SetGeolocationOverride, emulation.SetGeolocationOverrideParams{Latitude: &at.Latitude, Longitude: &at.Longitude, Accuracy: &at.Accuracy})
-		}
+		s.setPosition()
 	}
 	if p.media != (Media{}) {
 		s.setMedia(p.media)
@@ -197,7 +191,7 @@ func (s *session) setRegion() {
 
 func (s *session) setScripts() {
 	e := &s.page.b.cfg.Emulation
-	sources := e.InitScripts
+	sources := slices.Concat(e.InitScripts, s.page.c.overrides.scripts, kept[overrides](s.page).scripts)
 	if e.NoServiceWorkers {
 		sources = slices.Concat([]string{injected.NoWorkers}, sources)
 		// A saved profile may bring along workers that are registered already.
@@ -205,9 +199,7 @@ func (s *session) setScripts() {
 	}
 	for _, source := range sources {
 		// A popup's first document exists already, and a same-origin page takes over its window.
-		rpc.Send(s.Session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: "(() => {" + source + "\n})()", RunImmediately: new(true),
-		})
+		s.addScript(source, true)
 	}
 	if e.BypassCSP {
 		rpc.Send(s.Session, page.SetBypassCSP, page.SetBypassCSPParams{Enabled: true})

@@ -74,6 +74,8 @@ func (p *Page) loadError(address, failure string) error {
 	switch failure {
 	case "net::ERR_CERT_AUTHORITY_INVALID", "net::ERR_CERT_COMMON_NAME_INVALID", "net::ERR_CERT_DATE_INVALID":
 		return remedy.TrustCertificate.Errorf("%w", err)
+	case "net::ERR_SSL_CLIENT_AUTH_CERT_NEEDED", "net::ERR_BAD_SSL_CLIENT_AUTH_CERT":
+		return remedy.ClientCertificate.Errorf("%w. The site asks for a client certificate, and has not had one that it accepts", err)
 	case "net::ERR_INVALID_AUTH_CREDENTIALS":
 		return fmt.Errorf("%w. %s", err, passwordAdvice)
 	case "net::ERR_SSL_PROTOCOL_ERROR":

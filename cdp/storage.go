@@ -19,6 +19,8 @@ import (
 // Storage is the state that every new context starts with.
 type Storage struct {
 	State *StorageState // nil for none
+	// File stands for State, and is read again for each context.
+	File string
 	// KeepBodies keeps the latest response bodies outside the page, where they
 	// outlive a navigation.
 	KeepBodies bool
@@ -102,7 +104,7 @@ func (c *Context) inOrigins(ctx context.Context, origins []string, work func(ori
 			return nil, cmp.Or(context.Cause(ctx), ErrLost)
 		}
 		if err != nil {
-			notes = append(notes, fmt.Sprintf("The local storage of %s was passed over: %v.", quoted(origin), err))
+			notes = append(notes, fmt.Sprintf("The storage of %s was passed over: %v.", quoted(origin), err))
 		}
 	}
 	return notes, nil
@@ -111,18 +113,34 @@ func (c *Context) inOrigins(ctx context.Context, origins []string, work func(ori
 // StorageState returns the cookies of the current tab's context, and the local
 // storage of the origins that this session has loaded.
 func (c *Context) StorageState(ctx context.Context) (StorageState, error) {
+	return c.storageState(ctx, false)
+}
+
+// StorageStateWithIndexedDB is StorageState with those origins' databases.
+func (c *Context) StorageStateWithIndexedDB(ctx context.Context) (StorageState, error) {
+	return c.storageState(ctx, true)
+}
+
+func (c *Context) storageState(ctx context.Context, indexedDB bool) (StorageState, error) {
 	state := StorageState{Origins: []OriginState{}}
 	var err error
 	if state.Cookies, err = c.Cookies(ctx); err != nil {
 		return state, err
 	}
-	state.Notes, err = c.inOrigins(ctx, c.knownOrigins(), func(origin string, p *Page) error {
+	failures, err := c.inOrigins(ctx, c.knownOrigins(), func(origin string, p *Page) error {
 		items, err := p.WebStorage(ctx, LocalStorage)
-		if len(items) > 0 {
-			state.Origins = append(state.Origins, OriginState{Origin: origin, LocalStorage: items})
+		saved := OriginState{Origin: origin, LocalStorage: append([]StorageItem{}, items...)}
+		if err == nil && indexedDB {
+			var notes []string
+			saved.IndexedDB, notes, err = p.databases(ctx, origin)
+			state.Notes = append(state.Notes, notes...)
+		}
+		if len(saved.LocalStorage)+len(saved.IndexedDB) > 0 {
+			state.Origins = append(state.Origins, saved)
 		}
 		return err
 	})
+	state.Notes = append(state.Notes, failures...)
 	return state, err
 }
 
@@ -133,7 +151,7 @@ func (c *Context) MaskState(state StorageState) (named, lost []string) {
 	state.Rewrite(func(name, text string) string {
 		masked := c.state.Redact(text)
 		switch {
-		case masked == text:
+		case masked == text, slices.Contains(lost, name):
 		case c.unmask(name, masked) == text:
 			named = append(named, name)
 		default:
@@ -141,7 +159,7 @@ func (c *Context) MaskState(state StorageState) (named, lost []string) {
 		}
 		return masked
 	})
-	return named, lost
+	return slices.Compact(named), lost
 }
 
 func (c *Context) unmask(_, text string) string {
@@ -155,7 +173,7 @@ func (c *Context) unmask(_, text string) string {
 	return text
 }
 
-// SetStorageState replaces the cookies and the local storage. What cannot be
+// SetStorageState replaces the cookies, the local storage and IndexedDB. What cannot be
 // restored is reported as events.
 func (c *Context) SetStorageState(ctx context.Context, state StorageState) error {
 	state, err := state.Normalize()
@@ -188,14 +206,21 @@ func (c *Context) addState(ctx context.Context, state StorageState, emptied []st
 	if len(refused) > 0 {
 		notes = append(notes, "The browser refused these cookies of the storage state: "+quotedList(refused)+"; "+cookieRules+".")
 	}
-	items := map[string][]StorageItem{}
+	items, databases := map[string][]StorageItem{}, map[string][]storagestate.Database{}
 	origins := slices.Clone(emptied)
 	for _, o := range state.Origins {
 		items[o.Origin], origins = append(items[o.Origin], o.LocalStorage...), append(origins, o.Origin)
+		databases[o.Origin] = append(databases[o.Origin], o.IndexedDB...)
 	}
 	slices.Sort(origins)
 	failures, err := c.inOrigins(ctx, slices.Compact(origins), func(origin string, p *Page) error {
-		return p.ChangeWebStorage(ctx, LocalStorage, StorageChange{Clear: slices.Contains(emptied, origin), Set: items[origin]})
+		empty := slices.Contains(emptied, origin)
+		err := p.ChangeWebStorage(ctx, LocalStorage, StorageChange{Clear: empty, Set: items[origin]})
+		// In a person's own browser, databases may hold their only copy of something.
+		if err == nil && (len(databases[origin]) > 0 || empty && !c.Borrowed()) {
+			err = p.replaceDatabases(ctx, origin, databases[origin])
+		}
+		return err
 	})
 	c.b.update(func() {
 		for _, note := range append(notes, failures...) {
@@ -207,10 +232,16 @@ func (c *Context) addState(ctx context.Context, state StorageState, emptied []st
 
 // loadStorage runs once for a new context, before its first use.
 func (c *Context) loadStorage(ctx context.Context) error {
-	if c.b.cfg.Storage.State == nil {
+	var state StorageState
+	var err error
+	switch from := c.b.cfg.Storage; {
+	case from.File != "":
+		state, err = storagestate.Read(from.File)
+	case from.State != nil:
+		state, err = from.State.Normalize()
+	default:
 		return nil
 	}
-	state, err := c.b.cfg.Storage.State.Normalize()
 	if err == nil {
 		err = c.addState(ctx, state, nil)
 	}

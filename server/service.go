@@ -74,9 +74,11 @@ func (s *service) routes() http.Handler {
 	callers := r.With(s.checkHost, s.authenticate)
 	// Messages are counted once they have been read, and giving a session back never is.
 	api := callers.With(s.limitRate)
-	callers.Post("/mcp", s.postMCP)
-	api.Get("/mcp", s.withTransportSession(s.streamable.ServeHTTP))
-	callers.Delete("/mcp", s.withTransportSession(s.deleteMCP))
+	for _, path := range []string{"/mcp", "/"} {
+		callers.Post(path, s.postMCP)
+		api.Get(path, s.withTransportSession(s.streamable.ServeHTTP))
+		callers.Delete(path, s.withTransportSession(s.deleteMCP))
+	}
 	api.Get("/sse", s.getSSE)
 	callers.Post("/sse", s.postSSE)
 	api.Post("/v1/execute", s.execute)

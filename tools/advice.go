@@ -48,6 +48,7 @@ var remedies = [remedy.Count]string{
 	remedy.RaiseDownloads:         "%s Start a new one, or raise --session-max-downloads.",
 	remedy.RaiseNavigationTimeout: "%s. Try again, or raise --timeout-navigation",
 	remedy.TrustCertificate:       "%s. If you trust the site, start axwright with --ignore-https-errors",
+	remedy.ClientCertificate:      "%s. Give it as browser.contextOptions.clientCertificates in the --config file",
 	remedy.ProxyLogin:             "%s. Check the user and password in --proxy-server",
 	remedy.DropPermission:         "%s. Leave it out of --grant-permissions",
 	remedy.DropProxyArgument:      "%s or --port, where axwright makes the browser's connections. Remove it; for a proxy, use --proxy-server",

@@ -97,7 +97,7 @@ var stopTraceTool = define(spec{
 	}
 	timeline := report.Timeline{Title: "Trace", Started: t.began, Duration: report.Since(t.began), Notes: t.notes, Steps: t.steps}
 	var page, log bytes.Buffer
-	if err := errors.Join(timeline.WriteHTML(&page), har.Write(&log, t.redacted(c.redact))); err != nil {
+	if err := errors.Join(timeline.WriteHTML(&page), har.Log{Exchanges: t.exchanges}.Redacted(c.redact).Write(&log)); err != nil {
 		return err
 	}
 	harName := ""
@@ -221,11 +221,9 @@ func (t *trace) noteRequest(ctx context.Context, p *cdp.Page, r cdp.Request) {
 	if sent == "" {
 		sent = body(false)
 	}
-	state.done, t.exchanges[state.at] = r.Done, har.Exchange{
-		Began: r.Began, Duration: r.Duration, Method: r.Method, URL: withoutLogin(r.URL), Type: r.Type,
-		Status: r.Status, StatusText: r.StatusText, MIME: r.MIME, Failure: r.Failure,
-		Headers: r.Headers, ResponseHeaders: r.ResponseHeaders, Sent: sent, Received: body(true),
-	}
+	x := r.Archived()
+	x.Sent, x.Received = sent, body(true)
+	state.done, t.exchanges[state.at] = r.Done, x
 }
 
 // traceTab keeps a popup for the next reading, by when it may have closed.
@@ -233,22 +231,4 @@ func traceTab(c *call, e cdp.Event) {
 	if t := runningTrace(c); t != nil && e.Kind == cdp.TabOpened {
 		t.pages = append(t.pages, e.Page)
 	}
-}
-
-// redacted runs last, when the session knows of the most passwords.
-func (t *trace) redacted(redact func(string) string) []har.Exchange {
-	headers := func(given map[string]string) map[string]string {
-		clean := map[string]string{}
-		for name, value := range given {
-			clean[redact(name)] = redact(value)
-		}
-		return clean
-	}
-	exchanges := slices.Clone(t.exchanges)
-	for i := range exchanges {
-		x := &exchanges[i]
-		x.URL, x.StatusText, x.Sent, x.Received = redact(x.URL), redact(x.StatusText), redact(x.Sent), redact(x.Received)
-		x.Headers, x.ResponseHeaders = headers(x.Headers), headers(x.ResponseHeaders)
-	}
-	return exchanges
 }

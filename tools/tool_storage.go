@@ -106,9 +106,9 @@ func (area webStorage) tools() []*tool {
 
 var saveStateTool = define(spec{
 	name: "browser_storage_state", title: "Save the storage state", effect: reads, replaces: true, capability: capStorage,
-	description: "Save cookies and local storage to a file, to log in with later.",
+	description: "Save cookies, local storage and IndexedDB to a file, to log in with later.",
 }, onTabs(func(ctx context.Context, c *call, tabs *cdp.Context, a *toFile) error {
-	state, err := tabs.StorageState(ctx)
+	state, err := tabs.StorageStateWithIndexedDB(ctx)
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,11 @@ var saveStateTool = define(spec{
 	if len(lost) > 0 {
 		c.resultf("A password or secret is masked in %s, which therefore cannot be restored.", quote(strings.Join(lost, ", "), 300))
 	}
-	c.ran(step.Context.Do("storageState", step.With("path", cmp.Or(a.Filename, "storage-state.json"))))
+	options := step.With("path", cmp.Or(a.Filename, "storage-state.json"))
+	if slices.ContainsFunc(state.Origins, func(o cdp.OriginState) bool { return len(o.IndexedDB) > 0 }) {
+		options = options.And("indexedDB", true)
+	}
+	c.ran(step.Context.Do("storageState", options))
 	return nil
 }))
 
@@ -136,7 +140,7 @@ type loadStateArgs struct {
 
 var loadStateTool = define(spec{
 	name: "browser_set_storage_state", title: "Load a storage state", effect: changes, capability: capStorage,
-	description: "Replace all cookies and local storage with those of a file.",
+	description: "Replace all cookies, local storage and IndexedDB with those of a file.",
 }, func(ctx context.Context, c *call, a *loadStateArgs) error {
 	path, err := c.files(ctx).Readable(a.Filename)
 	if err != nil {

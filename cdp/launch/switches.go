@@ -45,6 +45,9 @@ var commonSwitches = []string{
 	"--disable-back-forward-cache",
 	"--disable-smooth-scrolling",
 
+	// navigator.webdriver is false, since some sign-ins refuse a browser in which it is true.
+	"--disable-blink-features=AutomationControlled",
+
 	// Chrome's default, but not the headless shell's.
 	"--site-per-process",
 	// WebGL on a machine without a GPU.
@@ -126,7 +129,7 @@ func switches(o Options, shell bool, profileDir, goos string) []string {
 func addSwitch(args []string, arg string) []string {
 	name, value, _ := strings.Cut(arg, "=")
 	switch name {
-	case "--disable-features", "--enable-features", "--blink-settings":
+	case "--disable-features", "--enable-features", "--blink-settings", "--disable-blink-features":
 		i := slices.IndexFunc(args, func(a string) bool { return strings.HasPrefix(a, name+"=") })
 		if i >= 0 {
 			args[i] += "," + value

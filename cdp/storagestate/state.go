@@ -1,4 +1,4 @@
-// Package storagestate reads and checks cookies and local storage in Playwright's file format.
+// Package storagestate reads and checks cookies, local storage and IndexedDB in Playwright's file format.
 package storagestate
 
 import (
@@ -22,10 +22,11 @@ type State struct {
 	Notes []string `json:"-"`
 }
 
-// OriginState is one origin's local storage.
+// OriginState is one origin's local storage and IndexedDB.
 type OriginState struct {
-	Origin       string `json:"origin"`
-	LocalStorage []Item `json:"localStorage"`
+	Origin       string     `json:"origin"`
+	LocalStorage []Item     `json:"localStorage"`
+	IndexedDB    []Database `json:"indexedDB,omitempty"`
 }
 
 // Item is an entry of local or session storage.
@@ -63,6 +64,9 @@ func (s State) Rewrite(change func(entry, text string) string) {
 		for i, item := range o.LocalStorage {
 			o.LocalStorage[i] = Item{change(item.Name, item.Name), change(item.Name, item.Value)}
 		}
+		for _, d := range o.IndexedDB {
+			d.rewrite(change)
+		}
 	}
 }
 
@@ -79,7 +83,7 @@ func (s State) Normalize() (State, error) {
 		}
 	}
 	for i, o := range s.Origins {
-		s.Origins[i].LocalStorage = slices.Clone(o.LocalStorage)
+		s.Origins[i].LocalStorage, s.Origins[i].IndexedDB = slices.Clone(o.LocalStorage), cloneDatabases(o.IndexedDB)
 		if s.Origins[i].Origin = OriginOf(o.Origin); s.Origins[i].Origin == "" {
 			return s, fmt.Errorf("origin %d must look like https://example.com, not %s", i+1, quoted(o.Origin))
 		}
@@ -104,11 +108,8 @@ func Read(path string) (State, error) {
 func Parse(text string) (State, error) {
 	const form = `A storage state is {"cookies": […], "origins": […]}`
 	var file struct {
-		Cookies []Cookie `json:"cookies"`
-		Origins []struct {
-			OriginState
-			IndexedDB []json.RawMessage `json:"indexedDB"`
-		} `json:"origins"`
+		Cookies     []Cookie          `json:"cookies"`
+		Origins     []OriginState     `json:"origins"`
 		Credentials []json.RawMessage `json:"credentials"`
 	}
 	err := json.Unmarshal([]byte(text), &file)
@@ -117,20 +118,14 @@ func Parse(text string) (State, error) {
 		return State{}, remedy.StorageStateForm.Errorf("line %d is not valid JSON. %s", line(e.Offset), form)
 	}
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && e.Field != "" {
-		return State{}, fmt.Errorf("line %d: %s cannot be a JSON %s", line(e.Offset), strings.ReplaceAll(e.Field, "OriginState.", ""), e.Value)
+		return State{}, fmt.Errorf("line %d: %s cannot be a JSON %s", line(e.Offset), e.Field, e.Value)
 	}
 	if err != nil || file.Cookies == nil && file.Origins == nil && strings.Join(strings.Fields(text), "") != "{}" {
 		return State{}, remedy.StorageStateForm.Errorf("it has no cookies and no origins. %s", form)
 	}
-	state := State{Cookies: file.Cookies}
-	for _, o := range file.Origins {
-		state.Origins = append(state.Origins, o.OriginState)
-		if len(o.IndexedDB) > 0 {
-			state.Notes = append(state.Notes, fmt.Sprintf("The storage state's IndexedDB of %s was not restored: only cookies and local storage are.", quoted(o.Origin)))
-		}
-	}
+	state := State{Cookies: file.Cookies, Origins: file.Origins}
 	if len(file.Credentials) > 0 {
-		state.Notes = append(state.Notes, "The storage state's credentials were not restored: only cookies and local storage are.")
+		state.Notes = append(state.Notes, "The storage state's credentials were not restored: only cookies, local storage and IndexedDB are.")
 	}
 	return state.Normalize()
 }

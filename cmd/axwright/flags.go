@@ -44,11 +44,11 @@ type flags struct {
 	TimeoutSettle     int  `group:"Waiting" default:"${settle}" placeholder:"MS" help:"The longest timer or animation that an action waits for; 0 turns waiting off. Default: ${default}."`
 	TimeoutExpect     *int `group:"Waiting" placeholder:"MS" help:"How long a verification retries. Default: --timeout-action."`
 
-	SnapshotMode     string   `group:"Replies" default:"${snapshotMode}" enum:"diff,full,file,none" placeholder:"MODE" help:"What follows an action: diff, full, file or none. Default: ${default}."`
+	SnapshotMode     string   `group:"Replies" default:"${snapshotMode}" enum:"diff,full,file,none,incremental" placeholder:"MODE" help:"What follows an action: diff, full, file or none. Default: ${default}."`
 	SnapshotMaxBytes int      `group:"Replies" default:"${snapshotBudget}" placeholder:"N" help:"Fold snapshots that are longer; 0 for no limit. Default: ${default}."`
 	SnapshotBoxes    bool     `group:"Replies" help:"Give each element's box in snapshots. Actions then show the page, not a diff."`
 	Codegen          string   `group:"Replies" default:"${codegen}" enum:"typescript,python,java,csharp,none" placeholder:"LANG" help:"The language of the Playwright code: typescript, python, java, csharp or none. Default: ${default}."`
-	ImageResponses   string   `group:"Replies" default:"allow" enum:"allow,omit,only" placeholder:"MODE" help:"allow, omit to only save screenshots, or only to send an image with no text. Default: ${default}."`
+	ImageResponses   string   `group:"Replies" default:"allow" enum:"allow,omit,only,auto" placeholder:"MODE" help:"allow, omit to only save screenshots, or only to send an image with no text. Default: ${default}."`
 	ConsoleLevel     string   `group:"Replies" default:"error" enum:"error,warning,info,debug" placeholder:"LEVEL" help:"The least severe console message that replies report unasked: error, warning, info or debug. Default: ${default}."`
 	RedactURLParams  []string `group:"Replies" name:"redact-url-params" placeholder:"NAME" help:"Query and fragment parameters whose values are hidden."`
 	TestIDAttribute  string   `group:"Replies" name:"test-id-attribute" default:"${testID}" placeholder:"NAME" help:"The attribute that getByTestId reads. Default: ${default}."`
@@ -63,7 +63,7 @@ type flags struct {
 
 	foreignFlags
 
-	Config   string           `placeholder:"FILE" help:"A JSON config file in Playwright MCP's format. Flags and variables win over it."`
+	Config   string           `placeholder:"FILE" help:"A config file in Playwright MCP's format, JSON or INI. Flags and variables win over it."`
 	LogLevel string           `default:"warn" enum:"debug,info,warn,error" placeholder:"LEVEL" help:"debug, info, warn or error. Logs go to standard error. Default: ${default}."`
 	Version  kong.VersionFlag `short:"V" env:"-" help:"Print the version."`
 
@@ -127,12 +127,13 @@ func (f *flags) check() error {
 		return errors.New("--snapshot-max-bytes must be 0 or more")
 	case f.OutputMaxSize < 0:
 		return errors.New("--output-max-size must be 0 or more")
-	case len(f.CDPHeader) > 0 && f.CDPEndpoint == "":
-		return errors.New("--cdp-header needs --cdp-endpoint")
+	case len(f.sources.File.Certificates) > 0 && f.CDPEndpoint != "":
+		return errors.New("clientCertificates cannot be given to a running browser. Install them in that browser, or leave --cdp-endpoint out")
 	case f.ProxyServer != "" && f.CDPEndpoint != "":
 		return errors.New("--proxy-server cannot change a running browser. Start that browser with the proxy instead")
 	}
 	f.Caps, f.GrantPermissions, f.RedactURLParams = names(f.Caps), names(f.GrantPermissions), names(f.RedactURLParams)
+	f.renameForeign()
 	return f.refuseForeign()
 }
 
@@ -159,7 +160,18 @@ func (f *flags) configure(s *setup) error {
 	s.cli.SecretValues = f.sources.File.Secrets
 	s.tools, s.server.IgnoreRoots = f.toolsConfig(), f.IgnoreRoots
 	s.pool.Browser, err = f.browserConfig()
+	s.pool.Browser.Recording = f.recording(&s.log)
 	return err
+}
+
+// recording returns what every session records, or nil.
+func (f *flags) recording(log *zerolog.Logger) *cdp.Recording {
+	r := &f.sources.File.Recording
+	if r.HAR == "" && r.VideoDir == "" {
+		return nil
+	}
+	r.Failed = func(err error) { log.Error().Err(err).Msg("a recording was not saved") }
+	return r
 }
 
 func (f *flags) warnings() []string {
@@ -169,6 +181,9 @@ func (f *flags) warnings() []string {
 		if !strings.HasPrefix(name, "core") && !slices.Contains(tools.Capabilities(), name) {
 			all = append(all, fmt.Sprintf("--caps %s: axwright has no such capability, only %s", name, strings.Join(tools.Capabilities(), ", ")))
 		}
+	}
+	if len(f.CDPHeader) > 0 && f.CDPEndpoint == "" {
+		all = append(all, "--cdp-header has no effect without --cdp-endpoint")
 	}
 	file := &f.sources.File
 	if f.CDPEndpoint != "" && len(file.Args)+len(file.WithoutArgs)+len(file.Env) > 0 {
@@ -196,7 +211,7 @@ func (f *flags) browserConfig() (cfg cdp.Config, err error) {
 		NavigationTimeout: orAnHour(f.TimeoutNavigation),
 		SettleLimit:       time.Duration(f.TimeoutSettle) * time.Millisecond,
 		ConnectTimeout:    file.LaunchTimeout,
-		IgnoreHTTPSErrors: f.IgnoreHTTPSErrors, Emulation: file.Emulation,
+		IgnoreHTTPSErrors: f.IgnoreHTTPSErrors, Emulation: file.Emulation, ClientCertificates: file.Certificates,
 		TestIDAttribute: f.TestIDAttribute, Locators: f.Codegen != "none" || slices.Contains(f.Caps, "testing"),
 	}
 	cfg.Emulation.ConsoleEvents, cfg.Emulation.Redact = consoleLevels[f.ConsoleLevel], cdp.NewURLParams(f.RedactURLParams)
@@ -215,8 +230,8 @@ func (f *flags) browserConfig() (cfg cdp.Config, err error) {
 func parseHeaders(lines []string) (http.Header, error) {
 	headers := http.Header{}
 	for _, header := range lines {
-		name, value, found := strings.Cut(strings.TrimSpace(header), ":")
-		if name = strings.TrimSpace(name); !found || name == "" || strings.ContainsAny(name, " \t") || strings.ContainsAny(name+value, "\r\n") {
+		name, value, _ := strings.Cut(strings.TrimSpace(header), ":")
+		if name = strings.TrimSpace(name); name == "" || strings.ContainsAny(name, " \t") || strings.ContainsAny(name+value, "\r\n") {
 			return nil, errors.New(`--cdp-header must be one line of the form "Name: value"`)
 		}
 		headers.Add(name, strings.TrimSpace(value))

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/axwright/axwright/cdp"
@@ -9,25 +12,28 @@ import (
 )
 
 type storageFlags struct {
-	StorageState string `group:"Browser" placeholder:"FILE" help:"Cookies and local storage that every session starts with, as browser_storage_state and Playwright save them."`
+	StorageState string `group:"Browser" placeholder:"FILE" help:"Cookies, local storage and IndexedDB that every session starts with, as browser_storage_state and Playwright save them."`
 }
 
 func (f *storageFlags) configure(s *setup) error {
 	// browser_verify_request may ask for a body after the page has moved on.
 	s.pool.Browser.Storage.KeepBodies = slices.Contains(s.tools.Capabilities, "testing")
-	var state cdp.StorageState
 	var err error
 	switch inline := s.cli.sources.File.StorageState; {
 	case f.StorageState != "":
-		state, err = storagestate.Read(f.StorageState)
+		s.pool.Browser.Storage.File = f.StorageState
+		if _, missing := os.Stat(f.StorageState); errors.Is(missing, fs.ErrNotExist) {
+			s.log.Warn().Str("file", f.StorageState).Msg("the --storage-state file is not there yet, and no browser can start until it is")
+			return nil
+		}
+		_, err = storagestate.Read(f.StorageState)
 	case inline != nil:
+		var state cdp.StorageState
 		state, err = storagestate.Parse(string(inline))
-	default:
-		return nil
+		s.pool.Browser.Storage.State = &state
 	}
 	if err != nil {
 		return fmt.Errorf("--storage-state: %w", err)
 	}
-	s.pool.Browser.Storage.State = &state
 	return nil
 }

@@ -79,6 +79,12 @@ func TestPrecedence(t *testing.T) {
 			func(s *setup) any { return s.cli.GrantPermissions }, []string{"camera", "midi", "geolocation"}},
 		"list variable": {given{"", "PLAYWRIGHT_MCP_BLOCKED_ORIGINS=localhost:1;localhost:2;", ""},
 			func(s *setup) any { return s.cli.BlockedOrigins }, []string{"localhost:1", "localhost:2"}},
+		"older names": {given{"--vision --caps tracing --snapshot-mode incremental --remote-header A:b C:d", "", `{"imageResponses": "auto"}`},
+			func(s *setup) any { return []any{s.tools.Capabilities, s.tools.SnapshotMode, s.tools.OmitImages} }, []any{[]string{"devtools", "vision"}, "diff", false}},
+		"empty header":    {given{"--cdp-header X-Empty", "", ""}, func(s *setup) any { return s.pool.Browser.Launch.Headers["X-Empty"] }, []string{""}},
+		"port's language": {given{"", "PW_LANG_NAME=python", ""}, func(s *setup) any { return s.tools.Codegen }, "python"},
+		"file over that":  {given{"", "PW_LANG_NAME=python", "codegen = java"}, func(s *setup) any { return s.tools.Codegen }, "java"},
+		"INI list":        {given{"", "", "network.blockedOrigins = localhost:1, localhost:2"}, func(s *setup) any { return s.cli.BlockedOrigins }, []string{"localhost:1", "localhost:2"}},
 		"irregular name": {given{"--cdp-endpoint localhost:1", "PLAYWRIGHT_MCP_CDP_HEADERS=A:b,c", ""},
 			func(s *setup) any { return s.pool.Browser.Launch.Headers.Get("A") }, "b,c"},
 	} {
@@ -115,7 +121,11 @@ func TestBadConfiguration(t *testing.T) {
 		at + "geolocation.latitude: must be a number from -90 to 90": options(`"geolocation": {"latitude": 91, "longitude": 0}`),
 		at + "extraHTTPHeaders.A: not a valid header":                options(`"extraHTTPHeaders": {"A": "b\r\nC: d"}`),
 		at + "httpCredentials[0].pass: no such key":                  options(`"httpCredentials": [{"username": "a", "pass": "b"}]`),
-		at + "recordHar|browser_stop_tracing":                        options(`"recordHar": {"path": "a.har"}`),
+		at + "recordHar: needs path":                                 options(`"recordHar": {"mode": "full"}`),
+		at + "clientCertificates[0]: needs either":                   options(`"clientCertificates": [{"origin": "https://localhost"}]`),
+		"config.json:3: timeouts.acton: no such key":                 {file: "; INI\n[timeouts]\nacton = 1"},
+		"config.json:2: neither JSON nor INI":                        {file: "headless\ncodegen: none"},
+		"config.json:2: timeouts.action: an earlier line":            {file: "timeouts = 1\ntimeouts.action = 1"},
 		"no permission \"mind\"|" + at + "permissions":               options(`"permissions": ["mind"]`),
 		"PLAYWRIGHT_MCP_HEADLESS: must be true or false":             {env: "PLAYWRIGHT_MCP_HEADLESS=maybe"},
 		"AXWRIGHT_IDLE_TIMEOUT: must be milliseconds":                {env: "AXWRIGHT_IDLE_TIMEOUT=soon"},
@@ -159,6 +169,47 @@ const sample = `{
   "timeouts": {"action": 8000},
   "codegen": "python"
 }`
+
+const sampleINI = `; The same as sample.
+capabilities[] = config
+codegen = python ; a comment
+secrets.PIN = "hush9"
+timeouts.action = 8000
+
+[browser]
+cdpEndpoint = wss://ada:hush1@localhost:1/hush2?token=hush3
+cdpHeaders.Authorization = hush4
+launchOptions.args[] = --key=hush5
+launchOptions.env.KEY = true
+
+# Another comment.
+[browser.contextOptions]
+colorScheme=dark
+extraHTTPHeaders.X = hush#8
+httpCredentials.username = a
+httpCredentials.password = 007
+`
+
+func TestINIReadsAsJSONDoes(t *testing.T) {
+	want := shownConfig(t, strings.NewReplacer("[{", "{", "}]", "}").Replace(sample))
+	for _, text := range []string{sampleINI, "\uFEFF" + strings.ReplaceAll(sampleINI, "\n", " \r\n\t")} {
+		if got := shownConfig(t, text); got != want {
+			t.Errorf("%q reads as\n%s\nwant\n%s", text, got, want)
+		}
+	}
+	if e := (given{file: sampleINI}).must(t).pool.Browser.Emulation; e.Headers["X"] != "hush#8" || e.Logins[0].Password != "007" {
+		t.Errorf("got %v and %v", e.Headers, e.Logins)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"", "[", "]", "[]", ".", "=", `"`, "`", `"""`, "\n", ";", "null"}
+	for range 150 {
+		at := random.IntN(len(sampleINI))
+		text := sampleINI[:at] + pieces[random.IntN(len(pieces))] + sampleINI[at+1:]
+		if _, err := (given{file: text}).settle(t); err != nil && !strings.Contains(err.Error(), "config.json:") {
+			t.Fatalf("%v\n%s", err, text)
+		}
+	}
+}
 
 func shownConfig(t *testing.T, file string) string {
 	t.Helper()

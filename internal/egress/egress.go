@@ -19,6 +19,9 @@ import (
 type Config struct {
 	Rules    Rules
 	Upstream Upstream
+	// Certificates may be nil. IgnoreHTTPSErrors is for the TLS connections that are made here.
+	Certificates      *Certificates
+	IgnoreHTTPSErrors bool
 	// Blocked hears of each connection that the rules stop, before the browser does.
 	Blocked func(address, reason string)
 }
@@ -117,7 +120,8 @@ func (p *Proxy) serve(ctx context.Context, browser net.Conn) {
 	// SOCKS does not name the scheme. Where it matters, the first byte tells,
 	// and no connection is made before that.
 	var first []byte
-	early := p.cfg.Rules.Origins.Refusal(to) == p.cfg.Rules.Origins.Refusal(secure) && p.cfg.Upstream.via(to) == nil && p.cfg.Upstream.via(secure) == nil
+	early := p.cfg.Rules.Origins.Refusal(to) == p.cfg.Rules.Origins.Refusal(secure) && p.cfg.Upstream.via(to) == nil && p.cfg.Upstream.via(secure) == nil &&
+		p.cfg.Certificates.of(secure) == nil
 	if !early {
 		first = make([]byte, 1)
 		if answer(browser, true) != nil {
@@ -134,6 +138,10 @@ func (p *Proxy) serve(ctx context.Context, browser net.Conn) {
 		defer closeWith(ctx, server)()
 	}
 	if early && answer(browser, err == nil) != nil || err != nil {
+		return
+	}
+	if p.cfg.Certificates.of(to) != nil {
+		p.present(ctx, to, browser, server, first)
 		return
 	}
 	relay()

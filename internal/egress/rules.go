@@ -90,6 +90,9 @@ func NetError(err error) string {
 	if named, ok := errors.AsType[netError](err); ok {
 		return string(named)
 	}
+	if name := tlsError(err); name != "" {
+		return name
+	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return "net::ERR_NAME_NOT_RESOLVED"
 	}

@@ -48,6 +48,7 @@ const (
 	RaiseDownloads
 	RaiseNavigationTimeout
 	TrustCertificate
+	ClientCertificate
 	ProxyLogin
 	DropPermission
 	DropProxyArgument

@@ -256,6 +256,20 @@ func (c *Client) ChangeStorage(area string, empty bool, remove []string, set []s
 	return call[struct{}](c, "changeStorage", area, empty, remove, set)
 }
 
+// IndexedDB is an origin's databases, and the kinds of value that the JSON lacks.
+type IndexedDB struct {
+	JSON string   `json:"json"`
+	Lost []string `json:"lost"`
+}
+
+// ReadIndexedDB returns the origin's databases, or no JSON if that would be longer than most.
+func (c *Client) ReadIndexedDB(most int) Call[IndexedDB] {
+	return call[IndexedDB](c, "readIndexedDB", most)
+}
+
+// WriteIndexedDB makes databases that are not there yet.
+func (c *Client) WriteIndexedDB(json string) Action { return call[struct{}](c, "writeIndexedDB", json) }
+
 // Fetch makes a request from the page.
 func (c *Client) Fetch(url, method string, limit time.Duration, maxBytes int) Call[FetchResult] {
 	return call[FetchResult](c, "fetch", url, method, limit.Milliseconds(), maxBytes)

@@ -8,7 +8,7 @@ import (
 )
 
 // variadic are the flags after which Playwright MCP takes several values.
-var variadic = []string{"--allowed-hosts", "--cdp-header", "--grant-permissions", "--init-page", "--init-script"}
+var variadic = []string{"--allowed-hosts", "--cdp-header", "--grant-permissions", "--init-page", "--init-script", "--remote-header"}
 
 // Spread rewrites "--init-script a b" as "--init-script a --init-script b". It
 // stops at a command, after which a bare word may be the command's argument.

@@ -9,7 +9,11 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-const playwrightPrefix = "PLAYWRIGHT_MCP_"
+const (
+	playwrightPrefix = "PLAYWRIGHT_MCP_"
+	// languageVariable is set by Playwright's ports to other languages.
+	languageVariable = "PW_LANG_NAME"
+)
 
 // PlaywrightVariable returns Playwright MCP's variable for a flag.
 func PlaywrightVariable(flag string) string {
@@ -45,6 +49,11 @@ func (s *Sources) readEnvironment(selected []*kong.Flag) error {
 			name, value = sandboxFlag(on), "true"
 		}
 		if err := s.offer(name, setting{split(flag, value), FromEnvironment, names[i]}); err != nil {
+			return err
+		}
+	}
+	if language := strings.ToLower(values[languageVariable]); slices.Contains([]string{"python", "java", "csharp"}, language) {
+		if err := s.offer("codegen", setting{[]string{language}, fromTool, languageVariable}); err != nil {
 			return err
 		}
 	}

@@ -26,6 +26,9 @@ type File struct {
 	Env               []string
 	LaunchTimeout     time.Duration
 
+	Recording    cdp.Recording
+	Certificates []cdp.ClientCertificate
+
 	BaseURL      string
 	Secrets      map[string]string
 	StorageState []byte // JSON
@@ -55,7 +58,7 @@ func (s *Sources) readText(name, dir, text string) error {
 	if strings.TrimSpace(text) == "" {
 		return fmt.Errorf("%s:1: the config file is empty. Write {} for no settings", name)
 	}
-	top, err := parseJSON(name, text)
+	top, err := parse(name, text)
 	if err != nil {
 		return err
 	}
@@ -150,7 +153,7 @@ func (r *reader) flag(name string, n node) error {
 			return err
 		}
 		items = []string{strconv.FormatBool(value)}
-	case isList(flag) && n.isList():
+	case isList(flag) && (n.isList() || n.iniLines != nil && !strings.Contains(string(n.raw), ";")):
 		var err error
 		if items, err = n.texts(); err != nil {
 			return err
@@ -178,7 +181,14 @@ func (r *reader) set(name string, n node, items ...string) error {
 func (r *reader) resolve(flag *kong.Flag, path string) string {
 	isPath := slices.Contains([]string{"FILE", "DIR", "PATH"}, flag.PlaceHolder)
 	isCommand := flag.Name == "executable-path" && !strings.ContainsAny(path, `/\`)
-	if !isPath || isCommand || path == "" || path == "-" || filepath.IsAbs(path) {
+	if !isPath || isCommand || path == "" || path == "-" {
+		return path
+	}
+	return r.fromFolder(path)
+}
+
+func (r *reader) fromFolder(path string) string {
+	if filepath.IsAbs(path) {
 		return path
 	}
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type node struct {
 	line  int    // of its key
 	raw   json.RawMessage
 	first int // the line on which raw begins
+	// iniLines has the line of each path, if the file is INI.
+	iniLines map[string]int
 }
 
 var lastKey = regexp.MustCompile(`(?s).*"([^"\n]{1,60})"\s*:`)
@@ -77,7 +80,7 @@ func (n node) isList() bool   { return n.raw[0] == '[' }
 // isOff reports whether the value asks for nothing.
 func (n node) isOff() bool {
 	var compact bytes.Buffer
-	return json.Compact(&compact, n.raw) == nil && slices.Contains([]string{"false", "0", `""`, "[]", "{}"}, compact.String())
+	return json.Compact(&compact, n.raw) == nil && slices.Contains([]string{"false", "0", `"0"`, `""`, "[]", "{}"}, compact.String())
 }
 
 // members returns an object's values.
@@ -102,7 +105,7 @@ func (n node) children() ([]node, error) {
 	}
 	var all []node
 	for d.More() {
-		child := node{file: n.file, path: fmt.Sprintf("%s[%d]", n.path, len(all))}
+		child := node{file: n.file, iniLines: n.iniLines, path: fmt.Sprintf("%s[%d]", n.path, len(all))}
 		if n.isObject() {
 			key, err := d.Token()
 			if err != nil {
@@ -115,9 +118,10 @@ func (n node) children() ([]node, error) {
 			return nil, err
 		}
 		child.first = lineAt(int(d.InputOffset()) - len(child.raw))
-		if child.line == 0 {
-			child.line = child.first
+		if n.iniLines != nil {
+			child.line = cmp.Or(n.iniLines[child.path], n.line)
 		}
+		child.line = cmp.Or(child.line, child.first)
 		all = append(all, child)
 	}
 	return all, nil
@@ -128,7 +132,7 @@ func (n node) children() ([]node, error) {
 func (n node) exact() (string, error) {
 	var s string
 	switch c := n.raw[0]; {
-	case c == '-' || c >= '0' && c <= '9':
+	case c == '-' || c >= '0' && c <= '9', n.iniLines != nil && n.is("true", "false"):
 		return string(n.raw), nil
 	case c != '"' || json.Unmarshal(n.raw, &s) != nil:
 		return "", n.errorf("must be a string")
@@ -170,7 +174,12 @@ func (n node) choice(choices ...string) (string, error) {
 	return text, nil
 }
 
+var listSeparator = regexp.MustCompile(`\s*,\s*`)
+
 func (n node) texts() ([]string, error) {
+	if text, err := n.text(); err == nil && n.iniLines != nil {
+		return listSeparator.Split(text, -1), nil
+	}
 	if !n.isList() {
 		return nil, n.errorf("must be a list of strings, in [ ]")
 	}

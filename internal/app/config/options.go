@@ -207,7 +207,10 @@ func (r *reader) baseURL(n node) error {
 	return err
 }
 
+var sizeText = regexp.MustCompile(`^"\s*(\d+)\s*[xX×,]\s*(\d+)\s*"$`)
+
 func size(n node) (cdp.Size, error) {
+	n.raw = sizeText.ReplaceAll(n.raw, []byte(`{"width": "$1", "height": "$2"}`))
 	fields, err := n.fields(2, "width", "height")
 	if err != nil {
 		return cdp.Size{}, err

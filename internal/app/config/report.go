@@ -119,7 +119,10 @@ func (k shown) value() (any, bool) {
 		return nil, false // their flags show them
 	case n.is("true", "false", "null") || slices.Contains([]string{"timeout", "deviceScaleFactor", "ignoreDefaultArgs"}, name):
 		return n.raw, true
-	case name == "geolocation" || name == "screen":
+	case name == "screen":
+		s, _ := size(n)
+		return tree{"width": s.Width, "height": s.Height}, true
+	case name == "geolocation":
 		numbers := tree{}
 		members, _ := n.members()
 		for _, m := range members {

@@ -21,6 +21,7 @@ type Level int
 // The levels.
 const (
 	FromDefault Level = iota
+	fromTool          // a variable of another program, which only changes the default
 	FromFile
 	FromEnvironment
 	FromCommandLine
