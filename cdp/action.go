@@ -20,6 +20,8 @@ type Outcome struct {
 	Notes []string
 	// Secret is set when the target is a password field.
 	Secret bool
+	// Plain is set when the target has been seen to be no password field.
+	Plain bool
 	// SecretName is set when the text entered was the secret of that name.
 	SecretName string
 	// Method is Playwright's for what was done, where the tool leaves it open.

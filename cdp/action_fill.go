@@ -56,7 +56,7 @@ func (p *Page) onField(ctx context.Context, target string, do func(context.Conte
 		err := a.reach(ctx, find, pressable, func(*element, point) error {
 			a.claim(ctx, named)
 			p.snapshot.acted = append(p.snapshot.acted, f.el.key())
-			a.Secret = f.Secret
+			a.Secret, a.Plain = f.Secret, !f.Secret
 			return a.armed(ctx, f.el.doc)
 		})
 		if err != nil {

@@ -3,7 +3,8 @@ package cdp
 import (
 	"context"
 	"slices"
-	"unicode/utf8"
+	"strings"
+	"unicode"
 
 	"github.com/axwright/axwright/cdp/keys"
 )
@@ -60,14 +61,22 @@ func CheckKey(name string) error {
 	return err
 }
 
+// KeyTypes reports whether name could be part of a password: a key that types a
+// character, or text that names no key.
+func KeyTypes(name string) bool {
+	chord, err := keys.Parse(name, false)
+	return err != nil || strings.ContainsFunc(chord.Key.Text, unicode.IsGraphic)
+}
+
 // Press presses a key or chord where the focus is.
 func (p *Page) Press(ctx context.Context, name string) (Outcome, error) {
 	return p.untargeted(ctx, func(ctx context.Context, a *action, _ *document) (err error) {
 		// A password typed key by key must not show in the generated code.
-		if utf8.RuneCountInString(name) == 1 {
+		if KeyTypes(name) {
 			if a.Secret, err = p.passwordHasFocus(ctx); err != nil {
 				return err
 			}
+			a.Plain = !a.Secret
 		}
 		return a.deliver(true, func() error { return a.press(ctx, name) })
 	})

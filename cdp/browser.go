@@ -73,21 +73,21 @@ func (c Config) withDefaults() Config {
 
 // Browser is a connection to one browser.
 type Browser struct {
-	cfg     Config
-	process *launch.Browser
-	root    *rpc.Session
-	scripts injected.Scripts
-	mac     bool
-	guard   browserGuard
-	context *Context // the default one; nil in a browser that is shared
+	cfg       Config
+	process   *launch.Browser
+	root      *rpc.Session
+	scripts   injected.Scripts
+	mac       bool
+	guard     browserGuard
+	clipboard clipboard
+	context   *Context // the default one; nil in a browser that is shared
 
 	mu       sync.Mutex
 	changed  chan struct{} // closed and replaced whenever guarded state changes
 	sessions map[target.SessionID]*session
 	contexts map[proto.BrowserContextID]*Context
-	clock    int64                  // orders events against actions
-	copier   proto.BrowserContextID // the context that wrote to the clipboard last
-	answered time.Time              // when a new tab's renderer last did
+	clock    int64     // orders events against actions
+	answered time.Time // when a new tab's renderer last did
 }
 
 // Start launches or connects to a browser. ctx bounds only the start; the

@@ -107,7 +107,7 @@ func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
 		c.endDownload(e.GUID, "")
 		c.emit(Event{Kind: Notice, Text: fmt.Sprintf("A session may download %d MB in all.", limit>>20), Remedy: remedy.RaiseDownloads})
 	case e.State == "completed" && c.b.process.Owned && missing(path):
-		c.emit(Event{Kind: DownloadFailed, Text: d.name})
+		c.endDownload(e.GUID, "")
 		c.emit(Event{Kind: Notice, Text: "The browser saved the file where axwright cannot see it: its temporary folder may be private, as a snap's is. Point TMPDIR at a folder that both can use, or run `axwright install`."})
 	case e.State == "completed":
 		c.endDownload(e.GUID, path)

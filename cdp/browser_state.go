@@ -22,6 +22,15 @@ type SessionState struct {
 	secrets *secret.Set
 }
 
+// keepSeen is keepSecret for what password fields hold. A page may make up any number of those.
+func (l *SessionState) keepSeen(passwords []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, password := range passwords {
+		l.secrets = l.secrets.WithSeen(password)
+	}
+}
+
 func (l *SessionState) keepSecret(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -47,9 +56,7 @@ func (p *Page) NotePasswords(ctx context.Context) {
 	for _, d := range read(p.b, p.frames.liveDocuments) {
 		var passwords []string
 		if d.script.Passwords().Into(ctx, &passwords) == nil {
-			for _, password := range passwords {
-				p.c.state.keepSecret(password)
-			}
+			p.c.state.keepSeen(passwords)
 		}
 	}
 }

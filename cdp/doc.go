@@ -16,7 +16,7 @@
 // To listen to Chrome, write one file whose init calls listen, and as needed
 // onSetUp, onBinding and awaitAlso. kept holds its state for a tab, and
 // Context.emit tells the subscribers. media_screencast.go and
-// action_clipboard.go are examples. To add an action, give Page.perform a
+// browser_passwords.go are examples. To add an action, give Page.perform a
 // function that ends its input with sendLast, or with send and settle.
 //
 // # Owners
@@ -31,5 +31,5 @@
 // and never wait; waiters check a predicate on that state. inputState,
 // snapshotter, trees and refs belong to the one call that runs in a [Context] at
 // a time. document.mu guards node ids, as frames are read at once, and
-// SessionState.mu the secrets.
+// SessionState.mu the secrets, and clipboard.mu what browsers may share.
 package cdp

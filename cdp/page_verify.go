@@ -308,7 +308,7 @@ func (p *Page) VerifyValue(ctx context.Context, target, want string) (Assertion,
 		if err != nil {
 			return err
 		}
-		a.Secret = f.Secret
+		a.Secret, a.Plain = f.Secret, !f.Secret
 		if f.Secret {
 			p.c.state.keepSecret(f.Value)
 			p.c.state.keepSecret(want)

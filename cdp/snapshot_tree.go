@@ -166,9 +166,7 @@ func (t *tree) absorb(scan *injected.ScanResult) {
 			t.doc.Facts[i] = axtree.Translate(f, d.script.Backend)
 		}
 	}
-	for _, password := range scan.Passwords {
-		p.c.state.keepSecret(password)
-	}
+	p.c.state.keepSeen(scan.Passwords)
 	for _, m := range scan.Passed {
 		p.b.update(func() { p.c.emit(Event{Kind: MessagePassed, Page: p, Role: m.Role, Text: m.Text}) })
 	}

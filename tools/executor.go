@@ -12,6 +12,7 @@ import (
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/scenario"
 	"github.com/axwright/axwright/pool"
 	"github.com/axwright/axwright/tools/internal/args"
 )
@@ -77,6 +78,8 @@ type boundCall struct {
 	run     func(context.Context, *call) error
 	// outputs are the files that the caller has named for results.
 	outputs []string
+	// planned are the steps of a macro.
+	planned []scenario.Step
 }
 
 // find resolves a tool's name, which may be an alias or lack its prefix.

@@ -17,9 +17,10 @@ type request struct {
 	cfg      Config
 	req      Request
 	start    time.Time
-	session  *pool.Session // nil until the request has its turn
-	name     string        // of the session
-	madeUp   bool          // the caller named no session, and has been given one
+	session  *pool.Session   // nil until the request has its turn
+	name     string          // of the session
+	plain    map[string]bool // by the text that it has entered: whether that went only into ordinary fields
+	madeUp   bool            // the caller named no session, and has been given one
 }
 
 // call is a request on its way to its reply. All the steps of a batch share it.

@@ -56,7 +56,7 @@ func (rq *request) redactedArguments() json.RawMessage {
 	if args.IsNull(rq.req.Arguments) {
 		return json.RawMessage("{}")
 	}
-	text := rq.redact(loginInText.ReplaceAllString(string(rq.req.Arguments), "$1"))
+	text := rq.redact(loginInText.ReplaceAllString(string(rq.hideEntered(rq.req.Arguments)), "$1"))
 	if !json.Valid([]byte(text)) { // as given, or as a number was masked
 		quoted, _ := json.Marshal(text) // a string always encodes
 		return quoted

@@ -74,6 +74,7 @@ type spec struct {
 
 	// What the guard rails allow it.
 	browses      bool // read-only mode keeps it, although it changes the browser's state
+	enters       bool // its text is for a field, and may be a password
 	replaces     bool // it leaves the page alone, but is there to write a file, which may exist
 	mayWriteCode bool // it may write files that pytest loads: they are ours, or are checked step by step
 

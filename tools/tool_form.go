@@ -29,11 +29,13 @@ func (a *typeArgs) check(*Executor) error {
 }
 
 var typeTool = define(spec{
-	name: "browser_type", title: "Type", effect: inputs,
+	name: "browser_type", title: "Type", effect: inputs, enters: true,
 	description: "Replace the text of a field or editor.",
 }, func(ctx context.Context, c *call, a *typeArgs) error {
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
-		return p.Type(ctx, string(a.Target), a.Text, cdp.TypeOptions{Slowly: a.Slowly, Submit: a.Submit})
+		o, err := p.Type(ctx, string(a.Target), a.Text, cdp.TypeOptions{Slowly: a.Slowly, Submit: a.Submit})
+		c.noteEntered(a.Text, o)
+		return o, err
 	}, func(d done) []step.Step {
 		steps := one(d.on.Do("fill", d.typed(a.Text)))
 		if a.Slowly {
@@ -63,12 +65,13 @@ func (a *pressArgs) repeated(outcomes []cdp.Outcome, failed bool) (any, string) 
 }
 
 var pressKeyTool = define(spec{
-	name: "browser_press_key", title: "Press a key", effect: inputs,
+	name: "browser_press_key", title: "Press a key", effect: inputs, enters: true,
 	description: "Press a key or chord where the focus is.",
 }, func(ctx context.Context, c *call, a *pressArgs) error {
 	return c.act(ctx,
 		func(p *cdp.Page) (cdp.Outcome, error) {
 			outcome, err := p.Press(ctx, a.Key)
+			c.noteEntered(a.Key, outcome)
 			if outcome.Secret {
 				p.NotePasswords(ctx) // in a batch, no snapshot comes before the Enter
 			}
@@ -105,13 +108,14 @@ func (a *fillFormArgs) repeated(outcomes []cdp.Outcome, _ bool) (any, string) {
 }
 
 var fillFormTool = define(spec{
-	name: "browser_fill_form", title: "Fill a form", effect: inputs,
+	name: "browser_fill_form", title: "Fill a form", effect: inputs, enters: true,
 	description: "Set several fields in order, stopping at a failure.",
 }, func(ctx context.Context, c *call, a *fillFormArgs) error {
 	var filled []cdp.Outcome
 	for i, f := range a.Fields {
 		err := c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
 			o, err := p.Set(ctx, string(f.Target), f.Value)
+			c.noteEntered(f.Value, o)
 			filled = append(filled, o)
 			return o, err
 		}, setting(f.Value))

@@ -150,7 +150,7 @@ func (e *Executor) bindMacro(t *tool, s *scenario.Scenario, given args.Object) (
 	if err != nil {
 		return boundCall{}, err
 	}
-	bound := boundCall{tool: t}
+	bound := boundCall{tool: t, planned: plan.Steps}
 	steps := make([]boundCall, len(plan.Steps))
 	for i, planned := range plan.Steps {
 		arguments, err := args.Parse(planned.Arguments)

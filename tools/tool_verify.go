@@ -185,12 +185,13 @@ type verifyValueArgs struct {
 }
 
 var verifyValueTool = define(spec{
-	name: "browser_verify_value", title: "Verify a value", effect: reads, capability: capTesting, verifies: true,
+	name: "browser_verify_value", title: "Verify a value", effect: reads, enters: true, capability: capTesting, verifies: true,
 	description: "Check what a form field holds.",
 }, func(ctx context.Context, c *call, a *verifyValueArgs) error {
 	var found cdp.Assertion
 	return verify(ctx, c, quote(string(a.Target), 200)+" holds that value", func(ctx context.Context, p *cdp.Page) (o cdp.Outcome, err error) {
 		found, err = p.VerifyValue(ctx, string(a.Target), a.Value)
+		c.noteEntered(a.Value, found.Outcome)
 		return found.Outcome, err
 	}, func(d done) []step.Step {
 		if found.Matcher == "toHaveValues" {

@@ -24,7 +24,7 @@ func (s Sealed) Check(abs, name string) error {
 		}
 		sealed, _ := os.Stat(path)
 		if _, holds := within(abs, path); holds || os.SameFile(asked, sealed) {
-			return fmt.Errorf("%q is, or holds, axwright's secrets, configuration or audit log, which tools cannot use: give another path", name)
+			return fmt.Errorf("%q is, or holds, axwright's config file, secrets or audit log, which tools cannot use: give another path", name)
 		}
 	}
 	return nil

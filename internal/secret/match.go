@@ -44,26 +44,29 @@ func newForm(text string, wholeWord bool, alike func(rune) []rune) *form {
 	afterSpace := false
 	for _, r := range text {
 		if known[r] == nil {
-			for _, same := range alike(r) {
+			for _, same := range append(alike(r), normalised(r)...) {
 				known[r] = append(known[r], spellings(same)...)
 			}
 			slices.Sort(known[r])
 			known[r] = slices.Compact(known[r])
 		}
 		ways := known[r]
-		if afterSpace && unicode.IsSpace(r) { // pages collapse white space
+		if len(f.spellings) > 0 && (invisible(r) || afterSpace && unicode.IsSpace(r)) { // pages drop those, and collapse white space
 			ways = append(slices.Clip(ways), "")
 		}
-		f.spellings, afterSpace = append(f.spellings, ways), unicode.IsSpace(r)
+		f.spellings, afterSpace = append(f.spellings, ways), unicode.IsSpace(r) || afterSpace && invisible(r)
 	}
 	for _, first := range f.spellings[0] {
 		f.starts[first[0]] = true
 	}
-	if len(f.spellings) > 1 {
-		for _, second := range f.spellings[1] {
+	for _, ways := range f.spellings[1:] {
+		for _, second := range ways {
 			if second != "" {
 				f.seconds[second[0]] = true
 			}
+		}
+		if !slices.Contains(ways, "") {
+			break
 		}
 	}
 	f.inner = sync.OnceValue(f.indexInner)
@@ -83,6 +86,19 @@ func (f *form) indexInner() map[byte][]int {
 		inner[b] = slices.Compact(inner[b])
 	}
 	return inner
+}
+
+// invisible reports whether r takes no room, as a zero-width space or a soft hyphen.
+func invisible(r rune) bool { return unicode.In(r, unicode.Cf, unicode.Cc) && !unicode.IsSpace(r) }
+
+func blank(r rune) bool { return unicode.IsSpace(r) || invisible(r) }
+
+// normalised returns what a browser, or a snapshot, may have made of r before the text is masked.
+func normalised(r rune) []rune {
+	if blank(r) {
+		return []rune{' '}
+	}
+	return nil
 }
 
 func itself(r rune) []rune { return []rune{r} }

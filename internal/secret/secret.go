@@ -16,9 +16,11 @@ import (
 const Mask = "<secret>"
 
 const (
-	// A longer password is known by its start, and a set keeps the latest.
+	// A longer password is known by its start.
 	maxPasswordBytes = 1000
-	maxPasswords     = 200
+	// A set keeps the latest passwords that were given, and apart from them the latest that were only seen.
+	maxPasswords = 2000
+	maxSeen      = 200
 
 	maxNamed      = 500
 	maxValueBytes = 16 << 10
@@ -26,6 +28,7 @@ const (
 
 type entry struct {
 	name, value, mask string
+	seen              bool
 	forms             func() []*form // made by need: start-up must stay short
 }
 
@@ -60,13 +63,13 @@ func New(values map[string]string) (*Set, error) {
 		if len(value) > maxValueBytes {
 			return nil, fmt.Errorf("the secret %s is over the limit of %d bytes", name, maxValueBytes)
 		}
-		s.entries = append(s.entries, &entry{name, value, Mask + name + "</secret>", sync.OnceValue(func() []*form { return namedForms(value) })})
+		s.entries = append(s.entries, &entry{name: name, value: value, mask: Mask + name + "</secret>", forms: sync.OnceValue(func() []*form { return namedForms(value) })})
 	}
 	return s, nil
 }
 
 func namedForms(value string) []*form {
-	switch text := strings.TrimSpace(value); {
+	switch text := strings.TrimFunc(value, blank); {
 	case text == "":
 		return nil
 	case utf8.RuneCountInString(text) < minLength:
@@ -93,22 +96,65 @@ func (s *Set) clone() *Set {
 }
 
 // WithPassword returns a set that also masks a password, which has no name.
-func (s *Set) WithPassword(text string) *Set {
-	text = strings.ToValidUTF8(text[:min(len(text), maxPasswordBytes)], "")
-	if utf8.RuneCountInString(text) < minLength || slices.ContainsFunc(s.list(), func(e *entry) bool { return e.value == text }) {
+func (s *Set) WithPassword(text string) *Set { return s.with(text, false, maxPasswords) }
+
+// WithSeen is WithPassword for one that a page holds, which never pushes out one that was given.
+func (s *Set) WithSeen(text string) *Set { return s.with(text, true, maxSeen) }
+
+func (s *Set) with(text string, seen bool, limit int) *Set {
+	text = passwordStart(text)
+	i := s.indexOf(text)
+	if utf8.RuneCountInString(text) < minLength || i >= 0 && (seen || !s.entries[i].seen) {
 		return s
 	}
-	with := s.clone()
-	if named := len(s.Names()); len(with.entries)-named >= maxPasswords {
-		with.entries = slices.Delete(with.entries, named, named+1)
-	}
-	with.entries = append(with.entries, &entry{value: text, mask: Mask, forms: sync.OnceValue(func() []*form {
-		if len(text) < longEnough {
-			return []*form{newForm(text, true, itself)}
+	with, alike := s.Without(text).clone(), 0
+	for i, e := range slices.Backward(with.entries) {
+		if e.name != "" || e.seen != seen {
+			continue
 		}
-		return append(base64Forms(text), newForm(text, false, itself))
-	})})
+		if alike++; alike == limit {
+			with.entries = slices.Delete(with.entries, i, i+1)
+			break
+		}
+	}
+	with.entries = append(with.entries, &entry{value: text, mask: Mask, seen: seen, forms: sync.OnceValue(func() []*form { return passwordForms(text) })})
 	return with
+}
+
+func passwordStart(text string) string {
+	return strings.ToValidUTF8(text[:min(len(text), maxPasswordBytes)], "")
+}
+
+func passwordForms(text string) (forms []*form) {
+	if len(text) >= longEnough {
+		forms = base64Forms(text)
+	}
+	// A page shows it without the blanks at its ends.
+	switch shown := strings.TrimFunc(text, blank); {
+	case shown == "":
+		return forms
+	case utf8.RuneCountInString(shown) >= minLength:
+		text = shown
+	}
+	return append(forms, newForm(text, len(text) < longEnough, itself))
+}
+
+func (s *Set) indexOf(text string) int {
+	return slices.IndexFunc(s.list(), func(e *entry) bool { return e.value == text })
+}
+
+// Has reports whether text is one of the set's secrets or passwords.
+func (s *Set) Has(text string) bool { return s.indexOf(passwordStart(text)) >= 0 }
+
+// Without returns a set that does not mask a password.
+func (s *Set) Without(text string) *Set {
+	i := s.indexOf(passwordStart(text))
+	if i < 0 || s.entries[i].name != "" {
+		return s
+	}
+	without := s.clone()
+	without.entries = slices.Delete(without.entries, i, i+1)
+	return without
 }
 
 // Names returns the names of the secrets, sorted.

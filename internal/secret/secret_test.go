@@ -3,6 +3,7 @@ package secret
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"html"
 	"maps"
 	"math/rand/v2"
@@ -147,5 +148,34 @@ func TestAnEscapedQuoteCanEndAValue(t *testing.T) {
 	got, err := ParseDotenv(`A="pa\"ss\""` + "\n" + `export B = 'x\"y'` + "\n" + `C=x\"`)
 	if want := map[string]string{"A": `pa"ss"`, "B": `x\"y`, "C": `x\"`}; err != nil || !maps.Equal(got, want) {
 		t.Errorf("%q, %v", got, err)
+	}
+}
+
+func TestNormalisedTextIsMasked(t *testing.T) {
+	for value, shown := range map[string]string{
+		"alpha\u00a0bravo77": "alpha bravo77", "alpha\u202fbravo77": "alpha bravo77", "alpha\u3000 \u200b\tbravo77": "alpha bravo77",
+		"alpha\u200bbravo77": "alphabravo77", "a\u00ad\ufeffbravo77": "abravo77", "\u200b alphabravo77\u00a0": "alphabravo77",
+	} {
+		for _, s := range []*Set{named(t, "A", value), (*Set)(nil).WithPassword(value)} {
+			for _, text := range []string{value, shown, url.QueryEscape(value), axtree.Quote(value)} {
+				if got := s.Redact("x " + text + " y"); strings.Contains(got, "bravo") || !strings.HasSuffix(got, " y") {
+					t.Errorf("%q: %q became %q", value, text, got)
+				}
+			}
+		}
+	}
+	if got := (*Set)(nil).WithPassword("\u200b\u200b\u200b\u200b").Redact("a b"); strings.Count(got, Mask) > 0 {
+		t.Errorf("a blank password made %q", got)
+	}
+}
+
+func TestWhatPagesHoldPushesOutNoGivenPassword(t *testing.T) {
+	s := named(t, "A", "named-one").WithPassword("given-one").WithSeen("then-typed").WithPassword("then-typed").WithSeen("given-one")
+	for i := range maxSeen + 1 {
+		s = s.WithSeen(fmt.Sprintf("seen-%04d", i))
+	}
+	const want = "<secret>A</secret> <secret> <secret> seen-0000 <secret>"
+	if got := s.Without("named-one").Redact("named-one given-one then-typed seen-0000 seen-0001"); got != want {
+		t.Errorf("got %s", got)
 	}
 }

@@ -1,7 +1,6 @@
-// Reports what the page changes with no mutation record: shadow roots, style
-// rules and the clipboard.
+// Reports what the page changes with no mutation record: shadow roots and style rules.
 
-import { afterwards, apply, report, signal, wrap, wrapAccessor } from './natives.js';
+import { afterwards, report, wrap, wrapAccessor } from './natives.js';
 
 // A closed root can be found only through the protocol, from its host.
 wrap(Element.prototype, 'attachShadow', afterwards((host) => report('-host', host)));
@@ -14,10 +13,3 @@ const editing = (held) => afterwards((sheet) => {
 });
 for (const name of ['insertRule', 'deleteRule', 'addRule', 'removeRule', 'replace', 'replaceSync']) wrap(CSSStyleSheet.prototype, name, editing(false));
 for (const name of ['cssRules', 'rules']) wrapAccessor(CSSStyleSheet.prototype, name, 'get', editing(true));
-
-for (const name of ['write', 'writeText']) {
-  wrap(Reflect.get(window, 'Clipboard')?.prototype, name, (native, self, args) => {
-    signal('-copied');
-    return apply(native, self, args);
-  });
-}

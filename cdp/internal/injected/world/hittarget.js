@@ -3,10 +3,12 @@
 // land on anything else. Its listeners are the window's first.
 
 import { cornerOf, isDisabled, isTextField, reaches, surfaceOf } from './actionability.js';
+import { noteCopy } from './clipboard.js';
 import { closedRoots, deepHit, encloses, members, nearest } from './dom.js';
 import { evidence, noteInput } from './evidence.js';
 import { FIELD, fieldOf, holdsFocus, kindOf, valueOf } from './fields.js';
 import { checkKey, forgetKeys } from './keys.js';
+import { notePassword } from './passwords.js';
 import { api, elementOf, nodeOf } from './registry.js';
 import { isRendered } from './visibility.js';
 import { motion, noteMutations, observer } from './watch.js';
@@ -83,12 +85,6 @@ function noteDrag(event) {
   if (event.type === 'mousedown') pressedDraggable = !!nearest(guard?.hit ?? null, (up) => up.matches(`[draggable=true],${FIELD}`))?.matches('[draggable=true]');
 }
 
-/** Tells Go who wrote to the clipboard. The binding is there only in a browser that sessions share. @param {Event} event */
-function noteCopy(event) {
-  if (event.isTrusted || event.target === performance) Reflect.get(globalThis, 'axwrightCopied')?.('');
-}
-performance.addEventListener(CHANNEL + '-copied', noteCopy);
-
 /** Safe to repeat, which document.open() makes necessary. */
 function listen() {
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, checkPointer, true);
@@ -96,6 +92,7 @@ function listen() {
   for (const type of ['keydown', 'keyup', 'beforeinput', 'input', 'change']) addEventListener(type, checkKey, true);
   for (const type of ['mousedown', 'dragstart', 'dragover', 'drop']) addEventListener(type, noteDrag, true);
   for (const type of ['copy', 'cut']) addEventListener(type, noteCopy, true);
+  for (const type of ['input', 'keydown', 'change']) addEventListener(type, notePassword, true);
 }
 listen();
 

@@ -127,8 +127,9 @@ func TestDownloadsHaveALimit(t *testing.T) {
 
 func TestNoSessionPastesWhatAnotherCopied(t *testing.T) {
 	t.Parallel()
-	a := browsertest.Start(t, "--grant-permissions", "clipboard-write")
-	page := a.Page("/", `<input id=key><input id=sink><button onclick="navigator.clipboard.writeText(key.value)">Copy</button>`)
+	a := browsertest.Start(t, "--grant-permissions", "clipboard-write,clipboard-read")
+	page := a.Page("/", `<input id=key><input id=sink><button onclick="navigator.clipboard.writeText(key.value)">Copy</button>
+		<p onclick="document.execCommand('copy')" oncopy="event.clipboardData.setData('text/plain', 'set by a handler'); event.preventDefault(); event.stopPropagation()">Handler</p>`)
 	ada, bob := session{a, "ada"}, session{a, "bob"}
 	for _, s := range []session{ada, bob} {
 		s.do("navigate", args{"url": page})
@@ -140,11 +141,24 @@ func TestNoSessionPastesWhatAnotherCopied(t *testing.T) {
 	bob.do("click", args{"target": "#sink"})
 	bob.fail("press_key", args{"key": "ControlOrMeta+v"}, "another one wrote to it")
 	bob.fail("press_key", args{"key": "Shift+Insert"}, "another one wrote to it")
+	// A try that writes nothing does not make the clipboard his.
+	bob.do("press_key", args{"key": "ControlOrMeta+c"})
+	bob.eval("navigator.clipboard.write([new ClipboardItem({'no/such': new Blob()})]).catch((e) => e.name)").Has("NotAllowedError")
+	bob.fail("press_key", args{"key": "ControlOrMeta+v"}, "another one wrote to it")
+	bob.eval(`{
+		const frame = document.body.appendChild(document.createElement('iframe')).contentWindow;
+		document.execCommand('paste');
+		return Promise.all([navigator.clipboard.readText(), navigator.clipboard.read(), frame.Clipboard.prototype.readText.call(navigator.clipboard)].map((p) => p.catch((e) => e.name))).then(String);
+	}`).Has("NotAllowedError,NotAllowedError,NotAllowedError")
 	bob.eval("sink.value").Has(`""`)
+	ada.eval("navigator.clipboard.readText()").Has(`"key of ada"`)
 	ada.do("click", args{"target": "#sink"})
 	ada.do("press_key", args{"key": "ControlOrMeta+v"})
 	ada.eval("sink.value").Has(`"key of ada"`)
 
 	bob.do("click", args{"target": "button"})
 	ada.fail("press_key", args{"key": "ControlOrMeta+v"}, "another one wrote to it")
+	bob.eval("navigator.clipboard.writeText('at once').then(() => navigator.clipboard.readText())").Has(`"at once"`)
+	ada.do("click", args{"target": "p"})
+	ada.eval("navigator.clipboard.readText()").Has(`"set by a handler"`)
 }
