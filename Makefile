@@ -94,9 +94,10 @@ test-deploy: .cache/deploy-tools/bin/promtool
 	@$(SETUP) browser haproxy
 	PATH="$$PATH:/usr/sbin:$(CURDIR)/$(<D)" $(CHECK) deploy -run TestDeploy ./internal/dev/deploytest ./internal/report
 
-compat:
-	@$(SETUP) browser node
+compat: build
+	@$(SETUP) browser headless-shell node django git micromamba
 	$(CHECK) compat ./internal/dev/compat
+	$(CHECK) apps,compat ./internal/dev/apps -run TestSelectors
 
 bench: build
 	@$(SETUP) browser manual node

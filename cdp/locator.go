@@ -3,14 +3,18 @@ package cdp
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
-// maxLocatorName is the longest name worth writing into a locator.
-const maxLocatorName = 100
+const (
+	// maxLocatorName is the longest text worth writing into a locator.
+	maxLocatorName = 100
+	// maxGroupTexts is how many of a group's texts are tried as its name.
+	maxGroupTexts = 6
+)
 
 // locate records a locator that matches el and nothing else, or "" if there is
 // none. It must run before the input, which may remove the element.
@@ -35,22 +39,49 @@ func (p *Page) stepsFor(ctx context.Context, el *element) []selector.Step {
 	if el.steps != nil && selector.Portable(el.steps) {
 		return el.steps
 	}
-	steps := el.stepsInPage(ctx, true)
-	if steps == nil {
-		steps = p.stepsByRole(ctx, el)
+	found, err := el.doc.script.Locate(el.id, rowOf(el.node)).Do(ctx)
+	if err != nil || len(found.Steps) == 0 {
+		return nil
 	}
-	if steps == nil {
-		steps = el.stepsInPage(ctx, false)
-		// A path breaks with the next change of layout.
-		if len(steps) == 1 && steps[0].Kind == selector.CSS && strings.Contains(steps[0].Value, " > ") {
-			if scoped := p.stepsByRegion(el); scoped != nil {
-				steps = scoped
-			} else if scoped := p.stepsByGroup(ctx, el); scoped != nil {
-				steps = scoped
-			}
+	if found.Path {
+		if steps := el.stepsByGroup(ctx); steps != nil {
+			found.Steps = steps
 		}
 	}
-	return p.throughFrames(ctx, el.doc, steps)
+	return p.throughFrames(ctx, el.doc, found.Steps)
+}
+
+// rowOf returns the row that the snapshot shows n in, if any.
+func rowOf(n *axtree.Node) *injected.Row {
+	if n == nil {
+		return nil
+	}
+	row, lead := n.Row()
+	if row == nil || !row.StandardRole() || lead == "" || len(lead) > maxLocatorName {
+		return nil
+	}
+	return &injected.Row{Role: row.Role, Lead: lead}
+}
+
+// stepsByGroup finds an element within the card or row around it, and that by its text.
+func (e *element) stepsByGroup(ctx context.Context) []selector.Step {
+	for group := e.node; group != nil && group.Key.Doc == e.node.Key.Doc; group = group.Parent {
+		if len(group.Children) == 0 {
+			continue
+		}
+		if row, _ := group.Children[0].Row(); row != group && !group.Group() {
+			continue
+		}
+		ids, err := e.doc.script.Adopt(ctx, group.Key.Node)
+		if err != nil {
+			return nil
+		}
+		texts := slices.DeleteFunc(group.Texts(), func(text string) bool { return len(text) > maxLocatorName })
+		if steps, err := e.doc.script.LocateInGroup(e.id, ids[0], texts[:min(len(texts), maxGroupTexts)]).Do(ctx); err == nil && len(steps) > 0 {
+			return steps
+		}
+	}
+	return nil
 }
 
 // throughFrames puts the way to a document before steps that hold within it.
@@ -67,96 +98,6 @@ func (p *Page) throughFrames(ctx context.Context, d *document, steps []selector.
 		return nil
 	}
 	return slices.Concat(outer, []selector.Step{{Kind: selector.Frame}}, steps)
-}
-
-func (e *element) stepsInPage(ctx context.Context, testIDOnly bool) []selector.Step {
-	var steps []selector.Step
-	if e.doc.script.Locate(e.id, testIDOnly).Into(ctx, &steps) != nil || len(steps) == 0 {
-		return nil
-	}
-	return steps
-}
-
-func (p *Page) stepsByRole(ctx context.Context, el *element) []selector.Step {
-	n := el.node
-	if n == nil || !n.StandardRole() || n.Role == "iframe" || len(n.Name) > maxLocatorName {
-		return nil
-	}
-	loose := selector.Step{Kind: selector.Role, Value: n.Role}
-	exact := loose
-	if n.Name != "" {
-		loose.Text, exact.Text = &selector.Text{Value: n.Name}, &selector.Text{Value: n.Name, Exact: true}
-	}
-	if len(el.doc.tree.unread) > 0 {
-		return nil // a twin may be unread, and asking Chrome costs as much as reading
-	}
-	for _, step := range []selector.Step{loose, exact} {
-		if n.Name != "" && only(n, p.snapshot.view, by(step)) {
-			return []selector.Step{step}
-		}
-	}
-	if row, lead := n.Row(); row != nil && row.StandardRole() && lead != "" && len(lead) <= maxLocatorName && only(n, row, by(loose)) {
-		// The filter reads the DOM's text, so the page must agree.
-		filter := selector.Step{Kind: selector.Filter, HasText: &selector.Text{Value: lead}}
-		var ids []localID
-		rows, err := el.doc.script.Adopt(ctx, row.Key.Node)
-		if err == nil && el.doc.script.Query(filter, &rows).Into(ctx, &ids) == nil && len(ids) == 1 && only(n, p.snapshot.view, func(c *axtree.Node) bool {
-			return c.Role == row.Role && strings.Contains(strings.ToLower(c.Words()), strings.ToLower(lead))
-		}) {
-			return []selector.Step{{Kind: selector.Role, Value: row.Role}, filter, loose}
-		}
-	}
-	return nil
-}
-
-// only reports whether exactly one line of n's document, in or below root, matches.
-func only(n, root *axtree.Node, match func(*axtree.Node) bool) bool {
-	count := 0
-	for c := range root.All() {
-		if c.Key.Doc == n.Key.Doc && match(c) {
-			count++
-		}
-	}
-	return count == 1
-}
-
-func by(step selector.Step) func(*axtree.Node) bool {
-	return func(c *axtree.Node) bool { return matchesRole(c, step) }
-}
-
-// regionRoles are the parts of a page by which people tell twins apart.
-var regionRoles = []string{
-	"dialog", "alertdialog", "form", "search", "navigation", "banner", "contentinfo", "complementary", "main",
-	"region", "group", "tabpanel", "toolbar", "menu", "table",
-}
-
-// stepsByRegion finds an element by role and name within a part of the page.
-func (p *Page) stepsByRegion(el *element) []selector.Step {
-	alone := func(n, within *axtree.Node) (selector.Step, bool) {
-		step := selector.Step{Kind: selector.Role, Value: n.Role}
-		if n.Name != "" {
-			step.Text = &selector.Text{Value: n.Name, Exact: true}
-		}
-		return step, only(n, within, by(step)) && n.StandardRole() && len(n.Name) <= maxLocatorName
-	}
-	n := el.node
-	if n == nil || n.Name == "" || len(el.doc.tree.unread) > 0 {
-		return nil
-	}
-	for region := n.Parent; region != nil && region.Key.Doc == n.Key.Doc; region = region.Parent {
-		// Without a name, tools disagree on whether these have a role.
-		if !slices.Contains(regionRoles, region.Role) || region.Name == "" && slices.Contains([]string{"form", "region", "group", "table"}, region.Role) {
-			continue
-		}
-		inner, ok := alone(n, region)
-		if !ok {
-			return nil
-		}
-		if outer, ok := alone(region, p.snapshot.view); ok {
-			return []selector.Step{outer, inner}
-		}
-	}
-	return nil
 }
 
 // owner returns the iframe element that holds d.

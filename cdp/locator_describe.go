@@ -60,7 +60,7 @@ func (p *Page) Matches(ctx context.Context, target string) (matches bool, err er
 		if err != nil {
 			return err
 		}
-		found, err := p.query(ctx, top, scope{doc: top}, steps)
+		found, _, err := p.resolve(ctx, top, steps, someMatch)
 		matches = len(found.ids) > 0
 		if errors.As(err, new(injected.ScriptError)) {
 			return nil

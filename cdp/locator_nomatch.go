@@ -101,7 +101,7 @@ var cssName = regexp.MustCompile(`[#.=]["']?([\w-]+)`)
 func (p *Page) similarSelectors(ctx context.Context, top *document, steps []selector.Step) []string {
 	at := scope{doc: top}
 	for i, step := range steps {
-		next, err := p.query(ctx, top, at, []selector.Step{step})
+		next, err := query{page: p, top: top}.run(ctx, at, []selector.Step{step})
 		if err != nil {
 			return nil
 		}

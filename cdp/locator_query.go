@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/axwright/axwright/axtree"
-	"github.com/axwright/axwright/cdp/internal/axwire"
-	"github.com/axwright/axwright/cdp/internal/describe"
+	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/selector"
 )
 
@@ -20,41 +17,36 @@ type scope struct {
 	ids []localID
 }
 
-// query runs the steps of a selector from a scope.
-func (p *Page) query(ctx context.Context, top *document, at scope, steps []selector.Step) (scope, error) {
+// query takes a selector from document to document. Within one, the page runs it.
+type query struct {
+	page    *Page
+	top     *document
+	reading injected.Reading
+}
+
+func (q query) run(ctx context.Context, at scope, steps []selector.Step) (_ scope, err error) {
 	for i, step := range slices.Backward(steps) {
-		if step.Kind == selector.Or || step.Kind == selector.And {
-			return p.combine(ctx, top, at, steps[:i], step, steps[i+1:])
+		if (step.Kind == selector.Or || step.Kind == selector.And) && selector.Leaves(steps[:i+1]) {
+			return q.combine(ctx, at, steps[:i], step, steps[i+1:])
 		}
 	}
-	start := at
-	for _, step := range steps {
-		var err error
-		switch step.Kind {
-		case selector.Layout:
-			at, err = p.query(ctx, top, at, step.Inner)
-		case selector.Beside:
-			at.ids, err = p.beside(ctx, top, start, at.ids, step)
-		case selector.Role:
-			at.ids, err = p.byRole(ctx, top, at, step)
-		case selector.Nth:
-			at.ids = nth(at.ids, step.Index)
+	for len(steps) > 0 {
+		n := 1
+		switch steps[0].Kind {
 		case selector.Frame:
-			if at, err = p.enterFrame(ctx, top, at); err == nil && at.ids == nil {
-				continue
-			}
+			at, err = q.page.enterFrame(ctx, q.top, at)
 		case selector.Ref:
-			ref, _ := axtree.ParseRef(step.Value)
-			var el *element
-			if el, err = p.byRef(ctx, ref); err == nil {
-				at = scope{el.doc, []localID{el.id}}
-			}
+			at, err = q.byRef(ctx, steps[0])
 		default:
-			at.ids, err = p.inPage(ctx, top, at, step)
+			for n < len(steps) && steps[n].Kind != selector.Frame {
+				n++
+			}
+			at.ids, err = q.inPage(ctx, at, steps[:n])
 		}
-		if err != nil || len(at.ids) == 0 {
+		if err != nil || len(at.ids) == 0 && (at.ids != nil || steps[0].Kind != selector.Frame) {
 			return scope{}, err
 		}
+		steps = steps[n:]
 	}
 	if at.ids == nil {
 		at.ids = []localID{at.doc.script.Local(at.doc.tree.doc.Body)}
@@ -62,13 +54,22 @@ func (p *Page) query(ctx context.Context, top *document, at scope, steps []selec
 	return at, nil
 }
 
-// combine joins what two selectors find from one scope, and runs the rest of the steps on that.
-func (p *Page) combine(ctx context.Context, top *document, from scope, first []selector.Step, join selector.Step, rest []selector.Step) (scope, error) {
-	a, err := p.query(ctx, top, from, first)
+func (q query) byRef(ctx context.Context, step selector.Step) (scope, error) {
+	ref, _ := axtree.ParseRef(step.Value)
+	el, err := q.page.byRef(ctx, ref)
 	if err != nil {
 		return scope{}, err
 	}
-	b, err := p.query(ctx, top, from, join.Inner)
+	return scope{el.doc, []localID{el.id}}, nil
+}
+
+// combine joins what two selectors find from one scope, and runs the rest of the steps on that.
+func (q query) combine(ctx context.Context, from scope, first []selector.Step, join selector.Step, rest []selector.Step) (scope, error) {
+	a, err := q.run(ctx, from, first)
+	if err != nil {
+		return scope{}, err
+	}
+	b, err := q.run(ctx, from, join.Inner)
 	switch {
 	case err != nil:
 	case join.Kind == selector.And:
@@ -84,55 +85,34 @@ func (p *Page) combine(ctx context.Context, top *document, from scope, first []s
 	if err != nil || len(a.ids) == 0 {
 		return scope{}, err
 	}
-	return p.query(ctx, top, a, rest)
+	return q.run(ctx, a, rest)
 }
 
-// beside keeps the candidates that lie as the step says to an element that it
-// finds from the scope, nearest first.
-func (p *Page) beside(ctx context.Context, top *document, from scope, candidates []localID, step selector.Step) (kept []localID, err error) {
-	anchors, err := p.query(ctx, top, from, step.Inner)
-	if err != nil || anchors.doc != from.doc {
-		return nil, err
+// inPage runs steps in the scope's document, having filled in what only the snapshot knows.
+func (q query) inPage(ctx context.Context, at scope, steps []selector.Step) (ids []localID, err error) {
+	for _, step := range selector.All(steps) {
+		var lent scope
+		switch {
+		case step.Kind == selector.Ref:
+			if lent, err = q.byRef(ctx, *step); lent.doc != at.doc {
+				lent.ids = nil
+			}
+		case step.Kind == selector.Role && q.reading != injected.AsWritten:
+			lent.ids, err = q.shownAs(ctx, at, *step)
+		}
+		if err != nil {
+			return nil, err
+		}
+		step.Nodes = nil
+		for _, id := range lent.ids {
+			step.Nodes = append(step.Nodes, int(id))
+		}
 	}
-	return from.doc.script.Beside(candidates, anchors.ids, step.Value, step.Index).Do(ctx)
-}
-
-func nth(ids []localID, index int) []localID {
-	if index < 0 {
-		index += len(ids)
-	}
-	if index < 0 || index >= len(ids) {
-		return nil
-	}
-	return ids[index : index+1]
-}
-
-func (p *Page) inPage(ctx context.Context, top *document, at scope, step selector.Step) ([]localID, error) {
 	var scopes *[]localID
 	if at.ids != nil {
 		scopes = &at.ids
 	}
-	var ids, kept []localID
-	if err := at.doc.script.Query(step, scopes).Into(ctx, &ids); err != nil {
-		return nil, err
-	}
-	for _, id := range ids {
-		keep := true
-		for i, inner := range [][]selector.Step{step.Has, step.HasNot} {
-			if len(inner) == 0 {
-				continue
-			}
-			found, err := p.query(ctx, top, scope{at.doc, []localID{id}}, inner)
-			if err != nil {
-				return nil, err
-			}
-			keep = keep && (len(found.ids) > 0) == (i == 0)
-		}
-		if keep {
-			kept = append(kept, id)
-		}
-	}
-	return kept, nil
+	return at.doc.script.Query(steps, scopes, q.reading).Do(ctx)
 }
 
 // enterFrame returns the document of the one iframe in at, or an empty scope.
@@ -149,71 +129,4 @@ func (p *Page) enterFrame(ctx context.Context, top *document, at scope) (scope, 
 		}
 	}
 	return scope{ids: []localID{}}, nil
-}
-
-// byRole matches roles and names as the snapshot shows them.
-func (p *Page) byRole(ctx context.Context, top *document, at scope, step selector.Step) ([]localID, error) {
-	t := &at.doc.tree
-	var roots []*axtree.Raw
-	for _, id := range at.ids {
-		roots = append(roots, t.node(at.doc.script.Backend(id)))
-	}
-	if len(roots) != 1 || roots[0] == nil {
-		roots = []*axtree.Raw{t.root()}
-	}
-	if err := t.readAll(ctx, roots[0]); err != nil {
-		return nil, err
-	}
-	view, err := p.snapshot.build(ctx, top)
-	if err != nil {
-		return nil, err
-	}
-	var nodes []axtree.BackendID
-	for n := range view.All() {
-		if n.Key.Doc == at.doc.id && n.Key.Node != 0 && matchesRole(n, step) {
-			nodes = append(nodes, n.Key.Node)
-		}
-	}
-	ids, err := at.doc.script.Adopt(ctx, nodes...)
-	if ids = slices.DeleteFunc(ids, func(id localID) bool { return id == 0 }); err != nil || at.ids == nil {
-		return ids, err
-	}
-	return at.doc.script.Within(ids, at.ids).Do(ctx)
-}
-
-func matchesRole(n *axtree.Node, step selector.Step) bool {
-	role := strings.ToLower(step.Value)
-	if n.Role != role && (role != "image" || n.Role != "img") {
-		return false
-	}
-	// Chrome names no rows or list items, but selectors take their text for one.
-	name := n.Name
-	if step.Text != nil {
-		if name == "" && (n.Role == "row" || n.Role == "listitem") {
-			name = describe.SpacedWords(n)
-		}
-		if !step.Text.Match(name) {
-			return false
-		}
-	}
-	for state, want := range step.States {
-		if stateOf(n, state) != want {
-			return false
-		}
-	}
-	return true
-}
-
-func stateOf(n *axtree.Node, name string) string {
-	if name == "level" {
-		return strconv.Itoa(int(n.Level))
-	}
-	states := axwire.Flags[name]
-	switch {
-	case n.State&states[0] != 0:
-		return "true"
-	case n.State&states[1] != 0:
-		return "mixed"
-	}
-	return "false"
 }

@@ -188,7 +188,7 @@ func (p *Page) bySelector(ctx context.Context, top *document, target string) (*e
 	if err != nil {
 		return nil, err
 	}
-	found, err := p.query(ctx, top, scope{doc: top}, steps)
+	found, asWritten, err := p.resolve(ctx, top, steps, oneMatch)
 	var invalid injected.ScriptError
 	switch {
 	case errors.As(err, &invalid):
@@ -199,6 +199,8 @@ func (p *Page) bySelector(ctx context.Context, top *document, target string) (*e
 		return nil, &retryableError{func(ctx context.Context) error { return p.noMatch(ctx, top, target, steps) }}
 	case len(found.ids) > 1:
 		return nil, p.severalMatches(ctx, top, target, found)
+	case !asWritten:
+		steps = nil
 	}
 	return &element{doc: found.doc, id: found.ids[0], steps: steps}, nil
 }

@@ -25,9 +25,6 @@ func (a *action) locateNone(steps ...selector.Step) {
 	}
 	a.Locators = nil
 	a.addLocator(first)
-	if modal := a.page.snapshot.view.OpenModal(); modal != nil && slices.ContainsFunc(steps, func(s selector.Step) bool { return s.Kind == selector.Role }) {
-		a.note("Only the %s was searched by role, since it is modal.", modal.Label())
-	}
 }
 
 // VerifyAbsent checks that nothing which a selector finds is visible.
@@ -37,7 +34,7 @@ func (p *Page) VerifyAbsent(ctx context.Context, target string) (Outcome, error)
 		return Outcome{}, err
 	}
 	return p.verify(ctx, func(ctx context.Context, a *action) error {
-		found, err := p.matches(ctx, Inspection{Target: target, All: true})
+		found, err := p.matches(ctx, Inspection{Target: target, All: true, absence: true})
 		if err != nil {
 			return err
 		}
@@ -65,6 +62,9 @@ func (p *Page) VerifyRoleAbsent(ctx context.Context, role, name string) (Outcome
 			return p.stillThere(el)
 		}
 		a.locateNone(roleStep(role, name))
+		if modal := p.snapshot.view.OpenModal(); modal != nil {
+			a.note("Only the %s was searched by role, since it is modal.", modal.Label())
+		}
 		return nil
 	})
 }

@@ -56,7 +56,7 @@ func (p *Page) WaitForSelector(ctx context.Context, target, state string) error 
 		if err != nil {
 			return err
 		}
-		found, err := p.query(ctx, top, scope{doc: top}, steps)
+		found, _, err := p.resolve(ctx, top, steps, someMatch)
 		attached, visible := len(found.ids) > 0, false
 		if err == nil && attached {
 			err = found.doc.script.AnyShown(found.ids).Into(ctx, &visible)

@@ -26,6 +26,18 @@ type Inspection struct {
 	All bool `json:"all"`
 	// Wait waits for a match, as an action does.
 	Wait bool `json:"wait"`
+	// absence says that no match would be taken as a success.
+	absence bool
+}
+
+func (q Inspection) wanted() wanted {
+	switch {
+	case !q.All:
+		return oneMatch
+	case q.Wait || q.absence:
+		return someMatch
+	}
+	return everyMatch
 }
 
 // Inspect returns the property of each match as JSON. It changes nothing.
@@ -67,7 +79,7 @@ func (p *Page) matches(ctx context.Context, q Inspection) (scope, error) {
 	if err != nil {
 		return scope{}, err
 	}
-	found, err := p.query(ctx, top, scope{doc: top}, steps)
+	found, _, err := p.resolve(ctx, top, steps, q.wanted())
 	var invalid injected.ScriptError
 	switch {
 	case errors.As(err, &invalid):

@@ -235,7 +235,7 @@ func (a *action) locateText(ctx context.Context, el *element, text string) {
 	}
 	steps := []selector.Step{{Kind: selector.ByText, Text: &selector.Text{Value: text}}, {Kind: selector.Filter, Visible: new(true)}}
 	var ids []localID
-	if el.doc.script.Query(steps[0], nil).Into(ctx, &ids) == nil && len(ids) > 0 {
+	if el.doc.script.Query(steps[:1], nil, injected.AsWritten).Into(ctx, &ids) == nil && len(ids) > 0 {
 		if len(ids) == 1 {
 			steps = steps[:1]
 		} else {

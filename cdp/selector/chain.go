@@ -24,8 +24,12 @@ var textEngines = map[string]string{
 }
 
 // parseChain reads selectors joined by >>.
-func parseChain(chain string) ([]Step, error) {
-	var steps []Step
+func parseChain(chain string) ([]Step, error) { return parseChainAt(chain, 0) }
+
+func parseChainAt(chain string, depth int) (steps []Step, err error) {
+	if depth > maxDepth {
+		return nil, errTooDeep
+	}
 	for more := true; more; {
 		var part string
 		part, chain, more = cutPart(strings.TrimSpace(chain))
@@ -33,11 +37,19 @@ func parseChain(chain string) ([]Step, error) {
 		if ref := strings.TrimSuffix(strings.TrimPrefix(part, "[ref="), "]"); len(steps) == 0 && refName.MatchString(ref) {
 			part = "aria-ref=" + ref
 		}
-		next, err := parsePart(part)
+		captures := strings.HasPrefix(part, "*") && enginePrefix.MatchString(part[1:])
+		if captures {
+			part = part[1:]
+		}
+		step, err := parsePart(part, depth)
 		if err != nil {
 			return nil, err
 		}
-		steps = append(steps, next...)
+		// A star makes its part the result, and the rest a condition on that.
+		if steps = append(steps, step); captures && more {
+			rest, err := parseChainAt(chain, depth+1)
+			return append(steps, Step{Kind: Filter, Has: rest}), err
+		}
 	}
 	return steps, nil
 }
@@ -62,7 +74,7 @@ func cutPart(chain string) (part, rest string, found bool) {
 	return chain, "", false
 }
 
-func parsePart(part string) ([]Step, error) {
+func parsePart(part string, depth int) (Step, error) {
 	engine, value := "css", part
 	if m := enginePrefix.FindStringSubmatch(part); m != nil {
 		engine, value = m[1], strings.TrimSpace(part[len(m[0]):])
@@ -75,29 +87,36 @@ func parsePart(part string) ([]Step, error) {
 	}
 	switch {
 	case part == "":
-		return nil, errors.New("a selector is empty")
+		return Step{}, errors.New("a selector is empty")
 	case value == "":
-		return nil, fmt.Errorf("%s has no value", brief(part))
-	case engine == "css":
-		return parseCSS(value)
+		return Step{}, fmt.Errorf("%s has no value", brief(part))
 	}
-	step, err := engineStep(engine, value)
-	return []Step{step}, err
+	return engineStep(engine, value, depth)
 }
 
-func engineStep(engine, value string) (Step, error) {
+func engineStep(engine, value string, depth int) (Step, error) {
+	if name, ok := strings.CutPrefix(engine, "internal:"); ok {
+		return internalStep(name, value, depth)
+	}
 	if kind := textEngines[engine]; kind != "" {
 		text, err := parseText(value, kind == TestID)
+		if err == nil {
+			text.Own = text.Exact && kind == ByText
+		}
 		return Step{Kind: kind, Text: text}, err
 	}
 	switch engine {
-	case "xpath":
+	case "css":
+		return parseCSS(value, depth)
+	case "css:light":
+		return parseCSS(":light("+value+")", depth)
+	case "xpath", "xpath:light":
 		return Step{Kind: XPath, Value: value}, nil
 	case "role":
-		return parseRole(value)
+		return parseRole(value, false)
 	case "id", "name", "data-test", "data-test-id":
 		value, _ = unquote(value)
-		return Step{Kind: CSS, Value: "[" + engine + "=" + cssString(value) + "]"}, nil
+		return parseCSS("["+engine+"="+cssString(value)+"]", depth)
 	case "nth":
 		return nthStep(value)
 	case "visible":
@@ -110,18 +129,18 @@ func engineStep(engine, value string) (Step, error) {
 			return Step{}, fmt.Errorf("%s is not a ref; refs look like e5", brief(value))
 		}
 		return Step{Kind: Ref, Value: value}, nil
-	case "internal:control":
-		if value == "enter-frame" {
-			return Step{Kind: Frame}, nil
-		}
 	}
-	return Step{}, fmt.Errorf("unknown selector engine %s; use css=, xpath=, text=, role=, label=, placeholder=, id=, data-testid=, nth= or visible=", brief(engine))
+	return Step{}, unknownEngine(engine)
+}
+
+func unknownEngine(engine string) error {
+	return fmt.Errorf("unknown selector engine %s; use css=, xpath=, text=, role=, label=, placeholder=, id=, data-testid=, nth= or visible=", brief(engine))
 }
 
 func nthStep(value string) (Step, error) {
 	index, err := strconv.ParseInt(value, 10, 32)
-	if err != nil || index < -1 {
-		return Step{}, errors.New("nth takes a position counted from 0, or -1 for the last")
+	if err != nil {
+		return Step{}, errors.New("nth takes a position counted from 0, or back from -1 for the last")
 	}
 	return Step{Kind: Nth, Index: int(index)}, nil
 }

@@ -2,6 +2,7 @@ package selector
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/axwright/axwright/internal/codegen"
 	"github.com/axwright/axwright/internal/step"
@@ -20,6 +21,8 @@ func Chain(steps []Step) step.Chain {
 	return chain
 }
 
+var quoteEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
 func (s Step) call() step.Call {
 	call := step.NewCall
 	switch s.Kind {
@@ -29,8 +32,12 @@ func (s Step) call() step.Call {
 			return call("locator", "css="+s.Value)
 		}
 		return call("locator", s.Value)
-	case Layout:
-		return call("locator", s.Value)
+	case ByText:
+		if s.Text.Own {
+			return call("locator", `text="`+quoteEscaper.Replace(s.Text.Value)+`"`)
+		}
+	case Nested:
+		return call("locator", Chain(s.Inner))
 	case Ref:
 		return call("locator", "aria-ref="+s.Value)
 	case Role:
@@ -59,9 +66,13 @@ func (s Step) call() step.Call {
 }
 
 func (s Step) roleOptions() (options step.Options) {
-	if s.Text != nil {
-		options = step.With("name", s.Text.value()).AndIf(s.Text.Exact, "exact", true)
+	exact := false
+	for i, text := range []*Text{s.Text, s.Description} {
+		if text != nil {
+			options, exact = options.And([]string{"name", "description"}[i], text.value()), exact || text.Exact
+		}
 	}
+	options = options.AndIf(exact, "exact", true)
 	for _, name := range stateNames {
 		value, set := s.States[name]
 		var typed any = value
@@ -96,7 +107,7 @@ func (s Step) filterOptions() (options step.Options) {
 
 func (t Text) value() any {
 	if t.Regex {
-		return step.Regexp{Source: literalSource(t.Value), Flags: keepFlags(t.Flags, "imsu")}
+		return step.Regexp{Source: literalSource(t.Value), Flags: keepFlags(t.Flags, keptFlags)}
 	}
 	return t.Value
 }

@@ -24,11 +24,20 @@ func applyCall(steps []Step, method string, args []value) ([]Step, error) {
 	if err != nil {
 		return nil, fmt.Errorf("in %s(): %w", method, err)
 	}
+	// In a locator that is handed to another, first() and or() apply within each match.
+	if method == "locator" && args[0].typ == locatorValue && len(steps) > 0 && keepsScope(args[0].steps) {
+		next = append([]Step{{Kind: Nested, Inner: args[0].steps}}, next[len(args[0].steps):]...)
+	}
 	// frameLocator('iframe').first() picks among the frames.
 	if n := len(steps); n > 0 && steps[n-1].Kind == Frame && len(next) == 1 && next[0].Kind == Nth {
 		return slices.Insert(steps, n-1, next...), nil
 	}
 	return append(steps, next...), nil
+}
+
+// keepsScope reports whether steps would mean something else at the end of a chain.
+func keepsScope(steps []Step) bool {
+	return !Leaves(steps) && slices.ContainsFunc(steps, func(s Step) bool { return s.Kind == Nth || s.Kind == Or || s.Kind == And })
 }
 
 func callSteps(method string, args []value, options []option) ([]Step, error) {
@@ -121,6 +130,8 @@ func roleStep(role string, options []option) (Step, error) {
 		switch o.name {
 		case "name":
 			step.Text, err = o.asText()
+		case "description":
+			step.Description, err = o.asText()
 		case "exact":
 			exact, err = o.asBool()
 		default:
@@ -130,8 +141,10 @@ func roleStep(role string, options []option) (Step, error) {
 			return Step{}, err
 		}
 	}
-	if step.Text != nil {
-		step.Text.Exact = exact && !step.Text.Regex
+	for _, text := range []*Text{step.Text, step.Description} {
+		if text != nil {
+			text.Exact = exact && !text.Regex
+		}
 	}
 	return step, nil
 }

@@ -5,6 +5,7 @@ package selector
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -27,11 +28,10 @@ const (
 	Frame = "frame"
 	// Ref is an element of a snapshot. It is only ever the first step.
 	Ref = "ref"
-	// Layout is CSS with :near() or its kin. Inner holds what it means.
-	Layout = "layout"
-	// Beside, which occurs only in a Layout, keeps the matches that lie in the
-	// relation Value to what Inner finds, at most Index pixels away (-1 for any).
-	Beside = "beside"
+	// Deprecated: Parse returns :near() and its kin as CSS.
+	Layout, Beside = "layout", "beside"
+	// Nested runs Inner from each match so far, on its own.
+	Nested = "chain"
 	// Or adds what Inner finds to the matches so far, and And keeps what it finds too.
 	Or  = "or"
 	And = "and"
@@ -53,22 +53,54 @@ type Step struct {
 	Value string `json:"value,omitempty"`
 	// Text is what the text-like kinds look for, or the accessible name for Role.
 	Text *Text `json:"text,omitempty"`
+	// Description is the accessible description for Role.
+	Description *Text `json:"description,omitempty"`
 	// Index is the position for Nth; -1 is the last.
 	Index int `json:"index"`
-	// States maps Role's options (checked, disabled, expanded, level, pressed,
-	// selected) to "true", "false", "mixed" or a number.
-	States map[string]string `json:"-"`
+	// States maps Role's options (checked, disabled, expanded, includeHidden,
+	// level, pressed, selected) to "true", "false", "mixed" or a number.
+	States map[string]string `json:"states,omitempty"`
+	// Tree is the CSS taken apart. Without it, Value is one compound selector.
+	Tree cssList `json:"tree,omitempty"`
 
 	// The conditions of a Filter. All that are set must hold.
 	HasText    *Text  `json:"hasText,omitempty"`
 	HasNotText *Text  `json:"hasNotText,omitempty"`
-	Has        []Step `json:"-"`
-	HasNot     []Step `json:"-"`
+	Has        []Step `json:"has,omitempty"`
+	HasNot     []Step `json:"hasNot,omitempty"`
 	Visible    *bool  `json:"visible,omitempty"`
 
-	Inner []Step `json:"-"`
-	// foreign marks a Beside step that Playwright could not read.
+	Inner []Step `json:"inner,omitempty"`
+	// Nodes are the elements that the snapshot has for a Ref or a Role. Whoever
+	// runs the step fills them in.
+	Nodes []int `json:"nodes,omitempty"`
+	// foreign marks CSS that Playwright could not read.
 	foreign bool
+}
+
+// parts returns the lists of steps directly inside s.
+func (s *Step) parts() [][]Step { return append(s.Tree.anchors(), s.Has, s.HasNot, s.Inner) }
+
+// All returns the steps and those inside them, at any depth.
+func All(steps []Step) []*Step {
+	var all []*Step
+	for i := range steps {
+		all = append(all, &steps[i])
+		for _, part := range steps[i].parts() {
+			all = append(all, All(part)...)
+		}
+	}
+	return all
+}
+
+// Portable reports whether Playwright would find the same with Code(steps).
+func Portable(steps []Step) bool {
+	return !slices.ContainsFunc(All(steps), func(s *Step) bool { return s.Kind == Ref || s.foreign })
+}
+
+// Leaves reports whether steps may end in another document than they start in.
+func Leaves(steps []Step) bool {
+	return slices.ContainsFunc(steps, func(s Step) bool { return s.Kind == Frame || s.Kind == Ref || Leaves(s.Inner) })
 }
 
 // Parse reads a target of at most 8,192 bytes, 64 steps and 8 levels of
@@ -91,7 +123,7 @@ func Parse(target string) ([]Step, error) {
 	if err == nil {
 		err = check(steps, 0)
 	}
-	if err == nil && count(steps) > maxSteps {
+	if err == nil && len(All(steps)) > maxSteps {
 		err = fmt.Errorf("it has more than %d steps", maxSteps)
 	}
 	if err != nil {
@@ -117,32 +149,20 @@ func check(steps []Step, depth int) error {
 		case step.Kind == Frame && i == len(steps)-1:
 			return errors.New("it ends at a frame; add what to find inside, such as .locator('body')")
 		}
-		if err := checkLayout(step, depth); err != nil {
-			return err
-		}
+		inside := depth + 1
 		if step.Kind == Or || step.Kind == And {
-			if err := check(step.Inner, depth); err != nil {
-				return err
-			}
+			inside = depth
 		}
-		for _, inner := range [][]Step{step.Has, step.HasNot} {
-			if len(inner) == 0 {
+		for _, part := range step.parts() {
+			if len(part) == 0 || step.Kind == CSS && len(part) == 1 && part[0].Kind == Ref {
 				continue
 			}
-			if err := check(inner, depth+1); err != nil {
+			if err := check(part, inside); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-func count(steps []Step) int {
-	n := len(steps)
-	for _, step := range steps {
-		n += count(step.Has) + count(step.HasNot) + count(step.Inner)
-	}
-	return n
 }
 
 // brief quotes the start of s for an error message.

@@ -17,27 +17,32 @@ var targets = [][2]string{
 	{`page.wide`, `locator('page.wide')`},
 	{`(//a[@b="c"])[1] >> ..`, `locator('xpath=(//a[@b="c"])[1]').locator('xpath=..')`},
 	{`text=Don't >> text=won't`, `getByText('Don\'t').getByText('won\'t')`},
-	{`text="a >> b"`, `getByText('a >> b', { exact: true })`},
-	{`'Save'`, `getByText('Save', { exact: true })`},
+	{`text="a >> b"`, `locator('text="a >> b"')`},
+	{`'Sa"ve'`, `locator('text="Sa\\"ve"')`},
 	{`text=/a/b\d/gi`, `getByText(/a\/b\d/i)`},
 	{`text=/usr/bin`, `getByText('/usr/bin')`},
 	{`id=a"b`, `locator('[id="a\\"b"]')`},
 	{`data-testid=row >> nth=-1 >> visible=false`, `getByTestId('row').last().filter({ visible: false })`},
 	{`role=checkbox[name="a]"][checked]`, `getByRole('checkbox', { name: 'a]', exact: true, checked: true })`},
-	{`role=heading[name='a' i][level=2]`, `getByRole('heading', { name: 'a', level: 2 })`},
+	{`role=heading[name='a' i][level=2]`, `getByRole('heading', { name: /^a$/i, level: 2 })`},
+	{`role=link[name^="a."][include-hidden]`, `getByRole('link', { name: /^a\./, includeHidden: true })`},
+	{`role=link[name="a"][description="b"]`, `getByRole('link', { name: 'a', description: 'b', exact: true })`},
+	{`internal:role=link[name="a"i] >> internal:has-text="b"i`, `getByRole('link', { name: 'a' }).filter({ hasText: 'b' })`},
+	{`internal:text="a"s >> internal:attr=[alt="b"i] >> internal:testid=[data-testid="c"s]`, `getByText('a', { exact: true }).getByAltText('b').getByTestId('c')`},
+	{`a >> internal:has="b >> nth=-2" >> internal:or="c"`, `locator('a').filter({ has: page.locator('b').nth(-2) }).or(page.locator('c'))`},
+	{`*css=a >> text=b >> c`, `locator('a').filter({ has: page.getByText('b').locator('c') })`},
+	{`css:light=a b`, `locator(':light(a b)')`},
 	{`role=button[name=/^[ab]/][pressed=mixed]`, `getByRole('button', { name: /^[ab]/, pressed: 'mixed' })`},
 	{`button "Save"`, `getByRole('button', { name: 'Save', exact: true })`},
-	{`e5 >> > li`, `locator('aria-ref=e5').locator(':scope > li')`},
+	{`e5 >> > li`, `locator('aria-ref=e5').locator('> li')`},
 	{`[ref=e5]`, `locator('aria-ref=e5')`},
 	{`x-app >>> a`, `locator('x-app').locator('a')`},
 
-	{`ul li:has-text("a, b").done a`, `locator('ul li.done').filter({ hasText: 'a, b' }).locator('a')`},
-	{`dt:has-text('a')+dd:visible`, `locator('dt').filter({ hasText: 'a' }).locator(':scope + dd').filter({ visible: true })`},
-	{`nav :text("a")`, `locator('nav').getByText('a')`},
-	{`:text-is("a"):visible`, `getByText('a', { exact: true }).filter({ visible: true })`},
-	{`nav > :visible`, `locator('nav > *').filter({ visible: true })`},
-	{`p:text("a")`, `locator('p').filter({ hasText: 'a', hasNot: page.locator('p').filter({ hasText: 'a' }) })`},
-	{`p:text-is("a. b")`, `locator('p').filter({ hasText: /^\s*a\.\s+b\s*$/, hasNot: page.locator('p').filter({ hasText: /^\s*a\.\s+b\s*$/ }) })`},
+	{`ul li:has-text("a, b").done a`, `locator('ul li:has-text("a, b").done a')`},
+	{`a:not(:text-is("b"), :has(> :visible)), :nth-match(:text-matches("c", "i"), 2)`, `locator('a:not(:text-is("b"), :has(> :visible)), :nth-match(:text-matches("c", "i"), 2)')`},
+	{`a:near(b, c, 12):is(:left-of(text=d))`, `locator('a:near(b, c, 12):is(:left-of(text=d))')`},
+	{`locator('a').locator(page.locator('b').first(), { hasText: /(?<!c)(d)\1/ })`, `locator('a').locator(page.locator('b').first()).filter({ hasText: /(?<!c)(d)\1/ })`},
+	{`locator('a').locator(page.locator('b').locator('c'))`, `locator('a').locator('b').locator('c')`},
 
 	{"await page\n.getByRole(\"button\", {exact: true, 'name': `a`,}).nth(0);", `getByRole('button', { name: 'a', exact: true }).first()`},
 	{`getByLabel('\x41\u{1F600}\ud83d\ude00\n')`, `getByLabel('A😀😀\n')`},
@@ -60,7 +65,7 @@ func TestJSON(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const want = `[{"kind":"role","value":"row","text":{"value":"a","regex":true,"flags":"i"},"index":0},` +
+	const want = `[{"kind":"role","value":"row","text":{"value":"a","regex":true,"flags":"i"},"index":0,"states":{"selected":"true"}},` +
 		`{"kind":"filter","index":0,"hasText":{"value":"b"},"visible":false},{"kind":"nth","index":0}]`
 	if got, err := json.Marshal(steps); err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
@@ -85,13 +90,17 @@ func TestParseErrors(t *testing.T) {
 		{"react=App", "unknown selector engine"},
 		{"text=", "has no value"},
 		{"nth=0", "needs a selector before it"},
-		{"a >> nth=-2", "-1 for the last"},
+		{"a >> nth=last", "-1 for the last"},
 		{"a >> aria-ref=e1", "can only come first"},
 		{"a[b", "closing ] is missing"},
 		{"a >", "selector is missing"},
-		{`a:not(:has-text("b"))`, "inside brackets"},
-		{`a:visible, b`, "list with commas"},
-		{`a:nth-match(b, 1)`, "not supported"},
+		{`a:not(:has-text("b")`, "closing )"},
+		{`a:visible, , b`, "selector is missing before"},
+		{`a)`, "no opening bracket"},
+		{`a:nth-match(b, 0)`, "counted from 1"},
+		{`a` + strings.Repeat(`:not(a`, 1000), "nested"},
+		{strings.Repeat("*css=a >> ", 20) + "a", "nested"},
+		{`internal:has=a`, "double quotes"},
 		{`a:near()`, "takes a selector"},
 		{`a:near(b`, "closing )"},
 		{`a:near(nth=0)`, "needs a selector before"},
@@ -99,7 +108,6 @@ func TestParseErrors(t *testing.T) {
 		{`a:has-text(/b/)`, "one quoted text"},
 		{`role=button[colour=red]`, "no option"},
 		{`role=button[checked=maybe]`, "true, false or mixed"},
-		{`text=/a(?=b)/`, "lookaround"},
 		{`getByRole('button').click()`, "only finds elements"},
 		{`getByRole('button'`, "expected a comma or ) at the end"},
 		{`getByText('a', { exact: 1 })`, "true or false"},
@@ -110,6 +118,17 @@ func TestParseErrors(t *testing.T) {
 	} {
 		if _, err := Parse(test[0]); err == nil || !strings.Contains(err.Error(), test[1]) || len(err.Error()) > 400 {
 			t.Errorf("Parse(%s): %v; want %q", brief(test[0]), err, test[1])
+		}
+	}
+}
+
+func TestPortable(t *testing.T) {
+	for target, want := range map[string]bool{
+		`a:not(:near(:text("b"), 5))`: true, `a:not(:near(text=b))`: false, `a:near(e5)`: false, `e5 >> a`: false,
+		`a:contains("b")`: false, `locator('a', { has: locator(':has-text(b)') })`: false,
+	} {
+		if steps, err := Parse(target); err != nil || Portable(steps) != want {
+			t.Errorf("%s: portable is not %v: %v", target, want, err)
 		}
 	}
 }
@@ -127,6 +146,8 @@ func TestMatch(t *testing.T) {
 		{Text{Value: "a", Exact: true}, "a b", false},
 		{Text{Value: `^\u0061\/\d$`, Regex: true, Flags: "iu"}, " A/1 ", true},
 		{Text{Value: `^\u0061\/\d$`, Regex: true}, " A/1 ", false},
+		{Text{Value: `(?<=a)(b)\1(?!c)`, Regex: true}, "abb", true},
+		{Text{Value: `^(a+)+$`, Regex: true}, strings.Repeat("a", 50) + "b", false},
 		{Text{Value: `(`, Regex: true}, "(", false},
 		{*wholeText("$1 (a/b)"), "$1\n(a/b)", true},
 	} {

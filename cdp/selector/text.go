@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
 )
 
 // Text is a condition on a piece of text.
@@ -14,8 +17,10 @@ type Text struct {
 	Value string `json:"value"`
 	Exact bool   `json:"exact,omitempty"`
 	Regex bool   `json:"regex,omitempty"`
-	// Flags holds any of i, m, s and u, in that order.
+	// Flags holds any of i, m, s, u and v, in that order.
 	Flags string `json:"flags,omitempty"`
+	// Own compares each run of an element's own text, and not the whole.
+	Own bool `json:"own,omitempty"`
 }
 
 // Match reports whether s, with its white space normalised, meets t. Text that
@@ -25,7 +30,11 @@ func (t Text) Match(s string) bool {
 	switch {
 	case t.Regex:
 		re, err := t.compile()
-		return err == nil && re.MatchString(s)
+		if err != nil {
+			return false
+		}
+		matches, _ := re.MatchString(s) // Running out of time is no match.
+		return matches
 	case t.Exact:
 		return s == normalise(t.Value)
 	default:
@@ -40,32 +49,27 @@ func normalise(s string) string { return strings.Join(strings.Fields(invisible.R
 
 type compiled struct {
 	text Text
-	re   *regexp.Regexp
+	re   *regexp2.Regexp
 }
 
 // lastCompiled spares Match a compilation for each node of a page.
 var lastCompiled atomic.Pointer[compiled]
 
-var regexEscape = regexp.MustCompile(`(?s)\\(u[0-9a-fA-F]{4}|u\{[0-9a-fA-F]+\}|.)`)
+const matchTimeout = 100 * time.Millisecond
 
-func (t Text) compile() (*regexp.Regexp, error) {
+var flagOptions = map[rune]regexp2.RegexOptions{'i': regexp2.IgnoreCase, 'm': regexp2.Multiline, 's': regexp2.Singleline, 'u': regexp2.Unicode, 'v': regexp2.Unicode}
+
+func (t Text) compile() (*regexp2.Regexp, error) {
 	if last := lastCompiled.Load(); last != nil && last.text == t {
 		return last.re, nil
 	}
-	source := regexEscape.ReplaceAllStringFunc(t.Value, func(escape string) string {
-		switch {
-		case escape[1] == 'u' && len(escape) > 2:
-			return `\x{` + strings.Trim(escape[2:], "{}") + `}`
-		case strings.ContainsAny(escape, "AQEz"): // Special in Go, plain letters in JavaScript.
-			return escape[1:]
-		}
-		return escape
-	})
-	if flags := keepFlags(t.Flags, "ims"); flags != "" {
-		source = "(?" + flags + ")" + source
+	options := regexp2.ECMAScript
+	for _, flag := range t.Flags {
+		options |= flagOptions[flag]
 	}
-	re, err := regexp.Compile(source)
+	re, err := regexp2.Compile(t.Value, options)
 	if err == nil {
+		re.MatchTimeout = matchTimeout
 		lastCompiled.Store(&compiled{t, re})
 	}
 	return re, err
@@ -81,8 +85,13 @@ func keepFlags(flags, wanted string) string {
 	}, wanted)
 }
 
-const regexFlags = "dgimsuvy"
+const (
+	regexFlags = "dgimsuvy"
+	// keptFlags lack g and y, which would make a RegExp remember its last match.
+	keptFlags = "imsuv"
+)
 
+// newRegex leaves the syntax to the browser, which runs the pattern.
 func newRegex(source, flags string) (*Text, error) {
 	if source == "" {
 		return nil, errors.New("the regular expression is empty")
@@ -90,12 +99,7 @@ func newRegex(source, flags string) (*Text, error) {
 	if strings.Trim(flags, regexFlags) != "" {
 		return nil, fmt.Errorf("%s are not regular expression flags", brief(flags))
 	}
-	// g and y would make a JavaScript RegExp remember its last match.
-	t := &Text{Value: literalSource(source), Regex: true, Flags: keepFlags(flags, "imsu")}
-	if _, err := t.compile(); err != nil {
-		return nil, fmt.Errorf("%s is not a valid regular expression (lookaround and backreferences are not supported)", brief(source))
-	}
-	return t, nil
+	return &Text{Value: literalSource(source), Regex: true, Flags: keepFlags(flags, keptFlags)}, nil
 }
 
 // literalSource escapes what would end a regular expression literal.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/axwright/axwright/axtree"
-	"github.com/axwright/axwright/cdp/selector"
 	"github.com/axwright/axwright/cdp/storagestate"
 )
 
@@ -154,29 +153,6 @@ func (c *Client) Search(clues []axtree.Clue) Call[*Places] { return call[*Places
 
 // Connected reports which nodes are still in the document.
 func (c *Client) Connected(ids []NodeID) Call[[]bool] { return call[[]bool](c, "connected", ids) }
-
-// Query runs a step of a selector; nil scopes are the document.
-func (c *Client) Query(step selector.Step, scopes *[]NodeID) Call[[]NodeID] {
-	return call[[]NodeID](c, "query", step, scopes)
-}
-
-// Union puts elements in document order, once each.
-func (c *Client) Union(ids []NodeID) Call[[]NodeID] { return call[[]NodeID](c, "union", ids) }
-
-// Within keeps the candidates that are inside a scope.
-func (c *Client) Within(candidates, scopes []NodeID) Call[[]NodeID] {
-	return call[[]NodeID](c, "within", candidates, scopes)
-}
-
-// Beside keeps the candidates that lie so to an anchor.
-func (c *Client) Beside(candidates, anchors []NodeID, relation string, pixels int) Call[[]NodeID] {
-	return call[[]NodeID](c, "beside", candidates, anchors, relation, pixels)
-}
-
-// Locate returns a selector for the element alone.
-func (c *Client) Locate(id NodeID, testIDOnly bool) Call[[]selector.Step] {
-	return call[[]selector.Step](c, "locate", id, testIDOnly)
-}
 
 // SimpleSelectors lists the ids, classes and names in use.
 func (c *Client) SimpleSelectors() Call[[]string] { return call[[]string](c, "simpleSelectors") }

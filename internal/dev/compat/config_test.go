@@ -137,21 +137,21 @@ func TestSameSettings(t *testing.T) {
 
 func TestDevices(t *testing.T) {
 	out, _ := run(t, "", "node", "-p", `JSON.stringify(require("playwright-core").devices)`)
-	var devices map[string]struct {
+	var known map[string]struct {
 		Viewport          cdp.Size
 		DeviceScaleFactor float64
 		IsMobile          bool
 	}
-	must(t, json.Unmarshal([]byte(out), &devices))
-	for name, want := range devices {
+	must(t, json.Unmarshal([]byte(out), &known))
+	for name, want := range known {
 		got, err := devices.Find(name)
 		taller := got.Viewport.Height - want.Viewport.Height
 		if err != nil || got.Mobile != want.IsMobile || got.Scale != want.DeviceScaleFactor || got.Viewport.Width != want.Viewport.Width || max(taller, -taller) > 1 {
 			t.Errorf("%s: %+v, %v; want %+v", name, got, err, want)
 		}
 	}
-	t.Logf("%d devices", len(devices))
-	if len(devices) < 100 {
+	t.Logf("%d devices", len(known))
+	if len(known) < 100 {
 		t.Error("too few devices")
 	}
 }

@@ -60,7 +60,7 @@ export const encloses = (outer, inner) => outer === inner || outer === document 
 /** The scope and every shadow root within it. @param {Document | Element | ShadowRoot} scope @returns {Generator<Document | Element | ShadowRoot>} */
 export function* scopesIn(scope) {
   yield scope;
-  const all = scope.querySelectorAll('*');
+  const all = members(scope).querySelectorAll('*');
   // A list's iterator would take most of the time.
   for (let i = scope instanceof Element ? -1 : 0, { length } = all; i < length; i++) {
     const root = shadowOf(i < 0 ? /** @type {Element} */ (scope) : all[i]);

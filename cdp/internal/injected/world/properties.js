@@ -4,7 +4,8 @@
 import { isDisabled } from './actionability.js';
 import { boxesOf, members, squash } from './dom.js';
 import { fieldOf, holdsFocus, kindOf, valueOf } from './fields.js';
-import { selectorText } from './query.js';
+import { asQuery } from './queryscope.js';
+import { selectorText } from './querytext.js';
 import { api, elementOf, idOf } from './registry.js';
 import { isRendered } from './visibility.js';
 
@@ -13,7 +14,7 @@ const PROPERTIES = {
   textContent: (el) => members(el).textContent,
   innerText: (el) => /** @type {HTMLElement} */ (members(el)).innerText ?? el.textContent,
   innerHTML: (el) => members(el).innerHTML,
-  text: (el) => squash(selectorText(el, new Map())),
+  text: (el) => squash(selectorText(el)),
   attribute: (el, name) => members(el).getAttribute(name),
   css: (el, name) => getComputedStyle(el).getPropertyValue(name),
   visible: isRendered,
@@ -38,7 +39,7 @@ const PROPERTIES = {
 /** @param {number[]} ids @param {string} property @param {string} name */
 api.readProperty = (ids, property, name) => {
   if (!Object.hasOwn(PROPERTIES, property)) throw new Error(`there is no property ${property}`);
-  return ids.map((id) => PROPERTIES[property](elementOf(id), name) ?? null);
+  return asQuery(() => ids.map((id) => PROPERTIES[property](elementOf(id), name) ?? null));
 };
 
 /** @param {number} id @param {string} how */

@@ -3,7 +3,8 @@
 import { isToggle } from './actionability.js';
 import { CONTROL, deepQuery, members, shownText, squash } from './dom.js';
 import { Sight } from './legibility.js';
-import { takesPassword, textMatcher } from './query.js';
+import { takesPassword } from './query.js';
+import { textMatcher } from './querytext.js';
 import { api, elementOf, idOf } from './registry.js';
 import { hidesItself, isPerceivable, isRendered } from './visibility.js';
 

@@ -65,18 +65,56 @@ func TestSelectorForms(t *testing.T) {
 	a.Fail("click", args{"target": "text=Twice"}, "matches 2 elements", "[hidden]")
 	a.Fail("click", args{"target": "button:nope"}, "not a ref or a valid selector")
 	a.Fail("click", args{"target": "xpath=//["}, "selector")
+	a.Fail("click", args{"target": "nothing:nope :visible"}, "valid selector")
+	a.Fail("click", args{"target": "nothing >> text=/(/"}, "regular expression")
 	a.Fail("click", args{"target": "getByRole('button').click()"}, "only finds elements")
 }
 
-func TestFirstIsInDocumentOrder(t *testing.T) {
+func TestFirstIsInPlaywrightsOrder(t *testing.T) {
 	t.Parallel()
 	a := browsertest.Start(t, "--test-id-attribute", "data-qa")
 	a.Open(`<x-a><template shadowrootmode=open><button data-n=1 data-qa=b>One</button></template></x-a><button data-n=2 data-qa=b>Two</button>
 		<div><div><i data-n=3>Three</i></div><i data-n=4>Four</i></div>` + recordClicks)
-	for _, test := range [][2]string{{"button >> nth=0", "1"}, {"getByTestId('b').last()", "2"}, {"div >> > i >> nth=0", "3"}} {
+	for _, test := range [][2]string{{"button >> nth=0", "2"}, {"getByTestId('b').last()", "1"}, {"div >> > i >> nth=0", "4"}} {
 		a.Click(test[0])
 		a.Expect("nextHit()", test[1])
 	}
+}
+
+// These find nothing in Playwright, or too much. Snapshots suggest them, and released scenarios hold them.
+func TestTargetsCopiedFromSnapshots(t *testing.T) {
+	t.Parallel()
+	a := browsertest.Start(t, "--timeout-action", "300")
+	a.Open(`<button data-n=upper style="text-transform:uppercase">Save</button><button data-n=all>Save all</button>
+		<ul><li>Milk <details><summary data-n=milk>More</summary></details><li>Tea <details><summary data-n=tea>More</summary></details></ul>
+		<div data-n=editor contenteditable>Draft</div><p data-n=spaced>
+			Two   words
+		</p><label>Size <select data-n=size size=2 style="padding:20px"><option>S</select></label>
+		<button aria-labelledby=word data-n=show></button><span id=word><input type=password value=hunter22> Show</span>
+		<dialog><button data-n=modal>Save all</button></dialog>` + recordClicks)
+	for _, test := range [][3]string{
+		{"getByRole('button', { name: 'SAVE', exact: true })", "upper", "getByRole('button', { name: 'Save', exact: true })"},
+		{"getByRole('listitem').filter({ hasText: 'Tea' }).getByRole('button', { name: 'More' })", "tea", "getByText('More', { exact: true })"},
+		{"getByText(/^Two words$/)", "spaced", "getByText('Two words', { exact: true })"},
+		{"getByLabel('Size', { exact: true })", "size", "getByRole('listbox', { name: 'Size' })"},
+		{"[data-n=show]:contains('')", "show", "getByRole('button', { name: 'Show' })"},
+	} {
+		a.Click(test[0]).In(codeSection).Has(test[2])
+		a.Expect("nextHit()", test[1])
+	}
+	count := func(locator string) string {
+		return a.Do("run_code_unsafe", args{"code": "(page) => page." + locator + ".count()"}).Section("Result")
+	}
+	if named, unnamed := count("getByRole('button', { name: 'More' })"), count("locator('ul').getByRole('button')"); named != "2" || unnamed != "0" {
+		t.Errorf("%s summaries count by their name, and %s by their role alone", named, unnamed)
+	}
+	a.Fail("click", args{"target": "getByRole('button', { name: 'Save all', expanded: false })"}, "Nothing matches")
+	a.Eval("document.querySelector('[type=password]').remove()")
+	a.Click("getByRole('textbox')")
+	a.Expect("nextHit()", "editor")
+	a.Eval("document.querySelector('dialog').showModal()")
+	a.Click("getByRole('button', { name: 'Save all' })").In(codeSection).Has("getByRole('dialog').getByRole(")
+	a.Expect("nextHit()", "modal")
 }
 
 func TestNoMatch(t *testing.T) {
