@@ -86,9 +86,12 @@ func (c *conversation) noteDropped(read int64) {
 	if read == 0 || c.warning != "" {
 		return
 	}
+	// Results only add to a conversation. After the user's text, a server may leave old reasoning out.
+	shrank := read < c.lastRead && c.request.Messages[len(c.request.Messages)-1].Text == ""
+	c.lastRead = read
 	var sent bytes.Buffer
 	_ = plainjson.Write(&sent, c.request, "") // plain data
-	if chars := int64(utf8.RuneCount(sent.Bytes())); read*charsPerToken < chars {
+	if chars := int64(utf8.RuneCount(sent.Bytes())); shrank || read*charsPerToken < chars {
 		c.warning = fmt.Sprintf("The model's server read %d tokens of about %d sent, so it may have dropped the step. "+
 			"Give it a context of 32,768 tokens; for Ollama, set OLLAMA_CONTEXT_LENGTH.", read, chars/4)
 		c.tracef("%s", c.warning)

@@ -50,6 +50,8 @@ type conversation struct {
 	concluded  bool
 	// objection is why the last reply got nothing done.
 	objection string
+	// lastRead is the input tokens of the last request, by the server's count.
+	lastRead int64
 }
 
 func (d *driver) converse(ctx context.Context, t task, transcript *Transcript) error {
