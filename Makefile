@@ -145,7 +145,7 @@ lint-js: $(TSC)
 .cache/apidiff-%/apidiff:
 	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$*
 
-.cache/deploy-tools/bin/promtool:
+.cache/deploy-tools/bin/promtool: internal/dev/deploytest/tools.sh
 	sh internal/dev/deploytest/tools.sh .cache/deploy-tools
 
 .cache/typescript-%/node_modules/.bin/tsc:

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	stdlog "log"
@@ -50,7 +51,7 @@ func (s *service) routes() http.Handler {
 	r.MethodNotAllowed(func(w http.ResponseWriter, req *http.Request) {
 		var allowed []string
 		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
-			if r.Match(chi.NewRouteContext(), method, strings.TrimSuffix(req.URL.Path, "/")) {
+			if r.Match(chi.NewRouteContext(), method, cmp.Or(strings.TrimSuffix(req.URL.Path, "/"), "/")) {
 				allowed = append(allowed, method)
 			}
 		}

@@ -22,6 +22,7 @@ func FuzzLoad(f *testing.F) {
 		f.Fatal(err)
 	}
 	outcome := func(t *testing.T, source string) string {
+		defer os.Remove(path) // a new file is much faster than a truncated one
 		if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -64,6 +65,7 @@ func FuzzDraft(f *testing.F) {
 		}
 		arguments, _ := json.Marshal(map[string][]string{"json": {text}})
 		source, err := Draft{Name: name, Steps: []Step{{Tool: "browser_verify_request", Arguments: arguments}}}.YAML()
+		defer os.Remove(path)
 		if err = errors.Join(err, os.WriteFile(path, source, 0o600)); err != nil {
 			t.Fatal(err)
 		}

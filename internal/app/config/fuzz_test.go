@@ -1,7 +1,6 @@
 package config
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,14 +10,16 @@ import (
 	"unicode/utf8"
 )
 
-// A file is refused by its name, or is JSON. How it was saved makes no difference.
+// A refusal names the file, and how the file was saved makes no difference.
 func FuzzFile(f *testing.F) {
 	f.Add(`{"timeouts": {"action": 6},` + "\n" + `"Mode": "b", "unknown": [1], "secrets": {"A": "b"}}`)
 	f.Add(`{"browser": {"isolated": true, "initScript": ["a.js"], "launchOptions": {"args": ["--a"], "env": {"A": "b"}, "proxy": {"server": "x"}},` + "\n" +
 		`"contextOptions": {"viewport": {"width": 9, "height": 9}, "geolocation": {"latitude": 1, "longitude": 2}, "storageState": {"cookies": []}}}}`)
 	f.Add("{\n\"a\": 1,\n}")
+	f.Add("# INI\ntimeouts.action = 6\n[browser]\nisolated = true\ninitScript[] = \"a.js\"\n")
 	path := filepath.Join(f.TempDir(), "c.json")
 	outcome := func(t *testing.T, text string) (*grammar, error) {
+		defer os.Remove(path) // a new file is much faster than a truncated one
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -36,9 +37,6 @@ func FuzzFile(f *testing.F) {
 		}
 		if !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00\uFEFF") {
 			return
-		}
-		if err == nil && !json.Valid([]byte(text)) {
-			t.Error("it was taken, and is not JSON")
 		}
 		saved, savedErr := outcome(t, "\uFEFF"+strings.ReplaceAll(text, "\n", "\r\n"))
 		if fmt.Sprint(savedErr) != fmt.Sprint(err) || err == nil && !reflect.DeepEqual(settings(saved), settings(clean)) {

@@ -26,3 +26,17 @@ func TestJSONRPCBatchesOverHTTP(t *testing.T) {
 		t.Errorf("got %s", body)
 	}
 }
+
+func TestMCPIsAtTheRootToo(t *testing.T) {
+	t.Parallel()
+	const token = "0123456789abcdef0123456789abcdef"
+	s, bearer := start(t, append([]string{"--auth-token", token}, noBrowser...)...), "Authorization: Bearer "+token
+	s.do(t, "POST /", initialize).is(401)
+	id := "Mcp-Session-Id: " + s.do(t, "POST /", initialize, bearer).is(200).header.Get("Mcp-Session-Id")
+	s.do(t, "POST /", toolCall("close", nil), bearer, id).is(200, `"content"`)
+	s.do(t, "GET /", "", bearer).is(405, "MCP endpoint")
+	s.do(t, "PUT /", "", bearer).is(405).has("Allow", "GET, POST, DELETE")
+	s.do(t, "GET /ui", "", bearer).is(200, "app.js")
+	s.do(t, "DELETE /", "", bearer, id).is(200)
+	s.do(t, "POST /mcp", toolCall("close", nil), bearer, id).is(404)
+}
