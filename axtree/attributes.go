@@ -20,11 +20,13 @@ var stateAttributes = []struct {
 const (
 	clickable  = " [clickable]"
 	scrollable = " [scrollable]"
+	draggable  = " [draggable]"
+	invisible  = " [invisible]"
 	ariaHidden = " [aria-hidden]"
 )
 
 // attributes renders all of n's brackets but the focus, the box and the ref.
-func attributes(n *Node, fact *Fact[BackendID], invisible bool) string {
+func attributes(n *Node, fact *Fact[BackendID], hidden bool) string {
 	var b strings.Builder
 	add := func(when bool, text ...string) {
 		if when {
@@ -55,7 +57,7 @@ func attributes(n *Node, fact *Fact[BackendID], invisible bool) string {
 	add(fact.Clickable && n.interactive && !controlRoles[n.Role], "clickable")
 	add(fact.Draggable, "draggable")
 	add(fact.Hidden != nil && n.synthetic, "aria-hidden")
-	add(invisible && (n.interactive || n.Role == roleFrame), "invisible")
+	add(hidden && (n.interactive || n.Role == roleFrame), "invisible")
 	// A tick adds nothing to a state that says the same.
 	if fact.Looks != "" && (state&(Checked|Pressed) == 0 || !strings.HasSuffix(fact.Looks, "icon")) {
 		add(true, "looks=", Quote(Clip(clean(fact.Looks), 60)))

@@ -141,6 +141,9 @@ func (b *builder) visit(r *Raw, f *flow, s scope, inList bool) {
 	tidy(n)
 	switch {
 	case n.repeatsChild():
+		if child := n.Children[0]; fact.Draggable && !strings.Contains(child.attrs, draggable) {
+			child.attrs += draggable
+		}
 		f.add(n.Children...)
 	case (fact.Surface || n.worthALine()) && (!s.invisible || n.Role != roleFrame || len(n.Children) > 0):
 		f.add(n)

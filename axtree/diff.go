@@ -246,10 +246,7 @@ func (d *differ) gone(run []*Node) {
 			d.WriteString("folded: " + d.summary(run[i:]) + "\n")
 			return
 		}
-		if n.mereHolder() {
-			n = n.Children[0] // a terse reply has shown no other line
-		}
-		d.mention(removed, d.place(), n)
+		d.mention(removed, d.place(), n.held()) // a terse reply has shown no other line
 	}
 }
 

@@ -15,7 +15,7 @@ type Output struct {
 	Text   string
 	Shown  []*Node
 	Folded bool // some lines were left out
-	Terse  bool // the addresses of links within the site were left out
+	Terse  bool // the addresses of links within the site, or closed menus, were left out
 }
 
 // printer writes snapshot lines.
@@ -29,7 +29,7 @@ type printer struct {
 	unread   bool // some of what was left out is not known
 	flat     bool // a list of controls, out of their rows
 	terse    bool
-	unlinked bool // an address was left out for being terse
+	unlinked bool // an address or a link was left out for being terse
 	// spare holds the lines that are folded whatever the budget.
 	spare map[*Node]bool
 	// summaries, when set, spares repeated tries at folding the same work.
@@ -49,6 +49,9 @@ func (p *printer) start(prefix string, depth int) {
 }
 
 func (p *printer) key(n *Node, extra string) string {
+	if p.terse {
+		n = n.tersely()
+	}
 	rest := n.brackets()
 	if n.State&Focused != 0 {
 		rest += " [active]"
@@ -127,6 +130,9 @@ func (p *printer) tree(prefix string, depth int, n *Node, limit int) bool {
 		p.closed(prefix, depth, n)
 		return p.Len() <= limit
 	}
+	if p.omits(n) {
+		return true
+	}
 	if p.passOver(n, depth) {
 		return p.tree(prefix, depth, n.Children[0], limit)
 	}
@@ -139,6 +145,13 @@ func (p *printer) tree(prefix string, depth int, n *Node, limit int) bool {
 		i += written
 	}
 	return p.Len() <= limit
+}
+
+// omits reports whether n gets no line.
+func (p *printer) omits(n *Node) bool {
+	omitted := p.terse && n.inClosedMenu()
+	p.unlinked = p.unlinked || omitted
+	return omitted
 }
 
 // passOver reports whether n's child is written in its place.

@@ -211,7 +211,7 @@ func (f *folder) print(keep, limit int) *printer {
 	}
 	var write func(n *Node, depth int)
 	write = func(n *Node, depth int) {
-		if p.Len() > limit {
+		if p.Len() > limit || p.omits(n) {
 			return
 		}
 		if n.stub() || len(n.Children) > 0 && !slices.ContainsFunc(n.Children, kept) {

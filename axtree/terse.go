@@ -1,31 +1,87 @@
 package axtree
 
 import (
+	"path"
+	"slices"
 	"strings"
 	"unicode"
 )
 
 // The reply to an action is read for what to do next. A terse one leaves out
-// the lines that do not bear on that: where a link leads within the site, and
-// a cell, item or form around a lone control.
+// what does not bear on that: where a link leads within the site, a wrapper
+// around one line, the links of closed menus, and a row's name beside its content.
 
-// terseFrom is how many such lines a reply may have. A few cost less than the
-// note that explains their absence.
-const terseFrom = 16
+const (
+	// terseFrom is how many such lines a reply may have. A few cost less than the
+	// note that explains their absence.
+	terseFrom = 10
+	// terseName is how much stays of the name of a row or cell that has lines of its own.
+	terseName = 48
+)
 
 // plainLink reports whether n stays on the site and its words say where it leads.
 func (n *Node) plainLink() bool {
 	if !strings.HasPrefix(n.url, "/") && !strings.HasPrefix(n.url, "#") {
 		return false
 	}
-	return strings.ContainsFunc(n.lead(), unicode.IsLetter) && (!n.ambiguous || n.context != "")
+	words := n.lead()
+	if words == "" && n.url[0] == '#' {
+		words = n.hint
+	}
+	telling := strings.ContainsFunc(words, unicode.IsLetter) || strings.TrimPrefix(words, "#") == path.Base(n.url)
+	return telling && (!n.ambiguous || n.context != "")
 }
 
-// mereHolder reports whether n says nothing but that it holds one control.
+var holderRoles = set(`listitem paragraph form caption cell gridcell columnheader rowheader generic`)
+
+// mereHolder reports whether n says nothing but that it holds one line.
 func (n *Node) mereHolder() bool {
-	holder := n.Role == "listitem" || n.Role == "paragraph" || n.Role == "form" || cellRoles[n.Role] && n.Role != "row"
-	return holder && len(n.Children) == 1 && n.Children[0].interactive && (n.Name == "" || n.hideName) &&
-		n.attrs == "" && n.Text == "" && n.State&Focused == 0 && !n.unread
+	alone := len(n.Children) == 1 || len(n.Children) > 1 && !slices.ContainsFunc(n.Children[1:], func(c *Node) bool { return !c.inClosedMenu() })
+	if !holderRoles[n.Role] || !alone || n.Name != "" && !n.hideName || n.Text != "" || n.State&Focused != 0 || n.unread || n.hasLooks() {
+		return false
+	}
+	child := n.Children[0]
+	return (n.attrs == "" || n.attrs == clickable) && (child.interactive || child.mereHolder())
+}
+
+// held returns the line that stands for n in a terse reply.
+func (n *Node) held() *Node {
+	for n.mereHolder() {
+		n = n.Children[0]
+	}
+	return n
+}
+
+// inClosedMenu reports whether n is a link of the site's navigation that waits, unseen, for its menu to open.
+func (n *Node) inClosedMenu() bool {
+	if !strings.Contains(n.attrs, invisible) || n.Role != "link" || n.standsOut() {
+		return false
+	}
+	item := n.Parent
+	if item == nil || item.Role != "listitem" || strings.Contains(item.Children[0].attrs, invisible) {
+		return false
+	}
+	for a := item; a != nil; a = a.Parent {
+		if a.Role == "navigation" {
+			return true
+		}
+	}
+	return false
+}
+
+// tersely returns n as a terse reply writes it.
+func (n *Node) tersely() *Node {
+	if !cellRoles[n.Role] && !rowRoles[n.Role] {
+		return n
+	}
+	short := *n
+	if slices.ContainsFunc(n.Children, func(c *Node) bool { return hasWords(c.Words()) }) {
+		short.Name = Clip(n.Name, terseName)
+	}
+	if n.Role == "gridcell" {
+		short.attrs = strings.Replace(n.attrs, clickable, "", 1) // as its role implies
+	}
+	return &short
 }
 
 // wordy reports whether the lines are better written tersely.

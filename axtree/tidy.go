@@ -41,12 +41,15 @@ func tidy(n *Node) {
 	}
 }
 
-// repeatsChild reports whether n only wraps a control, and is clicked to the same end.
+// repeatsChild reports whether n only wraps a control, and is clicked or dragged to the same end.
 func (n *Node) repeatsChild() bool {
 	if len(n.Children) != 1 || n.unread || n.Text != "" || n.Role != roleGeneric && n.Role != "group" {
 		return false
 	}
 	child := n.Children[0]
+	if n.Name == "" && n.attrs == draggable {
+		return controlRoles[child.Role] && !child.field
+	}
 	if n.Name == "" {
 		return n.attrs == clickable && (child.interactive && !child.field || containerRoles[child.Role] && child.has((*Node).Interactive))
 	}

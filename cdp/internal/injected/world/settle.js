@@ -46,6 +46,10 @@ const MESSAGE_GAP = SETTLE_LIMIT * 0.06;
  */
 const precedent = ({ sites }, history) => sites.some((site) => history[site]) || (sites.length && sites.every((site) => site in history) ? false : undefined);
 
+/** So many new timers at once are a framework's housekeeping. */
+const CROWD = 4;
+let crowded = false;
+
 /** @param {PendingWork} timer @param {Progress} page @param {boolean | undefined} changedBefore */
 function timerMatters(timer, page, changedBefore) {
   if (page.starting || page.busy === 'sure') return true;
@@ -55,8 +59,12 @@ function timerMatters(timer, page, changedBefore) {
   if (timer.again && page.answered && !page.busy && evidence.answeredAt < timer.began - MESSAGE_GAP) return false;
   // A search that ignored the last text may well take this one.
   if (timer.typed && (evidence.field instanceof HTMLInputElement || !page.answered)) return true;
+  if (changedBefore !== undefined) return changedBefore;
+  if (!page.answered || page.busy || timer.acts) return true;
   // One that a message sets often puts off a spinner, and is cleared as the server's work ends.
-  return changedBefore ?? (!page.answered || !!page.busy || !!timer.acts || timer.delay <= (timer.answering ? SETTLE_LIMIT / 2 : BRIEF));
+  const allowance = timer.answering ? SETTLE_LIMIT / 2 : crowded ? BRIEF / 3 : BRIEF;
+  // Timers that only set each other share one allowance.
+  return timer.delay <= allowance && (!timer.via.length || timer.began + timer.delay <= evidence.answeredAt + allowance + MESSAGE_GAP);
 }
 
 /**
@@ -70,6 +78,8 @@ function exchangeEnd(exchange, page, history) {
   if (asked && page.busy === 'sure') return Infinity;
   const expected = !!page.busy || page.starting || (changedBefore ?? (!page.answered || (page.sparse && !!asked)));
   if (changedBefore === false && page.answered && !page.busy) return 0;
+  // A page that has come with its content as a rule only subscribes to news.
+  if (evidence.loading && !page.sparse && page.busy !== 'sure' && lastHeard) return Math.min(lastHeard + (page.busy ? BRIEF : MESSAGE_GAP), began + SETTLE_LIMIT);
   if (!firstHeard || !lastHeard) {
     if (!asked) return expected ? began + SETTLE_LIMIT : 0;
     return asked + (!expected ? BRIEF : typed ? SETTLE_LIMIT : 2 * SETTLE_LIMIT);
@@ -95,12 +105,15 @@ function workMatters(work, progress, history) {
   return work.kind !== 'exchange' || performance.now() < exchangeEnd(work, progress(), history);
 }
 
+/** The opacity from which text that a script is fading in no longer counts as unseen. */
+const LEGIBLE = 0.2;
+
 /**
  * Whether an element's animation can change a snapshot. A ripple has nothing to read,
  * and what is on its way in can be read already.
  * @param {Element} el @param {boolean} [grows]
  */
-const mayChangeReading = (el, grows) => hasContent(el) && !((grows || isRevealed(el)) && onShow(el));
+const mayChangeReading = (el, grows) => hasContent(el) && !((grows || isRevealed(el)) && onShow(el) && (grows || +getComputedStyle(el).opacity > LEGIBLE));
 
 // An element that keeps starting animations from their end events is a loop.
 const MAX_ANIMATION_ROUNDS = 4;
@@ -193,6 +206,7 @@ api.settle = async (ms, render, history) => {
     if (started !== lastStarted || pending.some((work) => !work.looping)) novelAt = now;
     lastStarted = started;
     if (rendered || now - readAt > Math.max(POLL_MS, 10 * readCost)) known = undefined;
+    crowded = new Set(pending.filter((work) => work.kind === 'timer' && precedent(work, history) === undefined).map((work) => work.delay)).size >= CROWD;
     // While something is sure to be waited for, the rest need not be judged.
     const sure = pending.filter((work) => !isAside(work, history) && !work.again && /request|task|frame/.test(work.kind));
     const exchanges = pending.filter((work) => work.kind === 'exchange');
@@ -223,7 +237,7 @@ api.settle = async (ms, render, history) => {
       // An animation's end events come with the next frame.
       if (animations.length) await afterRender();
     } else if (rendered || now >= deadline) {
-      return result(evidence.touched.size ? [] : unanswered);
+      return result(evidence.touched.size || evidence.loading ? [] : unanswered);
     } else {
       renderedAfter = started;
       if (render || waited) await afterRender();

@@ -55,7 +55,8 @@ function swatchLooks(el, sight) {
   if (!isNeutral(everydayName(colour))) return boxWords(colour, kind);
   // Knobs, handles and placeholders are grey too.
   const sibling = el.previousElementSibling ?? el.nextElementSibling;
-  const oneOfSet = sibling?.localName === el.localName && sibling.classList[0] === el.classList[0] && isBlank(sibling) && markupOf(sibling) !== markup;
+  const oneOfSet = sibling?.localName === el.localName && sibling.classList[0] === el.classList[0] && isBlank(sibling) && markupOf(sibling) !== markup &&
+    computedOf(sibling).backgroundColor !== style.backgroundColor;
   return oneOfSet || (isPressable(el) ? !el.matches('button,a') || !!inlinePaint(el) : kind === 'dot' && style.position !== 'absolute') ? boxWords(colour, kind) : '';
 }
 
