@@ -73,7 +73,8 @@ func split(lines []*Node, paths [][]*Raw, depth int) *block {
 		return depth < len(paths[i]) && depth < len(paths[j]) && paths[i][depth] == paths[j][depth]
 	}
 	for ; together(0, len(lines)-1); depth++ {
-		if whole.inner, whole.depth = paths[0][depth], depth; whole.outer == nil {
+		whole.inner, whole.depth = paths[0][depth], depth
+		if whole.outer == nil {
 			whole.outer = whole.inner
 		}
 	}

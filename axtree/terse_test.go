@@ -39,6 +39,22 @@ func TestTerseKeepsTheAddressesThatTell(t *testing.T) {
 	has(t, Render(show(new(Refs), page(linkItems(3))), Options{Detail: Brief}).Text, true, "/url: /2", "listitem")
 }
 
+func TestTerseLeavesOutClosedMenusAndWrappers(t *testing.T) {
+	link := func(id int, name, url string) *el { return &el{id: id, role: "link", name: name, url: url} }
+	doc := page(
+		tag(3, "navigation", "Site", tag(4, "list", "", tag(5, "listitem", "", link(6, "Tools", "/tools"), link(7, "Import", "/import")))),
+		tag(8, "listitem", "", link(9, "#13", "/issues/13"), link(10, "Close", "/close")),
+		tag(11, "generic", "", tag(12, "option", "Quote")), linkItems(20))
+	doc.Facts = []*Fact[BackendID]{
+		{Node: 7, Traits: Traits{Invisible: true}}, {Node: 10, Traits: Traits{Invisible: true}}, {Node: 11, Traits: Traits{Draggable: true}},
+	}
+	root := show(new(Refs), doc)
+	terse := Render(root, Options{Detail: Brief}).Text
+	has(t, terse, true, `link "Tools"`, `link "#13"`, `link "Close" [invisible]`, `option "Quote" [draggable]`)
+	has(t, terse, false, "Import", "/issues/13", "generic [draggable]")
+	has(t, Render(root, Options{}).Text, true, `link "Import" [invisible]`, "/issues/13")
+}
+
 func TestBriefFoldsTheMiddleOfALongList(t *testing.T) {
 	table := tag(2, "table", "")
 	for i := range 100 {

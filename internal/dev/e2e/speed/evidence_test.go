@@ -81,6 +81,14 @@ func TestAnAnswerByMessageIsInTheReply(t *testing.T) {
 	}
 }
 
+func TestTextThatAScriptFadesInIsLegible(t *testing.T) {
+	t.Parallel()
+	a := browsertest.Start(t, "--timeout-settle", "20000")
+	a.Open(clickPage(`out.insertAdjacentHTML('afterend', '<p id=late style="opacity: 0.001">Faded in</p>');
+		const fade = () => (late.style.opacity *= 1.2) < 1 && requestAnimationFrame(fade); fade()`))
+	a.Click("button").In("Snapshot").Has("Faded in").Lacks("unseen")
+}
+
 func TestAMessageWithoutAnAnswerIsNamed(t *testing.T) {
 	t.Parallel()
 	a := browsertest.Start(t, "--timeout-settle", "200", "--timeout-action", "30000")
@@ -103,6 +111,7 @@ func TestIdleTimersAreNotSatOut(t *testing.T) {
 		"after a class":       `<style>.shut p { display: none }</style><div id="box" class="shut"><p>Finished</p></div><button onclick="box.className = ''; ` + idle + `">Go</button>`,
 		"after a load":        clickPage(`location.href = '/loaded'`),
 		"a tooltip's":         clickPage(`done()`) + `<script>onmouseover = () => setTimeout(() => { window.fired = true; out.textContent = 'Tip' }, 15000)</script>`,
+		"a crowd":             clickPage(`done(); for (let i = 0; i < 5; i++) setTimeout(() => window.fired = true, 15000 + i)`),
 		"a change of colour":  clickPage(`done(); out.ontransitionend = () => window.fired = true; out.style.transition = 'color 60s'; out.style.color = 'red'`),
 		"a ripple's progress": clickPage(`done(); box.animate({ scale: 2 }, 60000).onfinish = () => window.fired = true`),
 	} {
