@@ -78,8 +78,12 @@ func (a *action) await(ctx context.Context) error {
 }
 
 func (a *action) run(ctx context.Context, do func(context.Context, *action) error) (Outcome, error) {
-	err := a.page.operate(ctx, func(ctx context.Context) error { return do(ctx, a) })
-	err = a.finish(ctx, err)
+	limited, stop := a.page.untilLogin(ctx)
+	defer stop()
+	err := a.page.operate(limited, func(ctx context.Context) error { return do(ctx, a) })
+	if err = a.finish(ctx, err); err != nil && a.since != 0 {
+		err = a.page.blamePrompt(ctx, err)
+	}
 	return a.Outcome, err
 }
 

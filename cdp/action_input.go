@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"slices"
+	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -13,10 +14,11 @@ import (
 // inputState is a tab's mouse and keyboard. Its methods send events at once, and
 // leave the waiting to the caller.
 type inputState struct {
-	page    *Page
-	pointer point
-	held    string    // the mouse button that a raw press has left down
-	dragged *dragData // guarded by b.mu
+	page      *Page
+	pointer   point
+	hoveredAt time.Time // zero unless the mouse's last event was a move
+	held      string    // the mouse button that a raw press has left down
+	dragged   *dragData // guarded by b.mu
 }
 
 var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
@@ -30,7 +32,10 @@ func (s *inputState) mouse(in *sequence, event input.DispatchMouseEventParams, a
 	if held != "" {
 		event.Force = 0.5
 	}
-	s.pointer = at
+	s.pointer, s.hoveredAt = at, time.Time{}
+	if event.Type == "mouseMoved" {
+		s.hoveredAt = time.Now()
+	}
 	in.add(rpc.Send(s.page.session.Session, input.DispatchMouseEvent, event).Err)
 }
 
@@ -47,6 +52,7 @@ func (s *inputState) approach(at point) (in sequence) {
 }
 
 func (s *inputState) wheel(by point) sequence {
+	s.hoveredAt = time.Time{}
 	return sequence{rpc.Send(s.page.session.Session, dispatchMouse, mouseEvent{Type: "mouseWheel", X: s.pointer.X, Y: s.pointer.Y, DeltaX: by.X, DeltaY: by.Y}).Err}
 }
 

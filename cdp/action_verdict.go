@@ -68,7 +68,7 @@ func (a *action) finish(ctx context.Context, err error) error {
 	case !a.delivered && a.since != 0 && errors.Is(err, ErrDialog):
 		err = remedy.AnswerDialogAndLook.Errorf("a dialog opened before the action was finished")
 	case !a.delivered:
-	case errors.Is(err, ErrDialog), errors.Is(err, ErrNavigating):
+	case errors.Is(err, ErrDialog), errors.Is(err, ErrPrompt), errors.Is(err, ErrNavigating):
 		err = nil
 	case a.unread && (left(err) || errors.Is(err, errDetached)):
 		err = nil

@@ -82,12 +82,13 @@ type Browser struct {
 	clipboard clipboard
 	context   *Context // the default one; nil in a browser that is shared
 
-	mu       sync.Mutex
-	changed  chan struct{} // closed and replaced whenever guarded state changes
-	sessions map[target.SessionID]*session
-	contexts map[proto.BrowserContextID]*Context
-	clock    int64     // orders events against actions
-	answered time.Time // when a new tab's renderer last did
+	mu        sync.Mutex
+	changed   chan struct{} // closed and replaced whenever guarded state changes
+	sessions  map[target.SessionID]*session
+	contexts  map[proto.BrowserContextID]*Context
+	clock     int64     // orders events against actions
+	answered  time.Time // when a new tab's renderer last did
+	connected bool      // the tabs that were open before have all been attached
 }
 
 // Start launches or connects to a browser. ctx bounds only the start; the
@@ -133,6 +134,7 @@ func (b *Browser) connect(ctx context.Context) error {
 	if _, err := rpc.Call(ctx, b.root, target.SetAutoAttach, autoAttach("page")); err != nil {
 		return err
 	}
+	b.update(func() { b.connected = true })
 	v, err := version.Wait(ctx)
 	b.mac = strings.Contains(v.UserAgent, "Macintosh")
 	if err != nil || b.context == nil {
@@ -141,6 +143,8 @@ func (b *Browser) connect(ctx context.Context) error {
 	if b.process.Owned {
 		// The first tab may still be on its way, and a second would confuse.
 		_ = b.waitUntil(ctx, time.Now().Add(2*time.Second), func() bool { return len(b.context.pages) > 0 })
+	} else if err := b.context.startInFront(ctx); err != nil {
+		return err
 	}
 	if err := b.context.prepare(ctx, ""); err != nil {
 		return err

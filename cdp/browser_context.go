@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axwright/axwright/cdp/rpc"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // This file lets several sessions share one browser, each in contexts of its own.
@@ -58,7 +59,7 @@ func (c *Context) create(ctx context.Context) (proto.BrowserContextID, error) {
 	defer cancel()
 	made, err := rpc.Call(patient, c.b.root, target.CreateBrowserContext, params)
 	if err != nil {
-		return "", fmt.Errorf("making an isolated context: %w", err)
+		return "", fmt.Errorf("making an isolated context: %w", c.b.cannotMake(err, remedy.DropSession))
 	}
 	id := made.BrowserContextID
 	madeHere.Store(id, true)
@@ -68,6 +69,9 @@ func (c *Context) create(ctx context.Context) (proto.BrowserContextID, error) {
 
 func (c *Context) prepare(ctx context.Context, id proto.BrowserContextID) error {
 	c.allowDownloads(id)
+	if c.b.process.Shell { // a full browser lets any page write after a click
+		rpc.Send(c.b.root, browser.SetPermission, browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: "clipboard-write"}, Setting: "granted", BrowserContextID: id})
+	}
 	return c.emulateContext(ctx, id)
 }
 
@@ -166,6 +170,9 @@ func (b *Browser) Probe(ctx context.Context, since time.Time) error {
 		return nil
 	}
 	c, err := b.openContext(ctx, &SessionState{}, false)
+	if errors.Is(err, ErrOnlyWindows) {
+		return nil // it answers, and its windows serve the callers who share them
+	}
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,7 @@ const (
 	DownloadFailed                    // Text
 	StillPending                      // Items
 	RequestCutOff                     // Request: a write that a navigation left without an answer
+	PromptAsked                       // Text, Remedy: what the page asked the browser for, and what became of it
 )
 
 // Event is something that happened since the last reply.

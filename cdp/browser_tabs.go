@@ -158,7 +158,7 @@ func (c *Context) Isolation(p *Page) string {
 func (c *Context) open(ctx context.Context, in proto.BrowserContextID) (*Page, error) {
 	made, err := rpc.Call(ctx, c.b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: in})
 	if err != nil {
-		return nil, fmt.Errorf("opening a tab: %w", err)
+		return nil, fmt.Errorf("opening a tab: %w", c.b.cannotMake(err, remedy.UseWindow))
 	}
 	var p *Page
 	err = c.b.wait(ctx, func() bool {
@@ -196,7 +196,7 @@ func (c *Context) CloseTab(ctx context.Context, p *Page) error {
 	// A browser with a window exits with its last tab.
 	if len(c.Tabs()) == 1 && !c.b.process.Headless && c.id == "" {
 		if _, err := c.open(ctx, c.id); err != nil {
-			return err
+			return fmt.Errorf("the last tab was left open, as the browser would end with it: %w", err)
 		}
 	}
 	p.saveVideo()

@@ -1,10 +1,11 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -44,9 +45,6 @@ type Screenshot struct {
 	PreviewSize    Size
 }
 
-// maxSide is the longest side that each format can store, or that Chrome draws.
-var maxSide = map[string]float64{"png": 100_000, "jpeg": 65_500, "webp": 16_383}
-
 // Screenshot captures the viewport, the whole page or an element.
 func (p *Page) Screenshot(ctx context.Context, shot ScreenshotOptions) (Screenshot, error) {
 	var result Screenshot
@@ -56,45 +54,34 @@ func (p *Page) Screenshot(ctx context.Context, shot ScreenshotOptions) (Screensh
 		if len(p.c.Tabs()) > 1 {
 			p.c.Select(p)
 		}
-		area, beyond, ratio, err := a.area(ctx, shot)
+		if shot.FullPage {
+			end, err := a.drawFullPage(ctx)
+			if err != nil {
+				return err
+			}
+			defer end()
+		}
+		c, err := a.aimCamera(ctx, shot)
 		if err == nil && shot.Clip != nil {
-			area, err = shot.Clip.cut(area)
+			c.area, err = shot.Clip.cut(c.area)
 		}
 		if err != nil {
 			return err
 		}
-		capture := func(scale float64) ([]byte, Size, error) {
-			params := page.CaptureScreenshotParams{
-				Format: page.CaptureScreenshotFormat(shot.Format), CaptureBeyondViewport: &beyond,
-				Clip: &page.Viewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: scale / ratio},
-			}
-			if shot.Quality != nil {
-				params.Quality = new(int64(*shot.Quality))
-			} else if shot.Format == "jpeg" {
-				params.Quality = new(int64(90))
-			}
-			ctx, cancel := p.withLongTimeout(ctx)
-			defer cancel()
-			reply, err := rpc.Call(ctx, p.session.Session, page.CaptureScreenshot, params)
-			if rpc.Refused(err) || err == nil && len(reply.Data) == 0 {
-				err = errors.New("the browser could not draw an image of that size. Take the viewport or an element instead")
-			}
-			return reply.Data, Size{Width: int(math.Round(area.Width * scale)), Height: int(math.Round(area.Height * scale))}, err
-		}
-		scale, side := 1.0, max(area.Width, area.Height)
+		wanted, side := 1.0, max(c.area.Width, c.area.Height)
 		if shot.Device {
-			scale = ratio
+			wanted = c.ratio
 		}
-		if limit := maxSide[shot.Format]; side*scale > limit {
-			scale = limit / side
-			a.note("The image was scaled down to the %.0f px that %s allows.", limit, shot.Format)
+		scale := c.fit(ctx, wanted)
+		if scale < wanted {
+			a.note("The image was scaled down to the %.0f px that the browser can draw as %s.", side*scale, shot.Format)
 		}
-		if result.Image, result.Size, err = capture(scale); err != nil || shot.Preview == 0 {
+		if result.Image, result.Size, err = c.capture(ctx, scale); err != nil || shot.Preview == 0 {
 			return err
 		}
 		result.Preview, result.PreviewSize = result.Image, result.Size
 		if side*scale > float64(shot.Preview) {
-			result.Preview, result.PreviewSize, err = capture(float64(shot.Preview) / side)
+			result.Preview, result.PreviewSize, err = c.capture(ctx, float64(shot.Preview)/side)
 		}
 		return err
 	})
@@ -114,9 +101,32 @@ func (p *Page) Glance(ctx context.Context) (image []byte, err error) {
 	return image, err
 }
 
-// area returns what to capture, in page coordinates, whether it reaches beyond
-// the viewport, and the device pixel ratio.
-func (a *action) area(ctx context.Context, shot ScreenshotOptions) (area rect, beyond bool, ratio float64, err error) {
+// drawFullPage has the page draw what is below the viewport, until end is called.
+func (a *action) drawFullPage(ctx context.Context) (end func(), err error) {
+	top, _, err := a.subject(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := a.page.withLongTimeout(ctx)
+	defer cancel()
+	end = func() { top.script.EndFullPage().Send() }
+	hovering := a.page.input.hoveredAt.After(read(a.page.b, func() time.Time { return a.page.frames.main.parsed }))
+	drawn, err := top.script.BeginFullPage(hovering).Do(ctx)
+	switch {
+	case err != nil:
+		end()
+	case !drawn.Toured && hovering:
+		a.note("What the page loads on scrolling was not loaded, as scrolling would have ended the hover.")
+	case !drawn.Toured:
+		a.note("The page is so long that what it loads on scrolling was not loaded near its end. Take it again to load more.")
+	case drawn.Loading > 0:
+		a.note("%d of the page's images had not loaded.", drawn.Loading)
+	}
+	return end, err
+}
+
+// aimCamera works out what to capture.
+func (a *action) aimCamera(ctx context.Context, shot ScreenshotOptions) (*camera, error) {
 	p := a.page
 	var box rect
 	if shot.Target != "" {
@@ -130,29 +140,32 @@ func (a *action) area(ctx context.Context, shot ScreenshotOptions) (area rect, b
 			return err
 		})
 		if err != nil {
-			return area, false, 0, err
+			return nil, err
 		}
 	}
 	top, _, err := a.subject(ctx, "")
 	if err != nil {
-		return area, false, 0, err
+		return nil, err
 	}
 	m, err := top.script.PageMetrics().Do(ctx)
 	if err != nil {
-		return area, false, 0, err
+		return nil, err
+	}
+	view, err := p.visualViewport(ctx)
+	c := &camera{page: p, area: m.View, ratio: m.PixelRatio, zoom: cmp.Or(view.Zoom, 1), format: shot.Format, quality: shot.Quality}
+	if c.format == "jpeg" {
+		c.quality = cmp.Or(c.quality, new(defaultQuality))
 	}
 	switch {
 	case shot.Target != "":
-		x, y := math.Floor(box.X+0.01), math.Floor(box.Y+0.01)
-		area = rect{Point: point{m.View.X + x, m.View.Y + y}, Width: max(math.Ceil(box.X+box.Width-0.01)-x, 1), Height: max(math.Ceil(box.Y+box.Height-0.01)-y, 1)}
-		beyond = x < 0 || y < 0 || x+area.Width > m.View.Width || y+area.Height > m.View.Height
+		const slack = 0.05 // layout rounds, the more so under zoom
+		x, y := math.Floor(box.X+slack), math.Floor(box.Y+slack)
+		c.area = rect{Point: point{m.View.X + x, m.View.Y + y}, Width: max(math.Ceil(box.X+box.Width-slack)-x, 1), Height: max(math.Ceil(box.Y+box.Height-slack)-y, 1)}
+		c.beyond = x < 0 || y < 0 || x+c.area.Width > m.View.Width || y+c.area.Height > m.View.Height
 	case shot.FullPage:
-		area, beyond = rect{Width: m.Width, Height: m.Height}, m.Width > m.View.Width || m.Height > m.View.Height
+		c.area, c.beyond = rect{Width: m.Width, Height: m.Height}, m.Width > m.View.Width || m.Height > m.View.Height
 	case p.b.cfg.Emulation.Mobile: // its screen may show only a part of the layout viewport
-		view, err := p.visualViewport(ctx)
-		return rect{Point: point{view.PageX, view.PageY}, Width: math.Round(view.ClientWidth), Height: math.Round(view.ClientHeight)}, false, m.PixelRatio, err
-	default:
-		area = m.View
+		c.area = rect{Point: point{view.PageX, view.PageY}, Width: math.Round(view.ClientWidth), Height: math.Round(view.ClientHeight)}
 	}
-	return area, beyond, m.PixelRatio, nil
+	return c, err
 }

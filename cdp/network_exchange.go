@@ -77,6 +77,9 @@ func (c *Context) WatchFetch(ctx context.Context, f Fetch, look func([]Exchange)
 	s := &originTab{c: c, home: c.home()}
 	defer s.close(ctx)
 	p, err := s.enter(ctx, origin)
+	if errors.Is(err, ErrOnlyWindows) {
+		p, err = s.tabOf(ctx, origin)
+	}
 	if err != nil {
 		return 0, err
 	}

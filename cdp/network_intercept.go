@@ -148,10 +148,13 @@ func (c *Context) changeInterception(ctx context.Context, change func()) error {
 func (s *session) setInterception(enable bool) rpc.Pending[proto.Empty] {
 	// A cached response would pass the routes by.
 	rpc.Send(s.Session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: enable})
+	params := fetch.EnableParams{HandleAuthRequests: new(true)}
 	if !enable {
-		return rpc.Send(s.Session, fetch.Disable, proto.Empty{})
+		if params.Patterns = s.page.b.promptPatterns(); params.Patterns == nil {
+			return rpc.Send(s.Session, fetch.Disable, proto.Empty{})
+		}
 	}
-	return rpc.Send(s.Session, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)})
+	return rpc.Send(s.Session, fetch.Enable, params)
 }
 
 type pausedRequest struct {
@@ -183,8 +186,8 @@ var fulfil = proto.Command[fulfilment, proto.Empty]{Method: fetch.CommandFulfill
 
 func init() {
 	onSetUp(func(s *session) {
-		if s.page.c.intercepting() {
-			s.setInterception(true)
+		if enable := s.page.c.intercepting(); enable || s.page.b.promptPatterns() != nil {
+			s.setInterception(enable)
 		}
 	})
 	listen(sessionEvents, fetch.RequestPaused.Method, func(s *session, e *pausedRequest) { s.applyRoutes(e, s.page.routes()) })
@@ -192,9 +195,13 @@ func init() {
 }
 
 func (s *session) applyRoutes(e *pausedRequest, routes []Route) {
+	if s.page.modal.declinesRedirect(e) {
+		rpc.Send(s.Session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: "Aborted"})
+		return
+	}
 	proceed := fetch.ContinueRequestParams{RequestID: e.ID}
 	for i, route := range slices.Backward(routes) {
-		if !route.Match.MatchString(e.Request.URL) {
+		if !route.Match.MatchString(e.Request.URL) || route.hold == nil && (e.Status != 0 || e.Failure != "") {
 			continue
 		}
 		if route.hold != nil {
@@ -248,7 +255,9 @@ func (s *session) onAuthRequired(e *pausedRequest) {
 	// Being asked twice means that the password is wrong.
 	attempt := string(e.Challenge.Source) + string(e.ID)
 	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
-	if login.user != "" && !slices.Contains(s.logins, attempt) {
+	if login.user == "" {
+		answer = s.page.modal.unanswered(e)
+	} else if !slices.Contains(s.logins, attempt) {
 		answer = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: login.user, Password: login.password}
 		s.logins = append(s.logins[max(len(s.logins)-100, 0):], attempt)
 	}

@@ -145,7 +145,7 @@ func (l *networkLog) onRequest(s *session, e *networkEvent) {
 		earlier.finish(e)
 		earlier.id = "" // Chrome reuses the id, and keeps no body for a redirect
 	}
-	if strings.HasPrefix(e.Request.URL, "data:") || isFavicon(e.Request.URL) && e.Type == "Other" {
+	if strings.HasPrefix(e.Request.URL, "data:") || ofPDFViewer(e.Request.URL) || isFavicon(e.Request.URL) && e.Type == "Other" {
 		return
 	}
 	r := &request{

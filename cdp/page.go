@@ -117,6 +117,9 @@ func (p *Page) blocked() error {
 	case p.modal.blockingDialog() != nil:
 		return ErrDialog
 	}
+	if q := p.modal.printing(); q != nil {
+		return q.Err()
+	}
 	return nil
 }
 
@@ -139,6 +142,7 @@ func (p *Page) Blocked() error {
 // operate runs work under a context that ends when the page can no longer
 // answer, and names the reason if it does.
 func (p *Page) operate(ctx context.Context, work func(context.Context) error) error {
+	p.wake()
 	ctx, stop := p.b.until(ctx, p.blocked)
 	defer stop()
 	if ctx.Err() != nil {

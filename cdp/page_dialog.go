@@ -26,6 +26,7 @@ type modalState struct {
 	page      *Page
 	dialog    *Dialog
 	chooser   *chooser
+	prompts   promptState
 	overruled func(context.Context) error // Chrome's reply to the last dismissal
 	leaving   bool                        // dialogs are answered at once, to get off the page
 }

@@ -24,7 +24,14 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	err = p.leave(ctx, func(ctx context.Context, since int64) error {
+	if _, err := p.dismissPrompt(ctx); err != nil {
+		return err
+	}
+	return p.load(ctx, address)
+}
+
+func (p *Page) load(ctx context.Context, address string) error {
+	err := p.leave(ctx, func(ctx context.Context, since int64) error {
 		reply, err := rpc.Call(ctx, p.session.Session, page.Navigate, page.NavigateParams{URL: address})
 		switch {
 		case rpc.Refused(err):
@@ -106,6 +113,13 @@ func (p *Page) noteChallenge() {
 
 // Reload loads the page again.
 func (p *Page) Reload(ctx context.Context) error {
+	address := p.Info().URL
+	switch dismissed, err := p.dismissPrompt(ctx); {
+	case err != nil:
+		return err
+	case dismissed:
+		return p.load(ctx, address)
+	}
 	return p.leave(ctx, func(ctx context.Context, since int64) error {
 		if _, err := rpc.Call(ctx, p.session.Session, page.Reload, page.ReloadParams{}); err != nil {
 			return err
@@ -142,6 +156,7 @@ func (p *Page) arrive(ctx context.Context, since int64) error {
 
 // leave runs a navigation up to its commit, and then lets the new page settle.
 func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, since int64) error) error {
+	p.wake()
 	restore := p.modal.hush(ctx)
 	// A document that loads before the set-up is done would go unobserved.
 	patience := p.b.cfg.ActionTimeout

@@ -20,6 +20,9 @@ const frameGrace = time.Second
 
 // sync brings the trees of all frames up to date and returns the top document.
 func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
+	if err := p.awaitPDF(ctx); err != nil {
+		return nil, err
+	}
 	for attempt := 0; ; attempt++ {
 		d, err := p.respondingDocument(ctx)
 		if err == nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/axwright/axwright/cdp/rpc"
 	"github.com/axwright/axwright/cdp/storagestate"
+	"github.com/axwright/axwright/internal/remedy"
 )
 
 // originTab is a tab that stands in an origin without asking its server. It is
@@ -46,7 +47,7 @@ func (s *originTab) open(ctx context.Context) error {
 	defer cancel()
 	made, err := rpc.Call(ctx, c.b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.home, Background: new(true)})
 	if err != nil {
-		return fmt.Errorf("opening a tab: %w", err)
+		return fmt.Errorf("opening a tab: %w", c.b.cannotMake(err, remedy.OpenSite))
 	}
 	if err := c.b.wait(ctx, func() bool { s.page = c.pageByID(made.TargetID); return s.page != nil }); err != nil {
 		return err
@@ -80,7 +81,9 @@ func (s *originTab) enter(ctx context.Context, origin string) (*Page, error) {
 // tabOf prefers a tab that is in the origin already.
 func (s *originTab) tabOf(ctx context.Context, origin string) (*Page, error) {
 	if p := s.c.Current(); p != nil && p.Blocked() == nil {
-		if info := p.Info(); info.Status == http.StatusOK && storagestate.OriginOf(info.URL) == origin {
+		// The status of a document that was there before we came is not known.
+		earlier := read(p.b, func() bool { return p.frames.main.loader == "" })
+		if info := p.Info(); (info.Status == http.StatusOK || earlier) && storagestate.OriginOf(info.URL) == origin {
 			return p, nil
 		}
 	}

@@ -25,8 +25,11 @@ var remedies = [remedy.Count]string{
 	remedy.Reload:              "%s. Use browser_navigate to load it again",
 	remedy.AnswerDialog:        "%s. Answer it with browser_handle_dialog",
 	remedy.AnswerDialogAndLook: "%s. Answer it with browser_handle_dialog, then check the page before you repeat the action",
+	remedy.DismissPrompt:       "%s. " + promptAdvice,
 	remedy.ListTabs:            "%s. Use browser_tabs to see the open ones",
 	remedy.SelectTab:           "%s. Select that tab with browser_tabs",
+	remedy.UseWindow:           "%s. Select one with browser_tabs, and navigate in it",
+	remedy.DropSession:         "%s. Leave out session and isolatedContext; with --port, pass --shared-browser-context",
 	remedy.CloseTab:            "%s. Close the tab with browser_tabs",
 	remedy.CloseBrowser:        "%s. Use browser_close to end the browser",
 	remedy.ListRequests:        "%s. List them with browser_network_requests",
@@ -50,6 +53,7 @@ var remedies = [remedy.Count]string{
 	remedy.TrustCertificate:       "%s. If you trust the site, start axwright with --ignore-https-errors",
 	remedy.ClientCertificate:      "%s. Give it as browser.contextOptions.clientCertificates in the --config file",
 	remedy.ProxyLogin:             "%s. Check the user and password in --proxy-server",
+	remedy.GrantPermission:        "%s --grant-permissions grants it.",
 	remedy.DropPermission:         "%s. Leave it out of --grant-permissions",
 	remedy.DropProxyArgument:      "%s or --port, where axwright makes the browser's connections. Remove it; for a proxy, use --proxy-server",
 
@@ -70,6 +74,8 @@ var remedies = [remedy.Count]string{
 	remedy.OtherBrowser:      "%s. Choose another with --browser or --executable-path",
 	remedy.CheckBrowser:      "%s, or choose another with --browser or --executable-path",
 }
+
+const promptAdvice = "A person can answer it in the browser's window, or browser_navigate dismisses it"
 
 var obstructions = map[cdp.Reason]string{
 	cdp.ReasonHidden:      "%s. Open or reveal what holds it first",

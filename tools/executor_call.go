@@ -78,6 +78,16 @@ func checkChooser(_ context.Context, c *call, b boundCall) error {
 	return nil
 }
 
+// checkPrompt refuses input that one of the browser's own prompts would swallow.
+func checkPrompt(ctx context.Context, c *call, b boundCall) error {
+	if p := c.current(); p != nil && b.tool.effect == inputs {
+		if q := p.Prompt(ctx); q != nil {
+			return q.Err()
+		}
+	}
+	return nil
+}
+
 func (c *call) result() Result {
 	r := c.build(c.cfg.Codegen, c.redact)
 	r.Session, r.Restored = c.name, c.restored

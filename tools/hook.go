@@ -36,6 +36,7 @@ var hooks = []hook{
 	{beforeStep: checkOutputs},
 	{beforeStep: enterMacro, afterStep: leaveMacro},
 	{beforeStep: checkChooser},
+	{beforeStep: checkPrompt},
 	{beforeStep: noteAction},
 	{afterStep: record},
 	{report: checkpoint},

@@ -77,12 +77,14 @@ type ModalKind string
 const (
 	ModalDialog      ModalKind = "dialog"
 	ModalFileChooser ModalKind = "file_chooser"
+	ModalPrompt      ModalKind = "prompt" // one of the browser's own
 )
 
 // Modal is something that waits for an answer.
 type Modal struct {
 	Kind ModalKind `json:"kind"`
-	// Type is a dialog's: alert, confirm, prompt or beforeunload.
+	// Type is a dialog's: alert, confirm, prompt or beforeunload. A prompt's is
+	// app, login, passkey, screen, print or other.
 	Type    string `json:"type,omitempty"`
 	Message string `json:"message,omitempty"`
 }

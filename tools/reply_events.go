@@ -54,6 +54,7 @@ var eventKinds = map[cdp.EventKind]string{
 	cdp.RequestFailed: "request_failed", cdp.ConsoleError: "console_error", cdp.ConsoleNote: "console_message", cdp.MessagePassed: "message_passed",
 	cdp.TabOpened: "tab_opened", cdp.TabClosed: "tab_closed", cdp.TabCrashed: "tab_crashed", cdp.DialogAnswered: "dialog_answered",
 	cdp.DownloadFinished: "download_finished", cdp.DownloadFailed: "download_failed", cdp.StillPending: "still_pending",
+	cdp.PromptAsked: "prompt",
 }
 
 func (c *call) describeEvent(tabs *cdp.Context, e cdp.Event) string {

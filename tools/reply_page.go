@@ -44,6 +44,9 @@ func (c *call) reportBrowser(ctx context.Context) {
 	if d := p.Dialog(); d != nil {
 		c.Modals = append(c.Modals, Modal{Kind: ModalDialog, Type: d.Type, Message: d.Message})
 	}
+	if q := p.Prompt(ctx); q != nil {
+		c.Modals = append(c.Modals, Modal{Kind: ModalPrompt, Type: q.Kind, Message: q.String()})
+	}
 	if p.ChoosingFile() {
 		c.Modals = append(c.Modals, Modal{Kind: ModalFileChooser})
 	}
@@ -72,7 +75,7 @@ func (c *call) reportSnapshot(ctx context.Context, p *cdp.Page) {
 	if err == nil {
 		err = c.captureChanges(ctx, p)
 	}
-	if err != nil && c.err == nil && !errors.Is(err, cdp.ErrDialog) {
+	if err != nil && c.err == nil && !errors.Is(err, cdp.ErrDialog) && !errors.Is(err, cdp.ErrPrompt) {
 		c.Snapshots = []Snapshot{{Kind: SnapshotFailed, Text: Advise(err).Error()}}
 	}
 }

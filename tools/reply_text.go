@@ -101,6 +101,9 @@ func (m Modal) line() string {
 	if m.Kind == ModalFileChooser {
 		return "- [File chooser]: can be handled by browser_file_upload"
 	}
+	if m.Kind == ModalPrompt {
+		return fmt.Sprintf("- [Browser prompt]: %s, and gets no input. %s", m.Message, promptAdvice)
+	}
 	return fmt.Sprintf("- [%q dialog with message %s]: can be handled by browser_handle_dialog", m.Type, quote(m.Message, 1000))
 }
 

@@ -54,6 +54,7 @@ func (o Options) connect(ctx context.Context) (*Browser, error) {
 	if err != nil {
 		return nil, remedy.CheckEndpoint.Errorf("%s does not answer as a browser: %w", u.Host, err)
 	}
+	b.Local = u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
 	return b, nil
 }
 
@@ -66,6 +67,7 @@ func greet(ctx context.Context, conn chromedp.Transport) (*Browser, error) {
 	}
 	return &Browser{
 		Transport: conn,
+		Shell:     v.shell(),
 		Headless:  v.headless(),
 		UserAgent: v.UserAgent,
 		Notes:     v.notes(),

@@ -26,6 +26,9 @@ type version struct {
 
 func (v version) headless() bool { return strings.Contains(v.UserAgent, "Headless") }
 
+// shell relies on a full browser's being Headless only in its user agent.
+func (v version) shell() bool { return strings.HasPrefix(v.Product, "Headless") }
+
 // notes warns of a browser that is too old.
 func (v version) notes() []string {
 	_, number, _ := strings.Cut(v.Product, "/")

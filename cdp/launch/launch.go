@@ -63,6 +63,10 @@ type Browser struct {
 	// Owned is false for a browser that was running already.
 	Owned    bool
 	Headless bool
+	// Shell is set for the headless shell, which has no prompts and no PDF viewer.
+	Shell bool
+	// Local is set for a browser that is reached without a network.
+	Local bool
 	// PID is the process of an owned browser, which also leads its group.
 	PID int
 	// UserAgent is the browser's own.
@@ -197,6 +201,8 @@ func startIn(ctx context.Context, exe executable, o Options, dir string) (*Brows
 	b := &Browser{
 		Transport: proc.conn,
 		Owned:     true,
+		Shell:     exe.isShell() || v.shell(),
+		Local:     true,
 		PID:       proc.cmd.Process.Pid,
 		Headless:  o.Headless || v.headless(),
 		UserAgent: v.UserAgent,

@@ -88,7 +88,8 @@ func switches(o Options, shell bool, profileDir, goos string) []string {
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
 	})
 	if o.Headless {
-		args = append(args, "--mute-audio", "--blink-settings="+mouse)
+		// A full-page capture hides scrollbars, which would move the page from under the pointer.
+		args = append(args, "--hide-scrollbars", "--mute-audio", "--blink-settings="+mouse)
 		if !shell {
 			args = append(args, "--headless")
 		}

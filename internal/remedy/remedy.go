@@ -24,8 +24,11 @@ const (
 	Reload
 	AnswerDialog
 	AnswerDialogAndLook
+	DismissPrompt
 	ListTabs
 	SelectTab
+	UseWindow
+	DropSession
 	CloseTab
 	CloseBrowser
 	ListRequests
@@ -50,6 +53,7 @@ const (
 	TrustCertificate
 	ClientCertificate
 	ProxyLogin
+	GrantPermission
 	DropPermission
 	DropProxyArgument
 

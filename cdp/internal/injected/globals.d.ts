@@ -9,6 +9,12 @@ declare const TEST_ID: string;
 /** The events that make an element clickable, unless it has as many listeners as a framework's root. */
 declare const PRESS_EVENTS: string[];
 declare const DELEGATE_LISTENERS: number;
+/** The schemes of addresses that no other application opens. */
+declare const BROWSER_SCHEMES: string[];
+/** The code of the key that tests whether input arrives. */
+declare const PROBE_KEY: number;
+/** The origin of Chrome's PDF viewer. */
+declare const PDF_VIEWER: string;
 
 /** Something that an action has started and that has not ended, as the hook reports it. Times are by `performance.now()`. */
 interface PendingWork {

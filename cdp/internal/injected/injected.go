@@ -55,6 +55,13 @@ const DelegateListeners = 20
 // PressEvents make an element that listens for them clickable.
 var PressEvents = []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
 
+// PDFViewer is the origin of Chrome's PDF viewer, and PDFBinding the function
+// through which the isolated world there says that the text can be read.
+const (
+	PDFViewer  = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai"
+	PDFBinding = "axwrightPDF"
+)
+
 // Scripts are what is injected into every document of one browser.
 type Scripts struct {
 	WorldName   string
@@ -69,6 +76,7 @@ func New(settleLimit time.Duration, testID string) Scripts {
 	constants := fmt.Sprintf("'use strict'; const CHANNEL = %s, SETTLE_LIMIT = %d, TEST_ID = %s;\n",
 		selector.Quote(name), settleLimit.Milliseconds(), selector.Quote(testID))
 	constants += fmt.Sprintf("const PRESS_EVENTS = ['%s'], DELEGATE_LISTENERS = %d;\n", strings.Join(PressEvents, "', '"), DelegateListeners)
+	constants += fmt.Sprintf("const BROWSER_SCHEMES = ['%s'], PROBE_KEY = %d, PDF_VIEWER = '%s';\n", strings.Join(BrowserSchemes, "', '"), ProbeKey, PDFViewer)
 	world, hook := assembled()
 	// A frame's first navigation can keep the window, and so both scripts.
 	return Scripts{

@@ -27,6 +27,8 @@ type sight struct {
 	Agent string `json:"agent"`
 	// Missing are the scripts that no font draws.
 	Missing []string `json:"missing"`
+	// notes are what the first reply said of the browser, such as that it is too old.
+	notes []string
 }
 
 func (r report) browser(ctx context.Context, o launch.Options) {
@@ -67,6 +69,9 @@ func (r report) browser(ctx context.Context, o launch.Options) {
 		return
 	}
 	r.add("launch", finding{level: fine, text: fmt.Sprintf("%s ran a script after %v", seen.Agent, took.Round(time.Millisecond))})
+	for _, note := range seen.notes {
+		r.add("launch", finding{level: warning, text: note})
+	}
 	r.add("sandbox", sandbox)
 	r.add("fonts", fonts(seen.Missing))
 }
@@ -83,7 +88,18 @@ func probe(ctx context.Context, o launch.Options) (seen sight, took time.Duratio
 		return seen, 0, err
 	}
 	start := time.Now()
-	result := tools.New(tools.Config{}, sessions).Call(ctx, tools.Request{Tool: "browser_evaluate", Arguments: arguments, Session: "doctor", NoSnapshot: true})
+	executor := tools.New(tools.Config{}, sessions)
+	request := tools.Request{Tool: "browser_evaluate", Arguments: arguments, Session: "doctor", NoSnapshot: true}
+	result := executor.Call(ctx, request)
+	if errors.Is(result.Err, cdp.ErrOnlyWindows) {
+		request.Session = ""
+		result = executor.Call(ctx, request)
+	}
+	for _, e := range result.Reply.Events {
+		if e.Kind == "notice" {
+			seen.notes = append(seen.notes, e.Text)
+		}
+	}
 	if result.IsError {
 		return seen, 0, errors.New(result.Error)
 	}
