@@ -124,7 +124,9 @@ func (b *Browser) declinedPrompts() map[string]bool {
 // setDeclined changes what becomes of a kind of prompt, in all of the tab's
 // present and future documents. It needs b.mu.
 func (m *modalState) setDeclined(kind string, declined bool) {
-	if m.prompts.declined[kind] = declined; !declined {
+	if declined {
+		m.prompts.declined[kind] = true
+	} else {
 		delete(m.prompts.declined, kind)
 	}
 	for _, s := range m.page.frameSessions() {

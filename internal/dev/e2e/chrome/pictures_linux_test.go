@@ -141,8 +141,6 @@ func TestZoomAndPDFInAWindow(t *testing.T) {
 
 	a.Open(invoicePage)
 	a.Click("button").Lacks("chrome-extension:")
-	if b, err := os.ReadFile(a.Dir + "/pdf.png"); err == nil {
-		os.WriteFile("/tmp/pr/pdf.png", b, 0o600)
 	browsertest.Eventually(t, "the PDF's text is in the snapshot", func() bool { return a.Snapshot().Contains("Snapshot", "Total 42 EUR") })
 	a.Open(invoicePage)
 	a.Eval("void document.body.append(Object.assign(document.createElement('embed'), { src: address, width: 600, height: 300 }))")
