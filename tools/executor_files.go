@@ -69,8 +69,8 @@ func (c *call) attach(ctx context.Context, title, name, extension string, data [
 // folder, and returns the path or address by which the caller knows it.
 func (c *call) write(ctx context.Context, name, extension string, data []byte) (path string, err error) {
 	policy := c.files(ctx)
-	// A client may run a read-only tool without asking its user.
-	policy.Preserve = c.cfg.Policy.ReadOnly || c.tool.readOnly() && !c.req.Replace
+	// A client may run a read-only tool without asking its user. To close a tab saves the video that one has named.
+	policy.Preserve = c.cfg.Policy.ReadOnly || (c.tool.readOnly() || c.tool.browses) && !c.req.Replace
 	var renamed bool
 	if name != "" {
 		path, renamed, err = policy.Write(name, data)

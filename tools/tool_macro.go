@@ -97,6 +97,7 @@ func (e *Executor) defineMacro(s *scenario.Scenario, policy Policy) (*tool, erro
 	for _, step := range plan.Steps {
 		inner, _ := e.find(step.Tool, nil)
 		t.unlisted = t.unlisted || !policy.lists(inner)
+		t.replaces = t.replaces || inner.replaces
 		if inner.effect != reads {
 			t.effect = changes
 		}
