@@ -107,9 +107,11 @@ load: build
 	@$(SETUP) browser node
 	go run ./internal/dev/load
 
+# The length of the mixed run.
+SOAK_TIME ?= 1h
 soak:
 	@$(SETUP) browser
-	$(CHECK) soak -run 'Flood|Soak' ./internal/dev/e2e/faults ./internal/dev/e2e/service
+	AXWRIGHT_SOAK_TIME=$(SOAK_TIME) $(CHECK) soak -timeout 0 -p 1 -run 'Flood|Soak' ./internal/dev/e2e/faults ./internal/dev/e2e/service
 
 docs:
 	go test ./tools ./cmd/axwright -run TestReference -update

@@ -6,12 +6,8 @@ import (
 	"strings"
 )
 
-const (
-	// maxRefs bounds the table on a page that makes elements for ever.
-	maxRefs = 500_000
-	// maxSpans bounds what is remembered of documents that have gone.
-	maxSpans = 4096
-)
+// maxSpans bounds what is remembered of documents that have gone.
+const maxSpans = 4096
 
 // Refs numbers the elements of a session. An element keeps its number and no
 // number is used twice. The zero value is ready; it is not safe for
@@ -97,9 +93,6 @@ func (r *Refs) Assign(root *Node) {
 			e.shown, e.acted = n.identity(), false
 		}
 	}
-	if len(r.byKey) > maxRefs {
-		r.prune(root)
-	}
 }
 
 // Recall gives the elements of an earlier snapshot the refs that they had.
@@ -111,13 +104,9 @@ func (r *Refs) Recall(root *Node) {
 	}
 }
 
-// prune forgets the elements of root's document that are not in it any more.
-func (r *Refs) prune(root *Node) {
-	live := map[Key]bool{}
-	for n := range root.All() {
-		live[n.Key] = true
-	}
-	r.forget(func(key Key) bool { return key.Doc == root.Key.Doc && !live[key] })
+// Prune forgets the elements of a document that are not live.
+func (r *Refs) Prune(doc DocID, live map[BackendID]bool) {
+	r.forget(func(key Key) bool { return key.Doc == doc && !live[key.Node] })
 }
 
 func (r *Refs) forget(gone func(Key) bool) {

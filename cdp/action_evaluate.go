@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -22,13 +23,24 @@ type Evaluation struct {
 	JSON []byte // nil for undefined
 	// Finished is false when a dialog holds the script.
 	Finished bool
+	// Cut is set when the result was over its limit, and JSON has only its start.
+	Cut bool
 }
+
+// MaxResult is the limit on a script's result, in characters of its texts and keys.
+const MaxResult = 64 << 20
 
 const evaluateGroup = "axwright-evaluate"
 
 // Evaluate runs JavaScript in the page's own world. A function is called, with
 // the target's element if there is one; anything else is its own result.
 func (p *Page) Evaluate(ctx context.Context, source, target string) (Evaluation, error) {
+	return p.EvaluateWithin(ctx, source, target, MaxResult)
+}
+
+// EvaluateWithin is Evaluate with another limit than MaxResult. The page cuts
+// the result, so what is over the limit is never copied.
+func (p *Page) EvaluateWithin(ctx context.Context, source, target string, limit int) (Evaluation, error) {
 	var result Evaluation
 	var err error
 	result.Outcome, err = p.perform(ctx, func(ctx context.Context, a *action) error {
@@ -41,7 +53,7 @@ func (p *Page) Evaluate(ctx context.Context, source, target string) (Evaluation,
 		if el != nil {
 			on.ids = []localID{el.id}
 		}
-		return a.sendLast(ctx, func() error { return p.run(ctx, on, source, &result) })
+		return a.sendLast(ctx, func() error { return p.run(ctx, on, source, limit, &result) })
 	})
 	return result, err
 }
@@ -86,7 +98,7 @@ func (p *Page) Apply(ctx context.Context, f Application) (Evaluation, error) {
 		if !f.Peek {
 			a.arm()
 		}
-		if err := a.deliver(true, func() error { return p.run(ctx, on, f.Source, &result) }); err != nil || f.Peek {
+		if err := a.deliver(true, func() error { return p.run(ctx, on, f.Source, MaxResult, &result) }); err != nil || f.Peek {
 			return err
 		}
 		return a.settle(ctx)
@@ -148,10 +160,11 @@ func (a *action) subject(ctx context.Context, target string) (*document, *elemen
 	return el.doc, el, nil
 }
 
-func (p *Page) run(ctx context.Context, on operands, source string, result *Evaluation) (err error) {
+func (p *Page) run(ctx context.Context, on operands, source string, limit int, result *Evaluation) (err error) {
 	d := on.doc
-	timeout := fmt.Errorf("the script did not finish within %v and was stopped", p.b.cfg.NavigationTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, p.b.cfg.NavigationTimeout, timeout)
+	wait := patience(ctx, p.b.cfg.NavigationTimeout)
+	timeout := fmt.Errorf("the script did not finish within %v and was stopped", wait)
+	ctx, cancel := context.WithTimeoutCause(ctx, wait, timeout)
 	defer cancel()
 	defer rpc.Send(d.rpc(), runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: evaluateGroup})
 	defer func() {
@@ -171,8 +184,10 @@ func (p *Page) run(ctx context.Context, on operands, source string, result *Eval
 			Expression: expression, UniqueContextID: w.unique, ObjectGroup: evaluateGroup, UserGesture: new(true), ReplMode: &statements,
 		})
 	}
-	value, err := evaluate("("+strings.TrimRight(source, "; \t\r\n")+"\n)", false)
-	if e := value.ExceptionDetails; err == nil && e != nil && e.Exception != nil && e.Exception.ClassName == "SyntaxError" && !strings.Contains(e.Exception.Description, "\n    at ") {
+	// An expression is only compiled here, or Chrome would send its value whole.
+	value, err := evaluate("() => ("+strings.TrimRight(source, "; \t\r\n")+"\n)", false)
+	expression := value.ExceptionDetails == nil
+	if err == nil && !expression {
 		value, err = evaluate(source, true)
 	}
 	if err != nil {
@@ -181,26 +196,32 @@ func (p *Page) run(ctx context.Context, on operands, source string, result *Eval
 	if value.ExceptionDetails != nil {
 		return thrown(value.ExceptionDetails)
 	}
-	call := runtime.CallFunctionOnParams{FunctionDeclaration: injected.Evaluate, AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true)}
-	v := value.Result
-	if v.Type != "function" {
-		call.UniqueContextID = w.unique
-		call.Arguments = []*runtime.CallArgument{{}, {ObjectID: v.ObjectID, Value: v.Value, UnserializableValue: v.UnserializableValue}}
-	} else {
-		call.ObjectID = v.ObjectID
-		if call.Arguments, err = on.arguments(ctx, w); err != nil {
-			return err
-		}
+	elements, err := on.arguments(ctx, w)
+	if err != nil {
+		return err
 	}
-	reply, err := rpc.Call(ctx, d.rpc(), runtime.CallFunctionOn, call)
+	v := value.Result
+	reply, err := rpc.Call(ctx, d.rpc(), runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: injected.Evaluate, UniqueContextID: w.unique, ObjectGroup: evaluateGroup,
+		AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true),
+		Arguments: append([]*runtime.CallArgument{
+			{Value: fmt.Append(nil, limit)}, {Value: fmt.Append(nil, expression)},
+			{ObjectID: v.ObjectID, Value: v.Value, UnserializableValue: v.UnserializableValue},
+		}, elements...),
+	})
 	if err != nil {
 		return err
 	}
 	if reply.ExceptionDetails != nil {
 		return thrown(reply.ExceptionDetails)
 	}
-	result.JSON, result.Finished = reply.Result.Value, true
-	return nil
+	var flat struct {
+		Value jsonv2.Value `json:"value"`
+		Cut   bool         `json:"cut"`
+	}
+	err = rpc.Decode(reply.Result.Value, &flat)
+	result.JSON, result.Cut, result.Finished = flat.Value, flat.Cut, err == nil
+	return err
 }
 
 func thrown(e *runtime.ExceptionDetails) error {

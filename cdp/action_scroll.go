@@ -301,7 +301,7 @@ func (w *wheel) search(ctx context.Context, text string) (verdict, error) {
 	}
 	stride := plus(point{}, w.heading, math.Ceil(w.along(w.now.View)*pageShare))
 	w.By = Point(stride)
-	began, limit := time.Now(), w.page.b.cfg.NavigationTimeout
+	began, limit := time.Now(), patience(ctx, w.page.b.cfg.NavigationTimeout)
 	for progress := true; ; {
 		found, err := ask(ctx, w.pane.doc, w.pane.doc.script.ShowText(within, text))
 		if err != nil {

@@ -96,7 +96,8 @@ type Browser struct {
 // alone, and the browser serves only those that NewContext makes.
 func Start(ctx context.Context, cfg Config, state *SessionState) (*Browser, error) {
 	cfg = cfg.withDefaults()
-	ctx, cancel := context.WithTimeoutCause(ctx, cfg.ConnectTimeout, fmt.Errorf("no answer within %v", cfg.ConnectTimeout))
+	limit := patience(ctx, cfg.ConnectTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %v", limit))
 	defer cancel()
 	b := &Browser{
 		cfg: cfg, scripts: injected.New(cfg.SettleLimit, cfg.TestIDAttribute), changed: make(chan struct{}),
@@ -123,6 +124,7 @@ func Start(ctx context.Context, cfg Config, state *SessionState) (*Browser, erro
 	if err := b.connect(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("setting up the browser: %w", err), b.Close())
 	}
+	go b.watch()
 	return b, nil
 }
 
@@ -131,7 +133,7 @@ func (b *Browser) connect(ctx context.Context) error {
 	if err := b.connectGuard(ctx); err != nil {
 		return err
 	}
-	if _, err := rpc.Call(ctx, b.root, target.SetAutoAttach, autoAttach("page")); err != nil {
+	if _, err := rpc.Call(ctx, b.root, target.SetAutoAttach, autoAttach("page", "service_worker", "shared_worker")); err != nil {
 		return err
 	}
 	b.update(func() { b.connected = true })

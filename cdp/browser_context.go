@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -31,7 +32,8 @@ func (b *Browser) NewContext(ctx context.Context, state *SessionState) (*Context
 
 // openContext is NewContext, which for a probe loads no storage state.
 func (b *Browser) openContext(ctx context.Context, state *SessionState, stored bool) (*Context, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, b.cfg.ConnectTimeout, fmt.Errorf("the browser made no tab within %v", b.cfg.ConnectTimeout))
+	limit := patience(ctx, b.cfg.ConnectTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the browser made no tab within %v", limit))
 	defer cancel()
 	c := newContext(b, state)
 	var err error
@@ -138,6 +140,10 @@ func (b *Browser) onPageAttached(e *target.EventAttachedToTarget) {
 	c := b.contexts[info.BrowserContextID]
 	if _, another := madeHere.Load(info.BrowserContextID); c == nil && !another {
 		c = b.context
+	}
+	if c != nil && strings.HasSuffix(info.Type, "_worker") && !strings.HasPrefix(info.URL, "chrome") { // not an extension's
+		c.onWorkerAttached(e)
+		return
 	}
 	if c == nil || info.Type != "page" || info.Subtype != "" || c.pageByID(info.TargetID) != nil {
 		b.release(b.root, e)

@@ -4,7 +4,7 @@
 //
 // # Files
 //
-//	browser*    the connection, its contexts and tabs, events and their subscribers
+//	browser*    the connection, its contexts, tabs and workers, events and their subscribers
 //	page*       a tab: sessions, frames, navigation, dialogs, console, checks
 //	action*     input, settling, and the verdict on it
 //	locator*    from a ref, selector or description to an element, and back

@@ -121,35 +121,39 @@ func (c *Context) intercepting() bool {
 }
 
 func (c *Context) changeInterception(ctx context.Context, change func()) error {
-	var calls []rpc.Pending[proto.Empty]
+	var calls []func(context.Context) error
 	c.b.update(func() {
 		was := c.intercepting()
 		change()
-		if was == c.intercepting() {
-			return
-		}
-		for _, p := range c.pages {
-			for _, s := range p.frameSessions() {
-				call := s.setInterception(!was)
-				if p.blocked() == nil && !p.stuck {
-					calls = append(calls, call)
-				}
+		for _, s := range c.sessions() {
+			waits := []func(context.Context) error{s.setConditions()}
+			if was != c.intercepting() && s.intercepts() {
+				waits = append(waits, s.setInterception(!was).Err)
+			}
+			if p := s.page; s.guest != nil && !s.guest.stopped || !s.worker && p.blocked() == nil && !p.stuck {
+				calls = append(calls, waits...)
 			}
 		}
 	})
 	limited, cancel := context.WithTimeout(ctx, c.b.cfg.ActionTimeout)
 	defer cancel()
 	for _, call := range calls {
-		_ = call.Err(limited) // a frame that has gone or hangs sends no requests
+		_ = call(limited) // a frame that has gone or hangs sends no requests
 	}
 	return context.Cause(ctx)
 }
+
+// intercepts is false for a dedicated worker, whose requests its frame intercepts.
+func (s *session) intercepts() bool { return !s.worker || s.guest != nil }
+
+// alwaysIntercepts is true for a shared worker, where Chrome cannot begin to later.
+func (s *session) alwaysIntercepts() bool { return s.guest != nil && !s.guest.service }
 
 func (s *session) setInterception(enable bool) rpc.Pending[proto.Empty] {
 	// A cached response would pass the routes by.
 	rpc.Send(s.Session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: enable})
 	params := fetch.EnableParams{HandleAuthRequests: new(true)}
-	if !enable {
+	if !enable && !s.alwaysIntercepts() {
 		if params.Patterns = s.page.b.promptPatterns(); params.Patterns == nil {
 			return rpc.Send(s.Session, fetch.Disable, proto.Empty{})
 		}
@@ -185,11 +189,6 @@ type fulfilment struct {
 var fulfil = proto.Command[fulfilment, proto.Empty]{Method: fetch.CommandFulfillRequest}
 
 func init() {
-	onSetUp(func(s *session) {
-		if enable := s.page.c.intercepting(); enable || s.page.b.promptPatterns() != nil {
-			s.setInterception(enable)
-		}
-	})
 	listen(sessionEvents, fetch.RequestPaused.Method, func(s *session, e *pausedRequest) { s.applyRoutes(e, s.page.routes()) })
 	listen(sessionEvents, fetch.AuthRequired.Method, (*session).onAuthRequired)
 }

@@ -56,6 +56,7 @@ type request struct {
 	began   int64 // by b.clock
 	sent    float64
 	beacon  bool     // it is meant to outlive its page
+	byGuest bool     // it is a service worker's or shared worker's
 	next    *request // where it was redirected to
 
 	archived *archived // if a HAR file is recorded
@@ -125,7 +126,7 @@ func (r *request) blocksScripts() bool {
 }
 
 func init() {
-	listen(sessionEvents, network.RequestWillBeSent.Method, func(s *session, e *networkEvent) { s.page.network.onRequest(s, e) })
+	listen(sessionEvents, network.RequestWillBeSent.Method, func(s *session, e *networkEvent) { s.onRequest(e) })
 	listen(sessionEvents, network.ResponseReceived.Method, func(s *session, e *networkEvent) { s.page.network.onResponse(s, e) })
 	listen(sessionEvents, network.LoadingFinished.Method, func(s *session, e *networkEvent) { s.page.network.onEnded(s, e) })
 	listen(sessionEvents, network.LoadingFailed.Method, func(s *session, e *networkEvent) { s.page.network.onEnded(s, e) })
@@ -137,8 +138,12 @@ func init() {
 	awaitAlso(func(a *action) ([]string, bool) { return awaited(a.requests((*request).blocksScripts)) })
 }
 
-func (l *networkLog) onRequest(s *session, e *networkEvent) {
-	p := l.page
+func (s *session) onRequest(e *networkEvent) {
+	if s.guest != nil {
+		s.guest.used = time.Now()
+		s.findHost()
+	}
+	p, l := s.page, &s.page.network
 	earlier := l.inflight[e.ID]
 	if earlier != nil && e.Redirect != nil {
 		l.respond(earlier, e.Redirect)
@@ -153,7 +158,7 @@ func (l *networkLog) onRequest(s *session, e *networkEvent) {
 			Index: l.requests.Total() + 1, Method: e.Request.Method, URL: strings.Clone(axtree.Clip(e.Request.URL, 8<<10)),
 			Type: strings.ToLower(e.Type), Headers: e.Request.Headers, HasBody: e.Request.HasBody, Began: time.Now(),
 		},
-		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp, beacon: e.isBeacon(),
+		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp, beacon: e.isBeacon(), byGuest: s.guest != nil,
 	}
 	if earlier != nil {
 		earlier.next = r
@@ -164,8 +169,12 @@ func (l *networkLog) onRequest(s *session, e *networkEvent) {
 	if e.Frame != p.frames.main.id {
 		r.Frame = string(e.Frame)
 	}
-	p.archiveRequest(r)
-	l.requests.Add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
+	if original := l.relayed(r); original != nil {
+		r.Index = original.Index // the log has it once
+	} else {
+		p.archiveRequest(r)
+		l.requests.Add(r, p.b.clock, len(r.URL)+headerBytes(r.Headers))
+	}
 	if len(l.inflight) < ring.MaxEntries {
 		l.inflight[e.ID] = r
 	}
@@ -205,6 +214,10 @@ func (l *networkLog) onEnded(s *session, e *networkEvent) {
 		return
 	}
 	delete(l.inflight, e.ID)
+	if f := p.frames.byID[r.frame]; e.Canceled && r.Status == 0 && (p.frames.main.navigating() || f != nil && f.navigating()) {
+		p.c.activity.abandon(r)
+		l.reportCutOff(r)
+	}
 	r.finish(e)
 	r.session = s
 	if r.archived != nil && r.Status != 0 {
@@ -216,9 +229,6 @@ func (l *networkLog) onEnded(s *session, e *networkEvent) {
 	// Chrome also calls a response cancelled when nobody reads it to its end.
 	if e.ErrorText == "" && e.Blocked == "" || e.Canceled && r.Status != 0 {
 		return
-	}
-	if f := p.frames.byID[r.frame]; e.Canceled && (p.frames.main.navigating() || f != nil && f.navigating()) {
-		l.reportCutOff(r)
 	}
 	reported := r.Failed()
 	r.Failure = e.ErrorText
@@ -249,7 +259,7 @@ func (l *networkLog) documentStart(loader proto.LoaderID) (at int64, status int)
 func (l *networkLog) abandon(f *frame) {
 	var ended []*request
 	for _, r := range l.inflight {
-		if r.loader != f.loader && (f == l.page.frames.main || r.frame == f.id) {
+		if !r.byGuest && r.loader != f.loader && (f == l.page.frames.main || r.frame == f.id) {
 			ended = append(ended, r)
 		}
 	}

@@ -14,22 +14,43 @@ import (
 // requests and navigator.onLine.
 var emulateNetwork = proto.Command[network.OverrideNetworkStateParams, proto.Empty]{Method: "Network.emulateNetworkConditions"}
 
-// setOffline sends the old command and the two that replace it, and returns a
-// wait that succeeds if the browser took either form.
-func (s *session) setOffline(offline bool) func(context.Context) error {
-	state := network.OverrideNetworkStateParams{Offline: offline, DownloadThroughput: -1, UploadThroughput: -1}
-	rules := []*network.Conditions{}
-	if offline {
-		rules = append(rules, &network.Conditions{Offline: true, DownloadThroughput: -1, UploadThroughput: -1})
+// setNetwork gives a target that starts its context's routes and conditions. It needs b.mu.
+func (s *session) setNetwork() {
+	if on := s.page.c.intercepting(); on && s.intercepts() || s.alwaysIntercepts() || !s.worker && s.page.b.promptPatterns() != nil {
+		s.setInterception(on)
 	}
+	s.setConditions()
+}
+
+// setConditions applies the offline state and the rules for WebSockets. It sends
+// the old command and the two that replace it, and returns a wait that succeeds
+// if the browser took either form. It needs b.mu.
+func (s *session) setConditions() func(context.Context) error {
+	offline := s.page.c.storage.offline
+	rules := []*network.Conditions{}
+	add := func(pattern string, offline bool) {
+		rules = append(rules, &network.Conditions{URLPattern: pattern, Offline: offline, DownloadThroughput: -1, UploadThroughput: -1})
+	}
+	if offline {
+		add("", true)
+	} else {
+		for _, r := range s.page.c.socketRules() {
+			add(r.Pattern, r.Blocks)
+		}
+	}
+	if len(rules) == 0 && !s.conditioned {
+		return func(context.Context) error { return nil }
+	}
+	s.conditioned = len(rules) > 0
+	state := network.OverrideNetworkStateParams{Offline: offline, DownloadThroughput: -1, UploadThroughput: -1}
+	old := rpc.Send(s.Session, emulateNetwork, state)
 	byRule := rpc.Send(s.Session, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: rules})
 	rpc.Send(s.Session, network.OverrideNetworkState, state)
-	old := rpc.Send(s.Session, emulateNetwork, state)
 	return func(ctx context.Context) error {
-		if err := old.Err(ctx); !rpc.Refused(err) {
+		if err := byRule.Err(ctx); !rpc.Refused(err) {
 			return err
 		}
-		return byRule.Err(ctx)
+		return old.Err(ctx)
 	}
 }
 
@@ -42,11 +63,8 @@ func (c *Context) SetOffline(ctx context.Context, offline bool) error {
 	}
 	err = p.emulate(ctx, func() (in sequence) {
 		c.storage.offline = offline
-		for _, s := range c.b.sessions {
-			if s.page.c != c {
-				continue
-			}
-			wait := s.setOffline(offline)
+		for _, s := range c.sessions() {
+			wait := s.setConditions()
 			if s == p.session {
 				in.add(wait)
 			}

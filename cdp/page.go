@@ -173,7 +173,7 @@ func (p *Page) withShortTimeout(ctx context.Context) (context.Context, context.C
 
 // withLongTimeout bounds something that takes long on a huge page.
 func (p *Page) withLongTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, max(p.b.cfg.NavigationTimeout, 30*time.Second), ErrUnresponsive)
+	return context.WithTimeoutCause(ctx, max(patience(ctx, p.b.cfg.NavigationTimeout), 30*time.Second), ErrUnresponsive)
 }
 
 // titleIsAddress spots the stand-in that Chrome gives a page with no title.

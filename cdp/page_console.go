@@ -1,7 +1,9 @@
 package cdp
 
 import (
+	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -45,9 +47,34 @@ const maxConsoleText = 16 << 10
 
 func init() {
 	onSetUp(func(s *session) { rpc.Send(s.Session, log.Enable, proto.Empty{}) })
-	listen(sessionEvents, runtime.ConsoleAPICalled.Method, func(s *session, e *runtime.EventConsoleAPICalled) { s.page.console.onCall(e) })
-	listen(sessionEvents, runtime.ExceptionThrown.Method, func(s *session, e *runtime.EventExceptionThrown) { s.page.console.onException(e) })
+	listen(sessionEvents, runtime.ConsoleAPICalled.Method, func(s *session, e *runtime.EventConsoleAPICalled) {
+		s.page.console.onCall(e)
+		s.holdObjects(e.Args...)
+	})
+	listen(sessionEvents, runtime.ExceptionThrown.Method, func(s *session, e *runtime.EventExceptionThrown) {
+		s.page.console.onException(e)
+		s.holdObjects(e.ExceptionDetails.Exception)
+	})
 	listen(sessionEvents, log.EntryAdded.Method, func(s *session, e *log.EventEntryAdded) { s.page.console.onLogEntry(e) })
+}
+
+// maxHeldMessages is how many messages may keep their objects alive, and with
+// those perhaps whole copies of the page. Releasing also resets console.count and console.time.
+const maxHeldMessages = 10
+
+// holdObjects counts a message whose values Chrome keeps for a debugger. It needs b.mu.
+func (s *session) holdObjects(values ...*runtime.RemoteObject) {
+	if !slices.ContainsFunc(values, func(v *runtime.RemoteObject) bool { return v != nil && v.ObjectID != "" }) {
+		return
+	}
+	// A page that logs in a loop answers no command until it ends.
+	if s.heldMessages++; s.heldMessages == maxHeldMessages {
+		b, released := s.page.b, rpc.Send(s.Session, runtime.DiscardConsoleEntries, proto.Empty{})
+		go func() {
+			_ = released.Err(context.Background()) // it ends with the session
+			b.update(func() { s.heldMessages = 0 })
+		}()
+	}
 }
 
 // Console returns the messages since the last navigation, or all that are

@@ -23,12 +23,11 @@ type Dialog struct {
 
 // modalState is what a tab has open that waits for an answer. It is guarded by b.mu.
 type modalState struct {
-	page      *Page
-	dialog    *Dialog
-	chooser   *chooser
-	prompts   promptState
-	overruled func(context.Context) error // Chrome's reply to the last dismissal
-	leaving   bool                        // dialogs are answered at once, to get off the page
+	page    *Page
+	dialog  *Dialog
+	chooser *chooser
+	prompts promptState
+	leaving bool // dialogs are answered at once, to get off the page
 }
 
 func init() {
@@ -89,7 +88,7 @@ func (m *modalState) overrule(d *Dialog) {
 		// The script that opened it may open another, for ever.
 		rpc.Send(d.session.Session, runtime.TerminateExecution, proto.Empty{})
 	}
-	m.overruled = rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leave}).Err
+	rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leave})
 	d.session.page.modal.dialog = nil
 	if !m.page.closing && (leave || !m.leaving) {
 		m.page.c.emit(Event{Kind: DialogAnswered, Role: d.Type, Text: d.Message})
@@ -113,12 +112,13 @@ func (m *modalState) breakFree() {
 const hushScript = `((saved) => (alert = confirm = prompt = () => {}, () => Object.assign(window, saved)))({ alert, confirm, prompt })`
 
 // hush is breakFree for a navigation. Chrome cannot answer a dialog that opens
-// while the next page commits, and the tab then hangs for good. So a page that
+// while the next page commits, and the tab is then frozen. So a page that
 // has one open is first kept from opening more, until restore is called.
 func (m *modalState) hush(ctx context.Context) (restore func()) {
 	var in world
 	m.page.b.update(func() {
-		if d := m.blockingDialog(); d != nil && d.frame != nil && d.Type != "beforeunload" {
+		// Chrome holds back calls to a page that is on its way to another.
+		if d := m.blockingDialog(); d != nil && d.frame != nil && d.Type != "beforeunload" && !d.frame.page.frames.main.navigation.started {
 			in = d.frame.pageWorld
 		}
 	})
@@ -141,15 +141,6 @@ func (m *modalState) hush(ctx context.Context) (restore func()) {
 	return func() {}
 }
 
-// wedged reports whether Chrome refused the last attempt to dismiss a dialog.
-func (m *modalState) wedged(ctx context.Context) bool {
-	var answer func(context.Context) error
-	m.page.b.update(func() { answer, m.overruled = m.overruled, nil })
-	ctx, cancel := context.WithTimeout(ctx, requestGrace)
-	defer cancel()
-	return answer != nil && rpc.Refused(answer(ctx))
-}
-
 // HandleDialog answers the dialog and waits for what the page does next.
 // A nil text leaves a prompt's default in place.
 func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Outcome, error) {
@@ -165,7 +156,7 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Out
 	}
 	answer := d.answer(accept, text)
 	// The script that the dialog held goes on under its old cause.
-	return p.sent(since).run(ctx, func(ctx context.Context, a *action) error {
+	outcome, err := p.sent(since).run(ctx, func(ctx context.Context, a *action) error {
 		if err := answer.Err(ctx); err != nil {
 			return fmt.Errorf("answering the dialog: %w", err)
 		}
@@ -181,4 +172,8 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Out
 		}
 		return a.settle(ctx)
 	})
+	if owner := d.session.page; rpc.Refused(err) && errors.Is(owner.diagnose(ctx, frozenCheck), errFrozen) {
+		return Outcome{Notes: []string{"The page was already leaving, so it never got the answer."}}, owner.reopen(ctx, owner.destination())
+	}
+	return outcome, err
 }

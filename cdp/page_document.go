@@ -50,8 +50,16 @@ func (d *document) retire(fate string) {
 	c.retired = append(c.retired, retirement{d.id, fate})
 	// Building the next document's tree once is cheaper than keeping it up to
 	// date while the document loads.
-	if s := d.world.session; d.frame.parent == nil && s.enabled["Accessibility"] {
+	if d.frame.parent == nil {
+		d.world.session.dropAccessibility()
+	}
+}
+
+// dropAccessibility has Chrome let go of its trees until the next sync. It needs b.mu.
+func (s *session) dropAccessibility() {
+	if s.enabled["Accessibility"] {
 		s.enabled["Accessibility"], s.updated = false, nil
+		s.restarts++
 		rpc.Send(s.Session, accessibility.Disable, proto.Empty{})
 	}
 }

@@ -62,6 +62,9 @@ func (p *Page) load(ctx context.Context, address string) error {
 		})
 		return errors.Join(err, failure)
 	})
+	if errors.Is(err, errFrozen) {
+		return p.reopen(ctx, address)
+	}
 	if err == nil {
 		p.b.update(p.noteChallenge)
 	}
@@ -120,12 +123,17 @@ func (p *Page) Reload(ctx context.Context) error {
 	case dismissed:
 		return p.load(ctx, address)
 	}
-	return p.leave(ctx, func(ctx context.Context, since int64) error {
+	destination := p.destination()
+	err := p.leave(ctx, func(ctx context.Context, since int64) error {
 		if _, err := rpc.Call(ctx, p.session.Session, page.Reload, page.ReloadParams{}); err != nil {
 			return err
 		}
 		return p.arrive(ctx, since)
 	})
+	if errors.Is(err, errFrozen) {
+		return p.reopen(ctx, destination)
+	}
+	return err
 }
 
 // Go moves through the tab's history: -1 is back, 1 is forward.
@@ -159,14 +167,14 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	p.wake()
 	restore := p.modal.hush(ctx)
 	// A document that loads before the set-up is done would go unobserved.
-	patience := p.b.cfg.ActionTimeout
+	setUp := p.b.cfg.ActionTimeout
 	fresh := read(p.b, func() bool {
 		return p.opener == nil && (p.frames.main.url == "" || p.frames.main.url == "about:blank") && !p.stuck
 	})
 	if fresh {
-		patience = max(patience, p.b.cfg.NavigationTimeout) // no script holds it up, only a slow machine
+		setUp = max(setUp, patience(ctx, p.b.cfg.NavigationTimeout)) // no script holds it up, only a slow machine
 	}
-	if err := p.b.waitUntil(ctx, time.Now().Add(patience), func() bool { return p.session.ready }); err != nil {
+	if err := p.b.waitUntil(ctx, time.Now().Add(setUp), func() bool { return p.session.ready }); err != nil {
 		return err
 	}
 	var since int64
@@ -175,21 +183,25 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 	for _, d := range docs {
 		d.script.Arm().Send() // the address may differ only in its fragment
 	}
-	timeout := classed{remedy.RaiseNavigationTimeout.Errorf("the server did not answer within %v, so the navigation was stopped", p.b.cfg.NavigationTimeout), ErrTimeout}
-	limited, cancel := context.WithTimeoutCause(ctx, p.b.cfg.NavigationTimeout, timeout)
+	limit := patience(ctx, p.b.cfg.NavigationTimeout)
+	timeout := classed{remedy.RaiseNavigationTimeout.Errorf("the server did not answer within %v, so the navigation was stopped", limit), ErrTimeout}
+	limited, cancel := context.WithTimeoutCause(ctx, limit, timeout)
 	defer cancel()
-	stopWatching := func() bool { return false }
+	watched, giveUp := context.WithCancelCause(limited)
 	if !fresh {
-		stopWatching = p.unstick(limited, since)
+		p.unstick(watched, since, giveUp)
 	}
-	err := navigate(limited, since)
-	stopWatching()
+	err := navigate(watched, since)
+	giveUp(nil)
 	p.b.update(func() { p.modal.leaving = false })
 	restore()
 	if limited.Err() != nil {
 		rpc.Send(p.session.Session, page.StopLoading, proto.Empty{})
-		if p.modal.wedged(ctx) {
-			return remedy.CloseTab.Errorf("a dialog opened just as the page was being left, and the browser cannot dismiss it")
+	}
+	if errors.Is(err, timeout) || rpc.Refused(err) {
+		// A new tab that is silent is slow, and another would be no faster.
+		if cause := p.diagnose(ctx, frozenCheck); cause != nil && (!fresh || errors.Is(cause, errSilent)) {
+			return cause
 		}
 	}
 	if errors.Is(err, rpc.ErrCrashed) {
@@ -202,11 +214,14 @@ func (p *Page) leave(ctx context.Context, navigate func(ctx context.Context, sin
 }
 
 // unstick ends a script that hangs unnoticed, which would hold a same-site
-// navigation for ever. A slow server must not set it off: the termination could
-// then hit the new page's first script.
-func (p *Page) unstick(ctx context.Context, since int64) (stop func() bool) {
+// navigation for ever, and gives up on a tab that is frozen. A slow server must not
+// set it off: the termination could then hit the new page's first script.
+func (p *Page) unstick(ctx context.Context, since int64, giveUp context.CancelCauseFunc) {
 	ping := rpc.Send(p.session.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
-	return time.AfterFunc(frameGrace*3, func() {
+	go func() {
+		if sleep(ctx, frameGrace*3) != nil {
+			return
+		}
 		brief, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
 		defer cancel()
 		silent := errors.Is(ping.Err(brief), context.DeadlineExceeded)
@@ -217,5 +232,11 @@ func (p *Page) unstick(ctx context.Context, since int64) (stop func() bool) {
 				rpc.Send(p.session.Session, runtime.TerminateExecution, proto.Empty{})
 			}
 		})
-	}).Stop
+		for !errors.Is(p.diagnose(ctx, frozenAfter), errFrozen) {
+			if sleep(ctx, frozenCheck) != nil {
+				return
+			}
+		}
+		giveUp(errFrozen)
+	}()
 }

@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -20,15 +21,19 @@ import (
 // session is the protocol session of a tab, an out-of-process frame or a worker.
 type session struct {
 	*rpc.Session
-	page   *Page
+	page   *Page // a guest's changes, under b.mu
 	target target.ID
 	worker bool
 
 	// Guarded by b.mu.
-	ready   bool                          // it is set up, and its frames are known
-	updated map[axtree.NodeID]*axtree.Raw // what Chrome has said about changed nodes
-	enabled map[string]bool               // the domains that are turned on by need
-	logins  []string                      // the latest challenges that were answered
+	guest        *guest                        // nil but for a service worker or shared worker
+	conditioned  bool                          // it has been given network conditions
+	ready        bool                          // it is set up, and its frames are known
+	updated      map[axtree.NodeID]*axtree.Raw // what Chrome has said about changed nodes
+	enabled      map[string]bool               // the domains that are turned on by need
+	restarts     int                           // how often its Accessibility domain has been turned off
+	heldMessages int                           // console messages with objects, since those were last released
+	logins       []string                      // the latest challenges that were answered
 }
 
 // Chrome keeps response bodies for browser_network_request within these.
@@ -50,7 +55,7 @@ func init() {
 // attach sets up a new target and lets it run. It needs b.mu. Nothing waits
 // for a reply: a paused popup answers only once it has been resumed.
 func (p *Page) attach(e *target.EventAttachedToTarget) *session {
-	s := &session{page: p, target: e.TargetInfo.TargetID, worker: e.TargetInfo.Type == "worker", enabled: map[string]bool{}}
+	s := &session{page: p, guest: guestOf(e.TargetInfo), target: e.TargetInfo.TargetID, worker: strings.HasSuffix(e.TargetInfo.Type, "worker"), enabled: map[string]bool{}}
 	s.Session = p.b.root.Attach(e.SessionID, sessionEvents.handler(p.b, s))
 	p.b.sessions[e.SessionID] = s
 	var frames rpc.Pending[page.GetFrameTreeResult]
@@ -63,6 +68,7 @@ func (p *Page) attach(e *target.EventAttachedToTarget) *session {
 	})
 	s.setUpEmulation()
 	s.setUpStorage()
+	s.setNetwork()
 	rpc.Send(s.Session, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	if !s.worker {
 		go func() {
@@ -159,13 +165,17 @@ func (b *Browser) onDetached(e *target.EventDetachedFromTarget) {
 	}
 	p := s.page
 	for id, other := range b.sessions {
-		if other == s || s == p.session && other.page == p {
+		if other == s || s == p.session && other.page == p && other.guest == nil {
 			other.End(rpc.ErrDetached)
 			delete(b.sessions, id)
 		}
 	}
 	if s == p.session {
 		p.c.onPageClosed(p)
+		return
+	}
+	if s.guest != nil {
+		s.endGuestRequests()
 		return
 	}
 	if s.worker {
@@ -178,6 +188,10 @@ func (b *Browser) onDetached(e *target.EventDetachedFromTarget) {
 func (s *session) onCrashed() {
 	p := s.page
 	s.Abort(rpc.ErrCrashed)
+	if s.guest != nil { // it has only been stopped
+		s.endGuestRequests()
+		return
+	}
 	p.frames.dropWorlds(s)
 	if s == p.session {
 		p.crashed, p.modal.dialog, p.modal.chooser = true, nil, nil

@@ -27,6 +27,7 @@ func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
 		d, err := p.respondingDocument(ctx)
 		if err == nil {
 			patient, cancel := p.withLongTimeout(ctx)
+			p.snapshot.sweep(patient, d)
 			err = d.syncFrames(patient, forReply)
 			cancel()
 		}

@@ -45,6 +45,7 @@ type tree struct {
 	thawed   bool // a modal dialog has closed, here or around this frame, since the last sync
 	elements int
 	counters [2]float64
+	turnover turnover
 
 	// readFor is the viewport and budget for which reading ahead was last done.
 	readFor struct {
@@ -79,7 +80,8 @@ const maxPasses = 12
 // more thoroughly than one that only serves to find a target.
 func (t *tree) sync(ctx context.Context, forReply bool) error {
 	t.d.world.session.enable("Accessibility")
-	if t.doc.Nodes == nil {
+	restarted := t.turnover.restarted(t.d.world.session)
+	if t.doc.Nodes == nil || restarted {
 		// Chrome restyles as it first builds its tree. Let that come before the
 		// scan, or it would look like a change afterwards.
 		rpc.Send(t.d.rpc(), accessibility.GetRootAXNode, accessibility.GetRootAXNodeParams{FrameID: t.d.frame.id})
@@ -99,7 +101,7 @@ func (t *tree) sync(ctx context.Context, forReply bool) error {
 			// Chrome's first list of a document that has ceased to be inert can lack nodes.
 			rpc.Send(d.rpc(), axwire.GetFullTree, accessibility.GetFullAXTreeParams{FrameID: d.frame.id})
 		}
-		if scan.Reload || thawed || pass == 0 && forReply && t.elements <= t.config().smallPage {
+		if scan.Reload || thawed || pass == 0 && (restarted || forReply && t.elements <= t.config().smallPage) {
 			err = t.reload(ctx)
 		} else {
 			err = t.repair(ctx, &scan)
@@ -236,6 +238,7 @@ func (t *tree) put(r *axtree.Raw) {
 	t.doc.Nodes[r.ID] = r
 	if r.Backend != 0 {
 		t.byBackend[r.Backend] = r.ID
+		t.turnover.newest = max(t.turnover.newest, r.Backend)
 	}
 	if t.past != nil && t.past.Nodes[r.ID] == nil {
 		t.past.Nodes[r.ID], t.grown = r, true

@@ -261,7 +261,4 @@ func (s *session) setUpStorage() {
 			MaxTotalBufferSize: new(int64(keptBodies)), MaxResourceBufferSize: new(int64(keptBodies / 4)),
 		})
 	}
-	if s.page.c.storage.offline {
-		s.setOffline(true)
-	}
 }

@@ -3,6 +3,7 @@ package pool
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -144,7 +145,7 @@ func (p *Pool) newLease(ctx context.Context, sessionState *cdp.SessionState) (*l
 			l.tabs, err = pb.browser.NewContext(ctx, sessionState)
 		}
 	case <-ctx.Done():
-		err = context.Cause(ctx)
+		err = fmt.Errorf("the browser was still starting: %w", context.Cause(ctx))
 	}
 	if err != nil {
 		l.close()
@@ -249,7 +250,7 @@ func (p *Pool) watch(pb *pooledBrowser) {
 	p.mu.Lock()
 	if p.remove(pb) {
 		p.counts.Crashes++
-		p.cfg.Log.Warn().Int("sessions", pb.live).Msg("a browser exited by itself")
+		p.cfg.Log.Warn().Int("sessions", pb.live).Msg("a browser exited by itself, or froze")
 	}
 	p.mu.Unlock()
 	pb.close()

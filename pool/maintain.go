@@ -14,8 +14,8 @@ const (
 	tick = 250 * time.Millisecond
 	// relaunchPause keeps a browser that cannot start from being tried without end.
 	relaunchPause = 2 * time.Second
-	// hungAfter is how long a browser may leave the simplest command unanswered.
-	hungAfter = 30 * time.Second
+	// probeLimit is how long a browser may take to open a page.
+	probeLimit = 30 * time.Second
 )
 
 // nudge has the pool look after itself now rather than at the next tick.
@@ -100,15 +100,14 @@ func (p *Pool) probeDue(now time.Time) {
 	}
 }
 
-var errHung = fmt.Errorf("a browser did not answer for %v", hungAfter)
+var errProbeLate = fmt.Errorf("a browser opened no page within %v", probeLimit)
 
 // probe takes the path of a new session: a context, a page, and a script in it.
 func (p *Pool) probe(pb *pooledBrowser, since time.Time) {
-	ctx, cancel := context.WithTimeoutCause(p.ctx, hungAfter, errHung)
-	defer cancel()
-	err := pb.browser.Ping(ctx)
-	hung := errors.Is(err, errHung)
+	err := pb.browser.Ping(p.ctx) // a frozen browser is lost before long
 	if err == nil {
+		ctx, cancel := context.WithTimeoutCause(p.ctx, probeLimit, errProbeLate)
+		defer cancel()
 		err = pb.browser.Probe(ctx, since)
 	}
 	memory := groupMemory(pb.browser.PID())
@@ -120,10 +119,6 @@ func (p *Pool) probe(pb *pooledBrowser, since time.Time) {
 	}
 	p.noteProbe(err)
 	switch {
-	case hung: // its sessions are restored in another
-		p.remove(pb)
-		p.counts.Crashes++
-		p.work.Go(pb.close)
 	case err != nil:
 		p.drain(pb, "failed probe")
 	case p.cfg.RetireMemory > 0 && memory > p.cfg.RetireMemory && pb.served > 0: // a new one would be no smaller

@@ -76,7 +76,7 @@ func (p *Pool) Health() Health {
 	case h.Err != nil:
 	case h.Probed.IsZero():
 		h.Err = errors.New("the first browser is still starting")
-	case time.Since(h.Probed) > 2*p.cfg.ProbeInterval+hungAfter/2 && p.cfg.MinBrowsers > 0:
+	case time.Since(h.Probed) > 2*p.cfg.ProbeInterval+probeLimit/2 && p.cfg.MinBrowsers > 0:
 		h.Err = errors.New("no page probe has finished lately")
 	}
 	return h

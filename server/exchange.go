@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -82,6 +83,7 @@ func (s *service) track(next http.Handler) http.Handler {
 				s.cfg.Log.Error().Str("request", x.id).Str("stack", string(debug.Stack())).Msg(fmt.Sprint("panic: ", p))
 				refuse(out, http.StatusInternalServerError, "The server failed. Its log has the cause, under request "+x.id+".")
 			}
+			out.limitWrites() // for what net/http has yet to flush
 			line := s.cfg.Log.Debug()
 			if out.status >= http.StatusBadRequest {
 				line = s.cfg.Log.Info()
@@ -119,13 +121,36 @@ func (w *response) WriteHeader(status int) {
 	w.ResponseWriter.WriteHeader(status)
 }
 
-func (w *response) Write(p []byte) (int, error) {
+// A caller that takes longer than writeTimeout over one chunk has stalled, and is cut off.
+const (
+	writeTimeout = 30 * time.Second
+	writeChunk   = 64 << 10
+)
+
+// limitWrites sets the write deadline, until lift is called: a stream may be quiet for longer.
+func (w *response) limitWrites() (lift func()) {
+	control := http.NewResponseController(w.ResponseWriter)
+	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout)) // every connection of ours has deadlines
+	return func() { _ = control.SetWriteDeadline(time.Time{}) }
+}
+
+func (w *response) Write(p []byte) (written int, _ error) {
 	w.WriteHeader(http.StatusOK)
-	return w.ResponseWriter.Write(p)
+	for chunk := range slices.Chunk(p, writeChunk) {
+		lift := w.limitWrites()
+		n, err := w.ResponseWriter.Write(chunk)
+		lift()
+		written += n
+		if err != nil {
+			return written, err
+		}
+	}
+	return written, nil
 }
 
 func (w *response) Flush() {
 	w.WriteHeader(http.StatusOK)
+	defer w.limitWrites()()
 	_ = http.NewResponseController(w.ResponseWriter).Flush() // the next write fails too
 }
 

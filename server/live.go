@@ -28,8 +28,7 @@ const (
 	maxViewersEach = 20 // for one caller
 	maxShownReply  = 8000
 	// A viewer that has vanished is found out by a write, and then hands back.
-	viewerBeat   = 10 * time.Second
-	writeTimeout = 30 * time.Second
+	viewerBeat = 10 * time.Second
 )
 
 // liveView serves /ui.
@@ -111,10 +110,8 @@ func (l *liveView) watch(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	control := http.NewResponseController(w)
-	defer control.SetWriteDeadline(time.Time{}) //nolint:errcheck // the connection may serve another request, or be gone
 	send := func(event string, data any) error {
 		text, err := json.Marshal(data)
-		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout)) // every connection of ours has deadlines
 		if err == nil {
 			_, err = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event, text)
 		}

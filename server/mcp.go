@@ -30,6 +30,8 @@ const (
 	metaDetail = "axwright/detail"
 )
 
+const stillQueued = "The session's earlier calls are still running, so this one was not run. Wait for their replies."
+
 // progressInterval is how often a running call says so, if its client asks.
 const progressInterval = time.Second
 
@@ -39,6 +41,7 @@ type mcpHandler struct {
 	executor *tools.Executor
 	roots    *roots // nil for remote callers
 	work     work
+	limit    time.Duration // Config.CallLimit
 }
 
 func newMCP(cfg Config, executor *tools.Executor, local bool) *mcpHandler {
@@ -56,7 +59,7 @@ func newMCP(cfg Config, executor *tools.Executor, local bool) *mcpHandler {
 	}
 	s := mcpserver.NewMCPServer("axwright", cfg.Version, mcpserver.WithToolCapabilities(false), mcpserver.WithPromptCapabilities(false), mcpserver.WithLogging(),
 		mcpserver.WithInstructions(guide), mcpserver.WithHooks(hooks), mcpserver.WithRecovery())
-	m := &mcpHandler{server: s, executor: executor}
+	m := &mcpHandler{server: s, executor: executor, limit: cfg.CallLimit}
 	if local {
 		m.roots = &roots{server: s, log: cfg.Log, known: cfg.IgnoreRoots}
 	}
@@ -94,6 +97,9 @@ func transportSession(ctx context.Context) string {
 func (m *mcpHandler) call(ctx context.Context, call mcp.CallToolRequest) (_ *mcp.CallToolResult, err error) {
 	req := m.request(ctx)
 	req.Tool = call.Params.Name
+	if m.limit > 0 {
+		req.Deadline = time.Now().Add(m.limit)
+	}
 	req.Detail = call.Params.Meta != nil && call.Params.Meta.AdditionalFields[metaDetail] == true
 	if req.Arguments, err = json.Marshal(call.GetRawArguments()); err != nil {
 		return nil, err
@@ -109,13 +115,26 @@ func (m *mcpHandler) call(ctx context.Context, call mcp.CallToolRequest) (_ *mcp
 	if p, ok := ctx.Value(pendingKey{}).(pending); ok {
 		req.ID = p.id
 		p.admitted()
-		_ = p.wait(ctx) // the executor answers a call whose context has ended
+		if overdue(ctx, p.turn, req.Deadline) {
+			return toMCP(tools.Refusal(tools.KindBusy, stillQueued)), nil
+		}
 	}
 	result := m.executor.Call(ctx, req)
 	if x := exchangeOf(ctx); x != nil {
 		x.retryAfter.Store(seconds(result.RetryAfter))
 	}
 	return toMCP(result), nil
+}
+
+// overdue waits for a turn, and reports whether the deadline came first. The
+// executor answers a call whose own context has ended.
+func overdue(ctx context.Context, t *turn, deadline time.Time) bool {
+	if !deadline.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline)
+		defer cancel()
+	}
+	return errors.Is(t.wait(ctx), context.DeadlineExceeded)
 }
 
 // reportProgress keeps a client's timeout from ending a long call. Nothing is

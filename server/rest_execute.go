@@ -53,9 +53,8 @@ func (s *service) execute(w http.ResponseWriter, r *http.Request) {
 	x := exchangeOf(r.Context())
 	sc, err := s.checkScript(body, tools.Request{Remote: true, ID: x.id, Caller: x.caller, Session: x.session})
 	name := cmp.Or(sc.session, x.session)
-	// Test clients make a request for each test, and would soon use up the pool.
-	passing := name == "" && !sc.keep && !s.cfg.SharedSession
-	if name == "" && !s.cfg.SharedSession {
+	madeUp := name == "" && !s.cfg.SharedSession
+	if madeUp {
 		name = s.cfg.HTTP.NamePrefix() + strings.ToLower(rand.Text())
 	}
 	key, keyErr := s.executor.SessionKey(x.caller, name)
@@ -70,11 +69,12 @@ func (s *service) execute(w http.ResponseWriter, r *http.Request) {
 	}
 	defer end()
 	turn := s.batches.join(key)
-	defer turn.leave()
 	_ = turn.wait(ctx) // the executor answers a call whose context has ended
-
-	reply := s.runScript(ctx, sc, tools.Request{Remote: true, ID: x.id, Caller: x.caller, Session: name, NoSnapshot: true}, key)
-	if passing {
+	reply := func() execution {
+		defer turn.leave() // before the reply, which the caller may never read
+		return s.runScript(ctx, sc, tools.Request{Remote: true, ID: x.id, Caller: x.caller, Session: name, NoSnapshot: true}, key)
+	}()
+	if madeUp && !sc.keep { // test clients make a request for each test, and would soon use up the pool
 		s.pool.End(key)
 	} else {
 		reply.Session = name
@@ -84,6 +84,9 @@ func (s *service) execute(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	writeJSON(w, http.StatusOK, reply)
+	if madeUp && r.Context().Err() != nil { // it hung up or stalled, so nobody has heard the session's name
+		s.pool.End(key)
+	}
 }
 
 // checkScript refuses whatever can be known to be wrong before anything runs.

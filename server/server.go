@@ -15,6 +15,10 @@ type Config struct {
 	// IgnoreRoots uses the working folder even when the client offers roots.
 	IgnoreRoots bool
 
+	// CallLimit is how soon after its arrival an MCP tool call is answered, at the
+	// latest; 0 sets no limit. See tools.Request.Deadline.
+	CallLimit time.Duration
+
 	// ShutdownTimeout is how long running calls may take once intake has
 	// stopped. Closing Hurry ends that wait.
 	ShutdownTimeout time.Duration

@@ -62,6 +62,9 @@ type Request struct {
 	Remote bool
 	// Timeout replaces the time that a target, or the page of a navigation, is waited for.
 	Timeout time.Duration
+	// Deadline is when the caller needs its reply. Waits for a launch, a server or a
+	// script end 10 s earlier. Tools with a time limit of their own ignore it.
+	Deadline time.Time
 	// NoSnapshot leaves out the snapshot that follows an action.
 	NoSnapshot bool
 	// Replace lets a tool that only reads save over any file, as a scenario does in its report's folder.
@@ -147,6 +150,8 @@ func (c *call) serve(ctx context.Context) Result {
 		c.err = withKind(KindInvalid, err)
 		return c.result()
 	}
+	ctx, stop := withDeadline(ctx, b.tool, c.req.Deadline)
+	defer stop()
 	ctx, cancel := withTimeout(ctx, b.tool, c.req.Timeout)
 	defer cancel()
 	var release func()
@@ -174,6 +179,19 @@ func (c *call) serve(ctx context.Context) Result {
 		}
 	}
 	return result
+}
+
+// replyTime is what is kept of Request.Deadline to stop a wait and show the page.
+const replyTime = 10 * time.Second
+
+var errOverdue = withKind(KindTimeout, errors.New("the call was stopped unfinished, as its client would soon have given up. Check the page, then do less in one call, or set --timeout-tool"))
+
+// withDeadline applies Request.Deadline.
+func withDeadline(ctx context.Context, t *tool, deadline time.Time) (context.Context, context.CancelFunc) {
+	if deadline.IsZero() || t.untimed {
+		return ctx, func() {}
+	}
+	return context.WithDeadlineCause(cdp.WithDue(ctx, deadline.Add(-replyTime)), deadline, errOverdue)
 }
 
 // withTimeout applies Request.Timeout.

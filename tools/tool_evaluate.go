@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -30,12 +31,20 @@ func (a *evaluateArgs) check(*Executor) error {
 	return nil
 }
 
+// maxResult is how much of a result leaves the page, unless it is for a file.
+// Result.JSON has it all, and the reply maxText.
+const maxResult = 1 << 20
+
 var evaluateTool = define(spec{
 	name: "browser_evaluate", title: "Run JavaScript", effect: changes, export: exporting.evaluated,
 	description: "Run JavaScript in the page and return the result as JSON.",
 }, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *evaluateArgs) error {
 	c.show(lookIfChanged)
-	result, err := p.Evaluate(ctx, a.Function, string(a.Target))
+	limit := maxResult
+	if a.Filename != "" {
+		limit = cdp.MaxResult
+	}
+	result, err := p.EvaluateWithin(ctx, a.Function, string(a.Target), limit)
 	p.NotePasswords(ctx)
 	if err != nil {
 		return err
@@ -46,6 +55,14 @@ var evaluateTool = define(spec{
 		return nil
 	}
 	c.json = string(result.JSON)
+	switch {
+	case result.Cut && a.Filename != "":
+		return fmt.Errorf("the script ran, but its result is over %d MB, so it was not saved. Return it in parts", limit>>20)
+	case result.Cut:
+		c.Results = append(c.Results, axtree.Clip(c.session.Redact(prettyJSON(result.JSON)), maxText))
+		c.resultf("Cut at %d bytes of over %d MB. Pass filename to save all of it.", maxText, limit>>20)
+		return nil
+	}
 	return c.deliver(ctx, "Result", a.Filename, prettyJSON(result.JSON), nil)
 }))
 

@@ -108,7 +108,7 @@ var requestsTool = define(spec{
 	for _, r := range requests {
 		switch {
 		case !a.pattern.MatchString(r.URL):
-		case !a.Static && !r.Failed() && (r.Status != 0 || r.Done) && r.Method == http.MethodGet && !slices.Contains([]string{"fetch", "xhr", "eventsource"}, r.Type):
+		case !a.Static && !r.Failed() && (r.Status != 0 || r.Done) && r.Method == http.MethodGet && !slices.Contains([]string{"fetch", "xhr", "eventsource", "websocket"}, r.Type):
 			static++
 		default:
 			lines = append(lines, fmt.Sprintf("%d. [%s] %s => %s", r.Index, inline(r.Method, 20), inline(c.session.Redact(r.URL), 500), status(r)))

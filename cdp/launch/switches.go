@@ -62,6 +62,7 @@ var disabledFeatures = []string{
 	"NetworkTimeServiceQuerying",
 	"OptimizationHints",
 	"PaintHolding",
+	"RenderDocument",                 // With it, a dialog that opens during a redirect cannot be answered.
 	"SpareRendererForSitePerProcess", // It competes with the first page for the processor.
 	"Translate",
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -39,6 +40,7 @@ type conn struct {
 	transport chromedp.Transport
 	wake      chan struct{}
 	done      chan struct{}
+	heard     atomic.Int64
 
 	mu       sync.Mutex
 	lastID   int64
@@ -83,6 +85,9 @@ func New(t chromedp.Transport, h Handler) *Session {
 
 // Lost is closed when the connection has ended.
 func (s *Session) Lost() <-chan struct{} { return s.conn.done }
+
+// Heard counts the messages that the connection has received.
+func (s *Session) Heard() int64 { return s.conn.heard.Load() }
 
 // Attach starts routing for a session that Chrome has announced.
 func (s *Session) Attach(id target.SessionID, h Handler) *Session {
@@ -137,6 +142,7 @@ func (c *conn) read() {
 		if err := c.transport.Read(context.Background(), &msg); err != nil {
 			return
 		}
+		c.heard.Add(1)
 		c.mu.Lock()
 		p, s := c.pending[msg.ID], c.sessions[msg.SessionID]
 		delete(c.pending, msg.ID)

@@ -40,7 +40,7 @@ type flags struct {
 	pageFlags
 
 	TimeoutAction     int  `group:"Waiting" default:"${action}" placeholder:"MS" help:"How long to wait for a target, and again for an action's effects. Default: ${default}."`
-	TimeoutNavigation int  `group:"Waiting" default:"${navigation}" placeholder:"MS" help:"How long to wait for a server's answer or a script's result; 0 for an hour. Default: ${default}."`
+	TimeoutNavigation int  `group:"Waiting" default:"${navigation}" placeholder:"MS" help:"How long to wait for a server's answer or a script's result; 0 for an hour. Default: ${default}, and 45000 over MCP."`
 	TimeoutSettle     int  `group:"Waiting" default:"${settle}" placeholder:"MS" help:"The longest timer or animation that an action waits for; 0 turns waiting off. Default: ${default}."`
 	TimeoutExpect     *int `group:"Waiting" placeholder:"MS" help:"How long a verification retries. Default: --timeout-action."`
 

@@ -46,7 +46,7 @@ func (f *guardFlags) configure(s *setup) (err error) {
 		s.log.Warn().Str("file", f.Secrets).Msg("the --secrets file has no NAME=value line, so names are typed as they are")
 	}
 	if !g.Origins.Open() && s.pool.Browser.Launch.Endpoint != "" {
-		s.log.Warn().Msg("with --cdp-endpoint the origin lists stop HTTP requests only, not WebSockets, WebRTC or WebTransport; let axwright start the browser to stop those")
+		s.log.Warn().Msg("with --cdp-endpoint the origin lists stop HTTP requests and WebSockets only, not WebRTC or WebTransport; let axwright start the browser to stop those")
 	}
 	s.tools.Policy = tools.Policy{ReadOnly: f.ReadOnly}.Deny("--deny-tools", f.DenyTools).Narrow("--allow-tools", f.AllowTools)
 	s.tools.Policy.Sealed = slices.DeleteFunc([]string{f.Secrets, f.AuditLog, s.cli.Config}, func(path string) bool { return path == "" })

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/axwright/axwright/internal/app/config"
 	"github.com/axwright/axwright/tools"
 )
 
@@ -34,7 +35,7 @@ func (s *span) UnmarshalText(text []byte) error {
 func (s span) String() string { return strings.Replace(time.Duration(s).String(), "m0s", "m", 1) }
 
 type poolFlags struct {
-	TimeoutTool         *span `group:"Sessions and pool" placeholder:"TIME" env:"AXWRIGHT_TIMEOUT_TOOL,GLOBAL_OPERATION_TIMEOUT_MS" help:"The longest that one call may run; 0 for no limit. Default: twice --timeout-navigation, and at least ${toolTimeout}."`
+	TimeoutTool         *span `group:"Sessions and pool" placeholder:"TIME" env:"AXWRIGHT_TIMEOUT_TOOL,GLOBAL_OPERATION_TIMEOUT_MS" help:"The longest that one call may run; 0 for no limit. Default: twice --timeout-navigation, and at least ${toolTimeout}; 55s over MCP, unless a wait is set above 45s."`
 	SessionTimeout      span  `group:"Sessions and pool" default:"${sessionTimeout}" placeholder:"TIME" env:"AXWRIGHT_SESSION_TIMEOUT,SESSION_TIMEOUT_MS" help:"End a named or remote session after this long without a call; 0 for never. Default: ${default}."`
 	SessionLifetime     span  `group:"Sessions and pool" placeholder:"TIME" help:"End any session this long after its first call. Default: never."`
 	SessionMaxDownloads int   `group:"Sessions and pool" default:"${downloads}" placeholder:"MB" help:"What a named or remote session may download in all; 0 for no limit. Default: ${default}."`
@@ -77,6 +78,24 @@ func (f *poolFlags) configure(s *setup) error {
 	s.tools.ToolTimeout = max(2*p.Browser.NavigationTimeout, tools.DefaultConfig().ToolTimeout)
 	if f.TimeoutTool != nil {
 		s.tools.ToolTimeout = time.Duration(*f.TimeoutTool)
+	} else if s.longestChosenWait() <= longestWait {
+		s.server.CallLimit = callLimit
 	}
 	return nil
+}
+
+// The TypeScript SDK gives a call up after 60 s, progress or not.
+const (
+	callLimit   = 55 * time.Second
+	longestWait = 45 * time.Second // that fits in it
+)
+
+// longestChosenWait tells whether the user counts on a client that waits longer.
+func (s *setup) longestChosenWait() time.Duration {
+	b := s.pool.Browser
+	longest := max(b.ActionTimeout, b.SettleLimit, b.ConnectTimeout, s.tools.ExpectTimeout, s.pool.QueueTimeout)
+	if s.cli.sources.Level("timeout-navigation") != config.FromDefault {
+		longest = max(longest, b.NavigationTimeout)
+	}
+	return longest
 }

@@ -276,3 +276,17 @@ func TestDamagedFiles(t *testing.T) {
 		t.Errorf("%d of 150 were refused", refused)
 	}
 }
+
+func TestOnlyALongerLimitOfTheUsersLiftsTheCallLimit(t *testing.T) {
+	for g, want := range map[given]time.Duration{
+		{}: callLimit, {args: "--timeout-action 10000 --timeout-navigation 45000"}: callLimit,
+		{args: "--timeout-navigation 60000"}: 0, {args: "--timeout-navigation 0"}: 0, {args: "--timeout-tool 2m"}: 0,
+		{env: "AXWRIGHT_TIMEOUT_EXPECT=90000"}: 0, {file: `{"timeouts": {"navigation": 60000}}`}: 0,
+	} {
+		t.Run("", func(t *testing.T) {
+			if s := g.must(t); s.server.CallLimit != want || s.tools.ToolTimeout < 2*time.Minute {
+				t.Errorf("%+v: MCP calls may take %v, and others %v", g, s.server.CallLimit, s.tools.ToolTimeout)
+			}
+		})
+	}
+}

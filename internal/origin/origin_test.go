@@ -2,6 +2,7 @@ package origin
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -89,5 +90,19 @@ func TestOriginsMatchThemselves(t *testing.T) {
 	}
 	if checked < 200 {
 		t.Errorf("only %d origins were valid", checked)
+	}
+}
+
+func TestSocketRules(t *testing.T) {
+	p, _ := Policy{}.Narrow("wide", []string{"https://*.a.test:*", "http://[::1]:3000"})
+	p, _ = p.Narrow("narrow", []string{"https://shop.a.test", "b.test", "http://*:*"})
+	p, _ = p.Block("blocked", []string{"ads.a.test"})
+	want := []SocketRule{
+		{"ws://ads.a.test:*", true}, {"wss://ads.a.test:*", true},
+		{`ws://[\:\:1]:3000`, false}, {"wss://shop.a.test:443", false},
+		{"ws://*:*", true}, {"wss://*:*", true},
+	}
+	if got := p.SocketRules(); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

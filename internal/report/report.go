@@ -134,6 +134,8 @@ type Request struct {
 // Outcome returns the status, the failure, or that there is none yet.
 func (r Request) Outcome() string {
 	switch {
+	case r.Status != 0 && r.Status < 400 && r.Failure != "": // its body broke off
+		return strconv.Itoa(r.Status) + ", then " + r.Failure
 	case r.Status != 0:
 		return strconv.Itoa(r.Status)
 	case r.Failure != "":

@@ -104,9 +104,9 @@ func (b *binder) scenario(s *Scenario, sc *scope) {
 			b.step(sc, w)
 			continue
 		}
-		given := map[string]string{}
+		given, names := map[string]string{}, w.included.names()
 		for _, e := range w.arguments.entries {
-			if names := w.included.names(); !slices.Contains(names, e.key) {
+			if !b.full() && !slices.Contains(names, e.key) {
 				b.addf(Position{s.File, e.line}, "%s has no parameter %s. %s", w.included.File, show(e.key), suggest(e.key, names))
 			}
 			given[e.key] = b.fill(sc, "", e.value)

@@ -17,10 +17,13 @@ func (ps *problems) addf(at Position, format string, args ...any) {
 }
 
 func (ps *problems) add(err error) {
-	if len(*ps) < maxProblems && !slices.ContainsFunc(*ps, func(e error) bool { return e.Error() == err.Error() }) {
+	if !ps.full() && !slices.ContainsFunc(*ps, func(e error) bool { return e.Error() == err.Error() }) {
 		*ps = append(*ps, err)
 	}
 }
+
+// full spares the search for suggestions that nobody would see.
+func (ps *problems) full() bool { return len(*ps) >= maxProblems }
 
 func (ps *problems) err() error { return errors.Join(*ps...) }
 

@@ -107,6 +107,9 @@ func readYAML(file, source string) (*node, error) {
 	if err := r.checkNesting(tokens); err != nil {
 		return nil, err
 	}
+	if err := r.checkWidth(tokens); err != nil {
+		return nil, err
+	}
 	if err := r.checkComments(tokens); err != nil {
 		return nil, err
 	}
@@ -146,6 +149,36 @@ func (r *reader) checkNesting(tokens token.Tokens) error {
 		}
 		if flow+onLine > maxNesting {
 			return r.tooDeep(line)
+		}
+	}
+	return nil
+}
+
+// checkWidth comes before the parser too, whose time grows with the square of
+// the keys that a mapping has on lines of their own.
+func (r *reader) checkWidth(tokens token.Tokens) error {
+	type level struct{ column, keys int }
+	var open []level
+	line, column := 0, 0 // where the line begins; column is 0 once the rest of it does not count
+	for _, t := range tokens {
+		if t.Type == token.CommentType || t.Position.Line == line && column == 0 {
+			continue
+		}
+		if t.Position.Line != line {
+			line, column = t.Position.Line, t.Position.Column
+			open = slices.DeleteFunc(open, func(l level) bool { return l.column > column })
+		}
+		switch t.Type {
+		case token.SequenceEntryType:
+			column = 0
+		case token.MappingValueType, token.MappingKeyType:
+			if len(open) == 0 || open[len(open)-1].column < column {
+				open = append(open, level{column: column})
+			}
+			if open[len(open)-1].keys++; open[len(open)-1].keys > maxKeys {
+				return r.problem(line, "a mapping has more than %d keys. Split the file, and use include", maxKeys)
+			}
+			column = 0
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 // Limits on a scenario, all far above real use.
 const (
 	maxFileBytes    = 1 << 20
+	maxKeys         = 5000 // in one mapping
 	maxNesting      = 32
 	maxValues       = 100_000 // in one file, counting an alias each time it is used
 	maxExpanded     = 16 << 20

@@ -218,3 +218,23 @@ func TestDamagedFilesGetAPosition(t *testing.T) {
 		}
 	}
 }
+
+func TestWideMappingsAreRefusedBeforeParsing(t *testing.T) {
+	for _, c := range []struct {
+		line    string
+		refused bool
+	}{
+		{"  k%d: v\n", true}, {"  k%d:\n", true}, {"  k%d:\n# a\n    inner: v\n", true}, {"  k%d:\n  - a: b\n", true},
+		{"  ? k%d\n", true}, {"  &a k%d: v\n", true}, {"- k%d: v\n  other: v\n", false}, {"-\n  k%d: v\n", false},
+	} {
+		var source strings.Builder
+		source.WriteString("top:\n")
+		for i := range maxKeys + 1 {
+			fmt.Fprintf(&source, c.line, i)
+		}
+		_, err := readYAML("wide.yaml", source.String())
+		if (err != nil) != c.refused || err != nil && !strings.Contains(err.Error(), "more than 5000 keys") {
+			t.Errorf("%q: %v", c.line, err)
+		}
+	}
+}

@@ -54,6 +54,7 @@ func (b *binder) fill(sc *scope, key string, n *node) string {
 			}
 		case !known && isCode(key):
 			value = whole // JavaScript's own
+		case !known && b.full():
 		case !known:
 			names := append(slices.Sorted(maps.Keys(sc.values)), sc.secrets...)
 			b.addf(at, "there is no variable, parameter or secret %s (a plain ${ is written $${). %s", show(name), suggest(name, names))

@@ -22,7 +22,7 @@ func TestGoAndTheScriptHaveTheSameEntries(t *testing.T) {
 		}
 	}
 
-	client := map[string]int{"adopt": -1, "adoptClosedRoots": -1, "adoptListeners": -1}
+	client := map[string]int{"adopt": -1, "adoptClosedRoots": -1, "adoptListeners": -1, "sweep": 0}
 	for _, method := range reflect.ValueOf(&Client{}).Methods() {
 		kind := method.Type()
 		if !strings.HasPrefix(kind.Out(0).Name(), "Call[") {

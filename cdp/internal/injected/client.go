@@ -35,7 +35,8 @@ type Client struct {
 	Translate func(error) error
 
 	mu       sync.Mutex
-	backends []axtree.BackendID // by NodeID - 1
+	received int // how many nodes the script has numbered, as far as we know
+	backends map[NodeID]axtree.BackendID
 	locals   map[axtree.BackendID]NodeID
 }
 
@@ -43,10 +44,7 @@ type Client struct {
 func (c *Client) Backend(id NodeID) axtree.BackendID {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if id < 1 || int(id) > len(c.backends) {
-		return 0
-	}
-	return c.backends[id-1]
+	return c.backends[id]
 }
 
 // Local returns the script's id for a node, or 0 if it has not adopted it.
@@ -112,7 +110,7 @@ func (c Call[T]) Into(ctx context.Context, result *T) error {
 // Send sends the call without waiting.
 func (c Call[T]) Send() Pending[T] {
 	c.c.mu.Lock()
-	list := []*runtime.CallArgument{argument(c.c.Document), argument(len(c.c.backends)), argument(c.entry)}
+	list := []*runtime.CallArgument{argument(c.c.Document), argument(c.c.received), argument(c.entry)}
 	c.c.mu.Unlock()
 	for _, a := range c.args {
 		list = append(list, argument(a))
@@ -200,14 +198,26 @@ func (c *Client) register(first int, nodes []axtree.BackendID) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.locals == nil {
-		c.locals = map[axtree.BackendID]NodeID{}
+		c.backends, c.locals = map[NodeID]axtree.BackendID{}, map[axtree.BackendID]NodeID{}
 	}
 	for i, id := range nodes {
-		if first+i == len(c.backends) {
-			c.backends = append(c.backends, id)
-			c.locals[id] = NodeID(len(c.backends))
+		if first+i == c.received {
+			c.received++
+			c.backends[NodeID(c.received)], c.locals[id] = id, NodeID(c.received)
 		}
 	}
+}
+
+// Sweep forgets, here and in the script, the nodes that the page has collected.
+func (c *Client) Sweep(ctx context.Context) error {
+	dead, err := call[[]NodeID](c, "sweep").Do(ctx)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, id := range dead {
+		delete(c.locals, c.backends[id])
+		delete(c.backends, id)
+	}
+	return err
 }
 
 // handOver passes nodes to an entry of the script, leaving out any that no

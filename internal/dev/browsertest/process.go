@@ -115,3 +115,23 @@ func Memory(t testing.TB, pid int, figure string) float64 {
 	}
 	return kB / 1024
 }
+
+// Endpoint starts a browser as a user would, and returns the address to attach to.
+func Endpoint(t testing.TB) string {
+	t.Helper()
+	options := Launch()
+	options.Isolated, options.UserDataDir, options.Args = false, t.TempDir(), []string{"--remote-debugging-port=0"}
+	options.WithoutArgs = []string{"--disable-features"}
+	browser, err := launch.Start(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = browser.Close() })
+	var port string
+	Eventually(t, "the browser listens", func() (found bool) {
+		text, _ := os.ReadFile(filepath.Join(options.UserDataDir, "DevToolsActivePort"))
+		port, _, found = strings.Cut(string(text), "\n")
+		return found
+	})
+	return "http://127.0.0.1:" + port
+}

@@ -10,7 +10,8 @@ function newRegistry(owner) {
   return {
     owner,
     ids: /** @type {WeakMap<Node, number>} */ (new WeakMap()),
-    nodes: /** @type {WeakRef<Node>[]} */ ([]),
+    nodes: /** @type {Map<number, WeakRef<Node>>} */ (new Map()),
+    count: 0,
     unconfirmed: /** @type {Node[]} */ ([]),
   };
 }
@@ -19,7 +20,8 @@ function newRegistry(owner) {
 export function idOf(node) {
   let id = registry.ids.get(node);
   if (!id) {
-    id = registry.nodes.push(new WeakRef(node));
+    id = ++registry.count;
+    registry.nodes.set(id, new WeakRef(node));
     registry.ids.set(node, id);
     registry.unconfirmed.push(node);
   }
@@ -27,7 +29,7 @@ export function idOf(node) {
 }
 
 /** @param {number} id */
-export const nodeOf = (id) => registry.nodes[id - 1]?.deref();
+export const nodeOf = (id) => registry.nodes.get(id)?.deref();
 
 export class Detached extends Error {}
 
@@ -60,6 +62,12 @@ export const api = {};
 /** @param {number[]} ids */
 api.connected = (ids) => ids.map((id) => !!nodeOf(id)?.isConnected);
 
+api.sweep = () => {
+  const dead = [...registry.nodes.keys()].filter((id) => !nodeOf(id));
+  for (const id of dead) registry.nodes.delete(id);
+  return dead;
+};
+
 /**
  * @param {number} owner changes when Go starts afresh with this world
  * @param {number} known how many nodes Go has received
@@ -68,7 +76,7 @@ api.connected = (ids) => ids.map((id) => !!nodeOf(id)?.isConnected);
  */
 function serve(owner, known, method, ...args) {
   if (registry.owner !== owner) registry = newRegistry(owner);
-  const first = () => registry.nodes.length - registry.unconfirmed.length;
+  const first = () => registry.count - registry.unconfirmed.length;
   registry.unconfirmed.splice(0, Math.max(known - first(), 0));
   /** @param {object} reply */
   const send = (reply) => {

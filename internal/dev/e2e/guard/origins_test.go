@@ -6,13 +6,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/axwright/axwright/cdp/launch"
 	"github.com/axwright/axwright/internal/app/mcpclient"
 	"github.com/axwright/axwright/internal/dev/browsertest"
 )
@@ -134,32 +131,14 @@ func TestBlockedOriginsAndResources(t *testing.T) {
 func TestAllowedOriginsOnAnEndpoint(t *testing.T) {
 	t.Parallel()
 	site := channelSite(t)
-	a := browsertest.StartWith(t, mcpclient.Options{Args: []string{"--cdp-endpoint", runningBrowser(t), "--timeout-settle", "0", "--allowed-origins", site.URL}})
+	a := browsertest.StartWith(t, mcpclient.Options{Args: []string{"--cdp-endpoint", browsertest.Endpoint(t), "--timeout-settle", "0", "--allowed-origins", site.URL}})
 	p := newTrap(t)
 	a.Fail("navigate", args{"url": site.URL + "/hop?to=" + p.url() + "/b"}, p.url()+"/b is blocked")
 	a.Do("navigate", args{"url": site.URL})
 	// Chrome may connect ahead of a navigation, but sends nothing.
 	served := func(p *trap) bool { return p.served.Load() }
-	expectClosed(a, "", httpChannels, []string{"popup", "sharedWorker", "serviceWorker"}, served)
-	if served(p) || !strings.Contains(a.Log(), "not WebSockets") {
+	expectClosed(a, "", append([]string{"webSocket", "workerSocket"}, httpChannels...), []string{"popup"}, served)
+	if served(p) || !strings.Contains(a.Log(), "not WebRTC") {
 		t.Errorf("served: %v; log: %s", served(p), a.Log())
 	}
-}
-
-// runningBrowser starts a browser as a user would, and returns its endpoint.
-func runningBrowser(t *testing.T) string {
-	options := browsertest.Launch()
-	options.Isolated, options.UserDataDir, options.Args = false, t.TempDir(), []string{"--remote-debugging-port=0"}
-	browser, err := launch.Start(t.Context(), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = browser.Close() })
-	var port string
-	browsertest.Eventually(t, "the browser listens", func() (found bool) {
-		text, _ := os.ReadFile(filepath.Join(options.UserDataDir, "DevToolsActivePort"))
-		port, _, found = strings.Cut(string(text), "\n")
-		return found
-	})
-	return "http://127.0.0.1:" + port
 }

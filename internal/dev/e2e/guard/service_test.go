@@ -60,7 +60,7 @@ func TestPagesCannotReachTheService(t *testing.T) {
 	site := channelSite(t)
 	for name, flags := range map[string]func(*testing.T) []string{
 		"launched": func(*testing.T) []string { return browsertest.BrowserFlags() },
-		"endpoint": func(t *testing.T) []string { return []string{"--cdp-endpoint", runningBrowser(t)} },
+		"endpoint": func(t *testing.T) []string { return []string{"--cdp-endpoint", browsertest.Endpoint(t)} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			service := startService(t, flags(t)...)

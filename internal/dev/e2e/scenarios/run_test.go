@@ -39,6 +39,8 @@ func TestNoFalsePasses(t *testing.T) {
 		<button onclick="fetch('{{cross}}/status/500', {mode: 'no-cors'})">Foreign</button>
 		<button onclick="fetch('{{cross}}/status/502').catch(() => {})">Gateway</button>
 		<button onclick="fetch('/cut', {method: 'POST'}).catch(() => {})">Cut</button>
+		<button onclick="fetch('/half').then((r) => r.text()).catch(() => {})">Half</button>
+		<button onclick="new WebSocket('/status/500')">Socket</button>
 		<button onclick="fetch('/status/404'); console.error('Uncaught, but only in words')">Harmless</button>
 		<button onclick="null.price">Throw</button>
 		<button onclick="Promise.reject(new Error('no stock'))">Reject</button>
@@ -46,6 +48,15 @@ func TestNoFalsePasses(t *testing.T) {
 		<button onclick="window.open('/popup', '', 'noopener')">Popup</button>`)
 	site.Page("/popup", `<script>throw new Error('in a popup')</script>`)
 	site.HandleFunc("/cut", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	site.HandleFunc("/half", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "100")
+		_, _ = io.WriteString(w, "the start")
+	})
+	site.Serve("/good.js", "text/javascript", `oninstall = (e) => e.waitUntil(fetch('/'))`)
+	site.Serve("/bad.js", "text/javascript", `oninstall = (e) => e.waitUntil(fetch('/status/507'))`)
+	register := func(script string) string {
+		return `evaluate: "() => navigator.serviceWorker.register('` + script + `').then(() => navigator.serviceWorker.ready).then(() => 1)"`
+	}
 	var visits atomic.Int32
 	site.HandleFunc("/shaky", func(w http.ResponseWriter, _ *http.Request) {
 		if visits.Add(1) == 1 {
@@ -68,6 +79,10 @@ func TestNoFalsePasses(t *testing.T) {
 		"foreign-api":     {"api: [127.0.0.1]\n" + press("Foreign"), "500"},
 		"gateway":         {"api: [127.0.0.1]\n" + press("Gateway"), "CORS"},
 		"cut":             {press("Cut"), "net::ERR_"},
+		"half":            {press("Half"), "/half => 200, then net::ERR_CONTENT_LENGTH_MISMATCH"},
+		"socket":          {press("Socket"), "/status/500 => 500"},
+		"worker":          {steps(register("/bad.js")), "/status/507 => 507"},
+		"good-worker":     {steps(register("/good.js")), passes},
 		"harmless":        {press("Harmless"), passes},
 		"throw":           {press("Throw"), `The page threw "Uncaught TypeError`},
 		"reject":          {press("Reject"), "no stock"},
@@ -93,6 +108,7 @@ func TestNoFalsePasses(t *testing.T) {
 			t.Errorf("%s is %s: %s\nwant %q", name, test.Status, test.Error, c[1])
 		}
 	}
+	lacks(t, fmt.Sprint(got["good-worker"].Notes), "no answer")
 	has(t, fmt.Sprint(got["foreign"].Notes), "Another site failed")
 	has(t, fmt.Sprint(got["abandoned"].Notes), "POST "+site.URL+"/hang had no answer")
 	has(t, fmt.Sprint(got["harmless"].Steps[2].Console), "only in words")

@@ -33,6 +33,11 @@ type footprint struct {
 	residentMB                                          float64
 }
 
+func (f footprint) exceeds(before footprint) bool {
+	return f.goroutines > before.goroutines+2 || f.descriptors > before.descriptors+2 || f.browsers > before.browsers ||
+		f.processes > before.processes+2 || f.files > before.files || f.residentMB > before.residentMB*1.25
+}
+
 func (s *service) gauge(t *testing.T, name string) int {
 	m := regexp.MustCompile(`(?m)^` + name + ` (\S+)$`).FindStringSubmatch(s.do(t, "GET /metrics", "").is(200, name).body)
 	value, _ := strconv.ParseFloat(m[1], 64)
@@ -151,8 +156,7 @@ func TestSoak(t *testing.T) {
 	if kills.Load() == 0 || interrupted.Load() == 0 {
 		t.Error("no crash met a session, so the soak proved little")
 	}
-	if after.goroutines > before.goroutines+2 || after.descriptors > before.descriptors+2 || after.browsers > before.browsers ||
-		after.processes > before.processes+2 || after.files > before.files || after.residentMB > before.residentMB*1.25 {
+	if after.exceeds(before) {
 		t.Error("the server has grown")
 	}
 }
