@@ -57,7 +57,7 @@ func (p *Page) resolve(ctx context.Context, top *document, steps []selector.Step
 
 // isWorded reports whether the snapshot may show what a step looks for in other words than the DOM has.
 func isWorded(s *selector.Step) bool {
-	return s.Kind == selector.Role || s.Text != nil && (s.Text.Regex || s.Kind != selector.ByText) || s.HasText != nil && s.HasText.Regex
+	return s.Kind == selector.Role || s.Text != nil && (s.Text.Regex || s.Text.Own || s.Kind != selector.ByText) || s.HasText != nil && s.HasText.Regex
 }
 
 // shownAs returns the elements of a scope's document whose lines match a role step.

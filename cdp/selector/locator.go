@@ -25,7 +25,7 @@ func applyCall(steps []Step, method string, args []value) ([]Step, error) {
 		return nil, fmt.Errorf("in %s(): %w", method, err)
 	}
 	// In a locator that is handed to another, first() and or() apply within each match.
-	if method == "locator" && args[0].typ == locatorValue && len(steps) > 0 && keepsScope(args[0].steps) {
+	if method == "locator" && args[0].typ == locatorValue && len(steps) > 0 && !Leaves(args[0].steps) {
 		next = append([]Step{{Kind: Nested, Inner: args[0].steps}}, next[len(args[0].steps):]...)
 	}
 	// frameLocator('iframe').first() picks among the frames.
@@ -33,11 +33,6 @@ func applyCall(steps []Step, method string, args []value) ([]Step, error) {
 		return slices.Insert(steps, n-1, next...), nil
 	}
 	return append(steps, next...), nil
-}
-
-// keepsScope reports whether steps would mean something else at the end of a chain.
-func keepsScope(steps []Step) bool {
-	return !Leaves(steps) && slices.ContainsFunc(steps, func(s Step) bool { return s.Kind == Nth || s.Kind == Or || s.Kind == And })
 }
 
 func callSteps(method string, args []value, options []option) ([]Step, error) {

@@ -140,7 +140,7 @@ func check(steps []Step, depth int) error {
 	for i, step := range steps {
 		narrows := step.Kind == Or || step.Kind == And || step.Kind == Nth || step.Kind == Filter || step.Kind == Frame
 		switch {
-		case narrows && (i == 0 || steps[i-1].Kind == Frame):
+		case narrows && (i == 0 || steps[i-1].Kind == Frame), step.Kind == Nested && i == 0:
 			return fmt.Errorf("a %s step needs a selector before it", step.Kind)
 		case step.Kind == Ref && (i > 0 || depth > 0):
 			return fmt.Errorf("the ref %s can only come first", step.Value)

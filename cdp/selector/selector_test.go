@@ -42,7 +42,7 @@ var targets = [][2]string{
 	{`a:not(:text-is("b"), :has(> :visible)), :nth-match(:text-matches("c", "i"), 2)`, `locator('a:not(:text-is("b"), :has(> :visible)), :nth-match(:text-matches("c", "i"), 2)')`},
 	{`a:near(b, c, 12):is(:left-of(text=d))`, `locator('a:near(b, c, 12):is(:left-of(text=d))')`},
 	{`locator('a').locator(page.locator('b').first(), { hasText: /(?<!c)(d)\1/ })`, `locator('a').locator(page.locator('b').first()).filter({ hasText: /(?<!c)(d)\1/ })`},
-	{`locator('a').locator(page.locator('b').locator('c'))`, `locator('a').locator('b').locator('c')`},
+	{`a >> internal:chain="b >> c"`, `locator('a').locator(page.locator('b').locator('c'))`},
 
 	{"await page\n.getByRole(\"button\", {exact: true, 'name': `a`,}).nth(0);", `getByRole('button', { name: 'a', exact: true }).first()`},
 	{`getByLabel('\x41\u{1F600}\ud83d\ude00\n')`, `getByLabel('A😀😀\n')`},

@@ -10,7 +10,7 @@ const (
 	AsWritten Reading = ""
 	// WithNames adds them to what ARIA's rules find.
 	WithNames Reading = "names"
-	// Forgiving does too, and also matches text without its extra white space.
+	// Forgiving does too, and also matches text as the snapshot shows it.
 	Forgiving Reading = "forgiving"
 	// SnapshotRoles takes them alone.
 	SnapshotRoles Reading = "snapshot"

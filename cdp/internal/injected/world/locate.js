@@ -13,6 +13,8 @@ import { api, elementOf } from './registry.js';
 const LONGEST_NAME = 100;
 /** From this many elements of a role, only those whose markup could give the name are asked for theirs. */
 const MANY_OF_A_ROLE = 200;
+/** Markup whose name may have words that are not in it. */
+const BORROWS_WORDS = /aria-labelledby|aria-owns|.<(input|select|textarea|slot|\w+-)/s;
 /** The parts of a page by which people tell twins apart. */
 const REGIONS = wordSet('dialog alertdialog form search navigation banner contentinfo complementary main region group tabpanel toolbar menu table');
 
@@ -73,7 +75,7 @@ function markupTest(name) {
     const el = members(element);
     if (hasWords(selectorText(element)) || labelsOf(element).length) return true;
     const markup = el.outerHTML;
-    return hasWords(markup) || /aria-labelledby|aria-owns|<(input|select|textarea|slot|\w+-)/.test(markup) && (el.localName !== 'input' || el.hasAttribute('aria-labelledby'));
+    return hasWords(markup) || BORROWS_WORDS.test(markup);
   };
 }
 

@@ -100,6 +100,7 @@ export function runSteps(steps, start) {
  */
 function prepare(part, reading) {
   if (part.css) document.createDocumentFragment().querySelector(part.css);
+  if (part.kind === 'text' && reading === 'forgiving') part.text.own = false;
   if (part.kind) part.reading = reading;
   else if (typeof part.value === 'string') textMatcher(Object.assign(part, { forgiving: reading === 'forgiving' }));
   for (const inner of Object.values(part)) if (inner && typeof inner === 'object') prepare(inner, reading);

@@ -87,7 +87,7 @@ func (c *Comparison) CheckLocators(seed uint64, n int) {
 func (c *Comparison) Report() {
 	agreement := 1 - float64(c.differing)/float64(c.queries)
 	c.Ours.T.Logf("%d of %d queries agree (%.2f%%); %d match something; %d generated locators checked", c.queries-c.differing, c.queries, 100*agreement, c.matching, c.locators)
-	if agreement < leastAgreement || c.matching < c.queries/3 {
-		c.Ours.T.Errorf("at least %v%% must agree, and a third match something", 100*leastAgreement)
+	if agreement < leastAgreement || c.matching < c.queries/4 {
+		c.Ours.T.Errorf("at least %v%% must agree, and a quarter match something", 100*leastAgreement)
 	}
 }

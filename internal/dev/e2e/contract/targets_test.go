@@ -89,13 +89,14 @@ func TestTargetsCopiedFromSnapshots(t *testing.T) {
 		<ul><li>Milk <details><summary data-n=milk>More</summary></details><li>Tea <details><summary data-n=tea>More</summary></details></ul>
 		<div data-n=editor contenteditable>Draft</div><p data-n=spaced>
 			Two   words
-		</p><label>Size <select data-n=size size=2 style="padding:20px"><option>S</select></label>
+		</p><a href=# data-n=inbox>Inbox <b>3</b></a><label>Size <select data-n=size size=2 style="padding:20px"><option>S</select></label>
 		<button aria-labelledby=word data-n=show></button><span id=word><input type=password value=hunter22> Show</span>
 		<dialog><button data-n=modal>Save all</button></dialog>` + recordClicks)
 	for _, test := range [][3]string{
 		{"getByRole('button', { name: 'SAVE', exact: true })", "upper", "getByRole('button', { name: 'Save', exact: true })"},
 		{"getByRole('listitem').filter({ hasText: 'Tea' }).getByRole('button', { name: 'More' })", "tea", "getByText('More', { exact: true })"},
 		{"getByText(/^Two words$/)", "spaced", "getByText('Two words', { exact: true })"},
+		{`text="Inbox 3"`, "inbox", "getByRole('link', { name: 'Inbox 3' })"},
 		{"getByLabel('Size', { exact: true })", "size", "getByRole('listbox', { name: 'Size' })"},
 		{"[data-n=show]:contains('')", "show", "getByRole('button', { name: 'Show' })"},
 	} {
