@@ -118,6 +118,30 @@ func (p *Page) visibleByRole(ctx context.Context, step selector.Step) (*element,
 			return el, err
 		}
 	}
+	return view.visibleWithoutLine(ctx, step)
+}
+
+// visibleWithoutLine returns a visible element that has the role by ARIA's
+// rules, and that the snapshot left out or merged, or nil.
+func (v *View) visibleWithoutLine(ctx context.Context, step selector.Step) (*element, error) {
+	if v.Root.OpenModal() != nil {
+		return nil, nil
+	}
+	for _, d := range v.top.shownDocuments() {
+		ids, err := d.script.Query([]selector.Step{step}, nil, injected.AsWritten).Do(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ids {
+			el := &element{doc: d, id: id}
+			if n := v.Root.Find(el.key()); n != nil && n.Role == step.Value {
+				continue
+			}
+			if shown, err := el.shown(ctx); err != nil || shown {
+				return el, err
+			}
+		}
+	}
 	return nil, nil
 }
 

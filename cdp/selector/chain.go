@@ -46,7 +46,8 @@ func parseChainAt(chain string, depth int) (steps []Step, err error) {
 			return nil, err
 		}
 		// A star makes its part the result, and the rest a condition on that.
-		if steps = append(steps, step); captures && more {
+		steps = append(steps, step)
+		if captures && more {
 			rest, err := parseChainAt(chain, depth+1)
 			return append(steps, Step{Kind: Filter, Has: rest}), err
 		}

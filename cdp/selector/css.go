@@ -66,7 +66,8 @@ func (p *cssParser) list() (list cssList, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if list = append(list, selector); lastNumber.MatchString(p.rest) || !p.accept(",") {
+		list = append(list, selector)
+		if lastNumber.MatchString(p.rest) || !p.accept(",") {
 			return list, nil
 		}
 	}
@@ -180,7 +181,8 @@ func cssUnescape(s string) string {
 func (l cssList) anchors() (lists [][]Step) {
 	for _, c := range slices.Concat(l...) {
 		for _, p := range c.Pseudos {
-			if lists = append(lists, p.List.anchors()...); p.Anchor != nil {
+			lists = append(lists, p.List.anchors()...)
+			if p.Anchor != nil {
 				lists = append(lists, p.Anchor)
 			}
 		}

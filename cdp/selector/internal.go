@@ -31,7 +31,8 @@ func internalStep(engine, value string, depth int) (step Step, err error) {
 		step.HasNotText, err = parseFlaggedText(value)
 	case "attr", "testid":
 		m := internalAttribute.FindStringSubmatch(value)
-		if step.Kind = TestID; m != nil && engine == "attr" {
+		step.Kind = TestID
+		if m != nil && engine == "attr" {
 			step.Kind = map[string]string{"placeholder": Placeholder, "alt": Alt, "title": Title}[m[1]]
 		}
 		if m == nil || step.Kind == "" {

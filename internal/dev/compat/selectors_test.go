@@ -42,7 +42,8 @@ func TestSelectors(t *testing.T) {
 	for i, known := range knownCases {
 		open(fmt.Sprint("known", i), known.page)
 		sample := differ.Sample{Page: known.page, Cases: c.Run(known.queries)}
-		if golden = append(golden, sample); len(sample.Cases) < len(known.queries) {
+		golden = append(golden, sample)
+		if len(sample.Cases) < len(known.queries) {
 			t.Errorf("known page %d has differences", i)
 		}
 	}
@@ -51,7 +52,8 @@ func TestSelectors(t *testing.T) {
 		page := differ.Page(seed)
 		open(fmt.Sprint(seed), page)
 		cases := slices.DeleteFunc(c.Compare(seed, 100), func(c differ.Case) bool { return c.Answer == "0" || byPosition.MatchString(c.Query) })
-		if c.CheckLocators(seed, 10); seed < *firstSeed+goldenPages {
+		c.CheckLocators(seed, 10)
+		if seed < *firstSeed+goldenPages {
 			golden = append(golden, differ.Sample{Page: page, Cases: cases})
 		}
 	}

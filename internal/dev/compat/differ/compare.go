@@ -77,7 +77,8 @@ func (c *Comparison) CheckLocators(seed uint64, n int) {
 	}
 	wanted := c.Peer.Answers(targets)
 	for i, got := range c.Peer.Answers(generated) {
-		if c.locators++; got != wanted[i] {
+		c.locators++
+		if got != wanted[i] {
 			c.Ours.T.Errorf("seed %d: %s was generated for %s, and Playwright finds %s", seed, generated[i], c.Peer.explain(targets[i]), c.Peer.explain(generated[i]))
 		}
 	}

@@ -67,6 +67,8 @@ func TestLocators(t *testing.T) {
 			t.Errorf("%s: got #%s, want #%s", target, got, want)
 		}
 	}
+	a.Eval(`help.innerHTML = '<span role=img aria-label=Buoy>?</span>'`) // the snapshot has only the link
+	a.Do("verify_element_visible", args{"role": "img", "accessibleName": "Buoy"}).Has("getByRole('img', { name: 'Buoy' })")
 	a.Click(`button:near(#pw)`).Has(`page.locator('button:near(#pw)').click()`)
 	a.Click(`button:near(text=Eggs) >> nth=0`).Has("hasText: 'Eggs'").Lacks(":near") // Playwright takes only CSS there
 }
