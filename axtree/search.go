@@ -14,15 +14,26 @@ const (
 	matchLines = 16
 	// pathLines is how many ancestors are shown before the further ones are skipped.
 	pathLines = 12
+	// nearLines is how many neighbours on each side show with a match, if there are at most fewMatches.
+	nearLines, fewMatches = 2, 10
+	// neighbourLines is the size of the largest neighbour that is shown.
+	neighbourLines = 4
 )
+
+// Matcher is what Search needs of a regular expression.
+type Matcher interface {
+	MatchString(string) bool
+	FindStringIndex(string) []int
+}
 
 // Query selects the matches that Search shows.
 type Query struct {
 	Pattern  *regexp.Regexp
-	Offset   int    // matches to skip
-	Limit    int    // 0 for no limit
-	Budget   int    // bytes; 0 for no limit
-	ClipHint string // as in Options
+	Matcher  Matcher // in place of Pattern
+	Offset   int     // matches to skip
+	Limit    int     // 0 for no limit
+	Budget   int     // bytes; 0 for no limit
+	ClipHint string  // as in Options
 }
 
 // Matches is the result of Search.
@@ -32,11 +43,15 @@ type Matches struct {
 }
 
 // Search shows the lines that match, each under its ancestors and with the
-// lines that a caller needs next: its row, or the controls beside it.
+// lines that a caller needs next: its row, the controls beside it, and for a few
+// matches the lines around them.
 func Search(root *Node, q Query) Matches {
+	if q.Matcher == nil {
+		q.Matcher = q.Pattern
+	}
 	var found []*Node
 	for n := range root.All() {
-		if n.matches(q.Pattern) {
+		if n.matches(q.Matcher) {
 			found = append(found, n)
 		}
 	}
@@ -48,7 +63,7 @@ func Search(root *Node, q Query) Matches {
 		page = page[:min(q.Budget/16+1, len(page))]
 	}
 	for {
-		out := printMatches(root, page, q)
+		out := printMatches(root, page, q, len(found) <= fewMatches)
 		if q.Budget == 0 || len(out.Text) <= q.Budget || len(page) <= 1 {
 			return Matches{out, len(found), len(page)}
 		}
@@ -56,7 +71,7 @@ func Search(root *Node, q Query) Matches {
 	}
 }
 
-func (n *Node) matches(pattern *regexp.Regexp) bool {
+func (n *Node) matches(pattern Matcher) bool {
 	name := n.Name
 	if n.hideName {
 		name = ""
@@ -76,7 +91,7 @@ func (n *Node) matches(pattern *regexp.Regexp) bool {
 	return pattern.MatchString(line + n.brackets())
 }
 
-func printMatches(root *Node, matches []*Node, q Query) Output {
+func printMatches(root *Node, matches []*Node, q Query, few bool) Output {
 	const skipped, path, whole = 1, 2, 3
 	wanted := map[*Node]int{}
 	want := func(n *Node) {
@@ -97,7 +112,11 @@ func printMatches(root *Node, matches []*Node, q Query) Output {
 	}
 	for _, n := range matches {
 		want(n)
-		for _, c := range n.companions() {
+		near := n.companions()
+		if few {
+			near = slices.Concat(near, n.neighbours(-1), n.neighbours(1))
+		}
+		for _, c := range near {
 			want(c)
 		}
 	}
@@ -114,7 +133,7 @@ func printMatches(root *Node, matches []*Node, q Query) Output {
 			p.closed("", depth, n)
 		default:
 			short := *n
-			short.Text = excerpt(n.Text, q.Pattern)
+			short.Text = excerpt(n.Text, q.Matcher)
 			p.node("", depth, &short, open)
 		}
 		rest := 0
@@ -155,7 +174,23 @@ func (n *Node) companions() []*Node {
 	return near
 }
 
-func excerpt(text string, pattern *regexp.Regexp) string {
+// neighbours returns the short parts just before n, or with a step of 1 just
+// after it. They may lie beside its wrapper, but a table's row stands alone.
+func (n *Node) neighbours(step int) (near []*Node) {
+	for up := 0; up < 3 && n.Parent != nil && n.Role != "row" && len(near) == 0; n, up = n.Parent, up+1 {
+		siblings := n.Parent.Children
+		for i := slices.Index(siblings, n) + step; i >= 0 && i < len(siblings) && len(near) < nearLines; i += step {
+			lines := 0
+			if siblings[i].has(func(c *Node) bool { lines++; return c.unread || lines > neighbourLines }) {
+				return near
+			}
+			near = append(near, siblings[i])
+		}
+	}
+	return near
+}
+
+func excerpt(text string, pattern Matcher) string {
 	if len(text) <= excerptBytes {
 		return text
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -145,6 +146,9 @@ func (b *Browser) onPageAttached(e *target.EventAttachedToTarget) {
 		c.onWorkerAttached(e)
 		return
 	}
+	if c != nil && c.pageByID(info.TargetID) != nil && c.pageByID(info.TargetID).takeSession(e) {
+		return
+	}
 	if c == nil || info.Type != "page" || info.Subtype != "" || c.pageByID(info.TargetID) != nil {
 		b.release(b.root, e)
 		return
@@ -167,6 +171,12 @@ func (b *Browser) PID() int { return b.process.PID }
 // Ping waits for the browser to answer the simplest command.
 func (b *Browser) Ping(ctx context.Context) error {
 	return rpc.Send(b.root, browser.GetVersion, proto.Empty{}).Err(ctx)
+}
+
+// BrowserVersion returns a number such as 156.0.8078.159.
+func (c *Context) BrowserVersion(ctx context.Context) (string, error) {
+	v, err := rpc.Call(ctx, c.b.root, browser.GetVersion, proto.Empty{})
+	return path.Base(v.Product), err
 }
 
 // Probe shows that the browser can still serve a session: it has a new page work

@@ -24,6 +24,8 @@ type Subscription struct {
 	offered   map[*Dialog]bool // the dialogs that wait for it
 	held      map[*InterceptedRequest]bool
 	fetching  map[fetch.RequestID]chan *pausedRequest
+	attached  []*ProtocolSession
+	sockets   bool
 	closed    bool
 }
 
@@ -31,7 +33,8 @@ type Subscription struct {
 type PageEvent struct {
 	// Kind is page, close, crash, framenavigated, domcontentloaded, load, request,
 	// response, requestfinished, requestfailed, console, dialog, filechooser,
-	// download, downloaded or route.
+	// download, downloaded, route, call or protocol. With Frame it may also be
+	// frameattached or framedetached, and with Socket it is about that.
 	Kind     string
 	Page     *Page // nil for a download
 	Opener   *Page
@@ -40,6 +43,10 @@ type PageEvent struct {
 	Dialog   *Dialog
 	Download Download
 	Held     *InterceptedRequest
+	Frame    FrameInfo // an iframe, if its ID is set
+	Socket   *SocketEvent
+	Call     *ExposedCall
+	Protocol *ProtocolEvent
 }
 
 // Download is a file that the browser saves.
@@ -57,6 +64,7 @@ type cursor struct {
 	committed          int64
 	parsed, loaded     bool
 	chooser            *chooser
+	frames             map[*frame]frameMark
 }
 
 type openRequest struct {
@@ -89,12 +97,31 @@ func (w *Subscription) Close(ctx context.Context) {
 		}
 		clear(w.offered)
 	})
+	for _, s := range read(w.c.b, func() []*ProtocolSession { return slices.Clone(w.attached) }) {
+		s.Detach()
+	}
 	for _, h := range held {
 		_ = h.Abort("failed") // it fails only if it has been answered since
 	}
 	_ = w.c.changeInterception(ctx, func() { // the change is made even if ctx has ended
 		w.c.routes = slices.DeleteFunc(slices.Clone(w.c.routes), func(r Route) bool { return r.holder == w })
 	})
+}
+
+// subscriptions returns them oldest first. It needs b.mu.
+func (c *Context) subscriptions() (found []*Subscription) {
+	for _, s := range c.subscribers {
+		if w, ok := s.(*Subscription); ok {
+			found = append(found, w)
+		}
+	}
+	return found
+}
+
+// tell adds an event, after those that came before it. It needs b.mu.
+func (w *Subscription) tell(e PageEvent) {
+	w.collect()
+	w.news = append(w.news, e)
 }
 
 // Notify adds a line to the events of the next reply.
@@ -126,13 +153,14 @@ func (w *Subscription) note(e Event) {
 func (w *Subscription) collect() {
 	for _, p := range w.c.pages {
 		if w.pages[p] == nil {
-			w.pages[p] = &cursor{}
+			w.pages[p] = &cursor{frames: map[*frame]frameMark{}}
 		}
 	}
 	for p, at := range w.pages {
 		if !at.announced && (p.closed || p.session.ready && !p.frames.main.navigating() && (p.frames.main.committed != 0 || p.frames.main.url == "about:blank")) {
 			at.announced, w.news = true, append(w.news, PageEvent{Kind: "page", Page: p, Opener: p.opener})
 		}
+		w.collectFrames(p, at)
 		w.collectLogs(p, at)
 		w.collectStates(p, at)
 	}
@@ -229,8 +257,7 @@ func (w *Subscription) offerDialog(p *Page) {
 		return
 	}
 	p.modal.dialog, w.offered[d] = nil, true
-	w.collect()
-	w.news = append(w.news, PageEvent{Kind: "dialog", Page: p, Dialog: d})
+	w.tell(PageEvent{Kind: "dialog", Page: p, Dialog: d})
 	opened := p.b.clock
 	time.AfterFunc(dialogGrace, func() {
 		p.b.update(func() {

@@ -168,8 +168,12 @@ type pausedRequest struct {
 		Method   string            `json:"method"`
 		Headers  map[string]string `json:"headers"`
 		PostData string            `json:"postData"`
+		Parts    []struct {
+			Bytes []byte `json:"bytes"`
+		} `json:"postDataEntries"`
 	} `json:"request"`
-	Type string `json:"resourceType"`
+	Frame proto.FrameID `json:"frameId"`
+	Type  string        `json:"resourceType"`
 	// Set when it is the response that is paused.
 	Status          int                  `json:"responseStatusCode"`
 	Failure         string               `json:"responseErrorReason"`

@@ -27,7 +27,9 @@ type InterceptedRequest struct {
 	Method   string            `json:"method"`
 	Type     string            `json:"type"`
 	Headers  map[string]string `json:"headers"`
-	PostData string            `json:"postData"`
+	PostData string            `json:"-"`
+	Body     []byte            `json:"body"`  // PostData, which as text may have lost bytes
+	Frame    string            `json:"frame"` // as in Request
 
 	w       *Subscription
 	s       *session
@@ -54,8 +56,14 @@ func (w *Subscription) Route(number int, only *Page, pattern string, match *rege
 				Route: number, URL: r.URL, Method: r.Method, Type: strings.ToLower(e.Type), Headers: r.Headers, PostData: r.PostData,
 				w: w, s: s, event: e, earlier: earlier,
 			}
-			w.collect()
-			w.held[h], w.news = true, append(w.news, PageEvent{Kind: "route", Page: s.page, Held: h})
+			for _, part := range r.Parts {
+				h.Body = append(h.Body, part.Bytes...)
+			}
+			if e.Frame != s.page.frames.main.id {
+				h.Frame = string(e.Frame)
+			}
+			w.held[h] = true
+			w.tell(PageEvent{Kind: "route", Page: s.page, Held: h})
 		}
 	}}
 }

@@ -27,6 +27,8 @@ type overrides struct {
 	// position holds once located is set. With nil, pages get none.
 	position *Position
 	located  bool
+	exposes  bool
+	clock    *clockSetting // nil for the real one
 }
 
 const maxInitScripts = 2000

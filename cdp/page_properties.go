@@ -131,6 +131,10 @@ type FrameInfo struct {
 	Parent string `json:"parent"` // "" for the top frame
 	Name   string `json:"name"`
 	URL    string `json:"url"`
+
+	Navigating bool `json:"navigating"`
+	Parsed     bool `json:"parsed"`
+	Loaded     bool `json:"loaded"`
 }
 
 // Frames lists the tab's frames, each before those in it. It is safe for any goroutine.
@@ -152,14 +156,16 @@ func (p *Page) Frames(ctx context.Context) []FrameInfo {
 		}
 	}
 	var frames []FrameInfo
-	var list func(f *frame, parent proto.FrameID)
-	list = func(f *frame, parent proto.FrameID) {
-		frames = append(frames, FrameInfo{ID: string(f.id), Parent: string(parent), Name: names[f.id], URL: f.url})
+	var list func(f *frame)
+	list = func(f *frame) {
+		info := f.info()
+		info.Name = names[f.id]
+		frames = append(frames, info)
 		for _, child := range f.children {
-			list(child, f.id)
+			list(child)
 		}
 	}
-	return read(p.b, func() []FrameInfo { list(p.frames.main, ""); return frames })
+	return read(p.b, func() []FrameInfo { list(p.frames.main); return frames })
 }
 
 // FrameLocator returns the start of a locator expression that enters a frame.
@@ -167,7 +173,7 @@ func (p *Page) FrameLocator(ctx context.Context, id string) (code string, err er
 	err = p.persist(ctx, func(ctx context.Context) error {
 		f := read(p.b, func() *frame { return p.frames.byID[proto.FrameID(id)] })
 		if f == nil {
-			return errors.New("the frame has been removed")
+			return errFrameGone
 		}
 		if _, err := p.sync(ctx, false); err != nil {
 			return err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -76,7 +75,7 @@ type requestsArgs struct {
 	All    bool   `arg:"all" help:"Include earlier pages"`
 	toFile
 
-	pattern *regexp.Regexp
+	pattern pattern
 }
 
 func (a *requestsArgs) check(*Executor) (err error) {
@@ -113,6 +112,9 @@ var requestsTool = define(spec{
 		default:
 			lines = append(lines, fmt.Sprintf("%d. [%s] %s => %s", r.Index, inline(r.Method, 20), inline(c.session.Redact(r.URL), 500), status(r)))
 		}
+	}
+	if err := a.pattern.err(); err != nil {
+		return err
 	}
 	if len(lines)+static == 0 {
 		c.resultf("No requests.")

@@ -82,7 +82,7 @@ type findArgs struct {
 	Offset     int    `arg:"offset" min:"0" help:"Matches to skip" doc:"Counts from 0"`
 	toFile
 
-	pattern *regexp.Regexp
+	pattern pattern
 }
 
 func (a *findArgs) check(*Executor) (err error) {
@@ -98,39 +98,27 @@ func (a *findArgs) check(*Executor) (err error) {
 	return err
 }
 
-var slashed = regexp.MustCompile(`(?s)^/(.+)/([gimsu]*)$`)
-
-// compilePattern reads a regular expression, bare or as /pattern/flags.
-func compilePattern(argument, source string) (*regexp.Regexp, error) {
-	if m := slashed.FindStringSubmatch(source); m != nil && (argument == "regex" || m[2] == "i") {
-		if flags := strings.NewReplacer("g", "", "u", "").Replace(m[2]); flags != "" {
-			m[1] = "(?" + flags + ")" + m[1]
-		}
-		source = m[1]
-	}
-	pattern, err := regexp.Compile(source)
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a valid pattern (%s). Lookaround and backreferences are not supported", argument, inline(err.Error(), 200))
-	}
-	return pattern, nil
-}
-
 var findTool = define(spec{
 	name: "browser_find", title: "Find", effect: reads,
 	description: "Search the whole snapshot, folded parts too. Returns matches in context, with refs.",
 }, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *findArgs) error {
 	view, err := p.Capture(ctx)
-	if err == nil {
-		err = view.ReadMatches(ctx, a.pattern)
+	if err == nil && a.pattern.linear != nil {
+		err = view.ReadMatches(ctx, a.pattern.linear)
+	} else if err == nil {
+		err = view.Complete(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	q := axtree.Query{ClipHint: clipHint, Pattern: a.pattern, Offset: a.Offset, Limit: a.MaxResults}
+	q := axtree.Query{ClipHint: clipHint, Matcher: a.pattern, Offset: a.Offset, Limit: a.MaxResults}
 	if a.Filename == "" {
 		q.Budget = usable(maxText)
 	}
 	found := axtree.Search(view.Root, q)
+	if err := a.pattern.err(); err != nil {
+		return err
+	}
 	view.Shown(found.Output)
 	what := quote(a.Text+a.Regex, 100)
 	switch found.Total {

@@ -2,6 +2,7 @@ package script
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -36,6 +37,12 @@ type fileArgs struct {
 	Path string `json:"path"`
 }
 
+type stateArgs struct {
+	Path      string          `json:"path"`
+	State     json.RawMessage `json:"state"` // in place of a path to load
+	IndexedDB bool            `json:"indexedDB"`
+}
+
 func contextOperations() map[string]operation {
 	table := map[string]operation{
 		"pages": anyTime(onContext("", func(a *asking, _ none) (any, error) {
@@ -57,7 +64,12 @@ func contextOperations() map[string]operation {
 
 		"listen": anyTime(onContext("", func(a *asking, args textArgs) (any, error) {
 			if tool := eventTool(args.Text); tool != "" {
-				return nil, a.rules.Permit(tool)
+				if err := a.rules.Permit(tool); err != nil {
+					return nil, err
+				}
+			}
+			if args.Text == "websocket" {
+				a.subscription.WatchSockets()
 			}
 			return nil, nil
 		})),
@@ -89,19 +101,20 @@ func contextOperations() map[string]operation {
 				return slices.ContainsFunc(args.Cookies, func(o cdp.Cookie) bool { return o.Name == c.Name && o.Domain == c.Domain && o.Path == c.Path })
 			})
 		}),
-		"storageState": onContext("storage_state", func(a *asking, args fileArgs) (any, error) {
-			state, err := a.tabs.StorageState(a.ctx)
+		"storageState": onContext("storage_state", func(a *asking, args stateArgs) (any, error) {
+			collect := a.tabs.StorageState
+			if args.IndexedDB {
+				collect = a.tabs.StorageStateWithIndexedDB
+			}
+			state, err := collect(a.ctx)
+			a.note(state.Notes...)
 			if err != nil || args.Path == "" {
 				return state, err
 			}
 			return state, saveState(a, state, args.Path)
 		}),
-		"setStorageState": onContext("set_storage_state", func(a *asking, args fileArgs) (any, error) {
-			paths, err := a.rules.Readable([]string{args.Path})
-			if err != nil {
-				return nil, err
-			}
-			state, err := storagestate.Read(paths[0])
+		"setStorageState": onContext("set_storage_state", func(a *asking, args stateArgs) (any, error) {
+			state, err := loadState(a, args)
 			if err != nil {
 				return nil, err
 			}
@@ -124,6 +137,17 @@ func contextOperations() map[string]operation {
 	return table
 }
 
+func loadState(a *asking, args stateArgs) (cdp.StorageState, error) {
+	if args.State != nil {
+		return storagestate.Parse(string(args.State))
+	}
+	paths, err := a.rules.Readable([]string{args.Path})
+	if err != nil {
+		return cdp.StorageState{}, err
+	}
+	return storagestate.Read(paths[0])
+}
+
 // saveState writes a state with its secrets masked, as browser_storage_state does.
 func saveState(a *asking, state cdp.StorageState, path string) error {
 	_, lost := a.tabs.MaskState(state)
@@ -132,7 +156,6 @@ func saveState(a *asking, state cdp.StorageState, path string) error {
 	if _, err := a.rules.Save(a.ctx, path, "", data.Bytes()); err != nil {
 		return err
 	}
-	a.note(state.Notes...)
 	if len(lost) > 0 {
 		a.note("These values held a secret and are masked, so loading the file will not restore them: " + axtree.Inline(axtree.Clip(strings.Join(lost, ", "), 300)))
 	}

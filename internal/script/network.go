@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/glob"
@@ -23,10 +24,23 @@ type routeArgs struct {
 type heldArgs struct {
 	ID int `json:"id"`
 	cdp.RequestOverrides
-	Reason string          `json:"reason"`
-	Answer cdp.Fulfillment `json:"answer"`
-	Path   string          `json:"path"`
+	Reason  string          `json:"reason"`
+	Answer  cdp.Fulfillment `json:"answer"`
+	Path    string          `json:"path"`
+	Timeout float64         `json:"timeout"`
 }
+
+type requestArgs struct {
+	cdp.APIRequest
+	Timeout    float64 `json:"timeout"`
+	MaxRetries int     `json:"maxRetries"`
+}
+
+const (
+	maxRetries = 10
+	// maxListed is how many of a tab's latest requests a script can list.
+	maxListed = 100
+)
 
 type bodyArgs struct {
 	Index    int  `json:"index"`
@@ -57,6 +71,7 @@ func networkOperations() map[string]operation {
 			return nil, h.Continue(a.ctx, args.RequestOverrides)
 		}),
 		"fetch": onHeld(false, func(a *asking, h *cdp.InterceptedRequest, args heldArgs) (any, error) {
+			defer a.within(args.Timeout)()
 			answer, err := h.Fetch(a.ctx, args.RequestOverrides)
 			if len(answer.Body) > maxFile {
 				return nil, fmt.Errorf("the response is over %d MB", maxFile>>20)
@@ -68,6 +83,16 @@ func networkOperations() map[string]operation {
 			return nil, h.Abort(args.Reason)
 		}),
 		"fulfill": onHeld(true, fulfil),
+		// It can do all that fetch in a page can, and reads any answer.
+		"request": anyTime(onContext("evaluate navigate network_request", sendRequest)),
+		"requests": anyTime(onPage("network_requests", func(a *asking, _ none) (any, error) {
+			all, _ := a.tab.Requests(true)
+			latest := all[max(len(all)-maxListed, 0):]
+			for i, r := range latest {
+				latest[i] = visibleRequest(a.rules, r)
+			}
+			return latest, nil
+		})),
 		"body": anyTime(onPage("network_request", func(a *asking, args bodyArgs) (any, error) {
 			body, err := a.tab.Body(a.ctx, args.Index, args.Received)
 			if len(body) > maxFile {
@@ -75,6 +100,26 @@ func networkOperations() map[string]operation {
 			}
 			return body, err
 		})),
+	}
+}
+
+func sendRequest(a *asking, args requestArgs) (response any, err error) {
+	if args.MaxRedirects < 0 || args.MaxRetries < 0 || args.MaxRetries > maxRetries {
+		return nil, fmt.Errorf("maxRedirects must be 0 or more, and maxRetries from 0 to %d", maxRetries)
+	}
+	if strings.HasPrefix(args.URL, "/") || strings.HasPrefix(args.URL, ".") {
+		whole, err := a.rules.URL(args.URL)
+		if err != nil || !strings.HasPrefix(whole, "http") {
+			return nil, fmt.Errorf("%.100q is relative, and no baseURL is set. Give the whole address", args.URL)
+		}
+		args.URL = whole
+	}
+	defer a.within(args.Timeout)()
+	for left := args.MaxRetries; ; left-- {
+		response, err = a.tabs.Send(a.ctx, a.tab, args.APIRequest, maxFile)
+		if left == 0 || !errors.Is(err, cdp.ErrCutOff) {
+			return response, err
+		}
 	}
 }
 

@@ -91,6 +91,8 @@ var operations = sync.OnceValue(func() map[string]operation {
 	maps.Copy(table, inputOperations())
 	maps.Copy(table, contextOperations())
 	maps.Copy(table, networkOperations())
+	maps.Copy(table, emulationOperations())
+	maps.Copy(table, protocolOperations())
 	return table
 })
 

@@ -21,6 +21,7 @@ type textArgs struct {
 
 type shotArgs struct {
 	subject
+	Timeout  float64   `json:"timeout"`
 	Path     string    `json:"path"`
 	Type     string    `json:"type"`
 	FullPage bool      `json:"fullPage"`
@@ -38,33 +39,40 @@ const maxSide = 16384
 
 type navigationArgs struct {
 	Text    string  `json:"text"`
+	Frame   string  `json:"frame"`   // "" for the top one
 	Timeout float64 `json:"timeout"` // milliseconds; it can only shorten the server's own limit
 }
 
-func navigation(tool string, do func(a *asking, address string) error) operation {
+// within ends the operation after some milliseconds, unless they are 0.
+func (a *asking) within(ms float64) (cancel context.CancelFunc) {
+	if ms <= 0 {
+		return func() {}
+	}
+	a.ctx, cancel = context.WithTimeoutCause(a.ctx, time.Duration(min(ms, 1e9)*float64(time.Millisecond)), fmt.Errorf("%w after %vms", cdp.ErrTimeout, ms))
+	return cancel
+}
+
+func navigation(tool string, do func(*asking, navigationArgs) error) operation {
 	return onPage(tool, func(a *asking, args navigationArgs) (any, error) {
-		if args.Timeout > 0 {
-			var cancel context.CancelFunc
-			a.ctx, cancel = context.WithTimeoutCause(a.ctx, time.Duration(min(args.Timeout, 1e9)*float64(time.Millisecond)),
-				fmt.Errorf("%w after %vms", cdp.ErrTimeout, args.Timeout))
-			defer cancel()
-		}
-		return nil, do(a, args.Text)
+		defer a.within(args.Timeout)()
+		return nil, do(a, args)
 	})
 }
 
 func pageOperations() map[string]operation {
 	return map[string]operation{
-		"goto": navigation("navigate", func(a *asking, address string) error {
-			address, err := a.rules.URL(address)
+		"goto": navigation("navigate", func(a *asking, args navigationArgs) error {
+			address, err := a.rules.URL(args.Text)
 			if err != nil {
 				return err
+			} else if args.Frame != "" {
+				return a.tab.NavigateFrame(a.ctx, args.Frame, address)
 			}
 			return a.tab.Navigate(a.ctx, address)
 		}),
-		"back":    navigation("navigate_back", func(a *asking, _ string) error { return a.tab.Go(a.ctx, -1) }),
-		"forward": navigation("navigate_forward", func(a *asking, _ string) error { return a.tab.Go(a.ctx, 1) }),
-		"reload":  navigation("reload", func(a *asking, _ string) error { return a.tab.Reload(a.ctx) }),
+		"back":    navigation("navigate_back", func(a *asking, _ navigationArgs) error { return a.tab.Go(a.ctx, -1) }),
+		"forward": navigation("navigate_forward", func(a *asking, _ navigationArgs) error { return a.tab.Go(a.ctx, 1) }),
+		"reload":  navigation("reload", func(a *asking, _ navigationArgs) error { return a.tab.Reload(a.ctx) }),
 
 		"progress": anyTime(onPage("", func(a *asking, _ none) (any, error) { return a.tab.Progress(), nil })),
 		"frames":   anyTime(onPage("", func(a *asking, _ none) (any, error) { return a.tab.Frames(a.ctx), nil })),
@@ -79,9 +87,10 @@ func pageOperations() map[string]operation {
 		}),
 		"snapshot": onPage("snapshot", snapshot),
 		"evaluate": onPage("evaluate", evaluate),
-		"initScript": onPage("evaluate", func(a *asking, args textArgs) (any, error) {
-			return nil, a.tab.AddInitScript(a.ctx, args.Text)
-		}),
+		"console": anyTime(onPage("console_messages", func(a *asking, args switchArgs) (any, error) {
+			messages, _ := a.tab.Console(args.On)
+			return messages, nil
+		})),
 
 		"screenshot": onPage("take_screenshot", screenshot),
 		"pdf": onPage("pdf_save", func(a *asking, args pdfArgs) (any, error) {
@@ -148,6 +157,7 @@ func screenshot(a *asking, args shotArgs) (any, error) {
 	if current := a.tabs.Current(); current != a.tab {
 		defer a.tabs.Select(current) // the tab comes to the front to be drawn
 	}
+	defer a.within(args.Timeout)()
 	shot, err := a.tab.Screenshot(a.ctx, cdp.ScreenshotOptions{
 		Target: args.Target, FullPage: args.FullPage, Clip: args.Clip, Format: format, Quality: args.Quality, Device: args.Scale != "css",
 	})

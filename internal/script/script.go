@@ -25,7 +25,7 @@ import (
 	"github.com/axwright/axwright/internal/script/engine"
 )
 
-// Rules are the caller's guard rails. Permit, Readable, Explain and Redact may be
+// Rules are the caller's guard rails. Permit, URL, Readable, Explain and Redact may be
 // called from any goroutine, also after the script has returned.
 type Rules interface {
 	// Permit says whether the caller may use a tool.
@@ -98,6 +98,7 @@ type message struct {
 	Value   any    `json:"value"`
 	Error   string `json:"error,omitempty"`
 	Timeout bool   `json:"timeout,omitempty"` // Playwright would call the error one
+	Unready bool   `json:"unready,omitempty"` // the error is of an element that was never ready for input
 	Event   *event `json:"event,omitempty"`
 	Run     *start `json:"run,omitempty"`
 }
@@ -280,7 +281,7 @@ func (e *Engine) serve(r *run) (end ending, err error) {
 	}
 }
 
-var errReturned = errors.New("the script has returned. After that, handlers can only answer routes and dialogs and read requests")
+var errReturned = errors.New("the script has returned. After that, handlers can only answer routes, dialogs and calls, and read or make requests")
 
 // read never writes, so that it cannot deadlock with the engine.
 func (e *Engine) read(out io.Reader) {
@@ -347,7 +348,8 @@ func (e *Engine) reply(id int, value any, err error) {
 	if err != nil {
 		e.mu.Lock()
 		timeout, err := e.rules.Explain(err)
-		m = message{ID: id, Error: err.Error(), Timeout: timeout}
+		_, obstructed := errors.AsType[*cdp.ActionabilityError](err)
+		m = message{ID: id, Error: err.Error(), Timeout: timeout, Unready: obstructed || errors.Is(err, cdp.ErrNoMatch)}
 		if r := e.current; r != nil {
 			if len(r.refused) >= maxInFlight {
 				clear(r.refused)

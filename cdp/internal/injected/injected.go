@@ -48,6 +48,16 @@ var Evaluate string
 //go:embed noworkers.js
 var NoWorkers string
 
+// Expose is a function that gives a page one that a script answers.
+//
+//go:embed expose.js
+var Expose string
+
+// Clock is a function that replaces a page's clock and timers.
+//
+//go:embed clock.js
+var Clock string
+
 // DelegateListeners is the number of listeners from which an element is a
 // framework's root, which listens for all below it.
 const DelegateListeners = 20

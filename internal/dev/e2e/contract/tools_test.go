@@ -221,7 +221,7 @@ func TestSnapshotAndFind(t *testing.T) {
 	linked(a, a.Do("find", args{"text": "plums", "filename": "found.yml"})).Lacks("Pears")
 	a.Click(a.Do("find", args{"regex": "/BLUE a\\w+/i"}).Has("Found 1 match").Ref("Blue apples"))
 	a.Expect("location.hash", "#b")
-	a.Fail("find", args{"regex": "a(?=b)"}, "Lookaround")
+	a.Fail("find", args{"regex": "a(b"}, "not a valid pattern")
 	a.Fail("find", nil, "text or regex")
 	a.Do("read", nil).Has("```markdown", "Blue apples")
 }

@@ -17,10 +17,9 @@ func TestErrorsAndLimits(t *testing.T) {
 	a.Fail("run_code_unsafe", args{"filename": "../s.js"}, "outside")
 	a.Fail("run_code_unsafe", nil, "code is empty")
 	for code, want := range map[string]string{
-		"async (page) => {\n  const a = ;\n}":                "line 2: SyntaxError",
-		"await page.title();\n\nawait page.routeFromHAR()":   "line 3: routeFromHAR() is not supported",
-		"page.request.get('/')":                              "page.request is not supported",
-		"page.exposeFunction('a', () => {})":                 "page.exposeFunction: it is not supported",
+		"async (page) => {\n  const a = ;\n}":              "line 2: SyntaxError",
+		"await page.title();\n\nawait page.routeFromHAR()": "line 3: page.routeFromHAR: it is not supported",
+		"page.fly()":                                         "fly() is not supported",
 		"fetch('/')":                                         "fetch is not supported",
 		"require('fs')":                                      "require is not supported",
 		"document.title":                                     "use page.evaluate",

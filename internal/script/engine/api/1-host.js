@@ -98,10 +98,14 @@ class TimeoutError extends Error {
 /** What the host knows an error by, should it end the script. @type {WeakMap<object, string>} */
 const causes = new WeakMap();
 
+/** The errors of actions that sent no input, as their element was never ready. @type {WeakSet<object>} */
+const unready = new WeakSet();
+
 /** @param {Message} message */
-function refusal({ id, error, timeout }) {
+function refusal({ id, error, timeout, unready: neverReady }) {
   const thrown = new (timeout ? TimeoutError : Error)(error);
   causes.set(thrown, `${id}`);
+  if (neverReady) unready.add(thrown);
   return thrown;
 }
 
@@ -173,6 +177,17 @@ function unsupported(what, instead) {
 /** Refuses options that would change the outcome, rather than ignore them. @param {Options | undefined} options @param {string[]} names */
 function refuse(options, ...names) {
   for (const name of names) if (options?.[name]) unsupported(`the option ${name}`);
+}
+
+/**
+ * Returns the options that are named, and refuses any other: none is dropped in silence.
+ * @param {Options | undefined} options @param {string} names with spaces between
+ * @returns {Options}
+ */
+function followed(options, names) {
+  const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
+  for (const [name] of given) if (!names.split(' ').includes(name)) unsupported(`the option ${name}`);
+  return Object.fromEntries(given);
 }
 
 /** @param {unknown} error */

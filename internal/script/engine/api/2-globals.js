@@ -86,16 +86,28 @@ class URL {
   toJSON() { return this.href; }
 }
 
-// goja has no Intl, and would take the locale for a radix.
-Object.defineProperty(Number.prototype, 'toLocaleString', {
-  /** @this {number} */
-  value(locale = 'en', options = undefined) {
-    if (!/^en(-US|-GB)?$/.test(locale) || options) unsupported('toLocaleString with a locale or options', 'Format it inside page.evaluate');
-    return `${Number(this.toFixed(3))}`.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
-  },
-});
+/** @param {Uint8Array[]} parts */
+function joinBytes(parts) {
+  const whole = new Bytes(parts.reduce((length, part) => length + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
+}
 
-const NO_NETWORK = 'Scripts have no network of their own: call fetch inside page.evaluate';
+class TextEncoder {
+  encoding = 'utf-8';
+  encode(text = '') { return new Uint8Array(native.encode(`${text}`, 'utf8')); }
+}
+
+class TextDecoder {
+  encoding = 'utf-8';
+  /** @param {Options} [options] */
+  constructor(label = 'utf-8', options) {
+    if (!/^utf-?8$/i.test(label)) unsupported(`the encoding ${label}`, 'Decode it inside page.evaluate');
+    followed(options, '');
+  }
+  /** @param {Uint8Array | ArrayBuffer} [data] @param {Options} [options] */
+  decode(data = new ArrayBuffer(0), options) { return followed(options, '') && bytesOf(data).toString().replace(/^\uFEFF/, ''); }
+}
 
 /** @param {string} prefix @returns {Callback} */
 const logger = (prefix) => (...args) => log(prefix + args.map(show).join(' '));
@@ -114,14 +126,16 @@ Object.assign(globalThis, {
   performance: { now: ((start) => () => Date.now() - start)(Date.now()) },
   URL,
   URLSearchParams,
-  Buffer: { from: bytesOf, isBuffer: (/** @type {unknown} */ value) => value instanceof Bytes, byteLength: (/** @type {string} */ text) => bytesOf(text).length },
+  TextEncoder,
+  TextDecoder,
+  Buffer: { from: bytesOf, concat: joinBytes, isBuffer: (/** @type {unknown} */ value) => value instanceof Bytes, byteLength: (/** @type {string} */ text) => bytesOf(text).length },
   /** @param {string} text */
   btoa: (text) => bytesOf(Array.from(`${text}`, (c) => c.charCodeAt(0))).toString('base64'),
   /** @param {string} text */
   atob: (text) => Array.from(received(text), (code) => String.fromCharCode(code)).join(''),
   // A secret is entered by its name, so generated code runs as it stands.
   process: { env: secretNames },
-  fetch: () => unsupported('fetch', NO_NETWORK),
+  fetch: () => unsupported('fetch', 'Use page.request, or call fetch inside page.evaluate'),
   require: () => unsupported('require', 'Scripts have no modules, files or processes'),
 });
 

@@ -1,6 +1,6 @@
 // Events, and the waits for them.
 
-/** @typedef {{on: Emitter, name: string, value: any, taken?: boolean}} Emitted */
+/** @typedef {{on: Listening, name: string, value: any, taken?: boolean}} Emitted */
 
 /**
  * An action here waits for its effects, so they are over when it returns. A wait
@@ -12,22 +12,26 @@ const MAX_RECENT = 2000;
 
 const forgetRecent = () => void recent.splice(0);
 
-const EVENTS = ['close', 'console', 'crash', 'dialog', 'domcontentloaded', 'download', 'filechooser', 'framenavigated', 'load', 'page',
-  'pageerror', 'popup', 'request', 'requestfailed', 'requestfinished', 'response'];
+/** Runs an action, whose effects later waits can look back at. @template T @param {() => Promise<T>} action */
+async function acting(action) {
+  state.actions++;
+  forgetRecent();
+  return finished(action());
+}
 
 /** @typedef {{name: string, callback: Callback, once?: boolean, waiting?: boolean}} Listener */
 
-/** @typedef {Page | BrowserContext} Emitter */
+/** @typedef {{_listeners: Listener[], _events: RegExp}} Listening */
 
-/** @param {Emitter} on @param {Listener} listener */
-function listen(on, listener) {
-  if (!EVENTS.includes(listener.name)) unsupported(`the event ${listener.name}`);
+/** @param {Listening} on @param {Listener} listener @param {boolean} [first] */
+function listen(on, listener, first) {
+  if (!on._events.test(listener.name)) unsupported(`the event ${listener.name}`);
   askNow('listen', { text: listener.name });
-  on._listeners = [...on._listeners, listener];
+  on._listeners = first ? [listener, ...on._listeners] : [...on._listeners, listener];
   if (listener.name === 'dialog') claimDialogs();
 }
 
-/** @param {Emitter} on @param {(listener: Listener) => boolean} match */
+/** @param {Listening} on @param {(listener: Listener) => boolean} match */
 function unlisten(on, match) {
   const gone = on._listeners.filter(match);
   on._listeners = on._listeners.filter((listener) => !gone.includes(listener));
@@ -35,12 +39,12 @@ function unlisten(on, match) {
 }
 
 function claimDialogs() {
-  /** @param {Emitter} on */
+  /** @param {Listening} on */
   const listens = (on) => on._listeners.some((listener) => listener.name === 'dialog');
   for (const page of context.pages()) askNow('dialogs', { page: page._id, on: listens(page) || listens(context) });
 }
 
-/** @param {Emitter} on @param {string} name @param {unknown} value */
+/** @param {Listening} on @param {string} name @param {unknown} value */
 function emit(on, name, value) {
   const emitted = { on, name, value };
   if (state.running && recent.push(emitted) > MAX_RECENT) recent.splice(0, MAX_RECENT / 2);
@@ -51,7 +55,7 @@ function emit(on, name, value) {
   }
 }
 
-/** @param {Emitter} on @param {string} name @param {Callback | undefined} accept @param {number} limit @param {string} what @returns {Promise<any>} */
+/** @param {Listening} on @param {string} name @param {Callback | undefined} accept @param {number} limit @param {string} what @returns {Promise<any>} */
 function nextEvent(on, name, accept, limit, what) {
   return new Promise((resolve, reject) => {
     let open = true;
@@ -84,31 +88,58 @@ function nextEvent(on, name, accept, limit, what) {
   });
 }
 
-/** @param {Emitter} on @param {string} name @param {Callback | Options | undefined} options @param {number} fallback */
+/** @param {Listening} on @param {string} name @param {Callback | Options | undefined} options @param {number} fallback */
 function waitForEvent(on, name, options, fallback) {
-  const given = typeof options === 'function' ? { predicate: options } : options;
+  const given = typeof options === 'function' ? { predicate: options } : followed(options, 'predicate timeout');
   return nextEvent(on, name, given?.predicate, limitOf(given, fallback), `no ${name} event came`);
 }
 
-/** The methods that pages and the context share. */
-const EMITTER = {
-  /** @this {Emitter} @param {string} name @param {Callback} callback */
-  on(name, callback) { return listen(this, { name, callback }), this; },
-  /** @this {Emitter} @param {string} name @param {Callback} callback */
-  once(name, callback) { return listen(this, { name, callback, once: true }), this; },
-  /** @this {Emitter} @param {string} name @param {Callback} callback */
-  off(name, callback) { return unlisten(this, (l) => l.name === name && l.callback === callback), this; },
-  /** @this {Emitter} @param {string} [name] */
-  removeAllListeners(name) { return unlisten(this, (l) => !l.waiting && (!name || l.name === name)), this; },
-  /** @this {Emitter} @param {URLPattern} pattern @param {Callback} handler @param {Options} [options] */
-  route(pattern, handler, options) { return addRoute(this, pattern, handler, options?.times ?? Infinity); },
-  /** @this {Emitter} @param {URLPattern} pattern @param {Callback} [handler] */
-  unroute(pattern, handler) { return removeRoutes((r) => r.on === this && `${r.pattern}` === `${pattern}` && (!handler || r.handler === handler)); },
-  /** @this {Emitter} */
-  unrouteAll() { return removeRoutes((r) => r.on === this); },
-};
+class Emitter {
+  /** @type {Listener[]} */
+  _listeners = [];
+  /** @param {RegExp} events that it has */
+  constructor(events) { this._events = events; }
+  /** @param {string} name @param {Callback} callback */
+  on(name, callback) { return listen(this, { name, callback }), this; }
+  /** @param {string} name @param {Callback} callback */
+  addListener(name, callback) { return this.on(name, callback); }
+  /** @param {string} name @param {Callback} callback */
+  prependListener(name, callback) { return listen(this, { name, callback }, true), this; }
+  /** @param {string} name @param {Callback} callback */
+  once(name, callback) { return listen(this, { name, callback, once: true }), this; }
+  /** @param {string} name @param {Callback} callback */
+  off(name, callback) { return unlisten(this, (l) => l.name === name && l.callback === callback), this; }
+  /** @param {string} name @param {Callback} callback */
+  removeListener(name, callback) { return this.off(name, callback); }
+  /** @param {string} [name] @param {Options} [options] */
+  removeAllListeners(name, options) {
+    followed(options, '');
+    return unlisten(this, (l) => !l.waiting && (!name || l.name === name)), this;
+  }
+}
 
-const hasHandlers = () => routes.size > 0 || [context, ...pages.values()].some((on) => on._listeners.some((listener) => !listener.waiting));
+/** Whether the engine has to outlast its script. */
+function hasHandlers() {
+  const listens = (/** @type {Listening} */ on) => on._listeners.some((listener) => !listener.waiting);
+  const tabs = [...pages.values()];
+  return routes.size + protocolSessions.size > 0 || tabs.some((page) => page._overlays.list.length) || [...sockets.values()].some(listens)
+    || [context, ...tabs].some((on) => on._exposed.size || listens(on));
+}
+
+/** @param {Page} page @param {LoggedMessage} message */
+function consoleMessageOf(page, { Type, Text, URL: url, Line }) {
+  const location = { url, lineNumber: Math.max(Line - 1, 0), columnNumber: 0 };
+  return {
+    type: () => Type, text: () => Text, location: () => location, page: () => page, toJSON: () => Text,
+    args: () => unsupported('consoleMessage.args', 'Use text'),
+  };
+}
+
+/** @param {LoggedMessage} message an uncaught one */
+function pageErrorOf({ Text }) {
+  const [, name = 'Error', message = Text] = /^Uncaught (?:\(in promise\) )?(?:(\w*Error): )?(.*)/.exec(Text) ?? [];
+  return Object.assign(new Error(message), { name, stack: Text });
+}
 
 class Dialog {
   #event;
@@ -161,21 +192,28 @@ function dispatch(event) {
     const download = new Download(event);
     return [...pages.values(), context].forEach((on) => emit(on, kind, download));
   }
+  if (kind === 'protocol') {
+    const session = protocolSessions.get(event.protocol.session);
+    return session && emit(session, event.protocol.method, event.protocol.params);
+  }
   const page = pageOf(event.page);
+  if (event.socket) return onSocket(page, event);
+  if (event.frame) return emit(page, kind, page._frameOf(event.frame));
   /** @param {unknown} value */
   const tell = (value, name = kind) => [page, context].forEach((on) => emit(on, name, value));
   if (event.request) return tell(page._logged(event.request, kind));
   switch (kind) {
     case 'route': return void serveRoute(page, event);
+    case 'call': return void serveCall(page, event);
     case 'dialog': return tell(new Dialog(event));
     case 'framenavigated': return emit(page, kind, page.mainFrame());
     case 'filechooser':
-      return emit(page, kind, { page: () => page, setFiles: traced('fileChooser.setFiles', (files) => page._act('files', { values: listOf(files) })) });
+      return emit(page, kind, { page: () => page, setFiles: traced('fileChooser.setFiles', (files, options) => page._act('files', { values: listOf(files), ...followed(options, 'timeout noWaitAfter') })) });
     case 'console': {
-      const uncaught = event.type === 'error' && /^Uncaught (?:\(in promise\) )?(?:(\w*Error): )?(.*)/.exec(event.text);
-      if (uncaught) return emit(page, 'pageerror', Object.assign(new Error(uncaught[2]), { name: uncaught[1] ?? 'Error', stack: event.text }));
-      const location = { url: event.url ?? '', lineNumber: Math.max((event.line ?? 0) - 1, 0), columnNumber: 0 };
-      return tell({ type: () => event.type, text: () => event.text, location: () => location, page: () => page, toJSON: () => event.text });
+      if (!event.console.Uncaught) return tell(consoleMessageOf(page, event.console));
+      const error = pageErrorOf(event.console);
+      emit(page, 'pageerror', error);
+      return emit(context, 'weberror', { error: () => error, page: () => page });
     }
     case 'page':
       if (context._listeners.some((listener) => listener.name === 'dialog')) claimDialogs();

@@ -66,6 +66,12 @@ const LOCATOR_CHECKS = {
   toHaveCount: (on, want, options) => ({ read: () => on.count(), holds: (got) => got === want, options }),
 };
 
+/** What checks take besides a timeout. @type {Record<string, string>} */
+const CHECK_OPTIONS = {
+  toBeVisible: 'visible', toBeAttached: 'attached', toBeEnabled: 'enabled', toBeEditable: 'editable', toBeChecked: 'checked',
+  toHaveText: 'ignoreCase useInnerText', toContainText: 'ignoreCase useInnerText', toHaveAttribute: 'ignoreCase', toHaveURL: 'ignoreCase',
+};
+
 /** @type {Record<string, (on: Page, ...args: any[]) => Check>} */
 const PAGE_CHECKS = {
   toHaveURL: (on, want, options) => ({ read: async () => on.url(), holds: (got) => (typeof want === 'function' ? matchesURL(want, got) : fits(got, want, options)), options }),
@@ -120,9 +126,13 @@ function matchers(subject, negated) {
   for (const [name, make] of Object.entries(subject instanceof Locator ? LOCATOR_CHECKS : subject instanceof Page ? PAGE_CHECKS : {})) {
     add(name, async (...args) => {
       const { read, holds, options, needsElement } = /** @type {Check} */ (make(subject, ...args));
+      followed(options, `timeout ${CHECK_OPTIONS[name] ?? ''}`);
       /** @type {unknown} */
       let got;
-      const check = async () => ((got = await read()) !== undefined || !needsElement) && holds(got) !== negated;
+      const check = async () => {
+        await subject._page._overlays.clear();
+        return ((got = await read()) !== undefined || !needsElement) && holds(got) !== negated;
+      };
       const found = () => (got === undefined ? 'matches no element' : typeof got === 'boolean' ? `is ${negated ? 'so' : 'not'}` : `has ${brief(got)}`);
       await finished(until(check, subject._page._limit(options), () => `${expected(args.filter((arg) => arg !== options))}${subject._code || 'the page'} ${found()}`));
     });

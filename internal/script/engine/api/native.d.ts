@@ -24,21 +24,31 @@ type Options = { timeout?: number; [option: string]: any };
 interface LoggedRequest {
   Index: number; Method: string; URL: string; Type: string; Status: number; StatusText: string; Failure: string;
   HasBody: boolean; Done: boolean; Headers: HeaderMap | null; ResponseHeaders: HeaderMap | null;
+  Frame: string; RedirectedFrom?: number; Began?: string; Duration?: number; Timing?: Record<string, number> | null;
 }
 
+/** cdp.ConsoleMessage */
+interface LoggedMessage { Type: string; Text: string; URL: string; Line: number; Uncaught: boolean }
+
+/** cdp.APIResponse */
+interface Answer { url: string; status: number; statusText: string; headers: HeaderMap; body: string | null }
+
 /** cdp.HeldRequest */
-interface Held { route: number; url: string; method: string; type: string; headers: HeaderMap; postData: string }
+interface Held { route: number; url: string; method: string; type: string; headers: HeaderMap; body: string | null; frame: string }
 
 /** event, in events.go */
 interface Happening {
-  kind: string; page: number; opener?: number; id: number; type: string; text: string; default?: string; url?: string;
-  line?: number; download: string; failed?: boolean; request: LoggedRequest; held: Held;
+  kind: string; page: number; opener?: number; id: number; type: string; text: string; default?: string;
+  download: string; failed?: boolean; request: LoggedRequest; held: Held; console: LoggedMessage; frame?: FrameInfo;
+  socket: { id: string; url: string; payload: string; binary?: boolean };
+  call: { name: string; args: unknown[]; frame: string };
+  protocol: { session: string; method: string; params: unknown };
 }
 
 /** message, in script.go */
 interface Message {
-  id: number; value: any; error?: string; timeout?: boolean; event?: Happening;
+  id: number; value: any; error?: string; timeout?: boolean; unready?: boolean; event?: Happening;
   run?: { code: string; page: number; action: number; navigation: number; secrets?: string[] };
 }
 
-interface FrameInfo { id: string; parent: string; name: string; url: string }
+interface FrameInfo { id: string; parent: string; name: string; url: string; navigating?: boolean; parsed?: boolean; loaded?: boolean }
