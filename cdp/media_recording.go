@@ -112,7 +112,11 @@ func (p *Page) archiveRequest(r *request) {
 // archiveBody asks for a body at once, as it goes with its page. It needs b.mu.
 func (p *Page) archiveBody(r *request, received bool, into *[]byte) {
 	a := &p.c.archive
-	if a.full = a.full || a.bytes >= maxArchiveBytes; p.b.cfg.Recording.OmitBodies || a.bytes >= maxArchiveBytes {
+	if a.bytes >= maxArchiveBytes {
+		a.full = true
+		return
+	}
+	if p.b.cfg.Recording.OmitBodies {
 		return
 	}
 	wait := r.askBody(received)

@@ -43,7 +43,8 @@ func (p *Page) Body(ctx context.Context, index int, received bool) (body []byte,
 		limit, arriving := p.c.targetTimeout(ctx), true
 		if err := p.b.waitUntil(ctx, time.Now().Add(limit), func() bool {
 			now, kept := p.network.requests.At(index)
-			if arriving = kept && p.network.inflight[now.id] == now; kept {
+			arriving = kept && p.network.inflight[now.id] == now
+			if kept {
 				r = *now
 			}
 			return !arriving

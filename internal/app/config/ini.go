@@ -43,7 +43,8 @@ func parseINI(file, text string) (node, error) {
 				return at, at.errorf("neither JSON nor INI. Write key = value, or a [section]")
 			}
 			path, listed := strings.CutSuffix(section+key.Name(), "[]")
-			if at.path = path; !top.add(strings.Split(path, "."), key.Value(), listed) {
+			at.path = path
+			if !top.add(strings.Split(path, "."), key.Value(), listed) {
 				return at, at.errorf("an earlier line gives it another form: a value, a list or keys of its own")
 			}
 			for ; path != "" && (path == at.path || lines[path] == 0); path = path[:max(strings.LastIndex(path, "."), 0)] {

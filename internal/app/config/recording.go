@@ -69,7 +69,8 @@ func (r *reader) recordHar(n node) error {
 		if err != nil {
 			return err
 		}
-		if to.OmitBodies = content == "omit"; content == "attach" {
+		to.OmitBodies = content == "omit"
+		if content == "attach" {
 			r.warnf("%v has no effect: axwright keeps the bodies inside the HAR file", given)
 		}
 	}
