@@ -111,7 +111,7 @@ load: build
 SOAK_TIME ?= 1h
 soak:
 	@$(SETUP) browser
-	AXWRIGHT_SOAK_TIME=$(SOAK_TIME) $(CHECK) soak -timeout 0 -p 1 -run 'Flood|Soak' ./internal/dev/e2e/faults ./internal/dev/e2e/service
+	SOAK_TIME=$(SOAK_TIME) $(CHECK) soak -timeout 0 -p 1 -run 'Flood|Soak' ./internal/dev/e2e/faults ./internal/dev/e2e/service
 
 docs:
 	go test ./tools ./cmd/axwright -run TestReference -update

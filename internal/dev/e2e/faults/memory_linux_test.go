@@ -18,7 +18,7 @@ func TestSoakMemoryIsFlat(t *testing.T) {
 	temp := browsertest.ShortTempDir(t)
 	browser := browsertest.Wrapper(t, `exec "$browser" --js-flags=--expose-gc "$@"`)
 	flags := append(browsertest.BrowserFlags(), "--isolated", "--executable-path", browser, "--timeout-action", "30000")
-	a := browsertest.StartWith(t, mcpclient.Options{Args: flags, Env: []string{"TMPDIR=" + temp}})
+	a := browsertest.StartWith(t, mcpclient.Options{Args: flags, Env: []string{"TMPDIR=" + temp, "GOGC="}})
 	a.Open(`<button onclick="render()">Render</button><main></main><script>
 		let round = 0;
 		function render() {

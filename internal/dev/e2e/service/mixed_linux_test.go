@@ -59,13 +59,14 @@ var chores = []func(a *browsertest.Agent, name string){
 
 // TestSoakMixed has half its sessions last the whole run, while the others come and go.
 func TestSoakMixed(t *testing.T) {
-	length, err := time.ParseDuration(cmp.Or(os.Getenv("AXWRIGHT_SOAK_TIME"), "1m"))
+	length, err := time.ParseDuration(cmp.Or(os.Getenv("SOAK_TIME"), "1m"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	const sessions = 12
 	temp := browsertest.ShortTempDir(t)
 	t.Setenv("TMPDIR", temp)
+	t.Setenv("GOGC", "") // as the server runs for its users
 	s := start(t, "--max-sessions", "16", "--max-browsers", "2", "--browser-idle-timeout", "1s", "--timeout-action", "30000", "--caps", "network", "--log-level", "warn")
 	site := browsertest.NewSite(t)
 	site.Page("/", mixedPage)
