@@ -46,6 +46,17 @@ func (p *Page) awaitPDF(ctx context.Context) error {
 	return p.b.waitUntil(ctx, due, func() bool { return kept[pdfDue](p).IsZero() })
 }
 
+// pdfViewer returns the document of the viewer in the top frame, whose own DOM
+// does not lead to it, or nil. It needs b.mu.
+func (p *Page) pdfViewer() *document {
+	for _, f := range p.frames.main.children {
+		if ofPDFViewer(f.url) {
+			return f.current()
+		}
+	}
+	return nil
+}
+
 // ofPDFViewer reports whether an address is one of the viewer's own files.
 func ofPDFViewer(address string) bool {
 	return strings.HasPrefix(address, injected.PDFViewer) || strings.HasPrefix(address, "chrome://resources/")

@@ -24,6 +24,9 @@ func (p *Page) Markdown(ctx context.Context, target string) (text string, err er
 		if err == nil {
 			text, err = d.markdown(ctx, id)
 		}
+		if viewer := read(p.b, p.pdfViewer); err == nil && text == "" && target == "" && viewer != nil {
+			text, err = viewer.markdown(ctx, 0)
+		}
 		return err
 	})
 	return text, err

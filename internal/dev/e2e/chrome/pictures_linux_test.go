@@ -142,6 +142,7 @@ func TestZoomAndPDFInAWindow(t *testing.T) {
 	a.Open(invoicePage)
 	a.Click("button").Lacks("chrome-extension:")
 	browsertest.Eventually(t, "the PDF's text is in the snapshot", func() bool { return a.Snapshot().Contains("Snapshot", "Total 42 EUR") })
+	a.Do("read", nil).Has("Total 42 EUR")
 	a.Open(invoicePage)
 	a.Eval("void document.body.append(Object.assign(document.createElement('embed'), { src: address, width: 600, height: 300 }))")
 	browsertest.Eventually(t, "an embedded PDF's text is in the snapshot", func() bool { return a.Snapshot().Contains("Snapshot", "Total 42 EUR") })

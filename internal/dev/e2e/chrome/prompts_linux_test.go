@@ -91,6 +91,14 @@ func TestPromptsThatAPersonCanAnswer(t *testing.T) {
 	browsertest.Eventually(t, "the prompt has gone", func() bool { return a.Snapshot().Section("Modal state") == "" })
 	hears(a)
 
+	// An image's challenge is not paused, so only the input that it swallows tells of it.
+	a.Eval("new Image().src = '/private'")
+	browsertest.Eventually(t, "a click names the prompt", func() bool {
+		return a.Try("click", args{"target": "#other"}).Contains("Error", "the browser's own prompt is open")
+	})
+	a.Do("navigate", args{"url": page})
+	hears(a)
+
 	for _, c := range []struct{ id, wish string }{{"app", "another application"}, {"login", "for a login"}, {"share", "to share the screen"}, {"paper", "to print"}} {
 		a.Click("#"+c.id).Has(c.wish).Lacks("Still pending", "Declined")
 		deaf(a, c.wish)
