@@ -29,7 +29,9 @@ const (
 	// Ref is an element of a snapshot. It is only ever the first step.
 	Ref = "ref"
 	// Deprecated: Parse returns :near() and its kin as CSS.
-	Layout, Beside = "layout", "beside"
+	Layout = "layout"
+	// Deprecated: see Layout.
+	Beside = "beside"
 	// Nested runs Inner from each match so far, on its own.
 	Nested = "chain"
 	// Or adds what Inner finds to the matches so far, and And keeps what it finds too.
