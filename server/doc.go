@@ -13,6 +13,7 @@
 //	mcp*                   tools, resources, prompts and roots; stdio and HTTP
 //	rest_*                 /v1/execute, /v1/files and their OpenAPI document
 //	live.go, ui/           the live view
+//	socket.go              a shell session's socket; one live view of several
 //	health.go, metrics.go  probes and /metrics
 //	work.go, queue.go      running calls, and their order in a session
 //

@@ -39,14 +39,18 @@ type liveView struct {
 	viewers map[string]map[string]*tools.Viewer // by caller, then by an unguessable id
 }
 
-func (s *service) mountLiveView(r chi.Router) {
-	l := &liveView{service: s, viewers: map[string]map[string]*tools.Viewer{}}
+func mountLiveFiles(r chi.Router) {
 	for path, file := range map[string]string{"/ui": "ui/index.html", "/ui/app.js": "ui/app.js", "/ui/app.css": "ui/app.css"} {
 		r.Get(path, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Security-Policy", uiPolicy)
 			http.ServeFileFS(w, r, uiFiles, file)
 		})
 	}
+}
+
+func (s *service) mountLiveView(r chi.Router) {
+	l := &liveView{service: s, viewers: map[string]map[string]*tools.Viewer{}}
+	mountLiveFiles(r)
 	r.Get("/ui/state", l.state)
 	r.Get("/ui/watch", l.watch)
 	r.Post("/ui/viewers/{id}/take", l.viewing(func(r *http.Request, v *tools.Viewer, _ []byte) error { return v.TakeOver(r.Context()) }))
@@ -64,12 +68,14 @@ type liveSession struct {
 	IdleMS    int64  `json:"idleMs"`
 }
 
+type liveState struct {
+	Pool     pool.Stats    `json:"pool"`
+	Healthy  bool          `json:"healthy"`
+	Sessions []liveSession `json:"sessions"`
+}
+
 func (l *liveView) state(w http.ResponseWriter, r *http.Request) {
-	state := struct {
-		Pool     pool.Stats    `json:"pool"`
-		Healthy  bool          `json:"healthy"`
-		Sessions []liveSession `json:"sessions"`
-	}{l.pool.Stats(), l.pool.Health().Err == nil, []liveSession{}}
+	state := liveState{l.pool.Stats(), l.pool.Health().Err == nil, []liveSession{}}
 	sessions := l.pool.Sessions(callerOf(r))
 	if key, _ := l.executor.SessionKey(callerOf(r), "any"); key == (pool.Key{}) { // one session for all
 		sessions = l.pool.Sessions("")

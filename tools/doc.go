@@ -5,6 +5,7 @@
 // # Files
 //
 //	tool.go      spec, define, and all, the one list of tools
+//	signature.go the tools as typed data, for the shell
 //	tool_*       the tools, by subject
 //	executor*    a request's way: session, policy, files, turn, observers
 //	hook.go      the ordered list of what features do around each call

@@ -106,3 +106,12 @@ func printSteps(language string, steps []step.Step, redact func(string) string) 
 
 // literal quotes text for a step's note.
 func literal(text string) string { return codegen.Quote(axtree.Clip(text, maxCodeText)) }
+
+// WithoutCode returns the result as it reads without its Playwright code.
+func (r Result) WithoutCode() Result {
+	if r.Reply.Code != nil {
+		r.Reply.Code = nil
+		r.render()
+	}
+	return r
+}

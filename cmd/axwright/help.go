@@ -8,15 +8,9 @@ import (
 )
 
 const commonFlags = `
-Common flags:
-  --headless	Show no window.
-  --isolated	Use a temporary profile.
-  --port=N	Serve HTTP on this port instead of stdio.
-  --caps=NAME,...	Add optional tools, such as testing or network.
-  --config=FILE	Read settings from a JSON file.
-
+Common flags: --headless, --isolated, --port=N, --caps=NAME,..., --config=FILE.
 "axwright serve --help" lists all flags, with their environment variables.
-"axwright <command> --help" adds those of that command.
+"axwright <command> --help" has those of one command.
 `
 
 // printHelp keeps the program's own help to one screen. A command's lists every flag.
@@ -26,7 +20,11 @@ func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
 	}
 	w := tabwriter.NewWriter(ctx.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "Usage: axwright [<command>] [flags]\n%s\n\nCommands:\n", ctx.Model.Help)
+	fmt.Fprintln(w, "  open <url>\tOpen a page in this folder's browser, and keep it open.")
 	for _, command := range ctx.Model.Children {
+		if command.Hidden {
+			continue
+		}
 		usage := command.Name
 		for _, arg := range command.Positional {
 			if arg.Required {

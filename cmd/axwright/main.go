@@ -9,13 +9,15 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/axwright/axwright/internal/app/shell"
+	"github.com/axwright/axwright/internal/app/shell/wire"
 	"github.com/axwright/axwright/tools"
 )
 
 // Exit codes.
 const (
-	exitFailure = 1
-	exitUsage   = 2
+	exitFailure = shell.ExitFailure
+	exitUsage   = shell.ExitUsage
 )
 
 // usageError is a bad command line or a bad file that it names.
@@ -40,11 +42,15 @@ type cli struct {
 	Agent    agentCommand    `cmd:"" help:"Have a model carry out tests written in plain language."`
 	Demo     demoCommand     `cmd:"" help:"Drive a built-in to-do app over MCP, and print each call."`
 	Snapshot snapshotCommand `cmd:"" help:"Print one page's snapshot."`
+	shellCommands
 	shipCommands
 }
 
 func main() {
 	runAsInit()
+	if response := runTool(os.Args[1:]); response.Code != wire.Declined {
+		os.Exit(response.Print())
+	}
 	err := run(os.Args[1:])
 	if err == nil {
 		return
@@ -63,7 +69,7 @@ func run(args []string) error {
 	defer s.close()
 	parsed, err := parse(s.cli, args)
 	if err != nil {
-		return usageError{fmt.Errorf("%w\nRun axwright --help for the flags", err)}
+		return usageError{fmt.Errorf("%w\nRun axwright --help for the commands and flags", err)}
 	}
 	if err := s.configure(); err != nil {
 		return usageError{fmt.Errorf("%w\nRun axwright --help for the flags", s.cli.sources.Explain(err))}

@@ -33,9 +33,12 @@ func reference(model *kong.Application) []byte {
 	b.WriteString("# Commands and flags\n\n<!-- Generated from the declarations: go test ./cmd/axwright -run TestReference -update -->\n\n")
 	b.WriteString("| Command | Does |\n|---|---|\n")
 	for _, command := range model.Children {
+		if command.Hidden {
+			continue
+		}
 		fmt.Fprintf(&b, "| `axwright %s` | %s |\n", strings.TrimSuffix(command.Summary(), " [flags]"), command.Help)
 	}
-	fmt.Fprintf(&b, "\nEvery command takes the flags down to [Other](#other); those after it belong to one command. A flag wins over its environment variable, and that over the [config file](configuration.md). "+
+	fmt.Fprintf(&b, "\nEach tool is [a command](shell.md) too. Every command takes the flags down to [Other](#other); those after it belong to one command. A flag wins over its environment variable, and that over the [config file](configuration.md). "+
 		"The exit status is %d for a bad command line and %d for any other failure.\n", exitUsage, exitFailure)
 
 	const other = "Other"

@@ -150,7 +150,8 @@ async function refresh() {
 
 /** @param {string} action @param {unknown} [body] */
 async function post(action, body) {
-  const reply = await fetch(`${base}/viewers/${view.viewer}/${action}`, { method: 'POST', body: JSON.stringify(body) });
+  const session = encodeURIComponent(view.name ?? ''); // for a view of several processes
+  const reply = await fetch(`${base}/viewers/${view.viewer}/${action}?session=${session}`, { method: 'POST', body: JSON.stringify(body) });
   if (!reply.ok) throw new Error((await reply.json()).error);
 }
 

@@ -18,6 +18,7 @@ var mayWrite = []string{
 	"internal/wholefile/wholefile.go",
 	"cdp/launch/os_unix.go",         // a lock, which stays empty
 	"internal/app/doctor/doctor.go", // a probe, which stays empty
+	"internal/app/shell/client.go",  // a process's standard error
 	"internal/cft/unpack.go",        // into a folder that is renamed once it is complete
 }
 

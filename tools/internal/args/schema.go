@@ -105,11 +105,20 @@ func objectSchema(params []Param) *schema {
 
 // TypeName is the argument's type in words, for the reference.
 func (p Param) TypeName() string {
+	name, list := p.ItemType()
+	if list {
+		return "list of " + name + "s"
+	}
+	return name
+}
+
+// ItemType is the argument's type in JSON Schema or, for a list, that of its items.
+func (p Param) ItemType() (name string, list bool) {
 	s := p.schema(p.Type)
 	if s.Items != nil {
-		return "list of " + s.Items.Type + "s"
+		return s.Items.Type, true
 	}
-	return s.Type
+	return s.Type, false
 }
 
 func (p Param) schema(t reflect.Type) *schema {

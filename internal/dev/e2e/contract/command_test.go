@@ -51,7 +51,7 @@ func TestBadFlags(t *testing.T) {
 		"--cdp-header a:b":                            "needs --cdp-endpoint",
 		"--cdp-endpoint localhost --cdp-header plain": "Name: value",
 		"--proxy-server ://":                          "--proxy-server",
-		"snapshot":                                    "<url>",
+		"snapshot a b":                                "unexpected argument b",
 		"dance":                                       "dance",
 	} {
 		stdout, stderr := run(t, 2, strings.Fields(line)...)
