@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -32,7 +33,7 @@ func (p *Page) passwordTyped(text string, goesOn bool) {
 	defer state.mu.Unlock()
 	since, forgotten := p.network.requests.Unread(&last.requests)
 	if goesOn && last.text != "" && strings.HasPrefix(text, last.text) && forgotten == 0 && !slices.ContainsFunc(since, func(r *request) bool {
-		return r.Method != "GET" || state.secrets.Redact(r.URL) != r.URL
+		return r.Method != http.MethodGet || state.secrets.Redact(r.URL) != r.URL
 	}) {
 		state.secrets = state.secrets.Without(last.text)
 	}
