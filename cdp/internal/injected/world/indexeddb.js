@@ -110,7 +110,7 @@ api.writeIndexedDB = async (json) => {
   /** @param {Record<string, any>} record @param {string} field */
   const restored = (record, field) => (field in record ? record[field] : decodeStored(record[`${field}Encoded`], new Map()));
   for (const { name, version, stores } of /** @type {SavedDatabase[]} */ (JSON.parse(json))) {
-    const request = indexedDB.open(name, version);
+    const request = indexedDB.open(name, version || 1);
     request.onupgradeneeded = () => {
       for (const saved of stores ?? []) {
         const store = request.result.createObjectStore(saved.name, { autoIncrement: saved.autoIncrement, keyPath: saved.keyPathArray ?? saved.keyPath });

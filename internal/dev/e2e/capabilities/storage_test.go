@@ -83,7 +83,7 @@ func TestStorageState(t *testing.T) {
 
 	write(t, a.Dir, "odd.json", fmt.Sprintf(`{"cookies": [{"name": "old", "value": "1", "url": %q, "expires": 5}, {"name": "new", "value": "1", "url": %[1]q}],
 		"origins": [{"origin": %[1]q, "localStorage": [], "indexedDB": [{}]}]}`, a.URL))
-	a.Do("set_storage_state", args{"filename": "odd.json"}).Has(`expired: "old"`, "IndexedDB")
+	a.Do("set_storage_state", args{"filename": "odd.json"}).Has(`expired: "old"`).Lacks("passed over")
 	a.Expect(state, list{"new=1", "{}"})
 	a.goTo(other)
 	a.Expect(state, list{"", "{}"})
