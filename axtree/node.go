@@ -31,6 +31,7 @@ type Node struct {
 	hint        string // what the page suggests for a control with no name
 	context     string // the first words of the row that the node is in
 	detail      string // more words of that row, where needed, or those of its dialog
+	entry       string // the value of a row's field, where nothing else tells the row from others
 	raw         *Raw
 	doc         *Document
 

@@ -34,12 +34,15 @@ type span struct {
 
 // identity is what the caller took an element to be.
 type identity struct {
-	role, name, context, detail, url string
-	grouped                          bool // the context is that of a group, which may lose its line
+	role, name, context, detail, url, entry string
+	grouped                                 bool // the context is that of a group, which may lose its line
 }
 
 func (n *Node) identity() identity {
-	id := identity{n.Role, n.Name, n.context, n.detail, n.url, false}
+	id := identity{n.Role, n.Name, n.context, n.detail, n.url, "", false}
+	if row := n.ownRow(); row != nil {
+		id.entry = row.entry
+	}
 	if row := n.row(); row != nil {
 		id.grouped = row.group
 	}
@@ -59,6 +62,9 @@ func (id identity) String() string {
 	}
 	if id.detail != "" {
 		s += " (" + Inline(Clip(strings.ReplaceAll(strings.TrimSpace(id.detail), "\n", ", "), 80)) + ")"
+	}
+	if id.entry != "" {
+		s += " with " + Quote(Clip(id.entry, 60))
 	}
 	return s
 }
@@ -89,8 +95,26 @@ func (r *Refs) Assign(root *Node) {
 			continue
 		}
 		n.Ref = r.For(n.Key)
-		if e := r.entries[n.Ref]; e.acted {
+		e := r.entries[n.Ref]
+		if n.holdsText() && (e.acted || n.State&Focused != 0) {
+			r.acceptEdit(n.row())
+		}
+		if e.acted {
+			entry := e.shown.entry // only an edit changes that, and not a Delete that brings up the next row
 			e.shown, e.acted = n.identity(), false
+			e.shown.entry = entry
+		}
+	}
+}
+
+// acceptEdit lets a row be known by the value that the caller has given it.
+func (r *Refs) acceptEdit(row *Node) {
+	if row == nil {
+		return
+	}
+	for n := range row.All() {
+		if e := r.entries[r.byKey[n.Key]]; e != nil {
+			e.shown.entry = row.entry
 		}
 	}
 }
@@ -199,6 +223,10 @@ func (r *Refs) Check(n *Node) error {
 	sameRow := was.context == "" || now.context == "" || was.context == now.context || was.context == was.name && now.context == now.name || n.rowMerelyCounts(was.context)
 	if was.grouped && n.row() == nil {
 		sameRow = n.staysBeside(was.context)
+	}
+	if row := n.ownRow(); row != nil && was.entry != "" {
+		now.entry = row.firstValue()
+		sameRow = sameRow && was.entry == now.entry
 	}
 	if was.role == now.role && sameName && sameRow && n.holdsClues(was.detail) {
 		return nil

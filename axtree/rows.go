@@ -156,6 +156,29 @@ func tellApart(siblings []*Node) {
 		}
 		rows = vague
 	}
+	for _, row := range rows {
+		row.entry = row.firstValue()
+	}
+}
+
+// firstValue returns the text of the first field in n that has any.
+func (n *Node) firstValue() string {
+	for c := range n.All() {
+		if c.holdsText() && c.Text != "" {
+			return c.Text
+		}
+	}
+	return ""
+}
+
+func (n *Node) holdsText() bool { return valueRoles[n.Role] && !rangeRoles[n.Role] }
+
+// ownRow is the row that n is, or is in.
+func (n *Node) ownRow() *Node {
+	if n.rowLike() {
+		return n
+	}
+	return n.row()
 }
 
 // link sets parents, and tells each node which row or dialog it is in.

@@ -80,6 +80,9 @@ func (n *Node) likeness() identity {
 	if !n.weakContext {
 		like.context = ""
 	}
+	if !n.rowLike() {
+		like.entry = ""
+	}
 	if like.name == "" && n.interactive {
 		like.name = n.hint
 	}

@@ -31,6 +31,8 @@ type Outcome struct {
 	From, By Point
 	// Value is the text that was selected, if it is part of a field's value.
 	Value string
+	// Options name the chosen options of a select as Playwright reads them.
+	Options []string
 
 	held  *field                     // the target as it was read back
 	steps map[string][]selector.Step // by locator
@@ -38,6 +40,33 @@ type Outcome struct {
 
 // Steps returns one of the Locators as data, or nil if it is empty.
 func (o Outcome) Steps(locator string) []selector.Step { return o.steps[locator] }
+
+// ActionOptions change what an action requires of its target, and what it does.
+type ActionOptions struct {
+	// Force acts on a target that is disabled, moving or covered, and on a field that is hidden.
+	Force bool
+	// Trial waits until the target is ready, and sends no input.
+	Trial bool
+	// Mouse keeps clicks from becoming taps on an emulated phone.
+	Mouse bool
+	// NoWait ends a click or a key press without waiting for its effects.
+	NoWait bool
+}
+
+type actionOptionsKey struct{}
+
+// WithActionOptions sets the options of the actions under ctx.
+func WithActionOptions(ctx context.Context, options ActionOptions) context.Context {
+	return context.WithValue(ctx, actionOptionsKey{}, options)
+}
+
+func optionsOf(ctx context.Context) ActionOptions {
+	options, _ := ctx.Value(actionOptionsKey{}).(ActionOptions)
+	return options
+}
+
+// errTrialPassed ends a trial where the input would begin.
+var errTrialPassed = errors.New("the target is ready")
 
 // action is one run of perform.
 type action struct {
@@ -54,6 +83,14 @@ type action struct {
 	// startingAt is when the new top document was last seen with nothing to show.
 	startingAt time.Time
 	keyDelay   time.Duration
+	// inBoxes says that keys go to a row of boxes, along which the page moves the focus.
+	inBoxes bool
+	// tapped says that the last click was made with a finger.
+	tapped bool
+	// began is when the input was about to be sent, by the browser's clock, and
+	// detached how many frames had gone by then.
+	began    float64
+	detached int
 	// listed holds what was on the page before a widget was opened.
 	listed map[axtree.Key]bool
 }
@@ -146,6 +183,19 @@ func (a *action) wait(ctx context.Context, in sequence) error {
 		}
 	}
 	return nil
+}
+
+// linger lets the page handle the events so far, and then waits. What is pressed
+// is released in any case, so a failure is left to the sequence.
+func (a *action) linger(ctx context.Context, in *sequence, delay time.Duration) {
+	if delay <= 0 {
+		return
+	}
+	err := a.wait(ctx, *in)
+	if err == nil {
+		err = sleep(ctx, delay)
+	}
+	*in = sequence{func(context.Context) error { return err }}
 }
 
 // ask makes a call to d, for no longer than it stays and answers.

@@ -179,6 +179,11 @@ func (a *action) target(target string) finder {
 	}
 }
 
+// unseenError is a control that only a screen reader can reach. See Requirements.Unseen.
+type unseenError struct{ el *element }
+
+func (*unseenError) Error() string { return "the target is only for screen readers" }
+
 // coverGrace is how long a dialog or menu over the target gets to close by itself.
 const coverGrace = 500 * time.Millisecond
 
@@ -186,7 +191,10 @@ const coverGrace = 500 * time.Millisecond
 // may itself return a reason to try again.
 func (a *action) reach(ctx context.Context, find finder, want injected.Requirements, use func(*element, point) error) error {
 	p := a.page
-	began := time.Now()
+	began, options := time.Now(), optionsOf(ctx)
+	if options.Force {
+		want.Force, want.Enabled, want.Hit = true, false, false
+	}
 	return p.retry(ctx, func() error {
 		var el *element
 		var found actionability
@@ -215,6 +223,12 @@ func (a *action) reach(ctx context.Context, find finder, want injected.Requireme
 			if !again {
 				break
 			}
+		}
+		if options.Trial && (found.Problem == "" || found.Unseen) {
+			return errTrialPassed
+		}
+		if found.Unseen {
+			return &unseenError{el}
 		}
 		switch found.Problem {
 		case "":

@@ -15,16 +15,26 @@ import (
 
 // Select chooses options of a select, listbox or combobox by label or value.
 func (p *Page) Select(ctx context.Context, target string, values []string) (Outcome, error) {
-	return p.onField(ctx, target, func(ctx context.Context, a *action, f field) error {
-		return a.choose(ctx, f, values)
-	})
+	return p.SelectOptions(ctx, target, shown(values...))
 }
 
-func (a *action) choose(ctx context.Context, f field, values []string) error {
+// SelectOptions is Select for choices that say what they go by.
+func (p *Page) SelectOptions(ctx context.Context, target string, choices []Choice) (Outcome, error) {
+	return p.onField(ctx, target, nil, func(ctx context.Context, a *action, f field) error { return a.choose(ctx, f, choices) })
+}
+
+func (a *action) choose(ctx context.Context, f field, choices []Choice) error {
+	var values []string
+	for _, c := range choices {
+		if c.Index != nil && f.Kind != fieldvalue.Select {
+			return fmt.Errorf("%s is not a select, so its options have no index. Give a label", a.page.label(ctx, f.el))
+		}
+		values = append(values, c.text())
+	}
 	switch {
 	case f.Kind == fieldvalue.Select:
 		a.Method = "selectOption"
-		return a.chooseNative(ctx, f, values)
+		return a.chooseNative(ctx, f, choices)
 	case f.List && len(values) == 1:
 		a.Method = "fill"
 		return a.enter(ctx, f, values[0], TypeOptions{})
@@ -57,21 +67,6 @@ func (a *action) leaveList(ctx context.Context, f field) error {
 		f.el.doc.script.Blur().Send()
 		return a.settle(ctx)
 	})
-}
-
-// findOption prefers the label, which is what a snapshot shows.
-func findOption(options []injected.NativeOption, value string) int {
-	tidy := strings.Join(strings.Fields(value), " ")
-	for _, match := range []func(injected.NativeOption) bool{
-		func(o injected.NativeOption) bool { return o.Label == tidy },
-		func(o injected.NativeOption) bool { return o.Value == value },
-		func(o injected.NativeOption) bool { return strings.EqualFold(o.Label, tidy) },
-	} {
-		if i := slices.IndexFunc(options, match); i >= 0 {
-			return i
-		}
-	}
-	return -1
 }
 
 func (a *action) noOption(ctx context.Context, f field, value string, options []injected.NativeOption) error {

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -31,12 +32,29 @@ func init() {
 	listen(sessionEvents, input.DragIntercepted.Method, func(s *session, e *input.EventDragIntercepted) { s.page.input.dragged = e.Data })
 }
 
+// Drag describes a drag from one element to another.
+type Drag struct {
+	From, To *Point // in each element; nil for any point
+	Steps    int    // the pointer's moves between them; 0 for a few
+}
+
 // Drag presses on one element, moves to another and releases, which serves
 // both native drag and drop and lists that follow the pointer.
 func (p *Page) Drag(ctx context.Context, from, to string) (Outcome, error) {
+	return p.DragWith(ctx, from, to, Drag{})
+}
+
+// DragWith is Drag with options.
+func (p *Page) DragWith(ctx context.Context, from, to string, how Drag) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		d := &drag{action: a, findEnd: a.target(to)}
-		if err := a.reach(ctx, d.findEnd, hoverable, func(el *element, _ point) error { d.end = el; return nil }); err != nil {
+		d := &drag{action: a, how: how, findEnd: a.target(to)}
+		if from == to && how.From != nil && how.To != nil {
+			// The element will move with the pointer, and its points with it.
+			d.offset = &offset{by: plus(point(*how.To), point(*how.From), -1)}
+			return d.from(ctx, from)
+		}
+		err := a.reach(ctx, d.findEnd, withPosition(hoverable, how.To), func(el *element, _ point) error { d.end = el; return nil })
+		if err != nil && !errors.Is(err, errTrialPassed) {
 			return err
 		}
 		return d.from(ctx, from)
@@ -62,7 +80,7 @@ func (d *drag) from(ctx context.Context, target string) error {
 	defer d.abandon()
 	// In a window, any move of the real mouse makes the browser forget the press.
 	for try := 0; try == 0 || d.overdue && try < dragTries; try++ {
-		if err := d.reach(ctx, d.target(target), hoverable, func(el *element, at point) error { return d.grab(ctx, el, at) }); err != nil {
+		if err := d.reach(ctx, d.target(target), withPosition(hoverable, d.how.From), func(el *element, at point) error { return d.grab(ctx, el, at) }); err != nil {
 			return err
 		}
 		if err := d.pull(ctx); err != nil {
@@ -84,6 +102,7 @@ type offset struct {
 // drag is a drag in progress.
 type drag struct {
 	*action
+	how        Drag
 	start, end *element
 	findEnd    finder
 	offset     *offset // with it, end is start
@@ -95,17 +114,15 @@ type drag struct {
 }
 
 func (d *drag) button(in *sequence, down bool) {
-	event, held := input.DispatchMouseEventParams{Type: "mouseReleased", Button: "left", ClickCount: 1}, ""
 	d.held = down
-	if down {
-		event.Type, held = "mousePressed", "left"
-	}
-	d.page.input.mouse(in, event, d.page.input.pointer, held)
+	d.page.input.button(in, "left", down, 1)
 }
 
 func (d *drag) native(in *sequence, kind input.DispatchDragEventType) {
 	p := d.page
-	in.add(rpc.Send(p.session.Session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: p.input.pointer.X, Y: p.input.pointer.Y, Data: d.data}).Err)
+	in.add(rpc.Send(p.session.Session, input.DispatchDragEvent, input.DispatchDragEventParams{
+		Type: kind, X: p.input.pointer.X, Y: p.input.pointer.Y, Data: d.data, Modifiers: modifierBits(p.input.keys),
+	}).Err)
 }
 
 // abandon lets go of whatever a failed drag still holds.
@@ -143,11 +160,11 @@ func (d *drag) grab(ctx context.Context, el *element, at point) error {
 // press puts the button down on el, and leaves it down.
 func (d *drag) press(ctx context.Context, el *element, at point) error {
 	_, err := d.guarded(ctx, el, false, func(in *sequence) {
-		d.page.input.moveTo(in, at, "")
+		d.page.input.moveTo(in, at)
 		d.button(in, true)
 		if d.overdue {
 			// The press raises the window, which reports the real mouse. Be first.
-			d.page.input.moveTo(in, plus(at, d.heading, dragSlop/2), "left")
+			d.page.input.moveTo(in, plus(at, d.heading, dragSlop/2))
 		}
 	})
 	if err != nil {
@@ -164,7 +181,7 @@ func (d *drag) step(ctx context.Context, to point) error {
 		p.input.pointer = to
 		d.native(&in, "dragOver")
 	} else {
-		p.input.moveTo(&in, to, "left")
+		p.input.moveTo(&in, to)
 	}
 	if err := d.wait(ctx, in); err != nil {
 		return err
@@ -217,9 +234,13 @@ func (d *drag) destination(ctx context.Context) (point, error) {
 	if d.offset != nil {
 		return d.offset.to, nil
 	}
+	want, past := withPosition(visible, d.how.To), d.past
+	if d.how.To != nil {
+		want.Force, past = true, 0 // what is dragged may cover the point
+	}
 	var found actionability
 	err := d.page.retry(ctx, func() (err error) {
-		found, err = d.end.actionability(ctx, visible)
+		found, err = d.end.actionability(ctx, want)
 		if errors.Is(err, errDetached) {
 			// Boards draw their columns anew when a drag begins.
 			if twin, err := d.findEnd(ctx); err == nil {
@@ -231,7 +252,7 @@ func (d *drag) destination(ctx context.Context) (point, error) {
 		}
 		return &retryableError{func(ctx context.Context) error { return d.page.obstructed(ctx, d.end, found) }}
 	})
-	return plus(found.Point, d.heading, d.past), err
+	return plus(found.Point, d.heading, past), err
 }
 
 func (d *drag) carry(ctx context.Context) error {
@@ -239,9 +260,9 @@ func (d *drag) carry(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	from := d.page.input.pointer
-	for i := 1.0; i <= dragMoves; i++ {
-		if err := d.step(ctx, point{from.X + (to.X-from.X)*i/dragMoves, from.Y + (to.Y-from.Y)*i/dragMoves}); err != nil {
+	from, steps := d.page.input.pointer, min(cmp.Or(d.how.Steps, dragMoves), maxMouseSteps)
+	for i := 1; i <= steps; i++ {
+		if err := d.step(ctx, between(from, to, i, steps)); err != nil {
 			return err
 		}
 	}

@@ -24,6 +24,9 @@ func (a *action) focus(ctx context.Context, f field, selectAll bool) (c injected
 	return c, err
 }
 
+// manyLines is where it starts to tell that Chrome lays a field out anew for each line that it inserts.
+const manyLines = 40
+
 // edit focuses a field and sends it the text.
 func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 	f := e.before
@@ -31,12 +34,12 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 	if err != nil {
 		return err
 	}
-	e.overSelection = at.Selected
+	e.overSelection, e.boxed, a.inBoxes = at.Selected, at.Boxed, at.Boxed
 	switch {
 	case f.Kind == fieldvalue.Proxy:
 		return a.editProxy(ctx, e, last)
 	case at.Unknown:
-		err = a.press(ctx, "End")
+		err = a.stroke(ctx, "End")
 	case e.added:
 	case f.Kind == fieldvalue.Rich:
 		err = a.selectInEditor(ctx, f, at.Whole)
@@ -56,11 +59,16 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 		e.blocks = true
 		return a.insertBlocks(ctx, f, e.text, last)
 	}
+	if strings.Count(e.text, "\n") > manyLines {
+		if err := f.el.doc.script.ExpectLines().Run(ctx); err != nil {
+			return err
+		}
+	}
 	var in sequence
 	if e.text != "" {
 		in = a.page.input.insertion(e.text)
 	} else if f.Kind != fieldvalue.Text || f.Value != "" { // in an empty tag input, Backspace would remove the last tag
-		a.page.input.tap(&in, "Backspace")
+		a.page.input.stroke(&in, "Backspace")
 	}
 	if err := a.send(ctx, in, last); err != nil || !multiline || !at.Whole {
 		return err
@@ -76,7 +84,7 @@ func (a *action) edit(ctx context.Context, e *entry, last bool) error {
 // select by itself: it may hold more than it has rendered.
 func (a *action) selectInEditor(ctx context.Context, f field, all bool) error {
 	if all {
-		if err := a.press(ctx, "ControlOrMeta+a"); err != nil {
+		if err := a.stroke(ctx, "ControlOrMeta+a"); err != nil {
 			return err
 		}
 	}
@@ -105,7 +113,7 @@ func (a *action) insertBlocks(ctx context.Context, f field, text string, last bo
 }
 
 func (a *action) nextBlock(ctx context.Context, d *document) error {
-	if err := a.press(ctx, "Enter"); err != nil {
+	if err := a.stroke(ctx, "Enter"); err != nil {
 		return err
 	}
 	if err := a.rendered(ctx, d); err != nil {
@@ -151,7 +159,7 @@ func (a *action) editProxy(ctx context.Context, e *entry, last bool) error {
 	case e.text != "":
 		a.page.input.insertText(&in, e.text)
 	case replaces:
-		a.page.input.tap(&in, "Backspace")
+		a.page.input.stroke(&in, "Backspace")
 	}
 	return a.send(ctx, in, last)
 }

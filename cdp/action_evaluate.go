@@ -20,7 +20,8 @@ import (
 // Evaluation is the result of Evaluate.
 type Evaluation struct {
 	Outcome
-	JSON []byte // nil for undefined
+	JSON   []byte // nil for undefined
+	Handle Handle // see Application.Keep
 	// Finished is false when a dialog holds the script.
 	Finished bool
 	// Cut is set when the result was over its limit, and JSON has only its start.
@@ -67,6 +68,9 @@ type Application struct {
 	All     bool     `json:"all"`
 	// Peek returns without waiting for what the function caused.
 	Peek bool `json:"peek"`
+	// Keep adds an empty array to the list, and gives a handle for the item that the
+	// function puts in it. As a target, a handle that is no element is such an array.
+	Keep bool `json:"keep"`
 }
 
 // Apply is Evaluate for any number of elements.
@@ -78,28 +82,29 @@ func (p *Page) Apply(ctx context.Context, f Application) (Evaluation, error) {
 		if err != nil {
 			return err
 		}
-		on := operands{doc: top, asList: true}
+		on := operands{doc: top, asList: true, boxes: map[int]runtime.RemoteObjectID{}}
 		for _, target := range f.Targets {
-			var found scope
-			err := p.retry(ctx, func() (err error) {
-				found, err = p.matches(ctx, Inspection{Target: target, All: f.All, Wait: !f.All})
+			if err := on.add(ctx, p, target, f.All); err != nil {
 				return err
-			})
-			switch {
-			case err != nil:
-				return err
-			case len(found.ids) == 0:
-			case len(on.ids) > 0 && found.doc != on.doc:
-				return errors.New("the elements are in different frames")
-			default:
-				on.doc, on.ids, a.frame = found.doc, append(on.ids, found.ids...), found.doc.frame
 			}
+		}
+		a.frame = on.doc.frame
+		if f.Keep {
+			if on.boxes[len(on.ids)], err = p.newBox(ctx, on.doc); err != nil {
+				return err
+			}
+			on.ids = append(on.ids, 0)
 		}
 		if !f.Peek {
 			a.arm()
 		}
 		if err := a.deliver(true, func() error { return p.run(ctx, on, f.Source, MaxResult, &result) }); err != nil || f.Peek {
 			return err
+		}
+		if f.Keep {
+			if result.Handle, err = p.holdBox(ctx, on.doc, on.boxes[len(on.ids)-1]); err != nil {
+				return err
+			}
 		}
 		return a.settle(ctx)
 	})
@@ -111,17 +116,49 @@ type operands struct {
 	doc    *document
 	ids    []localID
 	asList bool
+	// boxes stand in for the ids at their places.
+	boxes map[int]runtime.RemoteObjectID
+}
+
+// add appends what a target matches. A handle's element need not be in the page.
+func (o *operands) add(ctx context.Context, p *Page, target string, all bool) (err error) {
+	var found scope
+	if ref, ok := axtree.ParseRef(target); ok && ref >= firstHandle {
+		var h handle
+		h, err = p.handle(ref)
+		found, o.boxes[len(o.ids)] = scope{doc: h.doc, ids: []localID{h.id}}, h.box
+	} else {
+		err = p.retry(ctx, func() (err error) {
+			found, err = p.matches(ctx, Inspection{Target: target, All: all, Wait: !all})
+			return err
+		})
+	}
+	switch {
+	case err != nil || len(found.ids) == 0:
+		return err
+	case len(o.ids) > 0 && found.doc != o.doc:
+		return errors.New("the elements are in different frames")
+	}
+	o.doc, o.ids = found.doc, append(o.ids, found.ids...)
+	return nil
 }
 
 func (o operands) arguments(ctx context.Context, w world) ([]*runtime.CallArgument, error) {
 	pending := make([]rpc.Pending[dom.ResolveNodeResult], len(o.ids))
 	for i, id := range o.ids {
+		if o.boxes[i] != "" {
+			continue
+		}
 		pending[i] = rpc.Send(o.doc.rpc(), dom.ResolveNode, dom.ResolveNodeParams{
 			BackendNodeID: proto.BackendNodeID(o.doc.script.Backend(id)), ExecutionContextID: w.id, ObjectGroup: evaluateGroup,
 		})
 	}
 	var nodes []*runtime.CallArgument
-	for _, call := range pending {
+	for i, call := range pending {
+		if box := o.boxes[i]; box != "" {
+			nodes = append(nodes, &runtime.CallArgument{ObjectID: box})
+			continue
+		}
 		node, err := call.Wait(ctx)
 		if err != nil {
 			return nil, err
@@ -132,7 +169,7 @@ func (o operands) arguments(ctx context.Context, w world) ([]*runtime.CallArgume
 		return nodes, nil
 	}
 	list, err := rpc.Call(ctx, o.doc.rpc(), runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "(...list) => list", ObjectID: nodes[0].ObjectID, Arguments: nodes,
+		FunctionDeclaration: "(...list) => list", ObjectID: nodes[0].ObjectID, Arguments: nodes, ObjectGroup: evaluateGroup,
 	})
 	if err != nil {
 		return nil, err

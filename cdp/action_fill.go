@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,61 +11,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
-	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/internal/remedy"
 )
-
-// field is a control and its state.
-type field struct {
-	injected.Field
-	el *element
-}
-
-func (e *element) field(ctx context.Context) (field, error) {
-	f, err := e.doc.script.Field(e.id).Do(ctx)
-	return field{f, &element{doc: e.doc, id: f.Node}}, err
-}
-
-// focusedField returns the field that has the focus; its Kind is empty if none has.
-func (d *document) focusedField(ctx context.Context) (field, error) {
-	id, err := d.script.Focused().Do(ctx)
-	if err != nil || id == 0 {
-		return field{}, err
-	}
-	return (&element{doc: d, id: id}).field(ctx)
-}
-
-func (f field) editable() bool {
-	return f.Kind == fieldvalue.Text || f.Kind == fieldvalue.Rich || f.Kind == fieldvalue.Proxy
-}
-
-// find makes the field the target of a further step of the same action.
-func (f field) find(context.Context) (*element, error) { return f.el, nil }
-
-// onField runs an action once the target's field can be used. Fields are reached by
-// the keyboard, but one that a person could not click is refused all the same.
-func (p *Page) onField(ctx context.Context, target string, do func(context.Context, *action, field) error) (Outcome, error) {
-	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		var named *element
-		var f field
-		find := func(ctx context.Context) (_ *element, err error) {
-			if named, err = a.target(target)(ctx); err == nil {
-				f, err = named.field(ctx)
-			}
-			return f.el, err
-		}
-		err := a.reach(ctx, find, pressable, func(*element, point) error {
-			a.claim(ctx, named)
-			p.snapshot.acted = append(p.snapshot.acted, f.el.key())
-			a.Secret, a.Plain = f.Secret, !f.Secret
-			return a.armed(ctx, f.el.doc)
-		})
-		if err != nil {
-			return err
-		}
-		return do(ctx, a, f)
-	})
-}
 
 // entry is text that was sent to a field.
 type entry struct {
@@ -77,6 +25,8 @@ type entry struct {
 	streamed bool
 	// blocks says that Enter was pressed between the lines.
 	blocks bool
+	// boxed says that the field is one of a row of boxes, as for a one-time code.
+	boxed bool
 }
 
 // completedIn reports whether the field holds the text and then a selected completion.
@@ -85,11 +35,21 @@ func (e entry) completedIn(now field) bool {
 	return now.Focused && now.Completion != "" && e.text != "" && strings.HasSuffix(typed, strings.ToLower(e.text))
 }
 
+// judge compares what the field now holds with the entry. However little a
+// completion adds, it is no reformatting.
+func (e entry) judge(now field) fieldvalue.Likeness {
+	likeness := e.compare(now.Value)
+	if likeness != fieldvalue.Same && e.completedIn(now) {
+		return fieldvalue.Completed
+	}
+	return likeness
+}
+
 // compare judges got, which the field holds after the entry.
 func (e entry) compare(got string) fieldvalue.Likeness {
 	f := e.before
 	return fieldvalue.Entry{
-		Kind: f.Kind, Secret: f.Secret, Popup: f.Popup, Was: f.Value, Text: e.text, Added: e.added, OverSelection: e.overSelection,
+		Kind: f.Kind, Secret: f.Secret, Popup: f.Popup || f.Completes, Was: f.Value, Text: e.text, Added: e.added, OverSelection: e.overSelection,
 	}.Compare(got)
 }
 
@@ -102,10 +62,32 @@ type TypeOptions struct {
 
 // Type enters text into the target and checks that it is there.
 func (p *Page) Type(ctx context.Context, target, text string, how TypeOptions) (Outcome, error) {
-	return p.onField(ctx, target, func(ctx context.Context, a *action, f field) error {
+	return p.onField(ctx, target, nil, func(ctx context.Context, a *action, f field) error {
 		a.keyDelay = how.Delay
+		if how.Slowly && !f.editable() && f.Kind != fieldvalue.Picked && f.Type != "file" {
+			return a.sendKeys(ctx, f, a.reveal(text), how.Submit)
+		}
 		return a.enter(ctx, f, a.reveal(text), how)
 	})
+}
+
+// sendKeys types to a control that holds no text, as a list does that jumps to what is typed.
+func (a *action) sendKeys(ctx context.Context, f field, text string, submit bool) error {
+	caret, err := f.el.doc.script.FocusField(f.el.id, false).Do(ctx)
+	switch {
+	case err != nil:
+		return err
+	case !caret.Focused:
+		return otherInput(f).Errorf("%s does not take text", a.page.label(ctx, f.el))
+	case submit:
+		text += "\n"
+	case text == "":
+		return a.settle(ctx)
+	}
+	if err := a.typeKeys(ctx, f.el.doc, text, 1, true); err != nil {
+		return err
+	}
+	return a.settleHeard(ctx, f.el.doc, keyInput)
 }
 
 // submit presses Enter in a field.
@@ -116,9 +98,31 @@ func (a *action) submit(ctx context.Context, f field) error {
 			return fmt.Errorf("the text was entered, but Enter was not pressed: %w", err)
 		}
 	}
-	var in sequence
-	a.page.input.tap(&in, "Enter")
-	return a.send(ctx, in, true)
+	return a.send(ctx, a.page.input.character('\n'), true)
+}
+
+// awaitWritable returns the field once it is not read-only.
+func (a *action) awaitWritable(ctx context.Context, f field) (field, error) {
+	if !f.ReadOnly {
+		return f, nil
+	}
+	if f.Kind == fieldvalue.Text && !f.Focused && !f.Popup {
+		// Login forms keep autofill off with a field that is read-only until it has the focus.
+		_, _ = a.focus(ctx, f, false) // if it fails, the field stays as it is
+	}
+	err := a.page.retry(ctx, func() error {
+		now, ok := a.readBack(ctx, f.el)
+		if !ok {
+			return cmp.Or(context.Cause(ctx), errDetached)
+		}
+		if f = now; !f.ReadOnly {
+			return nil
+		}
+		return &retryableError{func(ctx context.Context) error {
+			return fmt.Errorf("%s is read-only, so nothing was typed. If it opens a picker, click it", a.page.label(ctx, f.el))
+		}}
+	})
+	return f, err
 }
 
 // enter puts text into a field, reads it back, and submits it if asked.
@@ -126,18 +130,14 @@ func (a *action) enter(ctx context.Context, f field, text string, how TypeOption
 	if a.Secret {
 		a.page.c.state.keepSecret(text)
 	}
-	if f.ReadOnly && f.Kind == fieldvalue.Text && !f.Focused && !f.Popup {
-		// Login forms keep autofill off with a field that is read-only until it has the focus.
-		if _, err := a.focus(ctx, f, false); err == nil {
-			now, err := f.el.field(ctx)
-			f.ReadOnly = err != nil || now.ReadOnly
-		}
+	f, err := a.awaitWritable(ctx, f)
+	if err != nil {
+		return err
 	}
 	e := entry{before: f, text: strings.ReplaceAll(text, "\r\n", "\n"), added: how.Slowly && f.Kind != fieldvalue.Picked}
 	if reason, instead := e.refusal(); reason != "" {
 		return instead.Errorf("%s %s", a.page.label(ctx, f.el), reason)
 	}
-	var err error
 	a.unread = true
 	if f.Kind == fieldvalue.Picked {
 		e.text, err = a.pick(ctx, f, e.text, !how.Submit)
@@ -168,7 +168,7 @@ func (a *action) checkAndSubmit(ctx context.Context, e entry) error {
 		return err
 	}
 	now, ok := a.readBack(ctx, e.before.el)
-	if !ok || now.Completes || e.compare(now.Value) < fieldvalue.Unconfirmed {
+	if !ok || now.Completes || e.judge(now) < fieldvalue.Unconfirmed {
 		err = a.checkText(ctx, e) // one frame is too soon to call it wrong
 	} else {
 		err = a.conclude(a.judgeText(ctx, e, now))
@@ -178,13 +178,16 @@ func (a *action) checkAndSubmit(ctx context.Context, e entry) error {
 		return err
 	case a.unread:
 		return errors.New("the field went away after the text was entered, so Enter was not pressed. Check the page")
-	case e.compare(a.held.Value) == fieldvalue.Completed:
+	case e.judge(*a.held) == fieldvalue.Completed:
 		return fmt.Errorf("the page completed the text to %s, so Enter was not pressed. Press it if that is what you want", a.held.holds())
 	}
 	if err := a.submit(ctx, *a.held); err != nil {
 		return err
 	}
-	return a.settle(ctx)
+	if err = a.settleHeard(ctx, a.held.el.doc, keyInput); errors.Is(err, errDropped) {
+		return fmt.Errorf("the text was entered, but for Enter %w", err)
+	}
+	return err
 }
 
 var errLeftWhileTyping = remedy.Snapshot.Errorf("the page navigated while the text was entered, so the rest was not done")
@@ -194,8 +197,6 @@ var numberForm = regexp.MustCompile(`^\s*([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)
 // refusal says why the field cannot take the entry, before its content is lost.
 func (e entry) refusal() (reason string, instead remedy.Code) {
 	switch f := e.before; {
-	case f.ReadOnly:
-		return "is read-only, so nothing was typed. If it opens a picker, click it", remedy.None
 	case f.Kind == fieldvalue.Picked:
 	case !f.editable():
 		return "does not take text", otherInput(f)

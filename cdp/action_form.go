@@ -14,21 +14,45 @@ import (
 // Set gives a form field a value, in the way that suits what the field really
 // is. The outcome's Method says which way that was.
 func (p *Page) Set(ctx context.Context, target, value string) (Outcome, error) {
-	return p.onField(ctx, target, func(ctx context.Context, a *action, f field) error {
+	var checked *bool
+	if state, ok := parseChecked(value); ok {
+		checked = &state
+	}
+	return p.onField(ctx, target, checked, func(ctx context.Context, a *action, f field) error {
 		a.Method, value = "fill", a.reveal(value)
 		switch {
 		case f.Kind == fieldvalue.Toggle:
-			return a.toggle(ctx, f, value)
+			return a.toggle(ctx, f, value, nil)
 		case f.Kind == fieldvalue.Slider:
 			a.Method = ""
 			return a.setSlider(ctx, f, value)
 		case f.Kind == fieldvalue.Select || f.Kind == fieldvalue.Combobox || f.Kind == fieldvalue.Listbox || f.Popup && f.ReadOnly:
-			return a.choose(ctx, f, []string{value})
+			return a.choose(ctx, f, shown(value))
 		case f.Popup && f.Kind == fieldvalue.Text && !f.Secret && value != "":
 			return a.suggest(ctx, f, value)
 		}
 		return a.enter(ctx, f, value, TypeOptions{})
 	})
+}
+
+// Check sets a checkbox, switch or radio button, and refuses any other field.
+func (p *Page) Check(ctx context.Context, target string, checked bool) (Outcome, error) {
+	return p.CheckAt(ctx, target, checked, nil)
+}
+
+// CheckAt is Check with the click on one point of the field, or with nil on any.
+func (p *Page) CheckAt(ctx context.Context, target string, checked bool, position *Point) (Outcome, error) {
+	return p.onField(ctx, target, &checked, func(ctx context.Context, a *action, f field) error {
+		if f.Kind != fieldvalue.Toggle {
+			return fmt.Errorf("%s is not a checkbox, switch or radio button. Click or fill it instead", p.label(ctx, f.el))
+		}
+		return a.toggle(ctx, f, strconv.FormatBool(checked), position)
+	})
+}
+
+// is reports whether the field is a toggle that says it has the state.
+func (f field) is(checked bool) bool {
+	return f.Kind == fieldvalue.Toggle && !f.Silent && f.Value == strconv.FormatBool(checked)
 }
 
 // mixed is the value of a toggle that is neither checked nor unchecked.
@@ -45,7 +69,7 @@ func parseChecked(value string) (checked, ok bool) {
 	return checked, checked || slices.Contains([]string{"false", "off", "no", "0", "unchecked"}, value)
 }
 
-func (a *action) toggle(ctx context.Context, f field, value string) error {
+func (a *action) toggle(ctx context.Context, f field, value string, position *Point) error {
 	want, ok := parseChecked(value)
 	if !ok {
 		return fmt.Errorf("%s takes true or false, not %s", a.page.label(ctx, f.el), axtree.Quote(axtree.Clip(value, 80)))
@@ -57,7 +81,7 @@ func (a *action) toggle(ctx context.Context, f field, value string) error {
 	if f.Silent && !want {
 		return fmt.Errorf("%s does not say whether it is checked, so it was left alone. Click it to change it", a.page.label(ctx, f.el))
 	}
-	if f.Value == strconv.FormatBool(want) {
+	if f.is(want) {
 		a.held = &f
 		return nil
 	}
@@ -67,7 +91,7 @@ func (a *action) toggle(ctx context.Context, f field, value string) error {
 	// Pages differ in which state follows a mixed one, so that may take a second click.
 	for last := f.Value != mixed; ; last = true {
 		a.unread = true
-		if _, err := a.click(ctx, f.find, Click{}, last, nil); err != nil {
+		if _, err := a.click(ctx, f.find, Click{Position: position}, last, nil); err != nil {
 			return err
 		}
 		again := false

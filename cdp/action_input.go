@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -11,49 +12,80 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-// inputState is a tab's mouse and keyboard. Its methods send events at once, and
+// inputState is a tab's mouse and keyboard. What is pressed stays down from call
+// to call, and shows in all later input. Its methods send events at once, and
 // leave the waiting to the caller.
 type inputState struct {
 	page      *Page
 	pointer   point
-	hoveredAt time.Time // zero unless the mouse's last event was a move
-	held      string    // the mouse button that a raw press has left down
-	dragged   *dragData // guarded by b.mu
+	hoveredAt time.Time  // zero unless the mouse's last event was a move
+	buttons   []string   // that are down, in the order pressed
+	keys      []keys.Key // likewise
+	dragged   *dragData  // guarded by b.mu
 }
+
+// apart is a keyboard on which nothing is held, for keys that are not the caller's.
+func (s *inputState) apart() *inputState { return &inputState{page: s.page} }
 
 var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
 
-// mouse sends one event; held is the button that is down after it, or "".
-func (s *inputState) mouse(in *sequence, event input.DispatchMouseEventParams, at point, held string) {
-	event.X, event.Y, event.Buttons = at.X, at.Y, buttonBits[held]
-	if event.Button == "" && held != "" {
-		event.Button = input.MouseButton(held)
+func (s *inputState) buttonBits() (bits int64) {
+	for _, name := range s.buttons {
+		bits |= buttonBits[name]
 	}
-	if held != "" {
-		event.Force = 0.5
-	}
-	s.pointer, s.hoveredAt = at, time.Time{}
-	if event.Type == "mouseMoved" {
-		s.hoveredAt = time.Now()
+	return bits
+}
+
+func (s *inputState) mouse(in *sequence, event input.DispatchMouseEventParams) {
+	s.hoveredAt = time.Time{}
+	event.X, event.Y, event.Buttons, event.Modifiers = s.pointer.X, s.pointer.Y, s.buttonBits(), modifierBits(s.keys)
+	if len(s.buttons) > 0 {
+		event.Button, event.Force = cmp.Or(event.Button, input.MouseButton(s.buttons[0])), 0.5
 	}
 	in.add(rpc.Send(s.page.session.Session, input.DispatchMouseEvent, event).Err)
 }
 
-func (s *inputState) moveTo(in *sequence, at point, held string) {
-	s.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved"}, at, held)
+func (s *inputState) moveTo(in *sequence, at point) {
+	s.pointer = at
+	s.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved"})
+	s.hoveredAt = time.Now()
+}
+
+// button presses or releases a button, by default the left, for the count-th click in a row.
+func (s *inputState) button(in *sequence, name string, down bool, count int) {
+	name = cmp.Or(name, "left")
+	event := input.DispatchMouseEventParams{Type: "mouseReleased", Button: input.MouseButton(name), ClickCount: int64(count)}
+	s.buttons = slices.DeleteFunc(s.buttons, func(held string) bool { return held == name })
+	if down {
+		event.Type, s.buttons = "mousePressed", append(s.buttons, name)
+	}
+	s.mouse(in, event)
+}
+
+// touch taps the screen.
+func (s *inputState) touch(in *sequence, at point) {
+	for _, event := range []input.DispatchTouchEventParams{
+		{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: at.X, Y: at.Y}}},
+		{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
+	} {
+		event.Modifiers = modifierBits(s.keys)
+		in.add(rpc.Send(s.page.session.Session, input.DispatchTouchEvent, event).Err)
+	}
 }
 
 // approach moves the pointer to a point. Menus that watch its direction need
 // more than one move.
 func (s *inputState) approach(at point) (in sequence) {
-	s.moveTo(&in, point{at.X - 1, at.Y}, "")
-	s.moveTo(&in, at, "")
+	s.moveTo(&in, point{at.X - 1, at.Y})
+	s.moveTo(&in, at)
 	return in
 }
 
 func (s *inputState) wheel(by point) sequence {
 	s.hoveredAt = time.Time{}
-	return sequence{rpc.Send(s.page.session.Session, dispatchMouse, mouseEvent{Type: "mouseWheel", X: s.pointer.X, Y: s.pointer.Y, DeltaX: by.X, DeltaY: by.Y}).Err}
+	return sequence{rpc.Send(s.page.session.Session, dispatchMouse, mouseEvent{
+		Type: "mouseWheel", X: s.pointer.X, Y: s.pointer.Y, DeltaX: by.X, DeltaY: by.Y, Buttons: s.buttonBits(), Modifiers: modifierBits(s.keys),
+	}).Err}
 }
 
 const shiftBit = 8
@@ -71,9 +103,20 @@ func modifierBits(modifiers []keys.Key) (bits int64) {
 	return bits
 }
 
-func (s *inputState) key(in *sequence, down bool, k keys.Key, modifiers int64, commands []string) {
+func (s *inputState) key(in *sequence, down bool, k keys.Key, commands []string) {
+	repeat := down && slices.ContainsFunc(s.keys, k.Is)
+	s.keys = slices.DeleteFunc(s.keys, k.Is)
+	if down {
+		s.keys = append(s.keys, k)
+	}
 	event := input.DispatchKeyEventParams{
-		Type: "keyUp", Modifiers: modifiers, Key: k.Key, Code: k.Code, WindowsVirtualKeyCode: k.KeyCode, Location: k.Location,
+		Type: "keyUp", Modifiers: modifierBits(s.keys), Key: k.Key, Code: k.Code, WindowsVirtualKeyCode: k.KeyCode, Location: k.Location,
+	}
+	if k.Shifted {
+		event.Modifiers |= shiftBit
+	}
+	if repeat {
+		event.AutoRepeat = new(true)
 	}
 	if k.Location == 3 {
 		event.IsKeypad = new(true)
@@ -87,45 +130,50 @@ func (s *inputState) key(in *sequence, down bool, k keys.Key, modifiers int64, c
 	in.add(rpc.Send(s.page.session.Session, input.DispatchKeyEvent, event).Err)
 }
 
-// hold presses modifier keys and returns their bits.
-func (s *inputState) hold(in *sequence, modifiers []keys.Key) int64 {
-	for i, k := range modifiers {
-		s.key(in, true, k, modifierBits(modifiers[:i+1]), nil)
-	}
-	return modifierBits(modifiers)
+// modifiers returns the modifier keys that are down.
+func (s *inputState) modifiers() []keys.Key {
+	return slices.DeleteFunc(slices.Clone(s.keys), func(k keys.Key) bool { return k.Modifier == 0 })
 }
 
-func (s *inputState) release(in *sequence, modifiers []keys.Key) {
-	for i, k := range slices.Backward(modifiers) {
-		s.key(in, false, k, modifierBits(modifiers[:i]), nil)
+// holdOnly presses and releases keys until just these modifiers are down, and
+// returns those that were.
+func (s *inputState) holdOnly(in *sequence, modifiers []keys.Key) (before []keys.Key) {
+	before = s.modifiers()
+	for _, k := range slices.Backward(before) {
+		if modifierBits(modifiers)&k.Modifier == 0 {
+			s.key(in, false, k, nil)
+		}
 	}
+	for _, k := range modifiers {
+		if modifierBits(s.keys)&k.Modifier == 0 {
+			s.key(in, true, k, nil)
+		}
+	}
+	return before
 }
 
-// chord sends a key with its modifiers.
-func (s *inputState) chord(chord keys.Chord) (in sequence) {
-	bits := s.hold(&in, chord.Modifiers)
-	if chord.Key.Shifted {
-		bits |= shiftBit
+// chord sends a key with its modifiers, beside any that are held. whileDown may be nil.
+func (s *inputState) chord(chord keys.Chord, whileDown func(*sequence)) (in sequence) {
+	held := s.holdOnly(&in, append(s.modifiers(), chord.Modifiers...))
+	s.key(&in, true, chord.Key, chord.Commands)
+	if whileDown != nil {
+		whileDown(&in)
 	}
-	s.key(&in, true, chord.Key, bits|chord.Key.Modifier, chord.Commands)
-	s.key(&in, false, chord.Key, bits, nil)
-	s.release(&in, chord.Modifiers)
+	s.key(&in, false, chord.Key, nil)
+	s.holdOnly(&in, slices.DeleteFunc(held, chord.Key.Is))
 	return in
 }
 
-// tap presses a key whose name is a constant of ours.
-func (s *inputState) tap(in *sequence, name string) {
+// stroke presses a key or chord whose name is a constant of ours.
+func (s *inputState) stroke(in *sequence, name string) {
 	chord, _ := keys.Parse(name, s.page.b.mac)
-	*in = append(*in, s.chord(chord)...)
+	*in = append(*in, s.apart().chord(chord, nil)...)
 }
 
 // keystroke puts a key press around input that has none, for the many pages that
 // look at a field only on keydown or keyup.
-func (s *inputState) keystroke(send func(*sequence)) (in sequence) {
-	s.key(&in, true, noKey, 0, nil)
-	send(&in)
-	s.key(&in, false, noKey, 0, nil)
-	return in
+func (s *inputState) keystroke(send func(*sequence)) sequence {
+	return s.apart().chord(keys.Chord{Key: noKey}, send)
 }
 
 func (s *inputState) insertText(in *sequence, text string) {
@@ -137,12 +185,20 @@ func (s *inputState) insertion(text string) sequence {
 	return s.keystroke(func(in *sequence) { s.insertText(in, text) })
 }
 
+// chordFor returns the key that types r, if one does. Shift alone leaves text as it is written.
+func (s *inputState) chordFor(r rune) (chord keys.Chord, ok bool) {
+	if chord.Key, ok = keys.ForRune(r); !ok && r > ' ' && r <= lastKeyRune {
+		chord.Key, ok = keys.Key{Key: string(r), Text: string(r)}, true
+	}
+	if modifierBits(s.keys)&^shiftBit != 0 {
+		chord = chord.Under(s.modifiers(), s.page.b.mac)
+	}
+	return chord, ok
+}
+
 func (s *inputState) character(r rune) (in sequence) {
-	switch k, known := keys.ForRune(r); {
-	case known:
-		return s.chord(keys.Chord{Key: k})
-	case r > ' ' && r <= lastKeyRune:
-		return s.chord(keys.Chord{Key: keys.Key{Key: string(r), Text: string(r)}})
+	if chord, ok := s.chordFor(r); ok {
+		return s.chord(chord, nil)
 	}
 	s.insertText(&in, string(r))
 	return in

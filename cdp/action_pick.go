@@ -46,13 +46,13 @@ func (a *action) stepTo(ctx context.Context, f field, value any, last bool) erro
 	}
 	return a.send(ctx, p.input.keystroke(func(in *sequence) {
 		for _, name := range arrows {
-			p.input.tap(in, name)
+			p.input.stroke(in, name)
 		}
 	}), last)
 }
 
-func (a *action) chooseNative(ctx context.Context, f field, values []string) error {
-	indexes, chosen, err := a.awaitOptions(ctx, f, values)
+func (a *action) chooseNative(ctx context.Context, f field, choices []Choice) error {
+	indexes, chosen, err := a.awaitOptions(ctx, f, choices)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (a *action) chooseNative(ctx context.Context, f field, values []string) err
 	if err != nil {
 		return err
 	}
-	if row == 0 {
+	if row == 0 || optionsOf(ctx).Force {
 		err = a.stepTo(ctx, f, indexes, true)
 	} else {
 		err = a.clickRow(ctx, f, &element{doc: f.el.doc, id: row}, indexes)
@@ -85,7 +85,8 @@ func (a *action) chooseNative(ctx context.Context, f field, values []string) err
 // clickRow chooses in a select that is drawn as a list, by a click on the last
 // of the options. The others are selected just before.
 func (a *action) clickRow(ctx context.Context, f field, row *element, indexes []int) error {
-	var how Click
+	ctx = WithActionOptions(ctx, ActionOptions{Mouse: true})
+	how := Click{Modifiers: []string{}}
 	if len(indexes) > 1 {
 		how.Modifiers = []string{"ControlOrMeta"}
 	}
@@ -110,26 +111,26 @@ func (a *action) stillOffers(ctx context.Context, f field, option injected.Nativ
 	return f.el.doc.script.Options(f.el.id).Into(ctx, &list) == nil && slices.Contains(list.Options, option)
 }
 
-// awaitOptions finds the options that values name. They often arrive after the select does.
-func (a *action) awaitOptions(ctx context.Context, f field, values []string) (indexes []int, chosen []injected.NativeOption, err error) {
+// awaitOptions finds the options that are chosen. They often arrive, or are enabled, after the select.
+func (a *action) awaitOptions(ctx context.Context, f field, choices []Choice) (indexes []int, chosen []injected.NativeOption, err error) {
 	var list injected.OptionList
 	err = a.page.retry(ctx, func() error {
 		if err := f.el.doc.script.Options(f.el.id).Into(ctx, &list); err != nil {
 			return err
 		}
-		if len(values) > 1 && !list.Multiple {
-			return fmt.Errorf("%s takes one option, not %d", a.page.label(ctx, f.el), len(values))
+		if len(choices) > 1 && !list.Multiple {
+			return fmt.Errorf("%s takes one option, not %d", a.page.label(ctx, f.el), len(choices))
 		}
-		indexes = []int{}
-		for _, value := range values {
-			i := findOption(list.Options, value)
+		indexes, a.Options = []int{}, nil
+		for _, choice := range choices {
+			i, value := choice.in(list.Options), choice.text()
 			if i < 0 {
 				return &retryableError{func(ctx context.Context) error { return a.noOption(ctx, f, value, list.Options) }}
 			}
 			if list.Options[i].Disabled {
-				return disabledOption(value)
+				return &retryableError{func(context.Context) error { return disabledOption(value) }}
 			}
-			indexes = append(indexes, i)
+			indexes, a.Options = append(indexes, i), append(a.Options, codeFor(list.Options, i, value))
 		}
 		return nil
 	})

@@ -1,11 +1,11 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
-
-	"github.com/chromedp/cdproto/input"
 
 	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 	"github.com/axwright/axwright/cdp/internal/injected"
@@ -17,37 +17,63 @@ import (
 type Click struct {
 	Button    string // left (the default), right or middle
 	Double    bool
-	Modifiers []string // key names
-	Position  *Point   // nil for any point that can be reached
+	Count     int           // in place of Double
+	Delay     time.Duration // between each press and its release
+	Steps     int           // the pointer's moves to the target; default 1
+	Tap       bool          // with a finger, on a touch screen
+	Modifiers []string      // key names; nil for those that are held
+	Position  *Point        // nil for any point that can be reached
+}
+
+func (c Click) count() int {
+	if c.Double {
+		return 2
+	}
+	return max(c.Count, 1)
+}
+
+func (c Click) primary() bool { return c.Button == "" || c.Button == "left" }
+
+var errNoTouch = errors.New("the page has no touch screen. Click instead, or emulate a device that has one")
+
+// takesTaps reports whether a person would click with a finger.
+func (p *Page) takesTaps(ctx context.Context) bool {
+	e := p.b.cfg.Emulation
+	return e.Mobile && e.Touch && !optionsOf(ctx).Mouse && len(p.input.buttons) == 0
 }
 
 // Click clicks the target once it is ready, and waits for what that causes.
 func (p *Page) Click(ctx context.Context, target string, how Click) (Outcome, error) {
+	if how.Tap && !p.b.cfg.Emulation.Touch {
+		return Outcome{}, errNoTouch
+	}
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
 		var before field
 		var clicked *element
 		seen, err := a.click(ctx, a.target(target), how, true, func(el *element) {
 			a.Locators, clicked = nil, el
 			a.claim(ctx, el)
-			if n := el.node; n == nil || slices.Contains([]string{"checkbox", "radio", "switch"}, n.Role) {
+			if n := el.node; n == nil || slices.Contains(toggleRoles, n.Role) {
 				before, _ = el.field(ctx) // a failure leaves nothing to compare
 			}
 		})
-		if err == nil {
-			err = a.settle(ctx)
+		if a.tapped {
+			a.Method = "tap"
 		}
-		if err != nil {
+		if err != nil || optionsOf(ctx).NoWait {
 			return err
 		}
-		primary := how.Button == "" || how.Button == "left"
+		if err := a.settle(ctx); err != nil {
+			return err
+		}
 		switch {
 		case seen.Press == "half":
 			return a.conclude(happenedBut("Only the first click landed: it moved or covered the target, so the second was held back."))
-		case !primary:
+		case !how.primary():
 			return nil
 		case seen.Press == "hit" && !seen.Clicked:
 			return a.conclude(unconfirmed("the press landed, but the page moved, covered or replaced the target, so it got no click event. Check whether the press was enough."))
-		case how.Double || before.Kind != fieldvalue.Toggle || before.Silent || before.Type == "radio" && before.Value == "true":
+		case how.count() > 1 || optionsOf(ctx).Force || before.Kind != fieldvalue.Toggle || before.Silent || before.Type == "radio" && before.Value == "true":
 			return nil
 		}
 		if now, ok := a.readBack(ctx, clicked); ok && now.Value == before.Value {
@@ -57,40 +83,80 @@ func (p *Page) Click(ctx context.Context, target string, how Click) (Outcome, er
 	})
 }
 
-// click presses and releases on the element that find gives. last says that
-// this is the action's last input; before runs just ahead of each try.
-func (a *action) click(ctx context.Context, find finder, how Click, last bool, before func(*element)) (seen injected.PressReport, err error) {
-	if how.Button == "" {
-		how.Button = "left"
+// parseModifiers reads key names, or for nil returns the modifiers that are held.
+func (s *inputState) parseModifiers(names []string) (modifiers []keys.Key, err error) {
+	if names == nil {
+		return s.modifiers(), nil
 	}
-	var modifiers []keys.Key
-	for _, name := range how.Modifiers {
-		chord, err := keys.Parse(name, a.page.b.mac)
+	for _, name := range names {
+		chord, err := keys.Parse(name, s.page.b.mac)
 		if err != nil {
-			return seen, err
+			return nil, err
 		}
 		modifiers = append(modifiers, chord.Key)
 	}
-	err = a.reach(ctx, find, withPosition(pressable, how.Position), func(el *element, at point) (err error) {
-		if before != nil {
-			before(el)
-		}
+	return modifiers, nil
+}
+
+// click presses and releases on the element that find gives. last says that
+// this is the action's last input; before runs just ahead of each try.
+func (a *action) click(ctx context.Context, find finder, how Click, last bool, before func(*element)) (seen injected.PressReport, err error) {
+	p := a.page
+	modifiers, err := p.input.parseModifiers(how.Modifiers)
+	if err != nil {
+		return seen, err
+	}
+	if before == nil {
+		before = func(*element) {}
+	}
+	plain := how.primary() && how.count() == 1 && len(modifiers) == 0 && how.Delay == 0
+	tap := how.Tap || plain && p.takesTaps(ctx)
+	want := withPosition(pressable, how.Position)
+	want.Unseen = plain && how.Position == nil
+	err = a.reach(ctx, find, want, func(el *element, at point) (err error) {
+		before(el)
+		a.tapped = tap
 		seen, err = a.guarded(ctx, el, last, func(in *sequence) {
-			p := a.page
-			bits := p.input.hold(in, modifiers)
-			p.input.mouse(in, input.DispatchMouseEventParams{Type: "mouseMoved", Modifiers: bits}, at, "")
-			(*in)[len(*in)-1] = a.beforePress((*in)[len(*in)-1])
-			for count := int64(1); count == 1 || count == 2 && how.Double; count++ {
-				event := input.DispatchMouseEventParams{Type: "mousePressed", Button: input.MouseButton(how.Button), ClickCount: count, Modifiers: bits}
-				p.input.mouse(in, event, at, how.Button)
-				event.Type = "mouseReleased"
-				p.input.mouse(in, event, at, "")
+			held := p.input.holdOnly(in, modifiers)
+			defer p.input.holdOnly(in, held)
+			if tap {
+				p.input.touch(in, at)
+				return
 			}
-			p.input.release(in, modifiers)
+			if steps := min(how.Steps, maxMouseSteps); steps > 1 {
+				err := a.glide(ctx, el.doc, between(p.input.pointer, at, steps-1, steps), steps-1)
+				if err != nil {
+					a.retry()
+					in.add(func(context.Context) error { return err })
+					return
+				}
+			}
+			p.input.moveTo(in, at)
+			(*in)[len(*in)-1] = a.beforePress((*in)[len(*in)-1])
+			a.clicks(ctx, in, MouseClick{Button: how.Button, Count: how.count(), Delay: how.Delay})
 		})
 		return err
 	})
+	if unseen, ok := errors.AsType[*unseenError](err); ok {
+		before(unseen.el)
+		err = a.activate(ctx, unseen.el, last)
+	}
 	return seen, err
+}
+
+// activate clicks a control as a screen reader does.
+func (a *action) activate(ctx context.Context, el *element, last bool) error {
+	a.frame = el.doc.frame
+	if err := a.armed(ctx, el.doc); err != nil {
+		return err
+	}
+	a.note("No pointer can reach this control, which is for screen readers, so it was clicked by script.")
+	return a.deliver(last, func() error {
+		if _, err := ask(ctx, el.doc, el.doc.script.Activate(el.id)); !left(err) {
+			return err
+		}
+		return nil
+	})
 }
 
 // beforePress wraps the wait for the move that is sent along with a press. If
@@ -114,6 +180,16 @@ func (a *action) beforePress(move func(context.Context) error) func(context.Cont
 // el. Since the page then saw nothing, a miss is a reason to try again.
 func (a *action) guarded(ctx context.Context, el *element, last bool, send func(*sequence)) (injected.PressReport, error) {
 	p := a.page
+	deliver := func() error {
+		return a.deliver(last, func() error {
+			var in sequence
+			send(&in)
+			return a.wait(ctx, in)
+		})
+	}
+	if optionsOf(ctx).Force {
+		return injected.PressReport{}, a.unguarded(ctx, el.doc, deliver)
+	}
 	a.arm()
 	others := slices.DeleteFunc(read(p.b, p.frames.liveDocuments), func(d *document) bool { return d == el.doc })
 	// Input takes another way into the page than calls do, and could overtake them.
@@ -136,9 +212,7 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	if err := a.wait(ctx, guards); err != nil {
 		return injected.PressReport{}, err
 	}
-	var in sequence
-	send(&in)
-	if err := a.send(ctx, in, last); err != nil {
+	if err := deliver(); err != nil {
 		return injected.PressReport{}, err
 	}
 	endGuards()
@@ -169,32 +243,67 @@ func (a *action) guarded(ctx context.Context, el *element, last bool, send func(
 	}}
 }
 
+// unguarded delivers a press to whatever is under the pointer.
+func (a *action) unguarded(ctx context.Context, d *document, deliver func() error) error {
+	err := a.armed(ctx, d)
+	if err == nil {
+		err = deliver()
+	}
+	if err == nil && a.tapped {
+		err = a.awaitTap(ctx, d)
+	}
+	if err != nil {
+		return err
+	}
+	return a.askHeard(d, pointerInput)(ctx)
+}
+
+// Hover describes a hover.
+type Hover struct {
+	Modifiers []string // key names; nil for those that are held
+	Position  *Point   // nil for any point that can be reached
+}
+
 // Hover moves the pointer onto the target.
 func (p *Page) Hover(ctx context.Context, target string) (Outcome, error) {
-	return p.HoverAt(ctx, target, nil)
+	return p.HoverWith(ctx, target, Hover{})
 }
 
 // HoverAt is Hover for one point of the target, or with nil for any.
 func (p *Page) HoverAt(ctx context.Context, target string, position *Point) (Outcome, error) {
+	return p.HoverWith(ctx, target, Hover{Position: position})
+}
+
+// HoverWith is Hover with options.
+func (p *Page) HoverWith(ctx context.Context, target string, how Hover) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
-		err := a.reach(ctx, a.target(target), withPosition(hoverable, position), func(el *element, at point) error {
+		modifiers, err := p.input.parseModifiers(how.Modifiers)
+		if err != nil {
+			return err
+		}
+		var d *document
+		kind := pointerInput
+		err = a.reach(ctx, a.target(target), withPosition(hoverable, how.Position), func(el *element, at point) error {
+			d = el.doc
 			a.claim(ctx, el)
-			if err := a.armed(ctx, el.doc); err != nil {
+			if err := a.armed(ctx, d); err != nil {
 				return err
 			}
-			return a.send(ctx, p.input.approach(at), true)
+			var in sequence
+			held := p.input.holdOnly(&in, modifiers)
+			return a.deliver(true, func() (err error) {
+				if len(p.input.buttons) == 0 {
+					in = append(in, p.input.approach(at)...)
+				} else {
+					kind, err = unheardInput, a.carryTo(ctx, d, at, 1)
+				}
+				p.input.holdOnly(&in, held)
+				return cmp.Or(err, a.wait(ctx, in))
+			})
 		})
 		if err != nil {
 			return err
 		}
-		return a.settle(ctx)
+		return a.settleHeard(ctx, d, kind)
 	})
-}
-
-// armed arms the action and waits until d knows: input could overtake the call.
-func (a *action) armed(ctx context.Context, d *document) error {
-	a.arm()
-	ctx, cancel := a.page.withShortTimeout(ctx)
-	defer cancel()
-	return d.script.BeginInput().Run(ctx)
 }

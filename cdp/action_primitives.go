@@ -2,12 +2,9 @@ package cdp
 
 import (
 	"context"
-	"strings"
-	"time"
 
 	"github.com/chromedp/cdproto/page"
 
-	"github.com/axwright/axwright/cdp/keys"
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
@@ -58,6 +55,13 @@ func (p *Page) nudge(ctx context.Context, target, how string) (Outcome, error) {
 	})
 }
 
+// AwaitStill waits until the target is visible and has stopped moving, and scrolls to it.
+func (p *Page) AwaitStill(ctx context.Context, target string) (Outcome, error) {
+	return p.perform(ctx, func(ctx context.Context, a *action) error {
+		return a.reach(ctx, a.target(target), visible, func(*element, point) error { return nil })
+	})
+}
+
 // SetFiles gives files to a file input, which may be hidden; none clears it.
 func (p *Page) SetFiles(ctx context.Context, target string, files []string) (Outcome, error) {
 	outcome, err := p.onElement(ctx, target, func(ctx context.Context, el *element) error {
@@ -82,7 +86,7 @@ func (p *Page) SetFiles(ctx context.Context, target string, files []string) (Out
 }
 
 // untargeted runs an action whose input goes to wherever the focus or the pointer is.
-func (p *Page) untargeted(ctx context.Context, send func(context.Context, *action, *document) error) (Outcome, error) {
+func (p *Page) untargeted(ctx context.Context, kind inputKind, send func(context.Context, *action, *document) error) (Outcome, error) {
 	return p.perform(ctx, func(ctx context.Context, a *action) error {
 		top, _, err := a.subject(ctx, "")
 		if err == nil {
@@ -94,41 +98,7 @@ func (p *Page) untargeted(ctx context.Context, send func(context.Context, *actio
 		if err != nil {
 			return err
 		}
-		return a.settle(ctx)
-	})
-}
-
-// TypeAtFocus types text key by key, or with insert as one edit without keys.
-func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool, delay time.Duration) (Outcome, error) {
-	return p.untargeted(ctx, func(ctx context.Context, a *action, top *document) error {
-		text = a.reveal(text)
-		if insert {
-			var in sequence
-			p.input.insertText(&in, text)
-			return a.send(ctx, in, true)
-		}
-		a.keyDelay = delay
-		return a.typeKeys(ctx, top, text, 1, true)
-	})
-}
-
-// MoveKey presses or releases one key, while the modifier keys in held stay down.
-func (p *Page) MoveKey(ctx context.Context, name string, down bool, held []string) (Outcome, error) {
-	chord, err := keys.Parse(strings.Join(append(held[:len(held):len(held)], name), "+"), p.b.mac)
-	if err == nil && down {
-		err = p.c.checkPaste(chord)
-	}
-	if err != nil {
-		return Outcome{}, err
-	}
-	return p.untargeted(ctx, func(ctx context.Context, a *action, _ *document) error {
-		bits := modifierBits(chord.Modifiers)
-		if down {
-			bits |= chord.Key.Modifier
-		}
-		var in sequence
-		p.input.key(&in, down, chord.Key, bits, chord.Commands)
-		return a.send(ctx, in, true)
+		return a.settleHeard(ctx, top, kind)
 	})
 }
 

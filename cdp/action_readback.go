@@ -61,7 +61,7 @@ func (a *action) checkText(ctx context.Context, e entry) error {
 		return err
 	}
 	// A person removes a completion that they do not want.
-	if err := a.press(ctx, "Delete"); err != nil {
+	if err := a.stroke(ctx, "Delete"); err != nil {
 		return err
 	}
 	return a.confirm(ctx, e.before.el, func(now field) verdict { return a.judgeText(ctx, e, now) })
@@ -71,7 +71,13 @@ func (a *action) judgeText(ctx context.Context, e entry, now field) verdict {
 	if a.Secret {
 		a.page.c.state.keepSecret(now.Value)
 	}
-	switch likeness := e.compare(now.Value); {
+	likeness := e.judge(now)
+	if likeness == fieldvalue.Different && now.Kind == fieldvalue.Text {
+		if v, ok := a.judgeBoxes(ctx, e, now); ok {
+			return v
+		}
+	}
+	switch {
 	case now.Drawn && fieldvalue.DropSpaces(now.Value) == "":
 		return unconfirmed("the text was sent to the caret, but this field shows it only as a picture.")
 	case e.streamed && now.Value == e.before.Value:
@@ -89,7 +95,7 @@ func (a *action) judgeText(ctx context.Context, e entry, now field) verdict {
 	case e.blocks && a.inBlocks(ctx, e, now):
 		return happened
 	case e.added && !now.Focused && now.Value != e.before.Value:
-		return happenedBut("The page moved the focus during typing: this field holds %s.", now.holds())
+		return unconfirmed("the page moved the focus during typing: this field holds %s.", now.holds())
 	case e.blocks, e.added && strings.Contains(e.text, "\n"):
 		return unconfirmed("each line break pressed Enter, and the field now holds %s.", now.holds())
 	case now.Value == "" && a.wrote():
@@ -106,6 +112,26 @@ func (a *action) judgeText(ctx context.Context, e entry, now field) verdict {
 	return didNotHappen("the text did not stick: %s holds %s. %s", a.page.label(ctx, now.el), now.holds(), next)
 }
 
+// judgeBoxes judges an entry by what the field and the boxes after it hold
+// together. It reports false if they say nothing about it.
+func (a *action) judgeBoxes(ctx context.Context, e entry, now field) (verdict, bool) {
+	boxes, err := now.el.doc.script.Boxed(now.el.id).Do(ctx)
+	held, want := fieldvalue.Essence(strings.Join(boxes, "")), fieldvalue.Essence(e.text)
+	if e.added && !e.overSelection {
+		held = strings.TrimPrefix(held, fieldvalue.Essence(e.before.Value))
+	}
+	switch {
+	case err != nil || len(boxes) < 2 || held == "" || want == "" || now.Value == "":
+		return verdict{}, false
+	case strings.HasPrefix(held, want) && len(fieldvalue.Essence(now.Value)) < len(want+fieldvalue.Essence(e.before.Value)):
+		return happenedBut("The page spread the text over this field and the next."), true
+	case !e.boxed:
+		return verdict{}, false
+	}
+	now.Value = strings.Join(boxes, " ")
+	return didNotHappen("the text did not stick: %s and the boxes after it hold %s. Clear them, and type into each", a.page.label(ctx, now.el), now.holds()), true
+}
+
 // inBlocks reports whether the first line is in the field, and the last where the caret is.
 func (a *action) inBlocks(ctx context.Context, e entry, first field) bool {
 	lines := strings.Split(e.text, "\n")
@@ -114,7 +140,7 @@ func (a *action) inBlocks(ctx context.Context, e entry, first field) bool {
 }
 
 // passedOn reports whether a field has handed its text to its widget, which
-// made tags of it, spread it over boxes, or keeps the field only to catch keys.
+// made tags of it, or keeps the field only to catch keys.
 func (a *action) passedOn(ctx context.Context, text string, now field) bool {
 	want := fieldvalue.Essence(text)
 	if now.Kind != fieldvalue.Text || want == "" || !strings.Contains(want, fieldvalue.Essence(now.Value)) {
@@ -123,15 +149,14 @@ func (a *action) passedOn(ctx context.Context, text string, now field) bool {
 	if now.Concealed && now.Value == "" {
 		return true
 	}
-	around, err := now.el.doc.script.BesideField(now.el.id).Do(ctx)
+	tags, err := now.el.doc.script.BesideField(now.el.id).Do(ctx)
 	if err != nil {
 		return false
 	}
-	shown := fieldvalue.Essence(around.Tags) + " " + fieldvalue.Essence(now.Value)
+	shown := fieldvalue.Essence(tags) + " " + fieldvalue.Essence(now.Value)
 	missing := func(word string) bool { return !strings.Contains(shown, fieldvalue.Essence(word)) }
 	words := strings.FieldsFunc(text, func(r rune) bool { return !fieldvalue.IsEssential(r) })
-	return now.Value != "" && fieldvalue.Essence(around.Boxes) == want ||
-		fieldvalue.Essence(now.Value) != want && strings.HasSuffix(want, fieldvalue.Essence(now.Value)) && !slices.ContainsFunc(words, missing)
+	return fieldvalue.Essence(now.Value) != want && strings.HasSuffix(want, fieldvalue.Essence(now.Value)) && !slices.ContainsFunc(words, missing)
 }
 
 // sameOptions allows for a page that renames or renumbers options on a change.

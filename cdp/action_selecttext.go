@@ -72,7 +72,7 @@ func (s *selection) sweep(ctx context.Context) error {
 	var in sequence
 	// Editors follow the pointer. Elsewhere a move could drag what the text is on.
 	if s.place.Editable && s.span != nil {
-		p.input.moveTo(&in, plus(p.input.pointer, *s.span, 1), "left")
+		p.input.moveTo(&in, plus(p.input.pointer, *s.span, 1))
 	}
 	if err := s.wait(ctx, in); err != nil {
 		return err

@@ -146,7 +146,7 @@ func (s *slider) search(ctx context.Context, unit point) error {
 	origin, start := p.input.pointer, s.at
 	moveTo := func(offset float64) error {
 		var in sequence
-		p.input.moveTo(&in, plus(origin, unit, offset), "left")
+		p.input.moveTo(&in, plus(origin, unit, offset))
 		return s.apply(ctx, in)
 	}
 	offset, scale := 0.0, 1.0
@@ -243,7 +243,7 @@ func (s *slider) repeat(ctx context.Context, key string, count int) error {
 	for {
 		var in sequence
 		for range min(count, keyBatch) {
-			s.page.input.tap(&in, key)
+			s.page.input.stroke(&in, key)
 		}
 		count -= keyBatch
 		if count <= 0 {

@@ -64,7 +64,8 @@ func (a *action) confirm(ctx context.Context, el *element, judge func(now field)
 // is delivered, what keeps us from looking is no failure.
 func (a *action) finish(ctx context.Context, err error) error {
 	switch {
-	case err == nil:
+	case err == nil, errors.Is(err, errTrialPassed):
+		err = nil
 	case !a.delivered && a.since != 0 && errors.Is(err, ErrDialog):
 		err = remedy.AnswerDialogAndLook.Errorf("a dialog opened before the action was finished")
 	case !a.delivered:

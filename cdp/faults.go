@@ -11,6 +11,8 @@ var (
 	ErrNoMatch = errors.New("no such element")
 	// ErrTimeout is a server that did not answer in time, or a wait that ran out.
 	ErrTimeout = errors.New("timed out")
+	// ErrNotReady is a target that was not there, or not fit for the action, for as long as it was awaited.
+	ErrNotReady = errors.New("not ready")
 	// ErrCutOff is a load whose connection broke. Another try may work.
 	ErrCutOff = errors.New("cut off")
 	// ErrDenied is something that a guard rail forbids.

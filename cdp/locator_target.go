@@ -71,7 +71,7 @@ func (p *Page) retry(ctx context.Context, try func() error) error {
 			if missing, ok := errors.AsType[*NoMatchError](err); ok {
 				missing.waited, missing.pending = timeout, read(p.b, func() string { return p.network.pendingSince(halfway) })
 			}
-			return err
+			return classed{err, ErrNotReady}
 		}
 		if err := pause(ctx, attempt); err != nil {
 			return err
@@ -157,6 +157,9 @@ func (t *tree) holdsLongList(r *axtree.Raw) (long bool) {
 }
 
 func (p *Page) byRef(ctx context.Context, ref axtree.Ref) (*element, error) {
+	if ref >= firstHandle {
+		return p.byHandle(ctx, ref)
+	}
 	refs := p.c.refs()
 	key, err := refs.Lookup(ref)
 	if err != nil {

@@ -125,11 +125,12 @@ func (c *Context) Steer(ctx context.Context, in Input) error {
 		sent.add(rpc.Send(s, dispatchMouse,
 			mouseEvent{mouseEvents[in.Kind], in.X, in.Y, in.DeltaX, in.DeltaY, in.Button, in.Buttons, in.Clicks, in.Modifiers}).Err)
 	case "key":
-		chord, err := p.parseChord(in.Text)
+		keyboard := p.input.apart()
+		chord, err := keyboard.parseChord(in.Text)
 		if err != nil {
 			return err
 		}
-		sent = p.input.chord(chord)
+		sent = keyboard.chord(chord, nil)
 	case "text":
 		p.input.insertText(&sent, in.Text)
 	case "accept", "dismiss":

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/axwright/axwright/axtree"
-	"github.com/axwright/axwright/cdp/internal/fieldvalue"
 	"github.com/axwright/axwright/cdp/internal/injected"
 	"github.com/axwright/axwright/cdp/selector"
 )
@@ -29,16 +27,6 @@ func (p *Page) Text(ctx context.Context, target string) (string, error) {
 		return "", err
 	}
 	return *text, nil
-}
-
-// Check sets a checkbox, switch or radio button, and refuses any other field.
-func (p *Page) Check(ctx context.Context, target string, checked bool) (Outcome, error) {
-	return p.onField(ctx, target, func(ctx context.Context, a *action, f field) error {
-		if f.Kind != fieldvalue.Toggle {
-			return fmt.Errorf("%s is not a checkbox, switch or radio button. Click or fill it instead", p.label(ctx, f.el))
-		}
-		return a.toggle(ctx, f, strconv.FormatBool(checked))
-	})
 }
 
 // WaitForSelector waits until some match is "attached" or "visible", or until

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -19,7 +20,7 @@ import (
 // Inspection asks for one property of the elements that a selector matches.
 type Inspection struct {
 	Target string `json:"target"`
-	// Property is "exists", "box", or one of those in internal/injected/world/properties.js.
+	// Property is "exists", "box", "checked", or one of those in internal/injected/world/properties.js.
 	Property string `json:"property"`
 	Name     string `json:"name"` // of the attribute or style
 	// All reads every match. Without it, several matches are an error.
@@ -61,6 +62,14 @@ func (p *Page) Inspect(ctx context.Context, q Inspection) (values []json.RawMess
 				values = append(values, fmt.Appendf(nil, `{"x":%v,"y":%v,"width":%v,"height":%v}`, box.X, box.Y, box.Width, box.Height))
 			}
 			return err
+		case "checked":
+			for _, id := range found.ids {
+				checked, err := (&element{doc: found.doc, id: id}).checked(ctx)
+				if err != nil {
+					return err
+				}
+				values = append(values, strconv.AppendBool(nil, checked))
+			}
 		default:
 			return found.doc.script.ReadProperty(found.ids, q.Property, q.Name).Into(ctx, &values)
 		}

@@ -152,7 +152,7 @@ func changeAtRandom(t *testing.T, p *Page, d *document, random *rand.Rand) strin
 	case 0, 1:
 		var in sequence
 		at := point{float64(10 + random.IntN(60)), float64(20 + random.IntN(400))}
-		p.input.moveTo(&in, at, "")
+		p.input.moveTo(&in, at)
 		must(t, (&action{page: p}).wait(ctx, in))
 		must(t, d.script.Rendered().Run(ctx))
 		return fmt.Sprint("hovering at ", at)

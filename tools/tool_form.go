@@ -145,10 +145,13 @@ func setting(values ...string) stepsOf {
 		case "fill":
 			return one(d.on.Do("fill", d.typed(values[0])))
 		case "selectOption":
-			if len(values) == 1 {
+			if d.SecretName == "" && len(d.Options) > 0 {
+				shown = step.Strings(d.Options)
+			}
+			if len(shown) == 1 {
 				return one(d.on.Do(d.Method, shown[0]))
 			}
-			return one(d.on.Do(d.Method, step.Strings(values)))
+			return one(d.on.Do(d.Method, shown))
 		case "option", "suggestion":
 			steps := one(d.on.Do("click"))
 			if d.Method == "suggestion" {

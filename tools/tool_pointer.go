@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -58,9 +59,10 @@ var clickTool = define(spec{
 	if a.DoubleClick {
 		method = "dblclick"
 	}
+	options := a.and(withButton{a.Button}.options().AndIf(len(a.Modifiers) > 0, "modifiers", step.Strings(a.Modifiers)))
 	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
 		return p.Click(ctx, string(a.Target), cdp.Click{Button: a.Button, Double: a.DoubleClick, Modifiers: a.Modifiers, Position: a.position()})
-	}, calling(method, a.and(withButton{a.Button}.options().AndIf(len(a.Modifiers) > 0, "modifiers", step.Strings(a.Modifiers)))))
+	}, func(d done) []step.Step { return calling(cmp.Or(d.Method, method), options)(d) })
 })
 
 var hoverTool = define(spec{

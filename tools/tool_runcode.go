@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/axwright/axwright/axtree"
+	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/files"
 	"github.com/axwright/axwright/internal/script"
 	"github.com/axwright/axwright/internal/step"
@@ -163,7 +164,7 @@ func (r *scriptRules) Secrets() []string { return r.call.cfg.Macros.Secrets }
 
 func (r *scriptRules) Explain(err error) (timeout bool, advised error) {
 	kind := kindOf(err)
-	return kind == KindTimeout || kind == KindNotFound, Advise(err)
+	return kind == KindTimeout || kind == KindNotFound || errors.Is(err, cdp.ErrNotReady), Advise(err)
 }
 
 func (r *scriptRules) Redact(text string) string { return r.call.redact(text) }

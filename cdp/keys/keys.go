@@ -34,6 +34,11 @@ type Key struct {
 	Shifted bool
 }
 
+// Is reports whether both are the same key of the keyboard, whatever they type.
+func (k Key) Is(other Key) bool {
+	return k.Code == other.Code && (k.Code != "" || strings.EqualFold(k.Key, other.Key))
+}
+
 // Chord is a key pressed while modifiers are held.
 type Chord struct {
 	// Modifiers are in the order in which they go down.
@@ -50,6 +55,20 @@ func (c Chord) Pastes() bool {
 		return slices.ContainsFunc(c.Modifiers, func(k Key) bool { return k.Modifier&bits != 0 })
 	}
 	return c.Key.Code == "KeyV" && held(control|meta) || c.Key.Key == "Insert" && held(shift)
+}
+
+// Under returns the chord as it arrives while more modifiers are down.
+func (c Chord) Under(modifiers []Key, mac bool) Chord {
+	c.Modifiers = slices.Concat(modifiers, c.Modifiers)
+	var held int64
+	for _, k := range c.Modifiers {
+		held |= k.Modifier
+	}
+	c.Key = adjust(c.Key, held)
+	if mac {
+		c.Commands = macCommands(c.Key.Code, held)
+	}
+	return c
 }
 
 // Parse reads a key or a chord, such as "Enter", "ą", "Shift+Tab" or
@@ -78,15 +97,11 @@ func Parse(chord string, mac bool) (Chord, error) {
 		}
 		held |= key.Modifier
 	}
-	key, err := lookup(names[len(names)-1], mac)
-	if err != nil {
+	var err error
+	if c.Key, err = lookup(names[len(names)-1], mac); err != nil {
 		return Chord{}, err
 	}
-	c.Key = adjust(key, held)
-	if mac {
-		c.Commands = macCommands(c.Key.Code, held)
-	}
-	return c, nil
+	return c.Under(nil, mac), nil
 }
 
 // ForRune returns the key that types r, and false if the layout has none. A

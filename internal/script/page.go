@@ -142,6 +142,9 @@ func evaluate(a *asking, f cdp.Application) (any, error) {
 	case len(result.JSON) > maxFile:
 		return nil, fmt.Errorf("the result is over %d MB. Return less", maxFile>>20)
 	}
+	if f.Keep {
+		return result.Handle, nil
+	}
 	return string(result.JSON), nil
 }
 

@@ -234,6 +234,7 @@ func (e *Engine) Run(ctx context.Context, p *cdp.Page, code string, rules Rules)
 	}})
 
 	end, err := e.serve(r)
+	e.tabs.ReleaseHandles()
 	if err != nil || !end.Keep {
 		e.Close()
 	}

@@ -41,7 +41,7 @@ const (
 // Entry is text that was sent to a field.
 type Entry struct {
 	Kind          Kind
-	Secret, Popup bool // the field is for a password; it offers a list
+	Secret, Popup bool // the field is for a password; it offers a list or completes
 	Was, Text     string
 	// Added says that it was typed at the caret, and not in place of all that was there.
 	Added, OverSelection bool
@@ -124,7 +124,7 @@ func (e Entry) compareWhole(want, got string) Likeness {
 		return Reformatted
 	case amounts(want) != nil && amounts(got) != nil:
 		return reformattedIf(!e.isOtherAmount(want, got))
-	case e.Popup && w != g && strings.HasPrefix(strings.ToLower(got), strings.ToLower(want)):
+	case e.Popup && len(DropSpaces(got)) > len(DropSpaces(want)) && strings.HasPrefix(strings.ToLower(got), strings.ToLower(want)):
 		return Completed
 	}
 	return reformattedIf(w == g && keepsPunctuation(want, got))

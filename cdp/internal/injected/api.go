@@ -29,8 +29,8 @@ func (c *Client) Guard(id NodeID) Action { return call[struct{}](c, "guard", id)
 // EndGuard says what became of the press.
 func (c *Client) EndGuard() Call[PressReport] { return call[PressReport](c, "endGuard") }
 
-// BeginInput forgets earlier keys and drags.
-func (c *Client) BeginInput() Action { return call[struct{}](c, "beginInput") }
+// BeginInput forgets earlier keys and drags, and returns the time.
+func (c *Client) BeginInput() Call[float64] { return call[float64](c, "beginInput") }
 
 // DragState reads the drag events since BeginInput.
 func (c *Client) DragState() Call[DragState] { return call[DragState](c, "dragState") }
@@ -63,8 +63,8 @@ func (c *Client) Blur() Action { return call[struct{}](c, "blur") }
 // CaretToEnd moves the caret to the end of its editor.
 func (c *Client) CaretToEnd() Action { return call[struct{}](c, "caretToEnd") }
 
-// BesideField reads a field's widget.
-func (c *Client) BesideField(id NodeID) Call[Beside] { return call[Beside](c, "besideField", id) }
+// BesideField returns what a field's widget shows around it.
+func (c *Client) BesideField(id NodeID) Call[string] { return call[string](c, "besideField", id) }
 
 // Paste offers text, and reports whether the page took it. An empty one only asks.
 func (c *Client) Paste(id NodeID, text string) Call[bool] { return call[bool](c, "paste", id, text) }

@@ -24,6 +24,10 @@ type Requirements struct {
 	Arm bool `json:"arm"`
 	// Position is the only point that will do.
 	Position *Point `json:"position"`
+	// Force takes a target that is moving, and a Position that is not on it.
+	Force bool `json:"force"`
+	// Unseen asks whether a target that is out of reach is a control for screen readers.
+	Unseen bool `json:"unseen"`
 }
 
 // OptionState is what an option says of itself.
@@ -54,11 +58,14 @@ type Caret struct {
 	Block    bool `json:"block"` // the field is one paragraph or heading
 	Unknown  bool `json:"unknown"`
 	Selected bool `json:"selected"`
+	Boxed    bool `json:"boxed"` // the field is one of a row of boxes
 }
 
 // NativeOption is an option of a select.
 type NativeOption struct {
+	// Label is the name that a snapshot shows, and Text the label in the DOM.
 	Label    string `json:"label"`
+	Text     string `json:"text"`
 	Value    string `json:"value"`
 	Disabled bool   `json:"disabled"`
 }
@@ -202,6 +209,8 @@ type Field struct {
 	OneLine bool `json:"oneLine"`
 	// Silent is set for a toggle that does not say what its state is.
 	Silent bool `json:"silent"`
+	// Custom is set for a custom element that shows no role, or no state.
+	Custom bool `json:"custom"`
 	// Completes says that the field may complete what is typed, and Completion
 	// is the end of its value if that is selected.
 	Completes  bool   `json:"completes"`
@@ -218,6 +227,7 @@ type Aim struct {
 	Holder   NodeID `json:"holder"`
 	Point    Point  `json:"point"`
 	Scrolled bool   `json:"scrolled"`
+	Unseen   bool   `json:"unseen"` // see Requirements
 }
 
 // Description names an element that has no line in the snapshot.
@@ -232,12 +242,6 @@ type Trial struct {
 	Taken bool   `json:"taken"`
 	Value string `json:"value"`
 	Step  string `json:"step"`
-}
-
-// Beside is what a widget shows around its field.
-type Beside struct {
-	Tags  string `json:"tags"`
-	Boxes string `json:"boxes"`
 }
 
 // FileInput is what a file input takes.

@@ -9,7 +9,7 @@ import { isRendered } from './visibility.js';
 import { LIVE, allAnimations, motion, noteMutations, observer, watch } from './watch.js';
 
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {{problem?: string, culprit?: number, holder?: number, lasting?: boolean, point?: Point, scrolled?: boolean}} Aim */
+/** @typedef {{problem?: string, culprit?: number, holder?: number, lasting?: boolean, point?: Point, scrolled?: boolean, unseen?: boolean}} Aim */
 
 /** @param {Element} el */
 export const isToggle = (el) => el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio');
@@ -142,6 +142,34 @@ function* pointsOf(surface) {
       if (right - left >= Math.min(r.width, 2) && lower - upper >= Math.min(r.height, 2)) yield { x: left + (right - left) * fx, y: upper + (lower - upper) * fy };
     }
   }
+  if (surface instanceof SVGElement || surface.firstElementChild instanceof SVGElement) yield* pointsOnStrokes(surface);
+}
+
+/** A curve or an outline may miss all the points of its box. @param {Element} surface @returns {Generator<Point>} */
+function* pointsOnStrokes(surface) {
+  const shapes = [surface, ...surface.querySelectorAll('*')].filter((part) => part instanceof SVGGeometryElement).filter(isRendered).slice(0, 10);
+  // From the middle outwards, in ever smaller steps.
+  for (let parts = 2; parts <= 32; parts *= 2) {
+    for (const shape of shapes) {
+      const length = shape.getTotalLength(), toViewport = shape.getScreenCTM();
+      for (let i = 1; length && toViewport && i < parts; i += 2) {
+        const { x, y } = shape.getPointAtLength((length * i) / parts).matrixTransform(toViewport);
+        if (isInView({ x, y })) yield { x, y };
+      }
+    }
+  }
+}
+
+/** @param {Point} point */
+const isInView = ({ x, y }) => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+
+/** Whether a control has been shrunk to a pixel and put out of sight, as is done for screen readers. @param {Element} el */
+function isForScreenReaders(el) {
+  const { x, y, width, height } = el.getBoundingClientRect();
+  const { clip, clipPath } = getComputedStyle(el);
+  const outOfSight = x + width + scrollX <= 0 || y + height + scrollY <= 0 || clip !== 'auto' || clipPath !== 'none';
+  const modal = [...document.querySelectorAll('dialog:modal,[aria-modal=true]')].some((d) => isOpen(d) && !encloses(d, el));
+  return width <= 1 && height <= 1 && outOfSight && el.matches(CONTROL) && !modal && !nearest(el, (up) => up.matches('[inert],[aria-hidden=true]'));
 }
 
 /** What positions count from: the top left inside the border. @param {Element} el @returns {Point} */
@@ -208,17 +236,17 @@ const ALIGNMENTS = ['center', 'end', 'start'];
 
 /**
  * @param {number} id
- * @param {{enabled: boolean, hit: boolean, align: number, arm: boolean, position: Point | null}} needs
+ * @param {{enabled: boolean, hit: boolean, align: number, arm: boolean, position: Point | null, force: boolean, unseen: boolean}} needs
  * align, when not negative, picks a scroll that the enclosing frames need; with arm, a scroll begins the action
  * @returns {Promise<Aim>}
  */
-api.aim = async (id, { enabled, hit, align, arm, position }) => {
+api.aim = async (id, { enabled, hit, align, arm, position, force, unseen }) => {
   watch(document);
   const el = elementOf(id);
   const surface = surfaceOf(el);
   if (!isRendered(surface)) return el instanceof HTMLOptionElement ? { problem: 'option' } : { problem: 'hidden', holder: revealerOf(surface) };
   if (enabled && isDisabled(el)) return { problem: 'disabled' };
-  if (!(await isStill(surface))) return { problem: 'moving' };
+  if (!force && !(await isStill(surface))) return { problem: 'moving' };
   elementOf(id);
   const origin = () => centreOf(surface).join();
   const start = origin();
@@ -232,19 +260,21 @@ api.aim = async (id, { enabled, hit, align, arm, position }) => {
   if (align >= 0) scroll(ALIGNMENTS[align % ALIGNMENTS.length]);
   // A press would scroll the whole select into view, from under the pointer.
   if (el instanceof HTMLOptionElement) el.closest('select')?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  const anyPoint = () => (position ? [pointAt(surface, position)].find(isInView) : pointsOf(surface).next().value ?? undefined);
   let aim = findPoint(el, surface, position);
-  if (aim.problem === 'beside') return aim;
-  if (!hit && (aim.problem === 'covered' || aim.problem === 'untouchable') && !isClipped(surface)) aim = { point: pointsOf(surface).next().value ?? undefined };
+  if (aim.problem === 'beside' && !force) return aim;
+  if (!hit && /covered|untouchable|beside/.test(aim.problem ?? '') && !isClipped(surface)) aim = { point: anyPoint() };
   for (const block of ALIGNMENTS) {
     if (aim.point) break;
     scroll(block);
     aim = findPoint(el, surface, position);
-    if (!hit && !aim.point) aim = { point: pointsOf(surface).next().value ?? undefined, problem: 'outside' };
+    if (!hit && !aim.point) aim = { point: anyPoint(), problem: 'outside' };
   }
   if (aim.point) delete aim.problem;
   else {
     scroll('center');
     aim.holder = revealerOf(surface);
+    aim.unseen = unseen && isForScreenReaders(surface);
   }
   aim.scrolled = align >= 0 || origin() !== start;
   // Virtual lists and sticky headers answer a scroll in the next frame.

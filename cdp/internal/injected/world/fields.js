@@ -1,6 +1,7 @@
 // Prepares form fields for input and reads them back.
 
 import { centreOf, isConcealed, isDisabled, isTextField, isToggle, surfaceOf } from './actionability.js';
+import { isBoxed } from './boxes.js';
 import { deepActive, deepHit, deepQuery, encloses, flatChildren, lineage, nearest, referenced, shownText, squash } from './dom.js';
 import { evidence } from './evidence.js';
 import { takesPassword } from './query.js';
@@ -9,7 +10,7 @@ import { isRendered } from './visibility.js';
 import { LIVE } from './watch.js';
 
 export const FIELD = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
-const ARIA_TOGGLE = '[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio]';
+const ARIA_TOGGLE = '[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],:is([role=option],[role=treeitem])[aria-checked]';
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 
 /** The field that an element is, labels or wraps. @param {Element} el */
@@ -78,6 +79,7 @@ api.field = (id) => {
     drawn: kind === 'proxy' && (el instanceof HTMLCanvasElement || !!surfaceOf(el).querySelector('canvas')),
     oneLine: el.ariaMultiLine === 'false',
     silent: kind === 'toggle' && !isToggle(el) && !el.ariaChecked,
+    custom: el.localName.includes('-') && (!kind || (kind === 'toggle' && !el.ariaChecked)),
     completes: /^(inline|both)$/.test(el.ariaAutoComplete ?? ''),
     completion: kind === 'text' && !takesPassword(el) && input.selectionStart && input.selectionEnd === input.value.length ? input.value.slice(input.selectionStart) : '',
   };
@@ -121,17 +123,11 @@ api.focused = () => {
   return el && (el !== document.body || document.body.isContentEditable) ? idOf(el) : 0;
 };
 
-/** What a field's own widget shows beside it, and what it and the boxes after it hold. @param {number} id */
+/** What a field's own widget shows beside it. @param {number} id */
 api.besideField = (id) => {
-  const el = elementOf(id);
-  const around = [...lineage(el)].slice(1, 4).filter((up) => up !== document.body && up !== document.documentElement);
+  const around = [...lineage(elementOf(id))].slice(1, 4).filter((up) => up !== document.body && up !== document.documentElement);
   const widget = around.findLast((up) => up.querySelectorAll(FIELD).length <= 1);
-  const inputs = [...around.at(-1)?.querySelectorAll('input') ?? []];
-  const boxes = inputs.slice(inputs.findIndex((input) => input === el));
-  return {
-    tags: widget ? shownText(widget, (part) => part.matches(`[role=listbox],${LIVE}`)).slice(0, 5000) : '',
-    boxes: boxes.filter((box) => box.value.length < 7).map((box) => box.value).join(''),
-  };
+  return widget ? shownText(widget, (part) => part.matches(`[role=listbox],${LIVE}`)).slice(0, 5000) : '';
 };
 
 /** @param {Element} el */
@@ -152,7 +148,7 @@ api.focusField = (id, select) => {
   const had = holdsFocus(el) && !elsewhere;
   if (elsewhere && kind === 'rich') window.focus();
   const host = kind === 'rich' ? nearest(el, (up) => !up.parentElement?.isContentEditable) : el;
-  if (!had && host instanceof HTMLElement) host.focus({ preventScroll: true });
+  if (!had && (host instanceof HTMLElement || host instanceof SVGElement)) host.focus({ preventScroll: true });
   if (kind === 'text') {
     const input = /** @type {HTMLInputElement} */ (el);
     if (select) input.select();
@@ -166,7 +162,9 @@ api.focusField = (id, select) => {
   const unknown = kind === 'text' && !select && !had && selectionStart === null;
   const selected = !unknown && (selectionStart !== selectionEnd || getSelection()?.type === 'Range');
   const block = el.matches('p,h1,h2,h3,h4,h5,h6,li');
-  return { focused: holdsFocus(el), whole: host === el && !block, block, unknown, selected };
+  // A list may hand the focus to one of its items.
+  const focused = holdsFocus(el) || (!/text|rich|proxy/.test(kind) && encloses(el, deepActive()));
+  return { focused, whole: host === el && !block, block, unknown, selected, boxed: !select && isBoxed(el) };
 };
 
 api.caretToEnd = () => getSelection()?.modify('move', 'forward', 'documentboundary');
@@ -193,7 +191,20 @@ api.options = (id) => {
 };
 
 /** @param {HTMLOptionElement} o */
-const describeOption = (o) => ({ label: squash(o.label), value: o.value, disabled: o.matches(':disabled') });
+function describeOption(o) {
+  const drawn = o.firstElementChild && !o.hasAttribute('label') ? spokenText(o) : '';
+  return { label: squash(o.ariaLabel || drawn || o.label), text: squash(o.label), value: o.value, disabled: o.matches(':disabled') };
+}
+
+/** What the content of a customizable option adds to its name. @param {Node} node @returns {string} */
+function spokenText(node) {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+  const { display } = getComputedStyle(node);
+  if (node.ariaHidden === 'true' || display === 'none') return '';
+  const own = node.ariaLabel || node.getAttribute('alt');
+  const text = own ?? [...node.childNodes].map(spokenText).join('');
+  return display === 'inline' && !own ? text : ` ${text} `;
+}
 
 /** The last of the options, if the select draws it as a row that can be clicked. @param {number} id @param {number[]} indexes */
 api.optionRow = (id, indexes) => {

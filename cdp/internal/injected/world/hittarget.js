@@ -7,6 +7,7 @@ import { noteCopy } from './clipboard.js';
 import { closedRoots, deepHit, encloses, members, nearest } from './dom.js';
 import { evidence, noteInput } from './evidence.js';
 import { FIELD, fieldOf, holdsFocus, kindOf, valueOf } from './fields.js';
+import { awaitTap, beginHearing, isTapPending, listenForInput } from './heard.js';
 import { checkKey, forgetKeys } from './keys.js';
 import { notePassword } from './passwords.js';
 import { api, elementOf, nodeOf } from './registry.js';
@@ -69,11 +70,17 @@ function checkPointer(event) {
   } else if (event.type === 'pointerup' && el && surface) {
     // Menus act on the press or the release, and are gone before any click.
     const hit = deepHit(event.clientX, event.clientY);
-    guard.clicked ||= el.isConnected && isRendered(surface) ? reaches(el, surface, hit) : lookOf(hit) !== guard.look;
+    // The browser may give a tap's click to a control nearby.
+    guard.clicked ||= el.isConnected && isRendered(surface) ? !isTapPending() && reaches(el, surface, hit) : lookOf(hit) !== guard.look;
   } else if (/click|contextmenu/.test(event.type) && el && surface) {
     const [target] = event.composedPath();
     guard.clicked ||= target instanceof Element && (reaches(el, surface, target) || (closedRoots.has(target) && encloses(target, el)));
   }
+}
+
+/** A touch follows its pointerdown, which has been judged. @param {Event} event */
+function checkTouch(event) {
+  if (event.isTrusted && guard?.press === 'missed' && performance.now() < guard.expires) event.stopImmediatePropagation();
 }
 
 /** @param {Event} event */
@@ -87,6 +94,8 @@ function noteDrag(event) {
 
 /** Safe to repeat, which document.open() makes necessary. */
 function listen() {
+  listenForInput();
+  for (const type of ['touchstart', 'touchend']) addEventListener(type, checkTouch, { capture: true, passive: true });
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, checkPointer, true);
   for (const type of ['keydown', 'input', 'pointerup']) addEventListener(type, noteInput, true);
   for (const type of ['keydown', 'keyup', 'beforeinput', 'input', 'change']) addEventListener(type, checkKey, true);
@@ -99,6 +108,7 @@ listen();
 /** @param {number} id 0 to let no press through */
 api.guard = (id) => {
   listen();
+  beginHearing();
   const node = id ? nodeOf(id) : null;
   const el = node instanceof Element ? node : null;
   guard = {
@@ -108,14 +118,17 @@ api.guard = (id) => {
   dragEvents = {};
 };
 
-api.endGuard = () => {
+api.endGuard = () => (isTapPending() ? awaitTap().then(endGuard) : endGuard(false));
+
+/** @param {boolean} touched whether the page took a tap's touches in place of a click */
+function endGuard(touched) {
   const el = guard?.el;
   // Menus and pickers open on the press, often over their own trigger.
   const answered = () => !!el && ((el.isConnected && expandedOf(el) !== guard?.expanded) || (isTextField(el) && holdsFocus(el)));
-  const report = { press: guard?.press, clicked: guard?.clicked || answered() };
+  const report = { press: guard?.press, clicked: guard?.clicked || touched || answered() };
   guard = null;
   return report;
-};
+}
 
 api.dragState = () => {
   const { mousedown, dragstart, dragover, drop } = dragEvents;
@@ -138,4 +151,8 @@ api.beginInput = () => {
   listen();
   forgetKeys();
   dragEvents = {};
+  return beginHearing();
 };
+
+/** @param {number} id */
+api.activate = (id) => void elementOf(id).dispatchEvent(new PointerEvent('click', { bubbles: true, cancelable: true, composed: true, view: window }));

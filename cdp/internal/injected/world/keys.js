@@ -3,6 +3,7 @@
 
 import { announceEdit, holdsFocus } from './fields.js';
 import { swallow } from './hittarget.js';
+import { forgetLines } from './lines.js';
 import { api, elementOf } from './registry.js';
 
 /** The key that brackets input which has none of its own. See keystroke in Go. */
@@ -17,7 +18,10 @@ let offered = null;
  */
 let staged = null;
 
-export const forgetKeys = () => void (offered = staged = null);
+export function forgetKeys() {
+  offered = staged = null;
+  forgetLines();
+}
 
 /** @param {Event} event */
 export function checkKey(event) {
@@ -73,6 +77,11 @@ api.stage = (id, value, mac) => {
   // An open list has a choice of its own, which the next key would bring back.
   if (CSS.supports('selector(:open)') && el.matches(':open')) el.blur();
   el.focus({ preventScroll: true });
+  if (el instanceof HTMLSelectElement && !holdsFocus(el)) { // it is hidden, and no key would reach it
+    selectOnly(el, value);
+    announceEdit(el);
+    return [];
+  }
   // A change event does not leave its shadow tree.
   el.getRootNode().addEventListener('change', checkKey, true);
   if (el instanceof HTMLSelectElement) {

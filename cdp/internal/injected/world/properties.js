@@ -3,7 +3,7 @@
 
 import { isDisabled } from './actionability.js';
 import { boxesOf, members, squash } from './dom.js';
-import { fieldOf, holdsFocus, kindOf, valueOf } from './fields.js';
+import { FIELD, fieldOf, holdsFocus, kindOf } from './fields.js';
 import { asQuery } from './queryscope.js';
 import { selectorText } from './querytext.js';
 import { api, elementOf, idOf } from './registry.js';
@@ -19,21 +19,22 @@ const PROPERTIES = {
   css: (el, name) => getComputedStyle(el).getPropertyValue(name),
   visible: isRendered,
   enabled: (el) => !isDisabled(el),
-  editable: (el) => !isDisabled(el) && !Reflect.get(fieldOf(el), 'readOnly') && fieldOf(el).ariaReadOnly !== 'true',
+  editable(el) {
+    const field = fieldOf(el);
+    if (!field.matches(`${FIELD},[aria-readonly]`) && !kindOf(field) && !/^(textbox|searchbox|spinbutton|grid|gridcell|radiogroup)$/.test(field.role ?? '')) {
+      throw new Error('the element is not an input, textarea, select or editor');
+    }
+    return !isDisabled(el) && !Reflect.get(field, 'readOnly') && field.ariaReadOnly !== 'true';
+  },
   focused: holdsFocus,
   inViewport: (el) => boxesOf(el).some((r) => r.right > 0 && r.bottom > 0 && r.left < innerWidth && r.top < innerHeight),
-  checked(el) {
-    const field = fieldOf(el);
-    if (kindOf(field) !== 'toggle') throw new Error('the element is not a checkbox or radio button');
-    return valueOf(field, 'toggle') === 'true';
-  },
+  document: () => api.html(),
   value(el) {
     const field = fieldOf(el);
     if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement || field instanceof HTMLSelectElement) return field.value;
     throw new Error('the element is not an input, textarea or select');
   },
   selected: (el) => [.../** @type {HTMLSelectElement} */ (fieldOf(el)).selectedOptions ?? []].map((o) => o.value),
-  options: (el) => [.../** @type {HTMLSelectElement} */ (fieldOf(el)).options ?? []].map((o) => o.value),
 };
 
 /** @param {number[]} ids @param {string} property @param {string} name */

@@ -113,7 +113,7 @@ func TestTextThatAWidgetTakesOverIsNoError(t *testing.T) {
 		<div><label>Name <input id=wiped oninput="this.value = ''"></label></div>`)
 	a.fill("#tags", "red,green,").Has("Not confirmed", "moved the text")
 	a.Expect("tags.parentNode.textContent", "red green")
-	a.fill("#pin :first-child", "123").Has("Not confirmed")
+	a.fill("#pin :first-child", "123").Has("spread the text")
 	a.Expect("[...pin.children].map((box) => box.value)", list{"1", "2", "3"})
 	a.Fail("type", args{"target": "#wiped", "text": "Ada"}, "did not stick")
 }

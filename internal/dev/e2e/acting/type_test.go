@@ -44,7 +44,7 @@ func TestTypingWhileTheFocusMoves(t *testing.T) {
 		<input id=chat onkeydown="if (event.key === 'Enter') { note(this.value); this.value = '' }">
 		<input id=tags onkeydown="note(event.key)">
 		<form action=/next><input id=query></form>`)
-	a.keys("#pin :first-child", "123").Has("moved the focus")
+	a.keys("#pin :first-child", "123").Has("spread the text")
 	a.Expect("[...pin.children].map((box) => box.value)", list{"1", "2", "3"})
 	a.Do("type", args{"target": "#code", "text": "42", "submit": true})
 	a.logged("sent")

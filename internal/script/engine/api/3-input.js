@@ -1,56 +1,50 @@
-// A page's keyboard and mouse.
+// A page's keyboard, mouse and touch screen. What is held down is kept by the host.
 
 class Keyboard {
   #page;
-  /** The modifiers that are down. @type {Set<string>} */
-  _held = new Set();
   /** @param {Page} page */
   constructor(page) { this.#page = page; }
-  /** @param {string} key */
-  _chord(key) { return [...this._held, key].join('+'); }
   /** @param {string} key @param {Options} [options] */
-  async press(key, options) {
-    if (!this._held.size && !options?.delay) return void await this.#page._act('press', { text: key });
-    const keys = key.split(/\+(?=.)/);
-    for (const each of keys) await this.down(each);
-    if (options?.delay) await sleep(options.delay);
-    for (const each of keys.reverse()) await this.up(each);
-  }
+  async press(key, options) { await this.#page._act('press', { text: textOf(key, 'the key'), ...followed(options, 'delay') }); }
   /** @param {string} key */
-  async down(key) {
-    await this.#page._act('key', { text: key, on: true, modifiers: [...this._held].filter((held) => held !== key) });
-    if (/^(Alt|Control|ControlOrMeta|Meta|Shift)$/.test(key)) this._held.add(key);
-  }
+  async down(key) { await this.#page._act('key', { text: textOf(key, 'the key'), on: true }); }
   /** @param {string} key */
-  async up(key) {
-    this._held.delete(key);
-    await this.#page._act('key', { text: key, modifiers: [...this._held] });
-  }
+  async up(key) { await this.#page._act('key', { text: textOf(key, 'the key') }); }
   /** @param {string} text @param {Options} [options] */
-  async type(text, options) { await this.#page._act('type', { text: textOf(text, 'the text'), delay: options?.delay }); }
+  async type(text, options) { await this.#page._act('type', { text: textOf(text, 'the text'), ...followed(options, 'delay') }); }
   /** @param {string} text */
   async insertText(text) { await this.#page._act('type', { text: textOf(text, 'the text'), on: true }); }
+}
+
+/** @param {number} x @param {number} y */
+function pointOf(x, y) {
+  if (!Number.isFinite(x) || !Number.isFinite(y)) throw new TypeError(`x and y must be numbers, not ${x} and ${y}`);
+  return { x, y };
 }
 
 class Mouse {
   #page;
   /** @param {Page} page */
   constructor(page) { this.#page = page; }
-  /** @param {string} op @param {number} x @param {number} y @param {object} [more] */
-  async #at(op, x, y, more) {
-    if (!Number.isFinite(x) || !Number.isFinite(y)) throw new TypeError(`x and y must be numbers, not ${x} and ${y}`);
-    await this.#page._act(op, { x, y, ...more });
-  }
   /** @param {number} x @param {number} y @param {Options} [options] */
-  move(x, y, options) { return this.#at('mouseMove', x, y, { count: options?.steps }); }
+  async move(x, y, options) { await this.#page._act('mouseMove', { ...pointOf(x, y), ...followed(options, 'steps') }); }
   /** @param {number} x @param {number} y @param {Options} [options] */
-  click(x, y, options) { return this.#at('mouseClick', x, y, { button: options?.button, count: options?.clickCount, delay: options?.delay }); }
+  async click(x, y, options) { await this.#page._act('mouseClick', { ...pointOf(x, y), ...followed(options, 'button clickCount delay') }); }
   /** @param {number} x @param {number} y @param {Options} [options] */
-  dblclick(x, y, options) { return this.click(x, y, { ...options, clickCount: 2 }); }
+  async dblclick(x, y, options) { await this.click(x, y, { ...followed(options, 'button delay'), clickCount: 2 }); }
   /** @param {number} x @param {number} y */
-  wheel(x, y) { return this.#at('wheel', x, y); }
+  async wheel(x, y) { await this.#page._act('wheel', pointOf(x, y)); }
   /** @param {Options} [options] */
-  down(options) { return this.#at('mouseDown', 0, 0, { button: options?.button }); }
+  async down(options) { await this.#page._act('mouseDown', followed(options, 'button clickCount')); }
   /** @param {Options} [options] */
-  up(options) { return this.#at('mouseUp', 0, 0, { button: options?.button }); }
+  async up(options) { await this.#page._act('mouseUp', followed(options, 'button clickCount')); }
 }
+
+class Touchscreen {
+  #page;
+  /** @param {Page} page */
+  constructor(page) { this.#page = page; }
+  /** @param {number} x @param {number} y */
+  async tap(x, y) { await this.#page._act('tapAt', pointOf(x, y)); }
+}
+expose('touchscreen', Touchscreen);

@@ -1,8 +1,8 @@
 // Locators are built as the expressions that package selector reads.
 
-/** Writes a value as JavaScript. Locators go through element. @param {any} value @param {(locator: Locator) => string} element @returns {string} */
+/** Writes a value as JavaScript. Locators and handles go through element. @param {any} value @param {(operand: Locator | JSHandle) => string} element @returns {string} */
 function source(value, element) {
-  if (value instanceof Locator) return element(value);
+  if (value instanceof Locator || value instanceof JSHandle) return element(value);
   if (value instanceof Date) return `new Date(${value.getTime()})`;
   if (typeof value === 'bigint') return `${value}n`;
   if (typeof value === 'function') throw new Error('a function cannot be passed as an argument');
@@ -16,7 +16,7 @@ function source(value, element) {
 
 /** @param {string} method @param {unknown[]} args */
 function step(method, ...args) {
-  return `${method}(${args.filter((arg) => arg !== undefined).map((arg) => source(arg, (locator) => locator._code)).filter((arg) => arg !== '{  }').join(', ')})`;
+  return `${method}(${args.filter((arg) => arg !== undefined).map((arg) => source(arg, String)).filter((arg) => arg !== '{  }').join(', ')})`;
 }
 
 /** What finds elements: a page, a frame, a frame locator or a locator. */
@@ -49,14 +49,17 @@ class Scope {
   /** @param {string} selector */
   frameLocator(selector) { return this.locator(selector).contentFrame(); }
 
+  /** @param {string} selector @param {Options} [options] */
+  async $(selector, options) {
+    const all = this.locator(selector);
+    return (await (followed(options, 'strict').strict ? all : all.first())._handles({}))[0] ?? null;
+  }
   /** @param {string} selector */
-  async $(selector) { return (await this.$$(selector))[0] ?? null; }
-  /** @param {string} selector */
-  $$(selector) { return this.locator(selector).all(); }
+  $$(selector) { return this.locator(selector).elementHandles(); }
   /** @param {string} selector @param {Callback | string} fn @param {unknown} [arg] */
   async $eval(selector, fn, arg) {
-    const found = await this.$(selector);
-    if (!found) throw new Error(`no element matches ${stringify(selector)}`);
+    const found = this.locator(selector).first();
+    if (!await found.count()) throw new Error(`no element matches ${stringify(selector)}`);
     return found.evaluate(fn, arg);
   }
   /** @param {string} selector @param {Callback | string} fn @param {unknown} [arg] */
@@ -65,7 +68,7 @@ class Scope {
   async waitForSelector(selector, options) {
     const found = options?.strict ? this.locator(selector) : this.locator(selector).first();
     await found.waitFor(options);
-    return /hidden|detached/.test(options?.state) ? null : found;
+    return /hidden|detached/.test(options?.state) ? null : found.elementHandle();
   }
 }
 
@@ -85,26 +88,31 @@ class FrameLocator extends Scope {
 }
 
 /**
- * Calls fn in the page, with arg and before it the elements of on.
+ * Calls fn in the page, with arg and before it the elements of on. With keep, the result is a handle.
  * @param {Page} page @param {Callback | string} fn @param {unknown} arg
- * @param {{on?: Locator, pass?: 'one' | 'all', peek?: boolean, wrap?: (call: string) => string}} how
+ * @param {{on?: Locator | JSHandle, pass?: 'one' | 'all', peek?: boolean, keep?: boolean, wrap?: (call: string) => string}} how
  */
-async function evaluateIn(page, fn, arg, { on, pass, peek, wrap = (call) => call }) {
-  const locators = on ? [on] : [];
-  const args = source(arg, (locator) => {
-    if (pass === 'all') unsupported('an element as the argument of evaluateAll');
-    return `$elements[${locators.push(locator) - 1}]`;
-  });
-  const list = `${{ one: '$elements[0], ', all: '$elements, ', none: '' }[pass ?? 'none']}${args}`;
+async function evaluateIn(page, fn, arg, { on, pass, peek, keep, wrap = (call) => call }) {
+  /** @type {(Locator | JSHandle)[]} */
+  const operands = [];
+  /** @param {Locator | JSHandle} operand */
+  const add = (operand) => {
+    if (operand._page !== page) throw new Error('a handle or a locator works only on its own page');
+    return `$elements[${operands.push(operand) - 1}]${operand instanceof JSHandle ? '[0]' : ''}`;
+  };
+  const subject = on && add(on);
+  const args = source(arg, (operand) => (pass === 'all' ? unsupported('a handle as the argument of evaluateAll') : add(operand)));
+  const list = `${{ one: `${subject}, `, all: '$elements, ', none: '' }[pass ?? 'none']}${args}`;
   const text = `${fn}`.trim().replace(/;+$/, '');
   // A string may be an expression or statements, which the host tells apart.
-  const bare = typeof fn === 'string' && arg === undefined && !pass && !peek;
-  const code = bare ? text : `async ($elements = []) => ${wrap(`await (($f) => typeof $f === 'function' ? $f(${list}) : $f)((${text}\n))`)}`;
+  const bare = typeof fn === 'string' && arg === undefined && !pass && !peek && !keep;
+  const result = wrap(`await (($f) => typeof $f === 'function' ? $f(${list}) : $f)((${text}\n))`);
+  const code = bare ? text : `async ($elements = []) => ${keep ? `void ($elements[${operands.length}][0] = ${result})` : result}`;
   const targets = [];
-  for (const locator of locators) targets.push(await locator._target());
-  const request = { source: code, targets, all: pass === 'all', peek };
-  const json = await (peek ? page._ask('evaluate', request) : page._act('evaluate', request));
-  return json ? parse(json) : undefined;
+  for (const operand of operands) targets.push(await operand._operand());
+  const request = { source: code, targets, all: pass === 'all', peek, keep };
+  const reply = await (peek ? page._ask('evaluate', request) : page._act('evaluate', request));
+  return keep ? handleOf(page, reply) : reply ? parse(reply) : undefined;
 }
 
 /** @param {unknown} value @param {string} name */
@@ -128,7 +136,10 @@ const DISPATCH = `(el, [type, init]) => {
   el.dispatchEvent(new (kinds.find(([names]) => names.test(type))?.[1] ?? Event)(type, { bubbles: true, cancelable: true, composed: true, ...init }));
 }`;
 
-/** A locator, which also stands in for an element handle. */
+/** The options of every action on an element. Playwright itself heeds noWaitAfter only in click and press. */
+const ACTION = 'timeout strict noWaitAfter';
+const POINTER = `${ACTION} force trial position`;
+
 class Locator extends Scope {
   toString() { return this._code; }
   toJSON() { return this._code; }
@@ -143,16 +154,21 @@ class Locator extends Scope {
   or(other) { return this._next('or', other); }
   /** @param {Locator} other */
   and(other) { return this._next('and', other); }
+  visible() { return this.filter({ visible: true }); }
   describe() { return this; }
+  /** @returns {any} a handle gives its frame */
   contentFrame() { return new FrameLocator(this); }
 
   async _target() { return this._frame ? `${await this._page._ask('frame', { text: this._frame })}.${this._code}` : this._code; }
+
+  /** Its target as an argument of a function. */
+  _operand() { return this._target(); }
 
   /** @param {string} property @param {{name?: string, all?: boolean, wait?: boolean}} [how] @returns {Promise<any[]>} */
   async _inspect(property, how) { return this._page._ask('inspect', { target: await this._target(), property, ...how }); }
 
   /**
-   * The host waits for the action timeout. Another limit is waited out here.
+   * The host waits for the action timeout. Within another limit, other calls get their turn here.
    * @param {Options | undefined} options @param {string[]} properties that must hold
    */
   async _ready(options, ...properties) {
@@ -177,24 +193,36 @@ class Locator extends Scope {
 
   /** @param {string} property @param {Options} [options] @param {string} [name] */
   async _read(property, options, name) {
-    await this._ready(options, 'exists');
+    await this._ready(followed(options, 'timeout strict'), 'exists');
     return (await this._inspect(property, { name, wait: true }))[0];
   }
 
-  /** @param {string} op @param {object} args @param {Options | undefined} options @param {string[]} needs */
+  /** @param {string} op @param {object} args @param {Options} options @param {string[]} needs */
   _act(op, args, options, needs = ['visible', 'enabled']) {
     return this._page._track(async () => {
-      await this._ready(options, ...needs);
-      await this._page._ask(op, { target: await this._target(), ...args });
+      const began = Date.now(), limit = options.timeout ?? this._page._timeout;
+      await this._ready(options, ...(options.force ? ['exists'] : needs));
+      // What is left of the limit, in round figures. 0 is none.
+      const timeout = limit === undefined ? undefined : Math.max((limit || 1e9) - Math.floor((Date.now() - began) / 100) * 100, 1);
+      const noWaitAfter = options.noWaitAfter && /^(click|press)$/.test(op);
+      await this._page._ask(op, { ...options, target: await this._target(), ...args, timeout, noWaitAfter });
     });
+  }
+
+  /** @param {{all?: boolean, wait?: boolean}} how @returns {Promise<ElementHandle[]>} */
+  async _handles(how) {
+    const found = await this._page._ask('handles', { target: await this._target(), ...how });
+    return found.map((/** @type {HandleInfo} */ info) => handleOf(this._page, info));
   }
 
   async count() { return (await this._inspect('exists', { all: true })).length; }
   async all() { return Array.from({ length: await this.count() }, (_, i) => this.nth(i)); }
-  elementHandles() { return this.all(); }
+  elementHandles() { return this._handles({ all: true }); }
   /** @param {Options} [options] */
-  async elementHandle(options) { return this._read('exists', options).then(() => this); }
-  async dispose() {}
+  async elementHandle(options) {
+    await this._ready(options, 'exists');
+    return (await this._handles({ wait: true }))[0];
+  }
   allTextContents() { return this._inspect('textContent', { all: true }); }
   allInnerTexts() { return this._inspect('innerText', { all: true }); }
   /** @param {Options} [options] */
@@ -222,11 +250,15 @@ class Locator extends Scope {
     const box = await this._read('box', options);
     return box.width || box.height ? box : null;
   }
-  async ariaSnapshot() { return this._page._ask('snapshot', { target: await this._target() }); }
+  /** @param {Options} [options] */
+  async ariaSnapshot(options) {
+    await this._ready(followed(options, 'timeout mode'), 'exists');
+    return this._page._ask('snapshot', { target: await this._target() });
+  }
 
   /** @param {Options} [options] */
   async waitFor(options) {
-    const wanted = options?.state ?? 'visible';
+    const wanted = followed(options, 'state timeout strict').state ?? 'visible';
     if (!/^(visible|hidden|attached|detached)$/.test(wanted)) throw new Error('state must be visible, hidden, attached or detached');
     const property = /tached/.test(wanted) ? 'exists' : 'visible';
     await this._until(async () => !(await this._inspect(property))[0] === /hidden|detached/.test(wanted), options, () => wanted, 'timeout');
@@ -237,95 +269,76 @@ class Locator extends Scope {
     await this._ready(options, 'exists');
     return evaluateIn(this._page, fn, arg, { on: this, pass: 'one' });
   }
+  /** @param {Callback | string} fn @param {unknown} [arg] @param {Options} [options] */
+  async evaluateHandle(fn, arg, options) {
+    await this._ready(options, 'exists');
+    return evaluateIn(this._page, fn, arg, { on: this, pass: 'one', keep: true });
+  }
   /** @param {Callback | string} fn @param {unknown} [arg] */
   evaluateAll(fn, arg) { return evaluateIn(this._page, fn, arg, { on: this, pass: 'all' }); }
   /** @param {string} type @param {object} [init] @param {Options} [options] */
   dispatchEvent(type, init, options) { return this.evaluate(DISPATCH, [type, init], options); }
 
-  /** Scrolls to the element, and returns the point in it that options name. @param {Options} options */
-  async _point(options, at = options.position) {
-    await (options.force ? this.scrollIntoViewIfNeeded(options) : this._act('hover', { position: at }, options));
-    const box = await this.boundingBox();
-    if (!box) throw new Error(`${this} is not visible`);
-    return /** @type {const} */ ([box.x + (at?.x ?? box.width / 2), box.y + (at?.y ?? box.height / 2)]);
-  }
   /** @param {Options} [options] */
-  async click(options = {}) {
-    const { button, position, clickCount: count = 1, modifiers = [...this._page.keyboard._held] } = options;
-    if (options.trial) return this._ready({ timeout: this._page._limit(options) }, 'visible', 'enabled');
-    if (!options.force && count <= 2 && !(options.delay >= 200)) return this._act('click', { button, count, modifiers, position }, options);
-    if (modifiers.length) unsupported('a modifier together with force, clickCount or delay');
-    await this._page.mouse.click(...await this._point(options), options);
-  }
+  async click(options) { await this._act('click', {}, followed(options, `${POINTER} modifiers button delay steps clickCount`)); }
   /** @param {Options} [options] */
-  dblclick(options) { return this.click({ ...options, clickCount: 2 }); }
+  async dblclick(options) { await this._act('click', { clickCount: 2 }, followed(options, `${POINTER} modifiers button delay steps`)); }
   /** @param {Options} [options] */
-  async hover(options = {}) {
-    refuse(options, 'trial');
-    await (options.force ? this._page.mouse.move(...await this._point(options)) : this._act('hover', { position: options.position }, options, ['visible']));
-  }
+  async tap(options) { await this._act('tap', {}, followed(options, `${POINTER} modifiers`)); }
+  /** @param {Options} [options] */
+  async hover(options) { await this._act('hover', {}, followed(options, `${POINTER} modifiers`), ['visible']); }
   /** @param {Locator} target @param {Options} [options] */
-  async dragTo(target, options = {}) {
-    refuse(options, 'trial');
-    if (!options.sourcePosition && !options.targetPosition && !options.force) return this._act('drag', { to: await target._target() }, options);
-    const { mouse } = this._page;
-    await mouse.move(...await this._point(options, options.sourcePosition));
-    await mouse.down();
-    try {
-      await mouse.move(...await target._point({ force: true }, options.targetPosition), { steps: options.steps ?? 5 });
-    } finally {
-      await mouse.up();
-    }
+  async dragTo(target, options) {
+    await this._act('drag', { to: await target._target() }, followed(options, `${ACTION} force trial sourcePosition targetPosition steps`), ['visible']);
   }
   /** @param {boolean} checked @param {Options} [options] */
-  async setChecked(checked, options) {
-    refuse(options, 'trial');
-    if (!options?.force) return this._act('check', { on: !!checked }, options, ['exists', 'enabled']);
-    if (await this.isChecked(options) !== checked) await this.click(options);
-    if (await this.isChecked() !== checked) throw new Error('the click did not change its state');
-  }
+  async setChecked(checked, options) { await this._act('check', { on: !!checked }, followed(options, POINTER), ['exists']); }
   /** @param {Options} [options] */
   check(options) { return this.setChecked(true, options); }
   /** @param {Options} [options] */
   uncheck(options) { return this.setChecked(false, options); }
   /** @param {string} value @param {Options} [options] */
-  async fill(value, options) { return this._act('fill', { text: textOf(value, 'the value') }, options); }
+  async fill(value, options) { await this._act('fill', { text: textOf(value, 'the value') }, followed(options, `${ACTION} force`)); }
   /** @param {Options} [options] */
   clear(options) { return this.fill('', options); }
   /** @param {string} text @param {Options} [options] */
-  async pressSequentially(text, options) { return this._act('fill', { text: textOf(text, 'the text'), on: true, delay: options?.delay }, options); }
+  async pressSequentially(text, options) { await this._act('fill', { text: textOf(text, 'the text'), on: true }, followed(options, `${ACTION} delay`)); }
   /** @param {string} text @param {Options} [options] */
   type(text, options) { return this.pressSequentially(text, options); }
   /** @param {string} key @param {Options} [options] */
-  async press(key, options) {
-    if (!options?.delay) return this._act('press', { text: this._page.keyboard._chord(key) }, options, ['exists']);
-    await this.focus(options);
-    await this._page.keyboard.press(key, options);
-  }
+  async press(key, options) { await this._act('press', { text: textOf(key, 'the key') }, followed(options, `${ACTION} delay`), ['exists']); }
   /** @param {Options} [options] */
-  focus(options) { return this._act('focus', {}, options, ['exists']); }
+  async focus(options) { await this._act('focus', {}, followed(options, ACTION), ['exists']); }
   /** @param {Options} [options] */
-  blur(options) { return this._act('blur', {}, options, ['exists']); }
+  async blur(options) { await this._act('blur', {}, followed(options, ACTION), ['exists']); }
   /** @param {Options} [options] */
-  selectText(options) { return this._act('selectText', {}, options, ['visible']); }
+  async selectText(options) { await this._act('selectText', {}, followed(options, `${ACTION} force`), ['visible']); }
   /** @param {Options} [options] */
-  scrollIntoViewIfNeeded(options) { return this._act('scrollIntoView', {}, options, ['exists']); }
+  async scrollIntoViewIfNeeded(options) { await this._act('scrollIntoView', {}, followed(options, ACTION), ['exists']); }
   /** @param {any} wanted @param {Options} [options] */
   async selectOption(wanted, options) {
-    const values = [];
+    /** @type {Options[]} */
+    const choices = [];
     for (const item of listOf(wanted ?? [])) {
-      const value = typeof item === 'object' ? item.value ?? item.label ?? (await this._read('options', options))[item.index] : item;
-      if (value === undefined) throw new Error(`there is no option ${show(item)}`);
-      values.push(textOf(value, 'an option'));
+      if (item instanceof Locator) choices.push({ index: await item.evaluate('(option) => option.index') });
+      else choices.push(typeof item === 'object' ? followed(item, 'value label index') : { any: textOf(item, 'an option') });
     }
-    await this._act('select', { values }, options);
+    await this._act('select', { choices }, followed(options, `${ACTION} force`));
     // The choice may have led to another page.
-    return (await this._inspect('selected').catch(() => []))[0] ?? values;
+    return (await this._inspect('selected').catch(() => []))[0] ?? choices.flatMap((choice) => choice.any ?? choice.value ?? []);
   }
+  /** @param {Options} [options] */
+  async highlight(options) {
+    const { style = '' } = followed(options, 'style');
+    const declare = (/** @type {[string, unknown]} */ [name, value]) => `${name.replace(/[A-Z]/g, '-$&').toLowerCase()}: ${value}`;
+    await this._page._ask('highlight', { target: await this._target(), text: typeof style === 'string' ? style : Object.entries(style).map(declare).join('; ') });
+    return { dispose: () => this.hideHighlight() };
+  }
+  async hideHighlight() { await this._page._ask('hideHighlight', { target: await this._target() }); }
   /** @param {any} given paths, or files as {name, mimeType, buffer} @param {Options} [options] */
   async setInputFiles(given, options) {
     const files = listOf(given);
-    if (files.every((file) => typeof file === 'string')) return this._act('files', { values: files }, options, ['exists']);
+    if (files.every((file) => typeof file === 'string')) return this._act('files', { values: files }, followed(options, ACTION), ['exists']);
     await this._page._ask('mayUpload');
     await this.evaluate(GIVE_FILES, files.map((f) => ({ name: f.name, type: f.mimeType, data: bytesOf(f.buffer).toString('base64') })), options);
   }

@@ -30,6 +30,8 @@ class Document extends Scope {
   #root() { return this._frame ? this.locator(':root') : undefined; }
   /** @param {Callback | string} fn @param {unknown} [arg] */
   evaluate(fn, arg) { return evaluateIn(this._page, fn, arg, { on: this.#root() }); }
+  /** @param {Callback | string} fn @param {unknown} [arg] */
+  evaluateHandle(fn, arg) { return evaluateIn(this._page, fn, arg, { on: this.#root(), keep: true }); }
   /** @param {Callback | string} fn @param {unknown} [arg] @param {Options} [options] */
   async waitForFunction(fn, arg, options) {
     followed(options, 'timeout polling');
@@ -45,7 +47,7 @@ class Document extends Scope {
   /** @returns {Promise<string>} */
   title() { return this._frame ? this.locator('title').allTextContents().then((all) => all[0] ?? '') : this._page._ask('title'); }
   /** @returns {Promise<string>} */
-  content() { return this._frame ? this.locator(':root').innerHTML().then((html) => `<html>${html}</html>`) : this._page._ask('content'); }
+  content() { return this._frame ? this.locator(':root')._read('document') : this._page._ask('content'); }
   /** @param {string} html @param {Options} [options] */
   async setContent(html, options) {
     const { waitUntil = 'load', timeout } = followed(options, NAVIGATION);
@@ -118,7 +120,7 @@ class Document extends Scope {
 
 // The older methods that take a selector act on its first match.
 for (const name of ['check', 'click', 'dblclick', 'dispatchEvent', 'fill', 'focus', 'getAttribute', 'hover', 'innerHTML', 'innerText', 'inputValue',
-  'isChecked', 'isDisabled', 'isEditable', 'isEnabled', 'isHidden', 'isVisible', 'press', 'selectOption', 'setChecked', 'setInputFiles', 'textContent', 'type', 'uncheck']) {
+  'isChecked', 'isDisabled', 'isEditable', 'isEnabled', 'isHidden', 'isVisible', 'press', 'selectOption', 'setChecked', 'setInputFiles', 'tap', 'textContent', 'type', 'uncheck']) {
   /** @this {Document} @param {string} selector @param {any[]} args */
   const method = function (selector, ...args) {
     const all = this.locator(selector);
@@ -205,6 +207,7 @@ class Page extends Document {
   #frames = new Map();
   keyboard = new Keyboard(this);
   mouse = new Mouse(this);
+  touchscreen = new Touchscreen(this);
   request = new APIRequestContext(this);
   localStorage = new WebStorage(this, 'localStorage');
   sessionStorage = new WebStorage(this, 'sessionStorage');
