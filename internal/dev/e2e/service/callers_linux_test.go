@@ -34,7 +34,7 @@ func (s *service) stall(t *testing.T, request args) {
 
 func TestQuietCallersHoldNothing(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := start(t, "--timeout-action", "60000")
 	g := newGate(t)
 	ctx, hangUp := context.WithCancel(t.Context())
 	go s.try(ctx, http.MethodPost, "/v1/execute", encode(args{"keep_session": true, "actions": []args{{"action": "goto", "url": g.url}}})) //nolint:errcheck // It ends by being cancelled.

@@ -113,7 +113,7 @@ func TestSoakMixed(t *testing.T) {
 }
 
 func TestSoakAStalledCallerIsCutOff(t *testing.T) {
-	s := start(t)
+	s := start(t, "--timeout-action", "60000")
 	s.stall(t, args{"keep_session": true})
 	s.awaitMetric(t, "mcp_sessions_active 1")
 	s.awaitMetric(t, "mcp_sessions_active 0")
