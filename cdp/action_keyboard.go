@@ -137,7 +137,8 @@ func (p *Page) MoveKey(ctx context.Context, name string, down bool, held []strin
 		var in sequence
 		p.input.holdOnly(&in, chord.Modifiers)
 		p.input.key(&in, down, chord.Key, chord.Commands)
-		if before = slices.DeleteFunc(before, chord.Key.Is); down && chord.Key.Modifier != 0 {
+		before = slices.DeleteFunc(before, chord.Key.Is)
+		if down && chord.Key.Modifier != 0 {
 			before = append(before, chord.Key)
 		}
 		p.input.holdOnly(&in, before)
