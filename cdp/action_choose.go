@@ -88,7 +88,7 @@ func (a *action) noOption(ctx context.Context, f field, value string, options []
 // followed by the links and other items of its list.
 func (a *action) options(ctx context.Context, f field, anyRole bool) ([]*axtree.Node, error) {
 	p := a.page
-	top, err := p.sync(ctx, false)
+	top, err := p.sync(ctx, forQuery)
 	if err != nil {
 		return nil, err
 	}

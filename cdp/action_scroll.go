@@ -105,7 +105,7 @@ func (w *wheel) choose(ctx context.Context, target string) (err error) {
 	from := &element{}
 	if target == "" {
 		err = w.page.retry(ctx, func() (err error) {
-			from.doc, err = w.page.sync(ctx, false)
+			from.doc, err = w.page.sync(ctx, forQuery)
 			return err
 		})
 	} else {

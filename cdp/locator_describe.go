@@ -56,7 +56,7 @@ func (p *Page) Matches(ctx context.Context, target string) (matches bool, err er
 		return false, err
 	}
 	err = p.persist(ctx, func(ctx context.Context) error {
-		top, err := p.sync(ctx, false)
+		top, err := p.sync(ctx, forQuery)
 		if err != nil {
 			return err
 		}

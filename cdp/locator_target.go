@@ -104,12 +104,17 @@ func CheckTarget(target string) error {
 
 // find returns the one element that target names now.
 func (p *Page) find(ctx context.Context, target string) (*element, error) {
-	top, err := p.refresh(ctx)
+	ref, isRef := axtree.ParseRef(target)
+	why := forQuery
+	if isRef {
+		why = forRef
+	}
+	top, err := p.refresh(ctx, why)
 	if err != nil {
 		return nil, err
 	}
 	var el *element
-	if ref, ok := axtree.ParseRef(target); ok {
+	if isRef {
 		el, err = p.byRef(ctx, ref)
 	} else {
 		el, err = p.bySelector(ctx, top, target)

@@ -40,7 +40,7 @@ func (p *Page) WaitForSelector(ctx context.Context, target, state string) error 
 		return err
 	}
 	return p.persist(ctx, func(ctx context.Context) error {
-		top, err := p.sync(ctx, false)
+		top, err := p.sync(ctx, forQuery)
 		if err != nil {
 			return err
 		}

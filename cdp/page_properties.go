@@ -84,7 +84,7 @@ func (p *Page) matches(ctx context.Context, q Inspection) (scope, error) {
 	if err != nil {
 		return scope{}, err
 	}
-	top, err := p.refresh(ctx)
+	top, err := p.refresh(ctx, forQuery)
 	if err != nil {
 		return scope{}, err
 	}
@@ -184,7 +184,7 @@ func (p *Page) FrameLocator(ctx context.Context, id string) (code string, err er
 		if f == nil {
 			return errFrameGone
 		}
-		if _, err := p.sync(ctx, false); err != nil {
+		if _, err := p.sync(ctx, forQuery); err != nil {
 			return err
 		}
 		d, err := f.responding(ctx)

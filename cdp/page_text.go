@@ -13,7 +13,7 @@ import (
 func (p *Page) Markdown(ctx context.Context, target string) (text string, err error) {
 	err = p.operate(ctx, func(ctx context.Context) error {
 		// Syncing finds the frames and the closed shadow roots.
-		d, err := p.sync(ctx, false)
+		d, err := p.sync(ctx, forQuery)
 		var id localID
 		if err == nil && target != "" {
 			var el *element
@@ -87,7 +87,7 @@ func (p *Page) WaitForText(ctx context.Context, text string, shown bool, timeout
 }
 
 func (p *Page) showsText(ctx context.Context, text string) (bool, error) {
-	top, err := p.sync(ctx, false)
+	top, err := p.sync(ctx, forQuery)
 	if err != nil {
 		return false, err
 	}

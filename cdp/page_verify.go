@@ -73,7 +73,7 @@ func (p *Page) VerifyVisible(ctx context.Context, target string) (Outcome, error
 func (p *Page) wholeView(ctx context.Context) (*View, error) {
 	v := &View{p: p}
 	var err error
-	if v.top, err = p.sync(ctx, false); err != nil {
+	if v.top, err = p.sync(ctx, forQuery); err != nil {
 		return nil, err
 	}
 	return v, v.Complete(ctx)
@@ -205,7 +205,7 @@ func (p *Page) instead(root *axtree.Node, role, text string) string {
 
 // textHolder returns an element, of any frame, that shows the text, or nil.
 func (p *Page) textHolder(ctx context.Context, text string) (*element, error) {
-	top, err := p.refresh(ctx)
+	top, err := p.refresh(ctx, forQuery)
 	if err != nil {
 		return nil, err
 	}

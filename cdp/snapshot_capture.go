@@ -19,7 +19,7 @@ import (
 const frameGrace = time.Second
 
 // sync brings the trees of all frames up to date and returns the top document.
-func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
+func (p *Page) sync(ctx context.Context, why purpose) (*document, error) {
 	if err := p.awaitPDF(ctx); err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
 		if err == nil {
 			patient, cancel := p.withLongTimeout(ctx)
 			p.snapshot.sweep(patient, d)
-			err = d.syncFrames(patient, forReply)
+			err = d.syncFrames(patient, why)
 			cancel()
 		}
 		// A page that redirects by script changes its document under us.
@@ -42,8 +42,8 @@ func (p *Page) sync(ctx context.Context, forReply bool) (*document, error) {
 }
 
 // refresh also builds the view, which is what lets a ref follow a replaced element.
-func (p *Page) refresh(ctx context.Context) (top *document, err error) {
-	if top, err = p.sync(ctx, false); err == nil {
+func (p *Page) refresh(ctx context.Context, why purpose) (top *document, err error) {
+	if top, err = p.sync(ctx, why); err == nil {
 		_, err = p.snapshot.build(ctx, top)
 	}
 	return top, err
@@ -68,9 +68,9 @@ func (p *Page) respondingDocument(ctx context.Context) (*document, error) {
 	return d, nil
 }
 
-func (d *document) syncFrames(ctx context.Context, forReply bool) error {
+func (d *document) syncFrames(ctx context.Context, why purpose) error {
 	t, b := &d.tree, d.frame.page.b
-	if err := t.sync(ctx, forReply); err != nil {
+	if err := t.sync(ctx, why); err != nil {
 		return err
 	}
 	var wg sync.WaitGroup
@@ -82,7 +82,7 @@ func (d *document) syncFrames(ctx context.Context, forReply bool) error {
 			if err != nil || t.node(owner) == nil && len(t.unread) == 0 && !t.doc.Describes(owner) {
 				return // it has gone, or is not rendered
 			}
-			content := f.capture(ctx, forReply, t.thawed)
+			content := f.capture(ctx, why, t.thawed)
 			mu.Lock()
 			defer mu.Unlock()
 			frames[owner] = content
@@ -112,11 +112,11 @@ func (d *document) ownerOf(ctx context.Context, f *frame) (axtree.BackendID, err
 }
 
 // capture returns an iframe's content, or a document that says why it has none.
-func (f *frame) capture(ctx context.Context, forReply, thawed bool) *axtree.Document {
+func (f *frame) capture(ctx context.Context, why purpose, thawed bool) *axtree.Document {
 	d, err := f.responding(ctx)
 	if err == nil {
 		d.tree.thawed = d.tree.thawed || thawed
-		err = d.syncFrames(ctx, forReply)
+		err = d.syncFrames(ctx, why)
 	}
 	switch {
 	case errors.Is(err, ErrNavigating):

@@ -76,9 +76,17 @@ func (t *tree) config() Config { return t.d.frame.page.b.cfg }
 // maxPasses bounds the discovery of closed shadow roots within each other.
 const maxPasses = 12
 
-// sync brings the tree up to date. One that is going to be shown is checked
-// more thoroughly than one that only serves to find a target.
-func (t *tree) sync(ctx context.Context, forReply bool) error {
+// purpose is what a tree is brought up to date for, and decides how thoroughly.
+type purpose int
+
+const (
+	forRef   purpose = iota // mutations alone, as only they make an element another
+	forQuery                // styles too
+	forReply                // and a small page is fetched anew
+)
+
+// sync brings the tree up to date.
+func (t *tree) sync(ctx context.Context, why purpose) error {
 	t.d.world.session.enable("Accessibility")
 	restarted := t.turnover.restarted(t.d.world.session)
 	if t.doc.Nodes == nil || restarted {
@@ -86,7 +94,7 @@ func (t *tree) sync(ctx context.Context, forReply bool) error {
 		// scan, or it would look like a change afterwards.
 		rpc.Send(t.d.rpc(), accessibility.GetRootAXNode, accessibility.GetRootAXNodeParams{FrameID: t.d.frame.id})
 	}
-	request := injected.ScanRequest{Reset: !t.valid, Restyled: t.restyled(ctx)}
+	request := injected.ScanRequest{Reset: !t.valid, Restyled: (why > forRef || !t.valid) && t.restyled(ctx)}
 	d := t.d
 	t.valid = false
 	for pass := range maxPasses {
@@ -101,7 +109,7 @@ func (t *tree) sync(ctx context.Context, forReply bool) error {
 			// Chrome's first list of a document that has ceased to be inert can lack nodes.
 			rpc.Send(d.rpc(), axwire.GetFullTree, accessibility.GetFullAXTreeParams{FrameID: d.frame.id})
 		}
-		if scan.Reload || thawed || pass == 0 && (restarted || forReply && t.elements <= t.config().smallPage) {
+		if scan.Reload || thawed || pass == 0 && (restarted || why == forReply && t.elements <= t.config().smallPage) {
 			err = t.reload(ctx)
 		} else {
 			err = t.repair(ctx, &scan)

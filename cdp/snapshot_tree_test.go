@@ -191,7 +191,7 @@ func fresh(ctx context.Context, t *testing.T, d *document, rescan bool) *axtree.
 	}
 	if rescan {
 		d.tree.valid = false
-		must(t, d.tree.sync(ctx, true))
+		must(t, d.tree.sync(ctx, forReply))
 		must(t, d.tree.readAll(ctx, d.tree.root()))
 		doc.Facts = d.tree.doc.Facts
 	}

@@ -29,7 +29,7 @@ type baseline struct {
 func (p *Page) Capture(ctx context.Context) (*View, error) {
 	v := &View{p: p}
 	return v, p.operate(ctx, func(ctx context.Context) (err error) {
-		if v.top, err = p.sync(ctx, true); err == nil {
+		if v.top, err = p.sync(ctx, forReply); err == nil {
 			v.Root, err = p.snapshot.build(ctx, v.top)
 		}
 		return err

@@ -130,7 +130,7 @@ function widenMarks() {
 
 /**
  * @param {{restyled: boolean, reset: boolean}} request
- * restyled is false only when Chrome has done no style or layout work since the last scan
+ * restyled is false when Chrome has done no style or layout work since it was last true, or that can wait
  */
 api.scan = ({ restyled, reset }) => {
   noteMutations(observer.takeRecords());
