@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -84,9 +85,7 @@ func (p *parser) read() (first error) {
 		case word == "-h" || word == "--help":
 			p.Help = true
 		case strings.HasPrefix(word, "--"):
-			if err := p.flag(word); first == nil {
-				first = err
-			}
+			first = cmp.Or(first, p.flag(word))
 		default:
 			p.positional = append(p.positional, word)
 		}

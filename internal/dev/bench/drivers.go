@@ -87,19 +87,23 @@ type playwrightDriver struct{ conn }
 
 var snapshotLink = regexp.MustCompile(`(?m)^- \[Snapshot\]\((.+)\)$`)
 
-// act reads the snapshot file that the reply links, which spares a second snapshot.
 func (d playwrightDriver) act(ctx context.Context, tool string, args arguments) (string, error) {
 	reply, err := d.call(ctx, tool, args)
 	if err != nil {
 		return "", err
 	}
+	return withLinkedSnapshot(d.dir, reply)
+}
+
+// withLinkedSnapshot reads the snapshot file that a reply links, which spares a second snapshot.
+func withLinkedSnapshot(dir, reply string) (string, error) {
 	link := snapshotLink.FindStringSubmatch(reply)
 	if link == nil {
 		return reply, nil
 	}
 	path := link[1]
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(d.dir, path)
+		path = filepath.Join(dir, path)
 	}
 	file, err := os.ReadFile(path)
 	return reply + "\n" + string(file), err

@@ -11,12 +11,13 @@ import (
 )
 
 var (
-	devtoolsPackage     = peers.Package{Name: "chrome-devtools-mcp", Version: "1.13.0"}
-	agentBrowserPackage = peers.Package{Name: "agent-browser", Version: "0.41.2"}
+	devtoolsPackage      = peers.Package{Name: "chrome-devtools-mcp", Version: "1.13.0"}
+	playwrightCLIPackage = peers.Package{Name: "@playwright/cli", Version: "0.1.22"}
+	agentBrowserPackage  = peers.Package{Name: "agent-browser", Version: "0.41.2"}
 )
 
 func installPeers(ctx context.Context, cache string) error {
-	if err := peers.Install(ctx, cache, peers.Playwright, devtoolsPackage, agentBrowserPackage); err != nil {
+	if err := peers.Install(ctx, cache, peers.Playwright, playwrightCLIPackage, devtoolsPackage, agentBrowserPackage); err != nil {
 		return fmt.Errorf("%w\n-servers axwright needs no Node.js", err)
 	}
 	return os.Chmod(agentBrowserBinary(cache), 0o755) //nolint:gosec // It is a program.

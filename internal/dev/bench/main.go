@@ -54,9 +54,9 @@ func run(ctx context.Context) error {
 		r.outcomes[srv.name] = result
 		failed += len(result.failures)
 	}
-	fmt.Printf("%s, -n %d. Pinned peers: %s, %s, %s.\n",
+	fmt.Printf("%s, -n %d. Pinned peers: %s, %s, %s, %s.\n",
 		c.Machine, c.rounds,
-		peers.Playwright, devtoolsPackage, agentBrowserPackage)
+		peers.Playwright, playwrightCLIPackage, devtoolsPackage, agentBrowserPackage)
 	r.write(os.Stdout)
 	if failed > 0 {
 		return fmt.Errorf("failed scenarios: %d", failed)

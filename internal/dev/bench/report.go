@@ -15,7 +15,7 @@ type report struct {
 }
 
 var everyday = []metric{
-	handshake, firstPage, toolList, smallStep, busyStep, tableOpen, tableFirst, tableStep,
+	handshake, firstPage, toolList, smallStep, shellStep, busyStep, tableOpen, tableFirst, tableStep,
 	manualOpen, manualSame, wholeFirst, wholeSame, memory,
 }
 

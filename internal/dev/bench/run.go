@@ -48,6 +48,7 @@ func runServer(ctx context.Context, c *config, pages *site, srv server) (outcome
 	var shared []scenario
 	for _, sc := range c.scenarios {
 		switch {
+		case sc.commands && srv.command == nil, !sc.commands && srv.options == nil:
 		case sc.shared != nil:
 			shared = append(shared, sc)
 		case !sc.large || srv.name == axwright || c.largePeers:

@@ -15,6 +15,7 @@ const (
 	firstPage  metric = "Start to first page"
 	toolList   metric = "Default `tools/list`"
 	smallStep  metric = "Click and view, small page"
+	shellStep  metric = "Click and view from the shell"
 	busyStep   metric = "Click and view, never-quiet page"
 	tableOpen  metric = "Open and view, 1,000-row table"
 	tableFirst metric = "First click and view, 1,000-row table"

@@ -19,10 +19,13 @@ type scenario struct {
 	shared func(*trial, context.Context, *session) error
 	// large pages take the peers minutes, so they run them only on request.
 	large bool
+	// commands is for the contestants' shell commands, and not their MCP servers.
+	commands bool
 }
 
 var scenarios = []scenario{
 	{name: "start", alone: (*trial).start},
+	{name: "shell", alone: (*trial).shell, commands: true},
 	{name: "small", shared: (*trial).small},
 	{name: "table", shared: (*trial).table},
 	{name: "manual", shared: (*trial).manual},

@@ -8,27 +8,30 @@ import (
 )
 
 const (
-	axwright     = "axwright"
-	playwright   = "playwright"
-	noSettle     = "playwright-settle0"
-	devtools     = "devtools"
-	agentBrowser = "agent-browser"
+	axwright      = "axwright"
+	playwright    = "playwright"
+	noSettle      = "playwright-settle0"
+	devtools      = "devtools"
+	playwrightCLI = "playwright-cli"
+	agentBrowser  = "agent-browser"
 )
 
-// server is one contestant.
+// server is one contestant. It has an MCP server, a shell command, or both.
 type server struct {
 	name    string
 	title   string
 	options func(c *config, dir string) mcpclient.Options // dir is this launch's own folder
 	driver  func(conn) driver
+	command func(c *config, dir string) commandLine
 }
 
 var servers = []server{
-	{axwright, "axwright", axwrightOptions, func(c conn) driver { return axwrightDriver{playwrightDriver{c}} }},
-	{playwright, "Playwright MCP", playwrightOptions(), func(c conn) driver { return playwrightDriver{c} }},
-	{noSettle, "Playwright MCP, settle 0", playwrightOptions("--timeout-settle", "0"), func(c conn) driver { return playwrightDriver{c} }},
-	{devtools, "chrome-devtools-mcp", devtoolsOptions, func(c conn) driver { return devtoolsDriver{c} }},
-	{agentBrowser, "agent-browser", agentBrowserOptions, func(c conn) driver { return &agentBrowserDriver{conn: c} }},
+	{axwright, "axwright", axwrightOptions, func(c conn) driver { return axwrightDriver{playwrightDriver{c}} }, axwrightCommand},
+	{playwright, "Playwright MCP", playwrightOptions(), func(c conn) driver { return playwrightDriver{c} }, nil},
+	{noSettle, "Playwright MCP, settle 0", playwrightOptions("--timeout-settle", "0"), func(c conn) driver { return playwrightDriver{c} }, nil},
+	{devtools, "chrome-devtools-mcp", devtoolsOptions, func(c conn) driver { return devtoolsDriver{c} }, nil},
+	{agentBrowser, "agent-browser", agentBrowserOptions, func(c conn) driver { return &agentBrowserDriver{conn: c} }, agentBrowserCommand},
+	{name: playwrightCLI, title: "@playwright/cli", command: playwrightCommand},
 }
 
 func axwrightOptions(c *config, _ string) mcpclient.Options {

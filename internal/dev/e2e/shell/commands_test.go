@@ -95,7 +95,8 @@ func TestTheSkillsExamplesRun(t *testing.T) {
 	}
 	guide := sh.run(0, "skill").prints(installed[0].Body).stdout
 
-	script := `axwright() { "$PROGRAM" "$@"; }` + "\n"
+	// The script would not end if the session kept descriptor 7, a copy of its output.
+	script := `exec 7>&1; axwright() { "$PROGRAM" "$@"; }` + "\n"
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(guide, -1) {
 		script += strings.ReplaceAll(block[1], "localhost:3000", page)
 	}

@@ -78,7 +78,8 @@ func (sh terminal) run(status int, args ...string) output {
 	var stdout, stderr strings.Builder
 	cmd := sh.command(args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
+	err := cmd.Run()
+	if cmd.ProcessState.ExitCode() != status {
 		sh.Errorf("%q: want status %d, got %v\n%s%s", args, status, err, &stdout, &stderr)
 	}
 	return output{sh.T, stdout.String(), stderr.String()}

@@ -4,7 +4,6 @@ package shell_test
 
 import (
 	"bufio"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -55,8 +54,8 @@ func TestSessionsAndTheirView(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	if body, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusUnauthorized {
-		t.Errorf("without the token: %s %s", response.Status, body)
+	if response.StatusCode != http.StatusUnauthorized {
+		t.Errorf("without the token: %s", response.Status)
 	}
 	address.Fragment, address.RawFragment = other.dir, url.QueryEscape(other.dir)
 	sh.run(0, "open", address.String())
