@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	stdlog "log"
 	"net"
 	"net/http"
@@ -73,7 +74,8 @@ func (l *Listener) ServeViews(ctx context.Context, list func(context.Context) []
 			refuse(w, http.StatusNotFound, "You have no session of that name.")
 			return
 		}
-		proxy := httputil.ReverseProxy{Transport: views[i].Transport, ErrorLog: stdlog.New(s.cfg.Log, "", 0), Rewrite: func(p *httputil.ProxyRequest) {
+		// A stream that ends with its session is no error.
+		proxy := httputil.ReverseProxy{Transport: views[i].Transport, ErrorLog: stdlog.New(io.Discard, "", 0), Rewrite: func(p *httputil.ProxyRequest) {
 			p.Out.URL.Scheme, p.Out.URL.Host, p.Out.URL.RawQuery = "http", "localhost", ""
 		}}
 		proxy.ServeHTTP(w, r)

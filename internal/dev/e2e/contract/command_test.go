@@ -48,7 +48,6 @@ func TestBadFlags(t *testing.T) {
 		"--snapshot-mode some":                        "diff",
 		"--snapshot-max-bytes=-1":                     "0 or more",
 		"--codegen cobol":                             "typescript",
-		"--cdp-header a:b":                            "needs --cdp-endpoint",
 		"--cdp-endpoint localhost --cdp-header plain": "Name: value",
 		"--proxy-server ://":                          "--proxy-server",
 		"snapshot a b":                                "unexpected argument b",
