@@ -246,6 +246,32 @@ func isMessage(lines []*Node) bool {
 // Group reports whether n has its line only to tell which lines belong together.
 func (n *Node) Group() bool { return n.group || n.item }
 
+// Span is the number of offsets that n's children take. A group counts as its
+// lines, so that an offset holds when reading more of the page regroups them.
+func (n *Node) Span() int { return span(n.Children) }
+
+func span(lines []*Node) (count int) {
+	for _, n := range lines {
+		if n.group {
+			count += n.Span()
+		} else {
+			count++
+		}
+	}
+	return count
+}
+
+// from returns n's children from the one that holds an offset.
+func (n *Node) from(offset int) []*Node {
+	for i := range n.Children {
+		offset -= span(n.Children[i : i+1])
+		if offset < 0 {
+			return n.Children[i:]
+		}
+	}
+	return nil
+}
+
 // Texts returns the words by which a row or group may be known, the likeliest first.
 func (n *Node) Texts() []string {
 	texts := []string{n.lead()}

@@ -203,13 +203,13 @@ func (p *printer) closed(prefix string, depth int, n *Node) {
 	p.WriteString(p.key(n, " [folded]") + ": " + p.summary(n.Children) + "\n")
 }
 
-// fold writes one line for a run of parent's children that starts at offset.
-func (p *printer) fold(prefix string, depth int, parent *Node, offset int, nodes []*Node) {
+// fold writes one line for a run of parent's children that starts at an index.
+func (p *printer) fold(prefix string, depth int, parent *Node, index int, nodes []*Node) {
 	p.folded = true
 	p.start(prefix, depth)
 	p.WriteString("folded")
 	if !parent.noRef {
-		fmt.Fprintf(p, " [ref=%s] [offset=%d]", parent.Ref, offset)
+		fmt.Fprintf(p, " [ref=%s] [offset=%d]", parent.Ref, span(parent.Children[:max(index, 0)]))
 	}
 	if p.flat {
 		p.WriteString(" [interactive]")

@@ -11,7 +11,7 @@ import (
 type Options struct {
 	Budget      int  // bytes; 0 for no limit
 	Depth       int  // levels below the root; 0 for no limit
-	Offset      int  // the first child of the root to show
+	Offset      int  // the first child of the root to show, as [Node.Span] counts them
 	Interactive bool // only controls, as a flat list
 	Detail      Detail
 	Boxes       map[Key]Box
@@ -128,7 +128,7 @@ func (f *folder) prioritise() {
 			}
 		}
 	}
-	for _, c := range f.root.Children[min(f.options.Offset, len(f.root.Children)):] {
+	for _, c := range f.root.from(f.options.Offset) {
 		collect(c, 1)
 	}
 	start := 0

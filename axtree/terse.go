@@ -14,7 +14,7 @@ import (
 const (
 	// terseFrom is how many such lines a reply may have. A few cost less than the
 	// note that explains their absence.
-	terseFrom = 10
+	terseFrom = 16
 	// terseName is how much stays of the name of a row or cell that has lines of its own.
 	terseName = 48
 )

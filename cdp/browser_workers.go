@@ -103,18 +103,32 @@ func (c *Context) sessions() (found []*session) {
 	return found
 }
 
-// relayed returns the page's request that a service worker passes on with r, or nil.
+// relayed returns the listed request that r repeats, or nil: a page's that a service
+// worker passes on, or the reverse, as their news can come in either order.
 func (l *networkLog) relayed(r *request) *request {
-	if !r.byGuest {
-		return nil
-	}
-	for _, other := range l.inflight {
-		if !other.byGuest && !other.answered() && other.URL == r.URL && other.Method == r.Method {
+	listed := l.requests.All()
+	for _, other := range slices.Backward(listed[max(len(listed)-relayLookBack, 0):]) {
+		if other.byGuest == r.byGuest || other.paired || other.URL != r.URL || other.Method != r.Method {
+			continue
+		}
+		// Both processes stamp a request by the same clock.
+		later := r.sent - other.sent
+		if !r.byGuest {
+			later = -later
+		}
+		if later >= 0 && later < relaySeconds || r.byGuest && l.inflight[other.id] == other && !other.answered() {
+			other.paired = true
 			return other
 		}
 	}
 	return nil
 }
+
+// How far apart the two halves of a relayed request may be, in the log and in time.
+const (
+	relayLookBack = 100
+	relaySeconds  = 2
+)
 
 // endGuestRequests forgets the requests of a worker that has stopped.
 func (s *session) endGuestRequests() {

@@ -56,6 +56,7 @@ type request struct {
 	began   int64 // by b.clock
 	sent    float64
 	beacon  bool     // it is meant to outlive its page
+	paired  bool     // it is listed for a relayed request's other half too
 	byGuest bool     // it is a service worker's or shared worker's
 	next    *request // where it was redirected to
 

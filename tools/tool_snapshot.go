@@ -69,8 +69,8 @@ func (a *snapshotArgs) root(ctx context.Context, view *cdp.View, o *axtree.Optio
 		}
 		root = view.Root
 	}
-	if err == nil && !a.Interactive && a.Offset > 0 && a.Offset >= len(root.Children) {
-		err = fmt.Errorf("offset %d is past the end: %s has %d children", a.Offset, root.Label(), len(root.Children))
+	if err == nil && !a.Interactive && a.Offset > 0 && a.Offset >= root.Span() {
+		err = fmt.Errorf("offset %d is past the end: %s has %d children", a.Offset, root.Label(), root.Span())
 	}
 	return root, err
 }

@@ -31,11 +31,8 @@ const fragment = () => pick([
   () => `<input type="checkbox" aria-labelledby="${pick(['caption', 'title'])}">`,
   () => `<span class="${pick(['gap', ''])}">${word()}</span><strong>${word()}</strong>`,
   () => `<a href="#"><i class="icon-${pick(['check', 'star'])} ${pick(['unseen', 'clear', 'gone', ''])}"></i> ${word()}</a>`,
-<<<<<<< HEAD
   () => `<i class="dot"></i>`,
-=======
   () => `<div class="${pick(['row', 'inline', ''])}"><div>${word()}</div><div><button>Buy</button></div></div>`,
->>>>>>> 38744ad (Keep the line of a wrapper that tells which lines belong together)
   () => `<div class="tray"></div>`,
   () => `<div class="menu"><button>${word()}</button><div class="items">${word()}</div></div>`,
 ])();

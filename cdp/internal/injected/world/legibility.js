@@ -58,6 +58,7 @@ export const computedOf = (el) => seen.get(el)?.computed ?? getComputedStyle(el)
  * @property {Element | null} ground the nearest element whose background is opaque
  * @property {number} opacity
  * @property {number} scale 0 if it is clipped to nothing
+ * @property {boolean} shut it is in a box with no room, which only a fixed element escapes
  * @property {Element | null} crop the small box that cuts off what overflows it
  */
 
@@ -74,7 +75,7 @@ export class Sight extends FinalStyles {
 
   /** @param {Element | null} el @returns {Layer} */
   layer(el) {
-    if (!el) return { backdrop: canvasColour(), ground: null, opacity: 1, scale: 1, crop: null };
+    if (!el) return { backdrop: canvasColour(), ground: null, opacity: 1, scale: 1, shut: false, crop: null };
     let layer = this.layers.get(el);
     if (!layer) this.layers.set(el, (layer = this.stack(el, this.layer(this.parentOf(el)))));
     return layer;
@@ -85,7 +86,7 @@ export class Sight extends FinalStyles {
     const style = computedOf(el), sets = this.setsOn(el);
     const { display, position, opacity: fading, overflowX, overflowY } = this.known(el) ?? style;
     if (display === 'contents') return under;
-    let { backdrop, ground, opacity, scale, crop } = under;
+    let { backdrop, ground, opacity, scale, shut, crop } = under;
     // What is wholly transparent is left out, or is about to fade in.
     if (fading !== '1' || this.ends.has(el)) opacity *= +this.value(el, style, 'opacity') || 1;
     if (!sets || sets.has('background') || !PLAIN_TAGS.has(el.localName)) {
@@ -98,15 +99,16 @@ export class Sight extends FinalStyles {
     const box = display !== 'inline' && !display.startsWith('table-');
     if ((!sets || sets.has('clip')) && ((floating && isEmptyClip(style.clip)) || (!display.startsWith('table-') && isEmptyPath(this.value(el, style, 'clipPath'))))) scale = 0;
     if (floating) crop = null;
+    if (position === 'fixed') shut = false;
     if (display !== 'inline') {
       if (box && (!sets || sets.has('transform') || sets.has('scale'))) scale *= this.shrinkage(el, style);
       if (/auto|scroll/.test(overflowX + overflowY)) crop = null;
       else if (overflowY !== 'visible' && el instanceof HTMLElement && el !== document.body && el !== document.documentElement) {
-        if (Math.min(el.clientWidth, el.clientHeight) <= 1) scale = 0;
+        if (Math.min(el.clientWidth, el.clientHeight) <= 1) shut = true;
         else if (crops(el)) crop = el;
       }
     }
-    return { backdrop, ground, opacity, scale, crop };
+    return { backdrop, ground, opacity, scale, shut, crop };
   }
 
   /** @param {Element} el @param {CSSStyleDeclaration} style */
@@ -125,7 +127,7 @@ export class Sight extends FinalStyles {
     const style = computedOf(el), layer = this.layer(el), sets = this.setsOn(el);
     const drawn = el instanceof SVGElement;
     const size = drawn || (sets && !sets.has('font')) ? 16 : parseFloat(this.value(el, style, 'fontSize'));
-    if (size * layer.scale < MIN_FONT_SIZE || (layer.crop && isCutOff(el, layer.crop))) return true;
+    if (layer.shut || size * layer.scale < MIN_FONT_SIZE || (layer.crop && isCutOff(el, layer.crop))) return true;
     if ((!sets || sets.has('text-indent')) && parseFloat(style.textIndent) <= -999) return true;
     const fill = drawn ? '' : style.webkitTextFillColor;
     const ink = drawn ? this.colour(el, style, 'fill') : this.ends.size && fill === style.color ? this.colour(el, style, 'color') : parseColour(fill);
@@ -189,8 +191,8 @@ export class Sight extends FinalStyles {
   /** Whether an element has words, and nothing of it can be seen. @param {Element} el */
   hidesAll(el) {
     if (!hasWords(shownText(el)) || hasWords(shownText(el, undefined, (text) => this.hides(text)))) return false;
-    const { scale, opacity, backdrop } = this.layer(el);
-    if (scale * opacity < 0.1) return true;
+    const { scale, shut, opacity, backdrop } = this.layer(el);
+    if (shut || scale * opacity < 0.1) return true;
     // A button may show an icon in place of its words.
     return ![el, ...deepQuery(el, '*')].some((part) => {
       const style = computedOf(part);

@@ -161,6 +161,8 @@ function roomAhead(pane, heading) {
 }
 
 const MAX_GLIDE_MS = 2000, RESTING_FRAMES = 3;
+/** On a busy machine the compositor's news of a scroll can come this many frames late. */
+const LATE_FRAMES = 45;
 
 /** See WheelState in Go. @param {Point} heading @param {number} due the total distance at which a turn is complete; 0 not to wait for one */
 api.wheelState = async (heading, due) => {
@@ -170,7 +172,8 @@ api.wheelState = async (heading, due) => {
   // The compositor scrolls, and the page hears of it later. Snapping and scripts go on from there.
   const complete = () => !!pane && !taken() && Math.abs(moved.x + moved.y - due) < 1 && getComputedStyle(pane).scrollSnapType === 'none';
   const progress = () => (moved.x + moved.y || !taken() ? moved.x + moved.y : state.stirs);
-  for (let still = 0, end = performance.now() + MAX_GLIDE_MS; due && still < RESTING_FRAMES && !complete() && performance.now() < end;) {
+  const patience = () => (pane && !taken() && !(moved.x + moved.y) && roomAhead(pane, heading) >= 1 ? LATE_FRAMES : RESTING_FRAMES);
+  for (let still = 0, end = performance.now() + MAX_GLIDE_MS; due && still < patience() && !complete() && performance.now() < end;) {
     const before = progress();
     await afterRender();
     still = progress() === before ? still + 1 : 0;
