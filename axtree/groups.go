@@ -248,9 +248,9 @@ func (n *Node) Group() bool { return n.group || n.item }
 
 // Span is the number of offsets that n's children take. A group counts as its
 // lines, so that an offset holds when reading more of the page regroups them.
-func (n *Node) Span() int { return span(n.Children) }
+func (n *Node) Span() int { return offsets(n.Children) }
 
-func span(lines []*Node) (count int) {
+func offsets(lines []*Node) (count int) {
 	for _, n := range lines {
 		if n.group {
 			count += n.Span()
@@ -264,7 +264,7 @@ func span(lines []*Node) (count int) {
 // from returns n's children from the one that holds an offset.
 func (n *Node) from(offset int) []*Node {
 	for i := range n.Children {
-		offset -= span(n.Children[i : i+1])
+		offset -= offsets(n.Children[i : i+1])
 		if offset < 0 {
 			return n.Children[i:]
 		}

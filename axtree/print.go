@@ -209,7 +209,7 @@ func (p *printer) fold(prefix string, depth int, parent *Node, index int, nodes 
 	p.start(prefix, depth)
 	p.WriteString("folded")
 	if !parent.noRef {
-		fmt.Fprintf(p, " [ref=%s] [offset=%d]", parent.Ref, span(parent.Children[:max(index, 0)]))
+		fmt.Fprintf(p, " [ref=%s] [offset=%d]", parent.Ref, offsets(parent.Children[:max(index, 0)]))
 	}
 	if p.flat {
 		p.WriteString(" [interactive]")
