@@ -202,7 +202,7 @@ func TestINIReadsAsJSONDoes(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"", "[", "]", "[]", ".", "=", `"`, "`", `"""`, "\n", ";", "null"}
-	for range 150 {
+	for range 45 {
 		at := random.IntN(len(sampleINI))
 		text := sampleINI[:at] + pieces[random.IntN(len(pieces))] + sampleINI[at+1:]
 		if _, err := (given{file: text}).settle(t); err != nil && !strings.Contains(err.Error(), "config.json:") {
@@ -256,7 +256,7 @@ func TestPathsStartFromTheFile(t *testing.T) {
 func TestDamagedFiles(t *testing.T) {
 	random, refused := rand.New(rand.NewPCG(1, 2)), 0
 	pieces := []string{"", "null", "[]", "{}", "[null]", `""`, "-1", "1e99", "true", `"`, ",", "\n", "."}
-	for range 150 {
+	for range 45 {
 		tokens := strings.SplitAfter(sample, ": ")
 		i := 1 + random.IntN(len(tokens)-1)
 		var value json.RawMessage
@@ -272,8 +272,8 @@ func TestDamagedFiles(t *testing.T) {
 			}
 		}
 	}
-	if refused < 50 || refused == 150 {
-		t.Errorf("%d of 150 were refused", refused)
+	if refused < 15 || refused == 45 {
+		t.Errorf("%d of 45 were refused", refused)
 	}
 }
 

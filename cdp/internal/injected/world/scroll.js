@@ -68,8 +68,10 @@ const GRID = [0.5, 0.25, 0.75, 0.03, 0.97];
 /** The points of an element from which the wheel would scroll the pane and nothing inside it. @param {Element} over @param {Element} pane @param {Point} heading */
 function wheelPoints(over, pane, heading) {
   const r = portOf(over);
+  // Over its border, the wheel scrolls what is behind a box.
+  const { clientLeft: left, clientTop: top } = over;
   return GRID.flatMap((fy) => GRID.flatMap((fx) => {
-    const point = { x: r.x + r.width * fx, y: r.y + r.height * fy };
+    const point = { x: r.x + left + (r.width - 2 * left) * fx, y: r.y + top + (r.height - 2 * top) * fy };
     const chain = [...lineage(r.width && r.height ? deepHit(point.x, point.y) : null)];
     const depth = pane === rootPane() ? chain.length : chain.indexOf(pane);
     const diverted = chain.slice(0, depth).some((el) => el !== pane && extentAlong(el, heading) ||

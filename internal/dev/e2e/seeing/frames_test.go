@@ -108,7 +108,12 @@ func TestFramesThatComeAndGo(t *testing.T) {
 	a := start(t)
 	framed(a, "brief", "")
 	a.Open(`<p>The rest</p><div id=holder></div>`)
-	a.Eval(fmt.Sprintf(`(made = 0, setInterval(() => holder.innerHTML = '<iframe src="' + (made++ %% 2 ? '%s' : '') + '/brief"></iframe>', 40))`, a.CrossURL))
+	// Two in three are replaced while they load. The third is left to load, or Chrome's
+	// own work for each process would pile up without bound on a slow machine.
+	a.Eval(fmt.Sprintf(`(made = 0, (function next() {
+		holder.innerHTML = '<iframe src="' + (made++ %% 2 ? '%s' : '') + '/brief"></iframe>';
+		if (made %% 3) setTimeout(next, 40); else holder.firstChild.onload = () => setTimeout(next, 40);
+	})(), 0)`, a.CrossURL))
 	for range 8 {
 		a.Snapshot().Has("The rest")
 	}
