@@ -46,7 +46,7 @@ test-binary:
 	$(ROOMY) $(SHARED) go build -ldflags=-w -o $(TEST_BINARY) ./cmd/axwright
 
 test: test-binary
-	@$(SETUP) browser xvfb manual pytest
+	@$(SETUP) browser xvfb desktop xvfb xdotool manual pytest
 	@[ -n "$(RACE)" ] || echo "No C compiler or no cgo: testing without the race detector."
 	AXWRIGHT_TEST_BINARY="$(CURDIR)/$(TEST_BINARY)" $(SHARED) go test -vet=off -count=1 -timeout 20m ./...
 
@@ -59,7 +59,7 @@ test-quick: build
 		-run '^Test($(QUICK_TESTS))$$' ./internal/dev/e2e/contract
 
 test-browsers:
-	@$(SETUP) chromium headless-shell xvfb manual pytest
+	@$(SETUP) chromium headless-shell xvfb desktop manual pytest
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium-headless-shell)" $(BROWSER_TESTS)
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium)" $(BROWSER_TESTS)
 	AXWRIGHT_TEST_BROWSER="$$(command -v chromium)" AXWRIGHT_TEST_HEADED=1 \
@@ -82,8 +82,8 @@ test-replay:
 	$(CHECK) replay -run 'Hundred|Exported' ./internal/dev/e2e/scenarios
 
 test-release:
-	@$(SETUP) browser
-	$(CHECK) deploy -run TestRelease ./internal/dev/deploytest
+	@$(SETUP) browser node ruby unzip
+	$(CHECK) deploy -run TestRelease ./internal/dev/release ./internal/dev/deploytest
 
 test-image:
 	$(SUDO) env CJK=$(CJK) sh deploy/image/gather.sh install base

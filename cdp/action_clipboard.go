@@ -18,6 +18,9 @@ import (
 // clipboardBinding is the function through which world/clipboard.js does so.
 const clipboardBinding = "axwrightClipboard"
 
+// closedClipboardBinding stands in its place where the clipboard is a person's, and has every use refused.
+const closedClipboardBinding = "axwrightClosedClipboard"
+
 var errForeignClipboard = remedy.CopyOrType.Errorf("nothing was pasted: sessions share the browser's clipboard, and another one wrote to it last")
 
 // clipboard knows whose text a clipboard may hold. The zero value is an empty one.
@@ -66,9 +69,16 @@ func (cb *clipboard) mayRead(id proto.BrowserContextID) bool {
 
 func init() {
 	onSetUp(func(s *session) {
-		if s.page.c.id != "" {
+		switch p := s.page; {
+		case p.adopted(): // its page stays the person's, also after we have left
+		case p.b.attached():
+			s.addBinding(closedClipboardBinding)
+		case p.c.id != "":
 			s.addBinding(clipboardBinding)
 		}
+	})
+	onBinding(closedClipboardBinding, func(s *session, _ string) {
+		s.page.c.emit(Event{Kind: Notice, Text: "The page was refused the clipboard, which is the user's."})
 	})
 	listen(sessionEvents, runtime.BindingCalled.Method, func(s *session, e *runtime.EventBindingCalled) {
 		switch cb, id := s.page.b.usedClipboard(), s.page.c.id; {
@@ -82,8 +92,11 @@ func init() {
 	})
 }
 
-// checkPaste refuses a chord that would paste another session's text.
+// checkPaste refuses a chord that would paste another session's text, or use a person's clipboard.
 func (c *Context) checkPaste(chord keys.Chord) error {
+	if c.b.attached() && (chord.Pastes() || chord.Copies()) {
+		return remedy.ReadAndType.Errorf("%w", classify(ErrDenied, "the keys were not pressed: the clipboard is the user's"))
+	}
 	if chord.Pastes() && !c.b.usedClipboard().mayRead(c.id) {
 		return errForeignClipboard
 	}

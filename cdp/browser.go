@@ -67,6 +67,9 @@ func (c Config) withDefaults() Config {
 		c.ConnectTimeout = max(c.NavigationTimeout, 30*time.Second)
 	}
 	c.TestIDAttribute = cmp.Or(c.TestIDAttribute, DefaultConfig().TestIDAttribute)
+	if c.Launch.Attach && !c.Guard.Origins.Open() {
+		c.Emulation.NoServiceWorkers = true // their requests cannot be told from the person's
+	}
 	c.smallPage, c.largePage = cmp.Or(c.smallPage, smallPage), cmp.Or(c.largePage, largePage)
 	return c
 }
@@ -86,9 +89,11 @@ type Browser struct {
 	changed   chan struct{} // closed and replaced whenever guarded state changes
 	sessions  map[target.SessionID]*session
 	contexts  map[proto.BrowserContextID]*Context
-	clock     int64     // orders events against actions
-	answered  time.Time // when a new tab's renderer last did
-	connected bool      // the tabs that were open before have all been attached
+	claimed   map[target.ID]*Context // our tabs in an attached browser
+	aside     map[target.ID]bool     // the tabs whose next session is no Page's
+	clock     int64                  // orders events against actions
+	answered  time.Time              // when a new tab's renderer last did
+	connected bool                   // the tabs that were open before have all been attached
 }
 
 // Start launches or connects to a browser. ctx bounds only the start; the
@@ -101,7 +106,7 @@ func Start(ctx context.Context, cfg Config, state *SessionState) (*Browser, erro
 	defer cancel()
 	b := &Browser{
 		cfg: cfg, scripts: injected.New(cfg.SettleLimit, cfg.TestIDAttribute), changed: make(chan struct{}),
-		sessions: map[target.SessionID]*session{}, contexts: map[proto.BrowserContextID]*Context{},
+		sessions: map[target.SessionID]*session{}, contexts: map[proto.BrowserContextID]*Context{}, claimed: map[target.ID]*Context{}, aside: map[target.ID]bool{},
 	}
 	options := cfg.Launch
 	err := b.startGuard(&options)
@@ -115,13 +120,17 @@ func Start(ctx context.Context, cfg Config, state *SessionState) (*Browser, erro
 	if cfg.Viewport == (Size{}) && b.process.Owned && b.process.Headless {
 		b.cfg.Viewport = Size{Width: 1280, Height: 720}
 	}
-	if state != nil {
+	if state != nil && !b.attached() {
 		b.context = newContext(b, state)
 	}
 	b.mu.Lock()
 	b.root = rpc.New(b.process.Transport, browserEvents.handler(b, b))
 	b.mu.Unlock()
-	if err := b.connect(ctx); err != nil {
+	err = b.connect(ctx)
+	if err == nil && state != nil && b.attached() {
+		b.context, err = b.Visit(ctx, state)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("setting up the browser: %w", err), b.Close())
 	}
 	go b.watch()
@@ -133,7 +142,7 @@ func (b *Browser) connect(ctx context.Context) error {
 	if err := b.connectGuard(ctx); err != nil {
 		return err
 	}
-	if _, err := rpc.Call(ctx, b.root, target.SetAutoAttach, autoAttach("page", "service_worker", "shared_worker")); err != nil {
+	if err := b.watchTabs(ctx); err != nil {
 		return err
 	}
 	b.update(func() { b.connected = true })
@@ -177,6 +186,10 @@ func (b *Browser) Lost() bool {
 
 // Close ends a browser that Start launched, and only disconnects from any other.
 func (b *Browser) Close() error {
+	if b.context != nil && b.attached() {
+		b.context.Close()
+		return b.process.Close()
+	}
 	if b.context != nil {
 		b.context.saveRecordings()
 	}

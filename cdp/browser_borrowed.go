@@ -71,7 +71,7 @@ func (c *Context) startInFront(ctx context.Context) error {
 
 // wake loads a discarded tab again, which Chrome does when it comes to the front.
 func (p *Page) wake() {
-	if p.c.Borrowed() && read(p.b, func() bool { return !p.session.ready && p == p.c.current }) {
+	if p.c.Borrowed() && !p.b.attached() && read(p.b, func() bool { return !p.session.ready && p == p.c.current }) {
 		rpc.Send(p.session.Session, page.BringToFront, proto.Empty{})
 	}
 }

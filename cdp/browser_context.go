@@ -1,9 +1,11 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -84,21 +86,27 @@ const disposal = 10 * time.Second
 // Close ends a context that NewContext made, with its tabs, cookies and storage.
 func (c *Context) Close() {
 	c.saveRecordings()
-	var calls []rpc.Pending[proto.Empty]
+	var calls []func(context.Context) error
 	c.b.update(func() {
 		for _, p := range c.pages {
 			p.closing = true
+			if c.inProfile(c.id) {
+				calls = append(calls, p.dismiss())
+			}
+		}
+		if w := c.windows[""]; w != nil {
+			calls = append(calls, rpc.Send(c.b.root, target.CloseTarget, target.CloseTargetParams{TargetID: w.cover}).Err)
 		}
 		for id, owner := range c.b.contexts {
-			if owner == c {
-				calls = append(calls, rpc.Send(c.b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: id}))
+			if owner == c && id != "" {
+				calls = append(calls, rpc.Send(c.b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: id}).Err)
 			}
 		}
 	})
 	ctx, cancel := context.WithTimeout(context.Background(), disposal)
 	defer cancel()
 	for _, call := range calls {
-		_ = call.Err(ctx) // a browser that has gone took the context with it
+		_ = call(ctx) // a browser that has gone took the context with it
 	}
 	c.close()
 }
@@ -111,6 +119,7 @@ func (c *Context) SessionState() *SessionState { return c.state }
 
 // disown needs b.mu.
 func (b *Browser) disown(c *Context) {
+	maps.DeleteFunc(b.claimed, func(_ target.ID, owner *Context) bool { return owner == c })
 	for id, owner := range b.contexts {
 		if owner == c {
 			delete(b.contexts, id)
@@ -138,7 +147,10 @@ const maxTabs = 200
 
 func (b *Browser) onPageAttached(e *target.EventAttachedToTarget) {
 	info := e.TargetInfo
-	c := b.contexts[info.BrowserContextID]
+	if b.aside[info.TargetID] {
+		return
+	}
+	c := cmp.Or(b.claimed[info.TargetID], b.contexts[info.BrowserContextID])
 	if _, another := madeHere.Load(info.BrowserContextID); c == nil && !another {
 		c = b.context
 	}
@@ -153,13 +165,16 @@ func (b *Browser) onPageAttached(e *target.EventAttachedToTarget) {
 		b.release(b.root, e)
 		return
 	}
-	if len(c.pages) >= maxTabs && info.OpenerID != "" && !c.Borrowed() {
+	if len(c.pages) >= maxTabs && info.OpenerID != "" && (!c.Borrowed() || b.attached()) {
 		rpc.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
 		b.release(b.root, e)
 		c.emit(Event{Kind: Notice, Text: fmt.Sprintf("A popup was closed, as the session has %d tabs.", maxTabs)})
 		return
 	}
 	c.onPageAttached(e)
+	if b.attached() {
+		go c.pageByID(info.TargetID).stayBehind(!c.adopted[info.TargetID] && (info.OpenerID != "" || info.URL != "about:blank"))
+	}
 }
 
 // Done is closed when the browser has exited or the connection has broken.

@@ -20,7 +20,9 @@ type download struct {
 	began int64  // by b.clock
 	home  proto.BrowserContextID
 	size  int64 // so far
-	ended bool  // and is being handed over
+	// inProfile is set when the person's settings say where it goes, and theirs when it stays there.
+	inProfile, theirs bool
+	ended             bool // and is being handed over
 }
 
 // newDownloadDir names a folder that Chrome creates with the first download.
@@ -30,9 +32,11 @@ func (b *Browser) newDownloadDir() string {
 
 // allowDownloads has Chrome save files under names of its own making.
 func (c *Context) allowDownloads(in proto.BrowserContextID) {
-	rpc.Send(c.b.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-		Behavior: "allowAndName", BrowserContextID: in, DownloadPath: c.downloadDir, EventsEnabled: new(true),
-	})
+	params := browser.SetDownloadBehaviorParams{Behavior: "allowAndName", BrowserContextID: in, DownloadPath: c.downloadDir, EventsEnabled: new(true)}
+	if c.inProfile(in) { // the setting would hold for the person's tabs too
+		params.Behavior, params.DownloadPath = "default", ""
+	}
+	rpc.Send(c.b.root, browser.SetDownloadBehavior, params)
 }
 
 func init() {
@@ -75,7 +79,11 @@ func (c *Context) onDownloadBegan(e *browser.EventDownloadWillBegin) {
 	for _, p := range c.pages {
 		if f := p.frames.byID[e.FrameID]; f != nil {
 			f.navigation, p.activity, p.downloaded = navigation{}, c.b.clock, c.b.clock
-			c.downloads[e.GUID].home = c.homes[p]
+			d := c.downloads[e.GUID]
+			d.home, d.inProfile, d.theirs = c.homes[p], c.b.attached() && c.b.contexts[c.homes[p]] == nil, p.adopted()
+			if d.inProfile && !d.theirs && c.b.cfg.Emulation.NoDownloads {
+				rpc.Send(c.b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID})
+			}
 			if f == p.frames.main && p.opener != nil && f.committed == 0 {
 				p.closeUnused()
 			}
@@ -97,6 +105,9 @@ func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
 		return
 	}
 	path := filepath.Join(c.downloadDir, filepath.Base(e.GUID))
+	if d.inProfile {
+		path = e.FilePath
+	}
 	c.downloadedBytes, d.size = c.downloadedBytes-d.size+int64(e.ReceivedBytes), int64(e.ReceivedBytes)
 	// The default context's files are its user's own. The others share a disk.
 	switch limit := c.b.cfg.DownloadLimit; {
@@ -109,6 +120,9 @@ func (c *Context) onDownloadProgress(e *browser.EventDownloadProgress) {
 	case e.State == "completed" && c.b.process.Owned && missing(path):
 		c.endDownload(e.GUID, "")
 		c.emit(Event{Kind: Notice, Text: "The browser saved the file where axwright cannot see it: its temporary folder may be private, as a snap's is. Point TMPDIR at a folder that both can use, or run `axwright install`."})
+	case e.State == "completed" && path == "":
+		delete(c.downloads, e.GUID)
+		c.emit(Event{Kind: Notice, Text: "Downloaded file " + quoted(d.name) + " to the user's own download folder."})
 	case e.State == "completed":
 		c.endDownload(e.GUID, path)
 	case e.State == "canceled":

@@ -101,7 +101,7 @@ func (c *Context) endDownload(guid, path string) {
 	d.ended = true
 	k.busy.Go(func() {
 		kept := keep(Download{ID: guid, Name: d.name, Path: path})
-		stays := path != "" && (kept == path || os.Remove(path) != nil)
+		stays := path != "" && (kept == path || d.theirs || os.Remove(path) != nil)
 		c.b.update(func() {
 			tell(kept)
 			if stays {

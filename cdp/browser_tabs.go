@@ -30,6 +30,8 @@ type Context struct {
 	// Guarded by b.mu.
 	pages           []*Page
 	current         *Page
+	windows         map[proto.BrowserContextID]*window // ours, in an attached browser
+	adopted         map[target.ID]bool                 // the person's tabs, in an attached browser
 	homes           map[*Page]proto.BrowserContextID
 	documents       map[axtree.DocID]*document
 	retired         []retirement
@@ -56,6 +58,7 @@ func newContext(b *Browser, state *SessionState) *Context {
 	c := &Context{
 		b: b, state: state, downloadDir: b.newDownloadDir(), named: map[string]proto.BrowserContextID{},
 		documents: map[axtree.DocID]*document{}, downloads: map[string]*download{}, credentials: map[string]credential{},
+		adopted: map[target.ID]bool{}, windows: map[proto.BrowserContextID]*window{},
 		homes: map[*Page]proto.BrowserContextID{}, callSites: injected.CallSites{}, storage: contextStorage{offline: b.cfg.Emulation.Offline},
 	}
 	c.events.c, c.subscribers = c, []subscriber{&c.events, &c.activity}
@@ -156,18 +159,14 @@ func (c *Context) Isolation(p *Page) string {
 }
 
 func (c *Context) open(ctx context.Context, in proto.BrowserContextID) (*Page, error) {
-	made, err := rpc.Call(ctx, c.b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: in})
-	if err != nil {
-		return nil, fmt.Errorf("opening a tab: %w", c.b.cannotMake(err, remedy.UseWindow))
+	p, err := c.createTab(ctx, target.CreateTargetParams{BrowserContextID: in}, remedy.UseWindow)
+	if err == nil {
+		c.b.update(func() {
+			if !p.closed {
+				c.current = p
+			}
+		})
 	}
-	var p *Page
-	err = c.b.wait(ctx, func() bool {
-		if p = c.pageByID(made.TargetID); p != nil {
-			c.current = p
-			c.unannounce(p)
-		}
-		return p != nil
-	})
 	return p, err
 }
 
@@ -186,23 +185,27 @@ func (c *Context) pageByID(id target.ID) *Page {
 // Select makes p the current tab and brings it to the front.
 func (c *Context) Select(p *Page) {
 	c.b.update(func() { c.current = p })
-	rpc.Send(p.session.Session, page.BringToFront, proto.Empty{})
+	if !c.b.attached() { // it would take the person's keyboard
+		rpc.Send(p.session.Session, page.BringToFront, proto.Empty{})
+	}
 }
 
-// CloseTab closes p, whatever dialogs or scripts it is running.
+// CloseTab closes p, whatever dialogs or scripts it is running. An adopted tab is given back instead.
 func (c *Context) CloseTab(ctx context.Context, p *Page) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.b.cfg.NavigationTimeout, remedy.CloseBrowser.Errorf("the tab did not close"))
 	defer cancel()
 	// A browser with a window exits with its last tab.
-	if len(c.Tabs()) == 1 && !c.b.process.Headless && c.id == "" {
+	if len(c.Tabs()) == 1 && !c.b.process.Headless && c.id == "" && !c.b.attached() {
 		if _, err := c.open(ctx, c.id); err != nil {
 			return fmt.Errorf("the last tab was left open, as the browser would end with it: %w", err)
 		}
 	}
 	p.saveVideo()
-	c.b.update(func() { p.closing = true })
-	p.modal.breakFree()
-	if _, err := rpc.Call(ctx, c.b.root, target.CloseTarget, target.CloseTargetParams{TargetID: p.id}); err != nil && !rpc.Refused(err) {
+	if !p.Adopted() {
+		c.b.update(func() { p.closing = true })
+		p.modal.breakFree()
+	}
+	if err := read(c.b, p.dismiss)(ctx); err != nil && !rpc.Refused(err) {
 		return err
 	}
 	return c.b.wait(ctx, func() bool { return p.closed })
@@ -217,7 +220,7 @@ func (c *Context) onPageAttached(e *target.EventAttachedToTarget) {
 	p.opener = c.pageByID(info.OpenerID)
 	if c.current == nil {
 		c.current = p
-	} else if e.WaitingForDebugger || p.opener != nil {
+	} else if e.WaitingForDebugger || p.opener != nil || c.b.attached() {
 		c.emit(Event{Kind: TabOpened, Page: p})
 	}
 }

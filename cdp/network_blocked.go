@@ -27,6 +27,12 @@ func (g Guard) skips(resourceType string) bool {
 	return slices.Contains(g.Skipped, strings.ToLower(resourceType))
 }
 
+// blocks reports whether the origin lists forbid a web address.
+func (g Guard) blocks(address string) bool {
+	to, known := origin.Of(address)
+	return known && g.Origins.Refusal(to) != ""
+}
+
 // connectGuard runs once the browser answers, before any tab is used. The
 // browser's own Fetch domain sees the requests of every target, after the routes.
 func (b *Browser) connectGuard(ctx context.Context) error {
@@ -62,6 +68,8 @@ func (b *Browser) onGuardedRequest(e *pausedRequest) {
 	g := b.cfg.Guard
 	to, known := origin.Of(e.Request.URL)
 	switch {
+	case b.attached() && !b.ownsFrame(e.Frame):
+		rpc.Send(b.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
 	case g.skips(e.Type):
 		fail(network.ErrorReasonAborted) // the one reason that leaves the console alone
 	case !known && g.restricts() || g.Origins.Refusal(to) != "":

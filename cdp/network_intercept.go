@@ -117,7 +117,7 @@ func (c *Context) SetRoutes(ctx context.Context, routes []Route) error {
 
 // intercepting needs b.mu.
 func (c *Context) intercepting() bool {
-	return len(c.routes) > 0 || len(c.credentials)+len(c.b.cfg.Emulation.Logins) > 0 || c.b.cfg.Proxy.login.user != "" && c.b.guard.proxy == nil
+	return len(c.routes) > 0 || c.b.filtersTabs() || len(c.credentials)+len(c.b.cfg.Emulation.Logins) > 0 || c.b.cfg.Proxy.login.user != "" && c.b.guard.proxy == nil
 }
 
 func (c *Context) changeInterception(ctx context.Context, change func()) error {
@@ -231,6 +231,10 @@ func (s *session) applyRoutes(e *pausedRequest, routes []Route) {
 		}
 		proceed.Headers = route.edit(e.Request.Headers)
 		break
+	}
+	if b := s.page.b; b.filtersTabs() && b.cfg.Guard.blocks(e.Request.URL) {
+		rpc.Send(s.Session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonBlockedByClient})
+		return
 	}
 	rpc.Send(s.Session, fetch.ContinueRequest, proceed)
 }

@@ -21,6 +21,8 @@ type Guard struct {
 	Secrets *secret.Set
 	// Skipped are the kinds of resource that are not loaded, from ResourceKinds.
 	Skipped []string
+	// WholeProfile allows what reads or changes all the cookies or permissions of an attached browser.
+	WholeProfile bool
 
 	ownPorts []int
 }

@@ -48,6 +48,7 @@ type Page struct {
 	crashedAt  int64
 	crashed    bool
 	activity   int64     // when something that settling waits for last began or ended
+	popupURL   string    // of the latest link that the page has opened in another tab
 	popupDue   time.Time // a tab that the page asked for should arrive by then
 	downloaded int64     // when a download last began
 

@@ -96,7 +96,7 @@ func (c *Context) emulateContext(ctx context.Context, id proto.BrowserContextID)
 		credential{l.User, l.Password}.protect(c.state)
 	}
 	c.protectHeaders(e.Headers)
-	if e.NoDownloads {
+	if e.NoDownloads && !c.inProfile(id) {
 		rpc.Send(c.b.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: id, EventsEnabled: new(true)})
 	}
 	return c.grant(ctx, id, e.Permissions, "")
@@ -105,6 +105,9 @@ func (c *Context) emulateContext(ctx context.Context, id proto.BrowserContextID)
 // grant grants permissions to an origin, or with "" to all.
 func (c *Context) grant(ctx context.Context, id proto.BrowserContextID, permissions []string, origin string) error {
 	for _, permission := range permissions {
+		if err := c.checkProfile(id); err != nil {
+			return err
+		}
 		var refusal error
 		granted := false
 		for _, d := range descriptors(permission) {

@@ -198,6 +198,7 @@ func (t *frameTree) onNavigationRequested(e *page.EventFrameRequestedNavigation)
 	f := t.byID[e.FrameID]
 	switch {
 	case e.Disposition == "newTab" || e.Disposition == "newWindow":
+		p.popupURL = e.URL
 		p.expectPopup()
 	case f != nil && !f.navigation.started:
 		f.navigation = navigation{url: e.URL, began: p.b.clock, expires: p.b.grace()}

@@ -192,6 +192,9 @@ func (c *Context) GrantPermissions(ctx context.Context, names []string, address 
 
 // ClearPermissions takes back all that has been granted, by the configuration too.
 func (c *Context) ClearPermissions(ctx context.Context) error {
+	if err := c.checkProfile(c.home()); err != nil {
+		return err
+	}
 	_, err := rpc.Call(ctx, c.b.root, browser.ResetPermissions, browser.ResetPermissionsParams{BrowserContextID: c.home()})
 	return err
 }

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -117,7 +118,7 @@ func (s *ProtocolSession) ID() string { return string(s.id) }
 
 // Send runs a command, unless it could leave the context or get round its guard.
 func (s *ProtocolSession) Send(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
-	if err := checkMethod(method); err != nil {
+	if err := cmp.Or(checkMethod(method), s.page.c.checkReach(method)); err != nil {
 		return nil, err
 	}
 	p := s.page

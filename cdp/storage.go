@@ -188,6 +188,9 @@ func (c *Context) SetStorageState(ctx context.Context, state StorageState) error
 
 // addState stores a normal state, after it has emptied the given origins.
 func (c *Context) addState(ctx context.Context, state StorageState, emptied []string) error {
+	if err := c.checkProfile(c.home()); err != nil {
+		return err
+	}
 	notes := slices.Clone(state.Notes)
 	state.Rewrite(c.unmask)
 	var expired []string

@@ -57,7 +57,12 @@ func (c *Context) home() proto.BrowserContextID {
 }
 
 // Cookies returns the cookies of the current tab's context, by domain, path and name.
-func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) { return c.cookiesIn(ctx, c.home()) }
+func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
+	if err := c.checkProfile(c.home()); err != nil {
+		return nil, err
+	}
+	return c.cookiesIn(ctx, c.home())
+}
 
 func (c *Context) cookiesIn(ctx context.Context, home proto.BrowserContextID) ([]Cookie, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.b.cfg.NavigationTimeout)
@@ -108,6 +113,9 @@ func (c *Context) writeCookies(ctx context.Context, home proto.BrowserContextID,
 func (c *Context) putCookies(ctx context.Context, home proto.BrowserContextID, cookies []Cookie) (refused []string, err error) {
 	if len(cookies) == 0 {
 		return nil, nil
+	}
+	if err := c.checkProfile(home); err != nil {
+		return nil, err
 	}
 	if err := c.writeCookies(ctx, home, cookies); err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package cdp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"regexp"
 
@@ -45,17 +44,13 @@ func (s *originTab) open(ctx context.Context) error {
 	// A caller that gives up must not leave a tab that nobody knows of.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.b.cfg.ConnectTimeout)
 	defer cancel()
-	made, err := rpc.Call(ctx, c.b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.home, Background: new(true)})
-	if err != nil {
-		return fmt.Errorf("opening a tab: %w", c.b.cannotMake(err, remedy.OpenSite))
-	}
-	if err := c.b.wait(ctx, func() bool { s.page = c.pageByID(made.TargetID); return s.page != nil }); err != nil {
+	var err error
+	if s.page, err = c.createTab(ctx, target.CreateTargetParams{BrowserContextID: s.home, Background: new(true)}, remedy.OpenSite); err != nil {
 		return err
 	}
 	var intercepting rpc.Pending[proto.Empty]
 	c.b.update(func() {
 		c.storage.originTab = s.page
-		c.unannounce(s.page)
 		rpc.Send(s.page.session.Session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 		intercepting = s.page.session.setInterception(true)
 	})

@@ -11,6 +11,7 @@
 //	session.go   one session's tabs, its checkpoint, and news of a crash
 //	state.go     what features keep in a session, and its folder
 //	browsers.go  starting, sharing and retiring the pool's browsers
+//	guest.go     the one connection to a person's own browser
 //	maintain.go  the loop that warms, probes and shrinks
 //	pace.go      holding calls back while the processors are busy
 //	stats.go     counts and health

@@ -63,7 +63,7 @@ func (c Config) withDefaults() Config {
 	c.QueueTimeout = cmp.Or(c.QueueTimeout, d.QueueTimeout)
 	c.BrowserIdleTimeout = cmp.Or(c.BrowserIdleTimeout, d.BrowserIdleTimeout)
 	c.ProbeInterval = cmp.Or(c.ProbeInterval, d.ProbeInterval)
-	if !c.Service {
+	if !c.Service || c.Browser.Launch.Attach {
 		c.MinBrowsers = 0
 	}
 	return c
@@ -82,6 +82,7 @@ type Pool struct {
 	slots        chan struct{}     // one element for each session that has a context
 	sessionState *cdp.SessionState // knows the configured secrets
 	pacer        *pacer
+	host         host
 
 	mu       sync.Mutex
 	sessions map[Key]*Session
@@ -101,7 +102,7 @@ func New(cfg Config) *Pool {
 	p := &Pool{
 		cfg: cfg, wake: make(chan struct{}, 1), slots: make(chan struct{}, cfg.MaxSessions),
 		sessions: map[Key]*Session{}, sessionState: cfg.Browser.NewSessionState(), pacer: newPacer(),
-		gone: recent.Map[Key, string]{Size: maxEnded},
+		gone: recent.Map[Key, string]{Size: maxEnded}, host: host{turn: make(chan struct{}, 1)},
 	}
 	p.ctx, p.stop = context.WithCancelCause(context.Background())
 	p.work.Go(launch.Sweep)
@@ -132,6 +133,7 @@ func (p *Pool) Close() {
 	p.dropSpare()
 	p.mu.Unlock()
 	p.work.Wait()
+	p.leaveHost()
 }
 
 // takeSlot waits for room for one more session.

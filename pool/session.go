@@ -108,7 +108,9 @@ func (s *Session) Context(ctx context.Context, navigating bool) (*cdp.Context, e
 		return s.Running(), nil
 	}
 	start := s.pool.lend
-	if s.key == (Key{}) {
+	if s.pool.Launch().Attach {
+		start = s.pool.visit
+	} else if s.key == (Key{}) {
 		start = s.pool.startOwn
 	}
 	tabs, release, err := start(ctx, s)

@@ -254,7 +254,7 @@ func (x exporting) tabs() (code string, ok bool) {
 	case x.Action == "close":
 		code, _ = codegen.Print(x.language, step.Page.Do("close"))
 	}
-	return code, x.IsolatedContext == ""
+	return code, x.IsolatedContext == "" && x.Action != "adopt"
 }
 
 func (x exporting) routed() (code string, ok bool) {

@@ -73,23 +73,27 @@ func inline(text string, limit int) string { return axtree.Inline(axtree.Clip(te
 // maxTabsListed keeps a browser with hundreds of tabs from flooding each reply.
 const maxTabsListed = 100
 
+func tabLine(index int, t Tab) string {
+	mark := ""
+	if t.Current {
+		mark = "(current) "
+	}
+	title := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(inline(t.Title, 100))
+	line := fmt.Sprintf("- %d: %s[%s](%s)", index, mark, title, inline(t.URL, 200))
+	if t.IsolatedContext != "" {
+		line += " [isolatedContext=" + quote(t.IsolatedContext, 60) + "]"
+	}
+	if t.Crashed {
+		line += " [crashed]"
+	}
+	return line
+}
+
 func tabLines(tabs []Tab) (lines []string) {
 	for i, t := range tabs {
-		mark := ""
-		if t.Current {
-			mark = "(current) "
-		} else if i >= maxTabsListed {
-			continue
+		if t.Current || i < maxTabsListed {
+			lines = append(lines, tabLine(i, t))
 		}
-		title := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(inline(t.Title, 100))
-		line := fmt.Sprintf("- %d: %s[%s](%s)", i, mark, title, inline(t.URL, 200))
-		if t.IsolatedContext != "" {
-			line += " [isolatedContext=" + quote(t.IsolatedContext, 60) + "]"
-		}
-		if t.Crashed {
-			line += " [crashed]"
-		}
-		lines = append(lines, line)
 	}
 	if len(tabs) > len(lines) {
 		lines = append(lines, fmt.Sprintf("- and more, up to index %d", len(tabs)-1))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/axwright/axwright/cdp"
+	"github.com/axwright/axwright/internal/remedy"
 	"github.com/axwright/axwright/internal/step"
 	"github.com/axwright/axwright/pool"
 )
@@ -13,15 +14,15 @@ import (
 const noTabs = "No open tabs. Use browser_navigate to open one."
 
 type tabsArgs struct {
-	Action          string `arg:"action,required" enum:"list,new,close,select"`
-	Index           *int   `arg:"index" min:"0" help:"For select, or close (default: current)"`
+	Action          string `arg:"action,required" enum:"list,new,close,select,list_user,adopt"`
+	Index           *int   `arg:"index" min:"0" help:"For select, adopt (from list_user), or close (default: current)"`
 	URL             string `arg:"url" strict:"true" help:"For new"`
 	IsolatedContext string `arg:"isolatedContext" help:"For new: name of a separate set of cookies and storage"`
 }
 
 func (a *tabsArgs) check(e *Executor) (err error) {
-	if a.Action == "select" && a.Index == nil {
-		return errors.New("index is required to select a tab")
+	if (a.Action == "select" || a.Action == "adopt") && a.Index == nil {
+		return fmt.Errorf("index is required to %s a tab", a.Action)
 	}
 	if a.Action == "new" && a.URL != "" {
 		a.URL, err = normalizeURL(e.cfg.fromBase(a.URL), e.cfg.UnrestrictedFiles)
@@ -30,7 +31,7 @@ func (a *tabsArgs) check(e *Executor) (err error) {
 }
 
 func (a *tabsArgs) repeated(_ []cdp.Outcome, failed bool) (any, string) {
-	if failed || a.Action == "list" {
+	if failed || a.Action == "list" || a.Action == "list_user" {
 		return nil, ""
 	}
 	return a, ""
@@ -46,6 +47,10 @@ var tabsTool = define(spec{
 		err = newTab(ctx, c, tabs, a)
 	case "select", "close":
 		err = switchTabs(ctx, c, tabs, a)
+	case "list_user":
+		return listUserTabs(ctx, c, tabs)
+	case "adopt":
+		err = adoptTab(ctx, c, tabs, *a.Index)
 	}
 	if err != nil {
 		return err
@@ -104,7 +109,43 @@ func switchTabs(ctx context.Context, c *call, tabs *cdp.Context, a *tabsArgs) er
 		return err
 	}
 	c.closedTab(tabs, p)
+	if p.Adopted() {
+		c.resultf("The tab is the user's, so it was given back and not closed.")
+	}
 	return nil
+}
+
+// userTabs are the user's tabs as they were last listed, which gives their numbers a meaning.
+type userTabs struct{ listed []cdp.UserTab }
+
+func listUserTabs(ctx context.Context, c *call, tabs *cdp.Context) error {
+	listed, err := tabs.UserTabs(ctx)
+	if err != nil {
+		return err
+	}
+	pool.State[userTabs](c.session).listed = listed
+	if len(listed) == 0 {
+		c.resultf("The user has no web page open that is allowed here.")
+		return nil
+	}
+	c.resultf("The user's tabs. Adopt one only if they asked for that:")
+	for i, t := range listed {
+		c.Results = append(c.Results, tabLine(i, Tab{URL: c.redact(t.URL), Title: c.redact(t.Title)}))
+	}
+	return nil
+}
+
+func adoptTab(ctx context.Context, c *call, tabs *cdp.Context, index int) error {
+	listed := pool.State[userTabs](c.session).listed
+	if index >= len(listed) {
+		return remedy.ListUserTabs.Errorf("no tab %d of the user's has been listed", index)
+	}
+	p, err := tabs.Adopt(ctx, listed[index])
+	if err == nil {
+		c.choseTab(p)
+		c.show(lookPage)
+	}
+	return err
 }
 
 var closeTool = define(spec{
@@ -115,11 +156,14 @@ var closeTool = define(spec{
 	if tabs := c.session.Running(); tabs != nil {
 		c.closing(ctx, nil)
 		c.reportEvents(tabs) // they go with the browser otherwise
-		if tabs.Borrowed() {
+		if tabs.Attached() {
+			result = "Closed this session's tabs. The user's are as they were."
+		} else if tabs.Borrowed() {
 			result = "Disconnected. The browser is still running with its tabs, as axwright did not start it."
 		}
 	}
 	pool.Forget[knownTabs](c.session)
+	pool.Forget[userTabs](c.session)
 	pool.Forget[lastAction](c.session) // these alone would keep the session from ending
 	c.afterReport = append(c.afterReport, c.session.CloseBrowser())
 	c.Results = append(c.Results, result)

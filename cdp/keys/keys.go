@@ -51,10 +51,16 @@ type Chord struct {
 
 // Pastes reports whether the chord is one that reads the clipboard on some system.
 func (c Chord) Pastes() bool {
-	held := func(bits int64) bool {
-		return slices.ContainsFunc(c.Modifiers, func(k Key) bool { return k.Modifier&bits != 0 })
-	}
-	return c.Key.Code == "KeyV" && held(control|meta) || c.Key.Key == "Insert" && held(shift)
+	return c.Key.Code == "KeyV" && c.holds(control|meta) || c.Key.Key == "Insert" && c.holds(shift)
+}
+
+// Copies reports whether the chord is one that writes to the clipboard on some system.
+func (c Chord) Copies() bool {
+	return slices.Contains([]string{"KeyC", "KeyX", "Insert"}, c.Key.Code) && c.holds(control|meta) || c.Key.Key == "Delete" && c.holds(shift)
+}
+
+func (c Chord) holds(bits int64) bool {
+	return slices.ContainsFunc(c.Modifiers, func(k Key) bool { return k.Modifier&bits != 0 })
 }
 
 // Under returns the chord as it arrives while more modifiers are down.

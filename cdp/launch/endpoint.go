@@ -33,6 +33,9 @@ func (o Options) connect(ctx context.Context) (*Browser, error) {
 		}
 		return greet(ctx, conn)
 	}
+	if o.Attach {
+		return o.attach(ctx)
+	}
 	endpoint := o.Endpoint
 	if !strings.Contains(endpoint, "://") {
 		endpoint = "http://" + endpoint

@@ -48,13 +48,17 @@ type Options struct {
 	Endpoint string
 	// Headers go with every request to Endpoint.
 	Headers http.Header
+	// Attach connects to a person's running browser: the one with the profile in
+	// AttachProfile, or else with a usual one of Browser. It wins over Endpoint.
+	Attach        bool
+	AttachProfile string
 	// Dial connects to a running browser in the caller's own way, and wins over
 	// all other fields. Browser.Close closes the transport.
 	Dial func(context.Context) (chromedp.Transport, error)
 }
 
 // Connects reports whether Start connects to a browser and launches none.
-func (o Options) Connects() bool { return o.Dial != nil || o.Endpoint != "" }
+func (o Options) Connects() bool { return o.Dial != nil || o.Attach || o.Endpoint != "" }
 
 // Browser is a connection to a browser. The caller must Close it.
 type Browser struct {

@@ -89,6 +89,9 @@ func (s *Session) Lost() <-chan struct{} { return s.conn.done }
 // Heard counts the messages that the connection has received.
 func (s *Session) Heard() int64 { return s.conn.heard.Load() }
 
+// ID is "" for the browser's own session.
+func (s *Session) ID() target.SessionID { return s.id }
+
 // Attach starts routing for a session that Chrome has announced.
 func (s *Session) Attach(id target.SessionID, h Handler) *Session {
 	child := &Session{conn: s.conn, id: id, handler: h}

@@ -23,19 +23,20 @@ import (
 
 // flags keep Playwright MCP's names wherever it has the same setting.
 type flags struct {
-	Browser           string   `group:"Browser" placeholder:"NAME" help:"chrome, chromium, msedge, one of their channels, chrome-for-testing or headless-shell. Default: the first found."`
-	ExecutablePath    string   `group:"Browser" placeholder:"PATH" env:"AXWRIGHT_EXECUTABLE_PATH,CHROME_EXECUTABLE_PATH" help:"The browser program to start."`
-	Headless          bool     `group:"Browser" help:"Show no window. Implied when there is no display."`
-	UserDataDir       string   `group:"Browser" placeholder:"DIR" xor:"profile" help:"The profile folder. Default: a persistent one in the user's cache folder."`
-	Isolated          bool     `group:"Browser" xor:"profile" help:"Use a temporary profile and remove it afterwards."`
-	NoSandbox         bool     `group:"Browser" xor:"sandbox" help:"Turn Chrome's sandbox off. Implied for root."`
-	Sandbox           bool     `group:"Browser" xor:"sandbox" help:"Insist on the sandbox, also for root."`
-	CDPEndpoint       string   `group:"Browser" name:"cdp-endpoint" placeholder:"URL" help:"Connect to a running browser (http or ws) instead of starting one."`
-	CDPHeader         []string `group:"Browser" name:"cdp-header" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header for that connection. May be repeated."`
-	CDPTimeout        *int     `group:"Browser" name:"cdp-timeout" placeholder:"MS" help:"How long that connection may take; 0 for an hour. Default: 30000."`
-	IgnoreHTTPSErrors bool     `group:"Browser" name:"ignore-https-errors" help:"Accept invalid certificates."`
-	ProxyServer       string   `group:"Browser" placeholder:"URL" env:"AXWRIGHT_PROXY_SERVER,PROXY_SERVER" help:"A proxy, such as http://user:password@host:3128 or socks5://host:1080."`
-	ProxyBypass       string   `group:"Browser" placeholder:"HOSTS" help:"Hosts to reach without the proxy, comma-separated."`
+	Browser           string     `group:"Browser" placeholder:"NAME" help:"chrome, chromium, msedge, one of their channels, chrome-for-testing or headless-shell. Default: the first found."`
+	ExecutablePath    string     `group:"Browser" placeholder:"PATH" env:"AXWRIGHT_EXECUTABLE_PATH,CHROME_EXECUTABLE_PATH" help:"The browser program to start."`
+	Headless          bool       `group:"Browser" help:"Show no window. Implied when there is no display."`
+	UserDataDir       string     `group:"Browser" placeholder:"DIR" xor:"profile" help:"The profile folder. Default: a persistent one in the user's cache folder."`
+	Isolated          bool       `group:"Browser" xor:"profile" help:"Use a temporary profile and remove it afterwards."`
+	NoSandbox         bool       `group:"Browser" xor:"sandbox" help:"Turn Chrome's sandbox off. Implied for root."`
+	Sandbox           bool       `group:"Browser" xor:"sandbox" help:"Insist on the sandbox, also for root."`
+	Attach            attachFlag `group:"Browser" help:"Work beside you in your running Chrome or Edge, with your cookies. --attach=DIR names its profile folder."`
+	CDPEndpoint       string     `group:"Browser" name:"cdp-endpoint" placeholder:"URL" help:"Connect to a running browser (http or ws) instead of starting one."`
+	CDPHeader         []string   `group:"Browser" name:"cdp-header" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header for that connection. May be repeated."`
+	CDPTimeout        *int       `group:"Browser" name:"cdp-timeout" placeholder:"MS" help:"How long that connection may take; 0 for an hour. Default: 30000."`
+	IgnoreHTTPSErrors bool       `group:"Browser" name:"ignore-https-errors" help:"Accept invalid certificates."`
+	ProxyServer       string     `group:"Browser" placeholder:"URL" env:"AXWRIGHT_PROXY_SERVER,PROXY_SERVER" help:"A proxy, such as http://user:password@host:3128 or socks5://host:1080."`
+	ProxyBypass       string     `group:"Browser" placeholder:"HOSTS" help:"Hosts to reach without the proxy, comma-separated."`
 
 	pageFlags
 
@@ -134,7 +135,7 @@ func (f *flags) check() error {
 	}
 	f.Caps, f.GrantPermissions, f.RedactURLParams = names(f.Caps), names(f.GrantPermissions), names(f.RedactURLParams)
 	f.renameForeign()
-	return f.refuseForeign()
+	return cmp.Or(f.checkAttach(), f.refuseForeign())
 }
 
 // names tidies a list whose items are the same in any letter case.
@@ -186,6 +187,9 @@ func (f *flags) warnings() []string {
 		all = append(all, "--cdp-header has no effect without --cdp-endpoint")
 	}
 	file := &f.sources.File
+	if f.Attach != "" && (f.Headless || f.ExecutablePath != "" || len(file.Args)+len(file.WithoutArgs)+len(file.Env) > 0) {
+		all = append(all, "--headless, --executable-path and launchOptions have no effect with --attach")
+	}
 	if f.CDPEndpoint != "" && len(file.Args)+len(file.WithoutArgs)+len(file.Env) > 0 {
 		all = append(all, "launchOptions has no effect with --cdp-endpoint: start that browser with those switches and variables")
 	}
@@ -206,6 +210,7 @@ func (f *flags) browserConfig() (cfg cdp.Config, err error) {
 			ExecutablePath: f.ExecutablePath, Browser: f.Browser, Headless: f.Headless,
 			UserDataDir: f.UserDataDir, Isolated: f.Isolated, NoSandbox: f.NoSandbox, Sandbox: f.Sandbox,
 			Args: file.Args, WithoutArgs: file.WithoutArgs, Env: file.Env, Endpoint: f.CDPEndpoint,
+			Attach: f.Attach != "", AttachProfile: f.Attach.profile(),
 		},
 		ActionTimeout:     time.Duration(f.TimeoutAction) * time.Millisecond,
 		NavigationTimeout: orAnHour(f.TimeoutNavigation),
@@ -215,7 +220,7 @@ func (f *flags) browserConfig() (cfg cdp.Config, err error) {
 		TestIDAttribute: f.TestIDAttribute, Locators: f.Codegen != "none" || slices.Contains(f.Caps, "testing"),
 	}
 	cfg.Emulation.ConsoleEvents, cfg.Emulation.Redact = consoleLevels[f.ConsoleLevel], cdp.NewURLParams(f.RedactURLParams)
-	if f.CDPEndpoint != "" {
+	if f.CDPEndpoint != "" || f.Attach != "" && f.CDPTimeout != nil {
 		cfg.ConnectTimeout = orAnHour(*cmp.Or(f.CDPTimeout, new(30_000)))
 	}
 	if cfg.Launch.Headers, err = parseHeaders(f.CDPHeader); err != nil {

@@ -14,14 +14,15 @@ import (
 )
 
 type guardFlags struct {
-	AllowedOrigins []string `group:"Guard rails" sep:";" placeholder:"ORIGIN" help:"The only origins that the browser may reach, separated by semicolons, such as https://*.example.com;http://localhost:*."`
-	BlockedOrigins []string `group:"Guard rails" sep:";" placeholder:"ORIGIN" help:"Origins that the browser may not reach, even if they are allowed."`
-	BlockResources []string `group:"Guard rails" placeholder:"KIND" help:"Loads to skip: image, font, media, stylesheet."`
-	Secrets        string   `group:"Guard rails" placeholder:"FILE" help:"A dotenv file. Typing a name from it enters the value, which is masked in replies, logs and files."`
-	AllowTools     []string `group:"Guard rails" placeholder:"TOOL" help:"The only tools that may be called, such as navigate,snapshot,verify_*."`
-	DenyTools      []string `group:"Guard rails" placeholder:"TOOL" help:"Tools that may not be called, even if they are allowed."`
-	ReadOnly       bool     `group:"Guard rails" help:"Allow only the tools that look at pages and move between them."`
-	AuditLog       string   `group:"Guard rails" placeholder:"FILE" help:"Add a JSON line for each call to this file."`
+	AllowedOrigins     []string `group:"Guard rails" sep:";" placeholder:"ORIGIN" help:"The only origins that the browser may reach, separated by semicolons, such as https://*.example.com;http://localhost:*."`
+	BlockedOrigins     []string `group:"Guard rails" sep:";" placeholder:"ORIGIN" help:"Origins that the browser may not reach, even if they are allowed."`
+	BlockResources     []string `group:"Guard rails" placeholder:"KIND" help:"Loads to skip: image, font, media, stylesheet."`
+	Secrets            string   `group:"Guard rails" placeholder:"FILE" help:"A dotenv file. Typing a name from it enters the value, which is masked in replies, logs and files."`
+	AllowTools         []string `group:"Guard rails" placeholder:"TOOL" help:"The only tools that may be called, such as navigate,snapshot,verify_*."`
+	DenyTools          []string `group:"Guard rails" placeholder:"TOOL" help:"Tools that may not be called, even if they are allowed."`
+	ReadOnly           bool     `group:"Guard rails" help:"Allow only the tools that look at pages and move between them."`
+	AllowProfileAccess bool     `group:"Guard rails" help:"With --attach, allow the tools that read or change all your cookies or permissions."`
+	AuditLog           string   `group:"Guard rails" placeholder:"FILE" help:"Add a JSON line for each call to this file."`
 
 	// SecretValues are the config file's own secrets. The dotenv file wins over them.
 	SecretValues map[string]string `kong:"-"`
@@ -29,6 +30,7 @@ type guardFlags struct {
 
 func (f *guardFlags) configure(s *setup) (err error) {
 	g := &s.pool.Browser.Guard
+	g.WholeProfile = f.AllowProfileAccess
 	if g.Origins, err = g.Origins.Block("--blocked-origins", f.BlockedOrigins); err != nil {
 		return err
 	}
@@ -45,8 +47,8 @@ func (f *guardFlags) configure(s *setup) (err error) {
 	if f.Secrets != "" && g.Secrets == nil {
 		s.log.Warn().Str("file", f.Secrets).Msg("the --secrets file has no NAME=value line, so names are typed as they are")
 	}
-	if !g.Origins.Open() && s.pool.Browser.Launch.Endpoint != "" {
-		s.log.Warn().Msg("with --cdp-endpoint the origin lists stop HTTP requests and WebSockets only, not WebRTC or WebTransport; let axwright start the browser to stop those")
+	if !g.Origins.Open() && s.pool.Browser.Launch.Connects() {
+		s.log.Warn().Msg("with --cdp-endpoint or --attach the origin lists stop HTTP requests and WebSockets only, not WebRTC or WebTransport; let axwright start the browser to stop those")
 	}
 	s.tools.Policy = tools.Policy{ReadOnly: f.ReadOnly}.Deny("--deny-tools", f.DenyTools).Narrow("--allow-tools", f.AllowTools)
 	s.tools.Policy.Sealed = slices.DeleteFunc([]string{f.Secrets, f.AuditLog, s.cli.Config}, func(path string) bool { return path == "" })

@@ -30,7 +30,7 @@ func (c *demoCommand) Run(ctx context.Context, s *setup) error {
 		return err
 	}
 	var args []string
-	if browser := s.pool.Browser.Launch; browser.UserDataDir == "" && browser.Endpoint == "" {
+	if browser := s.pool.Browser.Launch; browser.UserDataDir == "" && !browser.Connects() {
 		args = append(args, "--isolated")
 	}
 	at := slices.Index(os.Args, "demo")

@@ -26,6 +26,7 @@ const (
 	AnswerDialogAndLook
 	DismissPrompt
 	ListTabs
+	ListUserTabs
 	SelectTab
 	UseWindow
 	DropSession
@@ -39,6 +40,7 @@ const (
 	Resize
 	UseSelect
 	CopyOrType
+	ReadAndType
 	SelectOption
 	Upload
 	Click
@@ -54,6 +56,8 @@ const (
 	ClientCertificate
 	ProxyLogin
 	GrantPermission
+	Attach
+	AllowProfile
 	DropPermission
 	DropProxyArgument
 
@@ -66,6 +70,7 @@ const (
 	NameExecutable
 	UseChromium
 	EndpointForm
+	AllowDebugging
 	CheckConnection
 	CheckAccess
 	CheckEndpoint

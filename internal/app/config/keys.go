@@ -14,7 +14,7 @@ const (
 
 // What to do in place of the things that axwright lacks.
 const (
-	NoExtension = "axwright has no browser extension. To drive a browser that is already open, allow debugging at chrome://inspect/#remote-debugging, or start it with --remote-debugging-port=9222 and a --user-data-dir of its own; then pass --cdp-endpoint http://localhost:9222"
+	NoExtension = "axwright has no browser extension. To work in the browser that you have open, pass --attach; to take over its tabs, --cdp-endpoint"
 	NoEndpoint  = "axwright does not speak Playwright's own protocol. Pass --cdp-endpoint with the browser's DevTools address"
 	NoInitPage  = "axwright cannot run TypeScript on a Playwright page at start. Use --init-script for code that runs in pages, the config file's contextOptions for emulation, or browser_run_code_unsafe"
 	noWebMCP    = "axwright does not offer the tools that a page registers through WebMCP. Call the page's functions with browser_evaluate"

@@ -150,10 +150,10 @@ func (s *Sources) offer(name string, given setting) error {
 		return nil
 	}
 	valid := true
-	if flag.IsBool() {
-		var on bool
-		on, valid = parseBool(given.items[0])
-		given.items[0] = strconv.FormatBool(on)
+	if flag.IsBool() { // the flag's mapper judges any other word
+		if on, ok := parseBool(given.items[0]); ok {
+			given.items[0] = strconv.FormatBool(on)
+		}
 	}
 	for i, item := range given.items {
 		if flag.Enum != "" {

@@ -33,7 +33,7 @@ type sight struct {
 
 func (r report) browser(ctx context.Context, o launch.Options) {
 	o.Isolated, o.UserDataDir = true, ""
-	if o.Endpoint == "" {
+	if !o.Connects() {
 		path, err := o.Program()
 		if err != nil {
 			r.add("browser", finding{level: failure, text: tools.Advise(err).Error()})
@@ -45,8 +45,8 @@ func (r report) browser(ctx context.Context, o launch.Options) {
 
 	sandbox := finding{level: fine, text: "on"}
 	switch {
-	case o.Endpoint != "":
-		sandbox = finding{level: skipped, text: "the browser at --cdp-endpoint has its own settings"}
+	case o.Connects():
+		sandbox = finding{level: skipped, text: "a running browser has its own settings"}
 	case os.Geteuid() == 0:
 		sandbox = finding{warning, "off, because Chrome has none for root", "run axwright as another user"}
 	case o.NoSandbox || slices.Contains(o.Args, "--no-sandbox"):

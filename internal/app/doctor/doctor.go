@@ -53,7 +53,7 @@ func (r report) add(check string, f finding) {
 func Run(ctx context.Context, w io.Writer, cfg Config) bool {
 	r := report{w, map[level]int{}}
 	r.browser(ctx, cfg.Launch)
-	if cfg.Launch.Endpoint == "" {
+	if !cfg.Launch.Connects() {
 		if f, applies := sharedMemory(); applies {
 			r.add("shared memory", f)
 		}
@@ -75,7 +75,7 @@ func (r report) folders(cfg Config) {
 	} else {
 		r.add("output folder", writable(".axwright", true, warning, "pass --output-dir, or files go to the temporary folder"))
 	}
-	if cfg.Launch.Endpoint != "" {
+	if cfg.Launch.Connects() {
 		return
 	}
 	if dir := cfg.Launch.UserDataDir; dir != "" {

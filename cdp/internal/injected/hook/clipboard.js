@@ -42,3 +42,12 @@ for (const name of ['read', 'readText']) {
   // It asks again afterwards, as another session may have written meanwhile.
   wrap(clipboardMethods, name, (native, self, args) => ifMayRead(() => apply(nativeThen, apply(native, self, args), [(/** @type {unknown} */ held) => ifMayRead(() => held)])));
 }
+
+// In a person's own browser the clipboard is theirs.
+const clipboardClosed = () => !signal('-clipboard-closed', '');
+for (const name of ['write', 'writeText', 'read', 'readText']) {
+  wrap(clipboardMethods, name, (native, self, args) => (clipboardClosed()
+    ? new NativePromise((_, reject) => reject(new Refusal('The clipboard is not available.', 'NotAllowedError')))
+    : apply(native, self, args)));
+}
+wrap(Document.prototype, 'execCommand', (native, self, args) => (/^(copy|cut)$/i.test(args[0]) && clipboardClosed() ? false : apply(native, self, args)));

@@ -13,6 +13,14 @@ performance.addEventListener(CHANNEL + '-clipboard', (event) => {
   tell(/** @type {CustomEvent<string>} */ (event).detail);
 });
 
+performance.addEventListener(CHANNEL + '-clipboard-closed', (event) => {
+  /** @type {((payload: string) => void) | undefined} */
+  const tell = Reflect.get(globalThis, 'axwrightClosedClipboard');
+  if (!tell) return;
+  event.preventDefault();
+  tell('');
+});
+
 Object.assign(globalThis, {
   axwrightMayRead: (/** @type {boolean} */ may) => performance.dispatchEvent(new CustomEvent(CHANNEL + '-may-read', { detail: may })),
 });
