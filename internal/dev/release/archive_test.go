@@ -9,13 +9,13 @@ import (
 	"time"
 )
 
-func TestWindowsGetsAZip(t *testing.T) {
+func TestZip(t *testing.T) {
 	at := time.Date(2026, 1, 2, 3, 4, 6, 0, time.UTC)
-	name, data, err := pack("folder", "windows", []file{{"axwright.exe", 0o755, []byte("program")}}, at)
-	if err != nil || name != "folder.zip" {
-		t.Fatalf("got %s, %v", name, err)
+	packed, err := pack("folder.zip", "folder", []file{{"axwright.exe", 0o755, []byte("program")}}, at)
+	if err != nil {
+		t.Fatal(err)
 	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	archive, err := zip.NewReader(bytes.NewReader(packed.data), int64(len(packed.data)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +27,7 @@ func TestWindowsGetsAZip(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	half := make([]byte, maxUnpacked/2)
-	_, _, tooLarge := pack("folder", "linux", []file{{"a", 0o644, half}, {"b", 0o644, half}}, time.Time{})
+	_, tooLarge := pack("folder.tar.gz", "folder", []file{{"a", 0o644, half}, {"b", 0o644, half}}, time.Time{})
 	for want, err := range map[string]error{
 		"under 50 MB":        tooLarge,
 		"is not a target":    run(t.Context(), t.TempDir(), []string{"plan9/amd64"}, ""),

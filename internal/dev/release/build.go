@@ -57,6 +57,13 @@ func (s source) output(ctx context.Context, env []string, name string, args ...s
 	return strings.TrimSpace(string(out)), nil
 }
 
+func programName(goos string) string {
+	if goos == "windows" {
+		return "axwright.exe"
+	}
+	return "axwright"
+}
+
 // contents builds the files of one target's archive.
 func (s source) contents(ctx context.Context, goos, goarch string) ([]file, error) {
 	scratch, err := os.MkdirTemp("", "axwright-release-")
@@ -64,19 +71,16 @@ func (s source) contents(ctx context.Context, goos, goarch string) ([]file, erro
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	name := "axwright"
-	if goos == "windows" {
-		name += ".exe"
-	}
+	name := programName(goos)
 	// The builder's own settings must not reach the binary.
 	env := []string{"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-mod=readonly", "GOEXPERIMENT=", "GOWORK=off"}
 	link := "-s -w -buildid= -X github.com/axwright/axwright/internal/buildinfo.commit=" + buildinfo.Commit(s.revision, s.dirty)
 	if _, err := s.output(ctx, env, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags", link, "-o", filepath.Join(scratch, name), program); err != nil {
 		return nil, err
 	}
-	files := []file{{name: name, mode: 0o755}, {name: "LICENSE", mode: 0o644}, {name: "README.md", mode: 0o644}}
+	files := []file{{Name: name, mode: 0o755}, {Name: "LICENSE", mode: 0o644}, {Name: "README.md", mode: 0o644}}
 	for i, dir := range []string{scratch, s.dir, s.dir} {
-		if files[i].data, err = os.ReadFile(filepath.Join(dir, files[i].name)); err != nil {
+		if files[i].data, err = os.ReadFile(filepath.Join(dir, files[i].Name)); err != nil {
 			return nil, err
 		}
 	}

@@ -1,26 +1,29 @@
-// Command release builds the release archives and their checksums. The same
+// Command release builds the release archives, the packages whose manifests are
+// in packaging/, and their checksums. It publishes nothing. The same
 // commit and Go version give the same bytes on any machine.
 package main
 
 import (
 	"context"
-	"crypto/sha256"
 	"flag"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/axwright/axwright/internal/app/shell"
 	"github.com/axwright/axwright/internal/buildinfo"
 )
 
 var allTargets = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
 
 const (
-	maxUnpacked = 50_000_000
-	sumsFile    = "SHA256SUMS"
+	maxUnpacked  = 50_000_000
+	sumsFile     = "SHA256SUMS"
+	registryFile = "server.json"
 )
 
 func main() {
@@ -59,25 +62,34 @@ func run(ctx context.Context, out string, targets []string, tag string) error {
 	if err := prepare(out); err != nil {
 		return err
 	}
-	var sums strings.Builder
+	r := &release{time: src.time, skill: []byte(shell.Skill)}
 	for _, target := range targets {
-		goos, goarch, _ := strings.Cut(target, "/")
-		files, err := src.contents(ctx, goos, goarch)
-		if err != nil {
+		b := &build{}
+		b.goos, b.goarch, _ = strings.Cut(target, "/")
+		if b.files, err = src.contents(ctx, b.goos, b.goarch); err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
-		name, data, err := pack(fmt.Sprintf("axwright_%s_%s_%s", buildinfo.Release, goos, goarch), goos, files, src.time)
-		if err != nil {
-			return fmt.Errorf("%s: %w", target, err)
-		}
-		if err := os.WriteFile(filepath.Join(out, name), data, 0o644); err != nil {
+		fmt.Printf("%s: %.1f MB unpacked\n", target, float64(sizeOf(b.files))/1e6)
+		r.Builds = append(r.Builds, b)
+	}
+	return r.write(out)
+}
+
+func (r *release) write(out string) error {
+	artifacts, err := r.artifacts()
+	if err != nil {
+		return err
+	}
+	for _, f := range artifacts {
+		if err := os.WriteFile(filepath.Join(out, f.Name), f.data, f.mode); err != nil {
 			return err
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(data), name)
-		fmt.Printf("%s: %.1f MB, %.1f MB unpacked\n", filepath.Join(out, name), float64(len(data))/1e6, float64(sizeOf(files))/1e6)
+		fmt.Printf("%s: %.1f MB\n", filepath.Join(out, f.Name), float64(len(f.data))/1e6)
 	}
-	return os.WriteFile(filepath.Join(out, sumsFile), []byte(sums.String()), 0o644)
+	return nil
 }
+
+var artifactName = regexp.MustCompile(`^axwright(\.rb|[_-].*\.(zip|tar\.gz|tgz|mcpb))$`)
 
 // prepare makes the folder and clears it of an earlier release.
 func prepare(out string) error {
@@ -90,7 +102,7 @@ func prepare(out string) error {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if name == sumsFile || strings.HasPrefix(name, "axwright_") && (strings.HasSuffix(name, ".zip") || strings.HasSuffix(name, ".tar.gz")) {
+		if name == sumsFile || name == registryFile || artifactName.MatchString(name) {
 			if err := os.Remove(filepath.Join(out, name)); err != nil {
 				return err
 			}
