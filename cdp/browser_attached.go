@@ -212,7 +212,7 @@ func (p *Page) dismiss() func(context.Context) error {
 		return rpc.Send(p.b.root, target.CloseTarget, target.CloseTargetParams{TargetID: p.id}).Err
 	}
 	delete(p.b.claimed, p.id)
-	rpc.Send(p.b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: kept[camera](p).session})
+	rpc.Send(p.b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: kept[keptDrawing](p).session})
 	return rpc.Send(p.b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: p.session.ID()}).Err
 }
 

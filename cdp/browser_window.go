@@ -159,13 +159,13 @@ func (p *Page) stayBehind(popup bool) {
 	if err != nil {
 		return // the tab has gone
 	}
-	b.update(func() { kept[camera](p).session = id })
+	b.update(func() { kept[keptDrawing](p).session = id })
 	filming := b.root.Attach(id, func(string, []byte) {})
 	defer filming.End(rpc.ErrDetached)
 	_ = rpc.Send(filming, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", MaxWidth: 16, MaxHeight: 16}).Err(ctx) // without it the tab is only slow
 }
 
-type camera struct{ session target.SessionID }
+type keptDrawing struct{ session target.SessionID }
 
 // windowOf returns the window of p's browser context, or nil. It needs b.mu.
 func (c *Context) windowOf(p *Page) *window {

@@ -149,7 +149,8 @@ func (b bench) npm() {
 		b.check(errors.Join(err, cmd.Start()))
 		_, err = ready.Read(make([]byte, 1))
 		b.check(errors.Join(err, cmd.Process.Signal(signal)))
-		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != want {
+		err = cmd.Wait()
+		if cmd.ProcessState.ExitCode() != want {
 			b.Errorf("after %v the launcher ended with %v, want %d", signal, err, want)
 		}
 	}

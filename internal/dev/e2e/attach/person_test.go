@@ -3,7 +3,6 @@
 package attach
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -57,10 +56,11 @@ onkeydown = (e) => { if (e.key === 'F2') document.querySelector('a').click(); };
 // person has a browser open, with one page.
 type person struct {
 	*browsertest.Site
-	t                      *testing.T
-	home, profile, display string
-	port, socket           string // as the port file has them
-	observer               *rpc.Session
+	t             *testing.T
+	home, profile string
+	display       []string
+	port, socket  string // as the port file has them
+	observer      *rpc.Session
 
 	mu   sync.Mutex
 	last seen
@@ -86,14 +86,7 @@ func newPerson(t *testing.T) *person {
 		w.Header().Set("Content-Disposition", "attachment")
 		_, _ = w.Write([]byte(r.PathValue("name")))
 	})
-	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x900x24")
-	number, err := xvfb.StdoutPipe()
-	check(t, err)
-	run(t, xvfb)
-	line, err := bufio.NewReader(number).ReadString('\n')
-	check(t, err)
-	p.display = ":" + strings.TrimSpace(line)
-
+	p.display = browsertest.Display(t)
 	manager := exec.Command("openbox")
 	manager.Env = append(os.Environ(), p.environ()...)
 	run(t, manager)
@@ -124,7 +117,7 @@ func newPerson(t *testing.T) *person {
 }
 
 func (p *person) environ() []string {
-	return []string{"HOME=" + p.home, "TMPDIR=" + p.home, "XDG_CONFIG_HOME=" + filepath.Join(p.home, ".config"), "CHROME_CONFIG_HOME=", "DISPLAY=" + p.display}
+	return append([]string{"HOME=" + p.home, "TMPDIR=" + p.home, "XDG_CONFIG_HOME=" + filepath.Join(p.home, ".config"), "CHROME_CONFIG_HOME="}, p.display...)
 }
 
 func (p *person) command(args ...string) *exec.Cmd {
@@ -185,7 +178,8 @@ func (p *person) typeDuring(work func()) {
 	}
 	p.xdotool("type", ".")
 	p.await("the last key has arrived", func(s seen) bool { return len(s.Text) > len(before.Text) && strings.HasSuffix(s.Text, ".") })
-	if before.Text = want + "."; p.seen() != before {
+	before.Text = want + "."
+	if p.seen() != before {
 		p.t.Errorf("the person's page has %+v, want %+v", p.seen(), before)
 	}
 }

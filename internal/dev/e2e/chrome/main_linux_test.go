@@ -1,7 +1,6 @@
 package chrome_test
 
 import (
-	"bufio"
 	"fmt"
 	"net/http"
 	"os"
@@ -31,25 +30,6 @@ func fullBrowser(t *testing.T) string {
 		t.Fatalf("this test needs a full browser: found %q, %v", path, err)
 	}
 	return path
-}
-
-// display starts an X server for one test, and returns the variables that lead to it.
-func display(t *testing.T) []string {
-	t.Helper()
-	cmd := exec.Command("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x900x24")
-	out, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		t.Fatalf("this test needs Xvfb, which `sh .ci/setup xvfb` installs: %v", err)
-	}
-	t.Cleanup(func() { _, _ = cmd.Process.Signal(syscall.SIGTERM), cmd.Wait() })
-	number, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		t.Fatal(err)
-	}
-	return []string{"DISPLAY=:" + strings.TrimSpace(number), "WAYLAND_DISPLAY="}
 }
 
 // startFull starts the server with a full browser, and a site that has /private and /to-app.

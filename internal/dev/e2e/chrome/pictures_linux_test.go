@@ -121,7 +121,7 @@ func TestZoomAndPDFInAWindow(t *testing.T) {
 	t.Parallel()
 	profile := t.TempDir()
 	write(t, filepath.Join(profile, "Default", "Preferences"), `{"partition":{"default_zoom_level":{"x":2.2239}}}`)
-	a := startFull(t, display(t), "--user-data-dir", profile)
+	a := startFull(t, browsertest.Display(t), "--user-data-dir", profile)
 	openLong(a)
 	a.Expect("devicePixelRatio.toFixed(1)", "1.5")
 	for scale, side := range map[string]int{"css": 200, "device": 300} {

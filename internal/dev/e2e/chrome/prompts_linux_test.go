@@ -77,7 +77,7 @@ func TestPromptsThatNobodyCanAnswer(t *testing.T) {
 
 func TestPromptsThatAPersonCanAnswer(t *testing.T) {
 	t.Parallel()
-	a := startFull(t, display(t), "--isolated")
+	a := startFull(t, browsertest.Display(t), "--isolated")
 	page := a.Page("/prompts", promptsPage)
 	a.Do("navigate", args{"url": page})
 
@@ -127,7 +127,7 @@ func TestAttachedBrowser(t *testing.T) {
 		"host_permissions": ["http://localhost/*"], "background": {"service_worker": "worker.js"}}`)
 	write(t, filepath.Join(extension, "worker.js"), discarder)
 	behind, front := site.Page("/behind", "<title>Behind</title><h1>Woken</h1>"), site.Page("/prompts", promptsPage)
-	endpoint := runBrowser(t, display(t), "--load-extension="+extension, behind, front, behind+"?2")
+	endpoint := runBrowser(t, browsertest.Display(t), "--load-extension="+extension, behind, front, behind+"?2")
 	browsertest.Eventually(t, "the tabs are discarded", discarded.Load)
 
 	a := browsertest.StartWith(t, mcpclient.Options{Args: []string{"--cdp-endpoint", endpoint, "--timeout-action", "20000"}})
