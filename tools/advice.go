@@ -27,7 +27,7 @@ var remedies = [remedy.Count]string{
 	remedy.AnswerDialogAndLook: "%s. Answer it with browser_handle_dialog, then check the page before you repeat the action",
 	remedy.DismissPrompt:       "%s. " + promptAdvice,
 	remedy.ListTabs:            "%s. Use browser_tabs to see the open ones",
-	remedy.ListUserTabs:        "%s. List the user's tabs with the action list_user",
+	remedy.ListUserTabs:        "%s. List the user's tabs with browser_tabs and list_user",
 	remedy.SelectTab:           "%s. Select that tab with browser_tabs",
 	remedy.UseWindow:           "%s. Select one with browser_tabs, and navigate in it",
 	remedy.DropSession:         "%s. Leave out session and isolatedContext; with --port, pass --shared-browser-context",
