@@ -128,7 +128,9 @@ func Start(ctx context.Context, cfg Config, state *SessionState) (*Browser, erro
 	b.mu.Unlock()
 	err = b.connect(ctx)
 	if err == nil && state != nil && b.attached() {
-		b.context, err = b.Visit(ctx, state)
+		var visit *Context
+		visit, err = b.Visit(ctx, state)
+		b.update(func() { b.context = visit })
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("setting up the browser: %w", err), b.Close())

@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/axwright/axwright/internal/app/shell"
 	"github.com/axwright/axwright/internal/buildinfo"
 )
 
@@ -24,6 +23,7 @@ const (
 	maxUnpacked  = 50_000_000
 	sumsFile     = "SHA256SUMS"
 	registryFile = "server.json"
+	skillFile    = "internal/app/shell/SKILL.md"
 )
 
 func main() {
@@ -62,7 +62,10 @@ func run(ctx context.Context, out string, targets []string, tag string) error {
 	if err := prepare(out); err != nil {
 		return err
 	}
-	r := &release{time: src.time, skill: []byte(shell.Skill)}
+	r := &release{time: src.time}
+	if r.skill, err = os.ReadFile(filepath.Join(src.dir, skillFile)); err != nil {
+		return err
+	}
 	for _, target := range targets {
 		b := &build{}
 		b.goos, b.goarch, _ = strings.Cut(target, "/")

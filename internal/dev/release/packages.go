@@ -89,7 +89,7 @@ func (r *release) artifacts() ([]file, error) {
 		r.pack("axwright-"+r.Version()+".tgz", "package", licence, readme,
 			r.render("package.json", 0o644, "launcher.package.json", r),
 			r.render("launcher.js", 0o755, "launcher.js", r)),
-		r.pack("axwright_"+r.Version()+"_claude-plugin.zip", "", licence,
+		r.pack("axwright_"+r.Version()+"_claude-plugin.zip", "", licence, readme,
 			r.render(".claude-plugin/plugin.json", 0o644, "plugin.json", r),
 			r.render(".claude-plugin/marketplace.json", 0o644, "marketplace.json", r),
 			r.render("bin/axwright", 0o755, "plugin-command.sh", r),

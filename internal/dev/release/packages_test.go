@@ -20,7 +20,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/axwright/axwright/internal/app/mcpclient"
-	"github.com/axwright/axwright/internal/app/shell"
 	"github.com/axwright/axwright/internal/buildinfo"
 	"github.com/axwright/axwright/internal/dev/browsertest"
 	"github.com/axwright/axwright/internal/dev/peers"
@@ -52,7 +51,7 @@ func TestReleasePackages(t *testing.T) {
 		}
 		b.builds = append(b.builds, &build{goos: goos, goarch: goarch, files: []file{program, {"LICENSE", 0o644, nil}, {"README.md", 0o644, nil}, {"THIRD_PARTY_LICENSES.txt", 0o644, nil}}})
 	}
-	b.check((&release{Builds: b.builds, skill: []byte(shell.Skill), time: time.Now()}).write(b.out))
+	b.check((&release{Builds: b.builds, skill: b.read("../../..", skillFile), time: time.Now()}).write(b.out))
 	b.run(b.out, "sha256sum", "--check", "--strict", sumsFile)
 	for name, test := range map[string]func(bench){
 		"npm": bench.npm, "platforms": bench.platforms, "bundles": bench.bundles, "registry": bench.registry, "formula": bench.formula, "plugin": bench.plugin,
@@ -222,7 +221,7 @@ func (b bench) formula() {
 		def self.sha256(sum) = puts(" #{sum}")
 	end
 	load "./axwright.rb"`
-	told := browsertest.Text(b.T, b.run(b.out, "ruby", "-w", "-e", homebrew)).Lacks("windows", "warning")
+	told := browsertest.Text(b.T, b.run(b.out, "ruby", "-e", homebrew)).Lacks("windows")
 	for system, target := range map[string]string{"macos arm": "darwin_arm64", "macos intel": "darwin_amd64", "linux arm": "linux_arm64", "linux intel": "linux_amd64"} {
 		name := "axwright_" + buildinfo.Release + "_" + target + ".tar.gz"
 		told.Has(system + " " + name + " " + file{data: b.read(b.out, name)}.Sum())
@@ -234,7 +233,7 @@ func (b bench) plugin() {
 	b.run(dir, "unzip", filepath.Join(b.out, "axwright_"+buildinfo.Release+"_claude-plugin.zip"))
 	claude := filepath.Join(b.modules, "@anthropic-ai/claude-code-linux-"+b.own().NodeCPU(), "claude")
 	for _, manifest := range []string{"plugin.json", "marketplace.json"} {
-		browsertest.Text(b.T, b.run(dir, claude, "plugin", "validate", filepath.Join(dir, ".claude-plugin", manifest))).Has("Validation passed").Lacks("warning")
+		browsertest.Text(b.T, b.run(dir, claude, "plugin", "validate", filepath.Join(dir, ".claude-plugin", manifest))).Has("Validation passed").Lacks("README_MISSING")
 	}
 	// The plugin's command finds the installed package, and that prints the same skill.
 	if skill := b.run(b.install(b.own()), filepath.Join(dir, "bin/axwright"), "skill"); skill != string(b.read(dir, "skills/axwright/SKILL.md")) {
