@@ -92,6 +92,9 @@ func (p *printer) text(s string) string {
 // node writes n's own lines; open says that lines for its children follow.
 func (p *printer) node(prefix string, depth int, n *Node, open bool) {
 	p.shown = append(p.shown, n)
+	if depth < 0 {
+		return
+	}
 	p.start(prefix, depth)
 	p.WriteString(p.key(n, ""))
 	url := n.url
@@ -147,6 +150,14 @@ func (p *printer) tree(prefix string, depth int, n *Node, limit int) bool {
 	return p.Len() <= limit
 }
 
+// depthOf returns the depth of a page's root. At -1 it has no line, and indents nothing.
+func (p *printer) depthOf(root *Node) int {
+	if p.terse && root.Role == roleGeneric && root.Name+root.Text+root.brackets() == "" && p.boxes == nil {
+		return -1
+	}
+	return 0
+}
+
 // omits reports whether n gets no line.
 func (p *printer) omits(n *Node) bool {
 	omitted := p.terse && n.inClosedMenu()
@@ -156,7 +167,7 @@ func (p *printer) omits(n *Node) bool {
 
 // passOver reports whether n's child is written in its place.
 func (p *printer) passOver(n *Node, depth int) bool {
-	if !p.terse || depth == 0 || !n.mereHolder() {
+	if !p.terse || depth <= 0 || !n.mereHolder() {
 		return false
 	}
 	p.shown = append(p.shown, n)
@@ -232,7 +243,7 @@ func (p *printer) summary(nodes []*Node) string {
 func (p *printer) ancestor(prefix string, depth int, n *Node) {
 	p.shown = append(p.shown, n)
 	p.start(prefix, depth)
-	p.WriteString(p.key(n, "") + ":")
+	p.WriteString(p.key(n.tersely(), "") + ":")
 	if n.hideName || n.rowLike() {
 		p.comment(n.caption())
 	}
@@ -242,7 +253,7 @@ func (p *printer) ancestor(prefix string, depth int, n *Node) {
 // mention writes one short line by which the caller can recognise n.
 func (p *printer) mention(prefix string, depth int, n *Node) {
 	p.start(prefix, depth)
-	p.WriteString(p.key(n, ""))
+	p.WriteString(p.key(n.tersely(), ""))
 	if n.Text != "" {
 		p.WriteString(": " + scalar(Clip(n.Text, 100)))
 	} else {

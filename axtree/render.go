@@ -60,7 +60,7 @@ func Render(root *Node, o Options) Output {
 	}
 	if o.Depth == 0 && o.Offset == 0 {
 		p := style
-		if p.tree("", 0, root, limit) && !p.unread {
+		if p.tree("", p.depthOf(root), root, limit) && !p.unread {
 			return p.output()
 		}
 	}
@@ -237,6 +237,6 @@ func (f *folder) print(keep, limit int) *printer {
 			i += length
 		}
 	}
-	write(f.root, 0)
+	write(f.root, p.depthOf(f.root))
 	return p
 }

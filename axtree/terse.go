@@ -16,7 +16,7 @@ const (
 	// note that explains their absence.
 	terseFrom = 16
 	// terseName is how much stays of the name of a row or cell that has lines of its own.
-	terseName = 48
+	terseName = 32
 )
 
 // plainLink reports whether n stays on the site and its words say where it leads.
@@ -69,8 +69,13 @@ func (n *Node) inClosedMenu() bool {
 	return false
 }
 
-// tersely returns n as a terse reply writes it.
+// tersely returns n as a terse reply writes it, and any diff that only recalls it.
 func (n *Node) tersely() *Node {
+	if toggleRoles[n.Role] && n.context != "" && !n.weakContext && strings.Contains(n.attrs, " [hint=") {
+		short := *n
+		short.attrs, _, _ = strings.Cut(n.attrs, " [hint=") // its row tells more
+		return &short
+	}
 	if !cellRoles[n.Role] && !rowRoles[n.Role] {
 		return n
 	}

@@ -161,7 +161,7 @@ func (b *replyBuilder) showTree(view *cdp.View, root *axtree.Node, o axtree.Opti
 // noteOmissions says how to get what the latest snapshot leaves out.
 func (b *replyBuilder) noteOmissions(out axtree.Output, interactive bool) {
 	if out.Terse {
-		b.noteSnapshot("browser_snapshot also gives the /url of links within the site.")
+		b.noteSnapshot("browser_snapshot has each link and /url.")
 	}
 	if out.Folded {
 		also := "and its offset"

@@ -25,8 +25,8 @@ func oneCommand(words ...string) func(string) [][]string {
 }
 
 func axwrightCommand(c *config, dir string) commandLine {
-	flags := append(axwrightOptions(c, dir).Args, "--idle-timeout=3m")
-	return commandLine{program: []string{c.Binary}, open: oneCommand(append([]string{"open"}, flags...)...), click: oneCommand("click")}
+	open := append([]string{"open", "--idle-timeout=3m"}, axwrightOptions(c, dir).Args...)
+	return commandLine{program: []string{c.Binary}, open: oneCommand(open...), click: oneCommand("click")}
 }
 
 // Its native program is run directly, without the launcher that npm installs.

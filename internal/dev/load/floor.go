@@ -42,7 +42,7 @@ func bareFlow(ctx context.Context, browser *rpc.Session, site, mark string) (err
 		return err
 	}
 	defer func() {
-		closing := rpc.Send(browser, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: made.BrowserContextID})
+		closing := rpc.Send(browser, target.DisposeBrowserContext, target.DisposeBrowserContextParams(made))
 		err = errors.Join(err, closing.Err(ctx))
 	}()
 	opened, err := rpc.Call(ctx, browser, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: made.BrowserContextID})
