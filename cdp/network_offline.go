@@ -22,7 +22,7 @@ func (s *session) setNetwork() {
 	s.setConditions()
 }
 
-// setConditions applies the offline state and the rules for WebSockets. It sends
+// setConditions applies the offline state, throttling and the rules for WebSockets. It sends
 // the old command and the two that replace it, and returns a wait that succeeds
 // if the browser took either form. It needs b.mu.
 func (s *session) setConditions() func(context.Context) error {
@@ -38,11 +38,15 @@ func (s *session) setConditions() func(context.Context) error {
 			add(r.Pattern, r.Blocks)
 		}
 	}
+	state := network.OverrideNetworkStateParams{Offline: offline, DownloadThroughput: -1, UploadThroughput: -1}
+	if slow := s.page.c.overrides.conditions.Network; slow != (Throttling{}) && !offline {
+		state.Latency, state.DownloadThroughput, state.UploadThroughput = float64(slow.Latency.Milliseconds()), slow.Download, slow.Upload
+		rules = append(rules, &network.Conditions{Latency: state.Latency, DownloadThroughput: slow.Download, UploadThroughput: slow.Upload})
+	}
 	if len(rules) == 0 && !s.conditioned {
 		return func(context.Context) error { return nil }
 	}
 	s.conditioned = len(rules) > 0
-	state := network.OverrideNetworkStateParams{Offline: offline, DownloadThroughput: -1, UploadThroughput: -1}
 	old := rpc.Send(s.Session, emulateNetwork, state)
 	byRule := rpc.Send(s.Session, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: rules})
 	rpc.Send(s.Session, network.OverrideNetworkState, state)

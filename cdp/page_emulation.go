@@ -99,7 +99,11 @@ func (c *Context) emulateContext(ctx context.Context, id proto.BrowserContextID)
 	if e.NoDownloads && !c.inProfile(id) {
 		rpc.Send(c.b.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: id, EventsEnabled: new(true)})
 	}
-	return c.grant(ctx, id, e.Permissions, "")
+	permissions := e.Permissions
+	if c.Conditions().Position != nil {
+		permissions = append(slices.Clip(permissions), "geolocation")
+	}
+	return c.grant(ctx, id, permissions, "")
 }
 
 // grant grants permissions to an origin, or with "" to all.
@@ -124,7 +128,9 @@ func (c *Context) grant(ctx context.Context, id proto.BrowserContextID, permissi
 // setUpEmulation runs under b.mu for each paused tab, frame and worker.
 func (s *session) setUpEmulation() {
 	p, e := s.page, &s.page.b.cfg.Emulation
-	s.setIdentity()
+	if params := s.identity(); params.UserAgent != "" || params.AcceptLanguage != "" {
+		rpc.Send(s.Session, emulation.SetUserAgentOverride, params)
+	}
 	if len(p.c.extraHeaders(p)) > 0 {
 		s.setHeaders()
 	}
@@ -144,17 +150,20 @@ func (s *session) setUpEmulation() {
 	if e.Touch {
 		rpc.Send(s.Session, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
 	}
+	if p.c.overrides.conditions.CPU > 1 {
+		s.setCPU()
+	}
 	s.setRegion()
 	s.setScripts()
 }
 
 var chromeVersion = regexp.MustCompile(`(Chrome|Edg)/((\d+)[\d.]*)`)
 
-// setIdentity sets the user agent, its client hints and the language.
-func (s *session) setIdentity() {
+// identity returns the user agent, its client hints and the language.
+func (s *session) identity() emulation.SetUserAgentOverrideParams {
 	b := s.page.b
 	e := &b.cfg.Emulation
-	params := emulation.SetUserAgentOverrideParams{UserAgent: b.cfg.UserAgent, AcceptLanguage: e.Locale}
+	params := emulation.SetUserAgentOverrideParams{UserAgent: b.cfg.UserAgent, AcceptLanguage: s.page.c.locale()}
 	if own := chromeVersion.FindStringSubmatch(b.process.UserAgent); params.UserAgent == "" && e.DeviceAgent != "" && own != nil {
 		// Sites turn away the old versions that the list of devices has.
 		params.UserAgent = chromeVersion.ReplaceAllString(e.DeviceAgent, "${1}/"+own[2])
@@ -168,25 +177,23 @@ func (s *session) setIdentity() {
 			}
 		}
 	}
-	if params.UserAgent != "" || params.AcceptLanguage != "" {
-		rpc.Send(s.Session, emulation.SetUserAgentOverride, params)
-	}
+	return params
 }
 
 func (s *session) setRegion() {
-	p, e := s.page, &s.page.b.cfg.Emulation
+	p, locale, timezone := s.page, s.page.c.locale(), s.page.c.timezone()
 	// Both are refused, harmlessly, in a process that another tab has already set.
-	if e.Locale != "" {
-		rpc.Send(s.Session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: e.Locale})
+	if locale != "" {
+		rpc.Send(s.Session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: locale})
 	}
-	if e.Timezone == "" {
+	if timezone == "" {
 		return
 	}
-	call := rpc.Send(s.Session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: e.Timezone})
+	call := rpc.Send(s.Session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: timezone})
 	go func() {
 		if err := call.Err(context.Background()); rpc.Refused(err) && strings.Contains(err.Error(), "Invalid timezone") { // it ends with the session
 			p.b.update(func() {
-				p.c.emit(Event{Kind: Notice, Text: fmt.Sprintf("The browser knows no time zone %q, and uses the machine's. Correct timezoneId in the config file.", e.Timezone)})
+				p.c.emit(Event{Kind: Notice, Text: fmt.Sprintf("The browser knows no time zone %q, and uses the machine's. Correct timezoneId in the config file.", timezone)})
 			})
 		}
 	}()

@@ -29,6 +29,10 @@ type overrides struct {
 	located  bool
 	exposes  bool
 	clock    *clockSetting // nil for the real one
+
+	// Only a context has these.
+	conditions Conditions
+	keyring    keyring
 }
 
 const maxInitScripts = 2000

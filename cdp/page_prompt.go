@@ -188,7 +188,7 @@ const maxPrompts = 50
 // raise records a prompt that opens, or may be about to.
 func (m *modalState) raise(q *Prompt) {
 	b := m.page.b
-	if b.answersItself(q.Kind) {
+	if b.answersItself(q.Kind) || q.Kind == promptPasskey && m.page.c.overrides.keyring.on {
 		return
 	}
 	m.tell(remedy.None, "Prompt: %s, which only a person can answer.", q)

@@ -19,6 +19,8 @@ type Checkpoint struct {
 	current     int
 	routes      []Route
 	offline     bool
+	conditions  Conditions
+	keyring     keyring
 	credentials map[string]credential
 }
 
@@ -49,6 +51,7 @@ func (c *Context) BeginCheckpoint() func(context.Context) *Checkpoint {
 		c.b.mu.Lock()
 		defer c.b.mu.Unlock()
 		point := &Checkpoint{cookies: saved.Cookies, routes: c.routes, offline: c.storage.offline, credentials: maps.Clone(c.credentials)}
+		point.conditions, point.keyring = c.overrides.conditions, c.overrides.keyring
 		for _, p := range c.pages {
 			tab := savedTab{p.frames.main.url, p.viewport, p.media}
 			// A tab of an isolated context must not come back among the others' cookies.
@@ -92,7 +95,12 @@ func (c *Context) Restore(ctx context.Context, point *Checkpoint, loadCurrent bo
 			c.emit(Event{Kind: Notice, Text: "The routes that scripts had set ended with the old browser. Run those scripts again."})
 		}
 		maps.Copy(c.credentials, point.credentials)
+		c.overrides.keyring.credentials = point.keyring.credentials
+		c.switchAuthenticator(point.keyring.on)
 	})
+	if err == nil && point.conditions != (Conditions{}) {
+		err = c.SetConditions(ctx, point.conditions)
+	}
 	if err == nil && point.offline {
 		err = c.SetOffline(ctx, true)
 	}

@@ -29,6 +29,7 @@ func all() []*tool {
 		saveStateTool, loadStateTool,
 		highlightTool, hideHighlightTool,
 		locateTool, verifyElementTool, verifyTextTool, verifyListTool, verifyValueTool, verifyRequestTool,
+		verifyAccessibleTool, verifyVitalsTool, auditTool, vitalsTool, emulateTool, passkeyTool,
 		startTraceTool, stopTraceTool, startVideoTool, stopVideoTool, chapterTool,
 		saveScenarioTool, configTool,
 		annotateTool, resumeTool, startRecordingTool, stopRecordingTool, showActionsTool, hideActionsTool,

@@ -12,7 +12,7 @@ func TestGoAndTheScriptHaveTheSameEntries(t *testing.T) {
 	// How many arguments each takes; -1 for any number of nodes.
 	script := map[string]int{}
 	destructuring := regexp.MustCompile(`\{.*?\}`)
-	for _, m := range regexp.MustCompile(`(?m)^api\.(\w+) = (?:async )?(?:\((.*?)\) =>)?`).FindAllStringSubmatch(world, -1) {
+	for _, m := range regexp.MustCompile(`(?m)^api\.(\w+) = (?:async )?(?:\((.*?)\) =>)?`).FindAllStringSubmatch(world+onDemand(), -1) {
 		if _, twice := script[m[1]]; twice {
 			t.Errorf("the script sets api.%s twice", m[1])
 		}

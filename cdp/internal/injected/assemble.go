@@ -34,7 +34,7 @@ func parse(source string) (module, error) {
 			inComment = !closed
 		}
 		switch {
-		case text == "" || strings.HasPrefix(text, "//"):
+		case text == "" || strings.HasPrefix(text, "//") || worldImport.MatchString(line):
 			continue
 		case strings.HasPrefix(line, "import "):
 			names, file, ok := strings.Cut(strings.TrimPrefix(text, "import { "), " } from './")

@@ -65,7 +65,7 @@ func TestFaultyModulesAreRefused(t *testing.T) {
 
 func TestTheScriptsAssemble(t *testing.T) {
 	scripts := New(0, "data-testid")
-	for _, script := range []string{scripts.World, scripts.Hook} {
+	for _, script := range []string{scripts.World, scripts.Hook, onDemand()} {
 		if _, err := goja.Parse("", script); err != nil {
 			t.Error(err)
 		}

@@ -8,6 +8,9 @@
 //	import { a, b } from './file.js';
 //	export const c = …   (or let, function or class; one name each, unique in the folder)
 //
+// The modules in ondemand/ join the isolated world only at [Client.LoadOnDemand].
+// They may import constants, functions and classes from '../world/file.js'.
+//
 // Lines lose their indentation and comments, so no template literal spans lines.
 package injected
 
@@ -23,11 +26,13 @@ import (
 	"github.com/axwright/axwright/cdp/selector"
 )
 
-//go:embed world/*.js hook/*.js
+//go:embed world/*.js hook/*.js ondemand/*.js
 var files embed.FS
 
 // assembled has the script of each folder.
-var assembled = sync.OnceValues(func() (world, hook string) { return mustAssemble("world"), mustAssemble("hook") })
+var assembled = sync.OnceValues(func() (world, hook string) {
+	return mustAssemble("world") + "axwright.lent = {" + lent() + "};\n", mustAssemble("hook")
+})
 
 func mustAssemble(name string) string {
 	folder, _ := fs.Sub(files, name) // the name is valid

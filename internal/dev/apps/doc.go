@@ -43,6 +43,11 @@
 // Where the targets are in the DOM is noted in a pass of its own through axwright, and
 // kept in .cache/apps until the application's files or the way of noting change.
 //
+// # The audit and the vitals
+//
+// TestAudit compares browser_audit with axe-core in each application, and TestVitals
+// browser_vitals with the web-vitals package. -run TestAudit/django picks one.
+//
 // # Adding an application
 //
 // Describe it in NAME_test.go, put its files in testdata/NAME, and list it in

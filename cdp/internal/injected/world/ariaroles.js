@@ -7,7 +7,7 @@ import { outerOf, perQuery } from './queryscope.js';
 /** @param {string} words */
 export const wordSet = (words) => new Set(words.split(' '));
 
-const ROLES = wordSet('alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox complementary ' +
+export const ROLES = wordSet('alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox complementary ' +
   'contentinfo definition deletion dialog directory document emphasis feed figure form generic grid gridcell group heading img insertion link list ' +
   'listbox listitem log main mark marquee math meter menu menubar menuitem menuitemcheckbox menuitemradio navigation none note option paragraph ' +
   'presentation progressbar radio radiogroup region row rowgroup rowheader scrollbar search searchbox separator slider spinbutton status strong ' +
