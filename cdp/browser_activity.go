@@ -36,6 +36,8 @@ type PageErrors struct {
 	Thrown []string
 	// Overflowed is set when there were more different ones than are kept.
 	Overflowed bool
+
+	thrown []ConsoleMessage // of Thrown
 }
 
 // activity is the subscriber that gathers an ActivityLog. It is guarded by b.mu.
@@ -87,7 +89,7 @@ func (j *activity) note(e Event) {
 		}
 	case e.Kind == ConsoleError && e.Uncaught:
 		if text := axtree.Clip(e.Text, maxFaultText); !slices.Contains(f.Thrown, text) && room(len(f.Thrown)) {
-			f.Thrown = append(f.Thrown, strings.Clone(text))
+			f.Thrown, f.thrown = append(f.Thrown, strings.Clone(text)), append(f.thrown, e.Message)
 		}
 	}
 }

@@ -25,6 +25,7 @@ const (
 	StillPending                      // Items
 	RequestCutOff                     // Request: a write that a navigation left without an answer
 	PromptAsked                       // Text, Remedy: what the page asked the browser for, and what became of it
+	Issue                             // Text, Message: why the browser blocked something
 )
 
 // Event is something that happened since the last reply.
@@ -38,7 +39,8 @@ type Event struct {
 	Request  Request
 	Items    []string
 	Uncaught bool
-	Remedy   remedy.Code // what helps with a Notice
+	Remedy   remedy.Code    // what helps with a Notice
+	Message  ConsoleMessage // of a ConsoleError, ConsoleNote or Issue, for MapSources
 
 	guid string // of a download
 }
@@ -47,7 +49,7 @@ type Event struct {
 const maxEvents = 200
 
 func (e Event) chatter() bool {
-	return e.Kind == RequestFailed || e.Kind == RequestCutOff || e.Kind == ConsoleError || e.Kind == MessagePassed
+	return e.Kind == RequestFailed || e.Kind == RequestCutOff || e.Kind == ConsoleError || e.Kind == MessagePassed || e.Kind == Issue
 }
 
 // A subscriber is told of each event in a context, under b.mu.

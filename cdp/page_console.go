@@ -35,6 +35,10 @@ type ConsoleMessage struct {
 	Line  int // from 1; 0 when unknown
 	// Uncaught is set for an exception or a rejection that the page did not handle.
 	Uncaught bool
+	// Mapped is set once MapSources has made URL and Line those of an original file.
+	Mapped bool
+
+	site *callSite
 }
 
 // consoleLog is a tab's messages. Its methods need b.mu.
@@ -48,11 +52,11 @@ const maxConsoleText = 16 << 10
 func init() {
 	onSetUp(func(s *session) { rpc.Send(s.Session, log.Enable, proto.Empty{}) })
 	listen(sessionEvents, runtime.ConsoleAPICalled.Method, func(s *session, e *runtime.EventConsoleAPICalled) {
-		s.page.console.onCall(e)
+		s.page.console.onCall(s, e)
 		s.holdObjects(e.Args...)
 	})
 	listen(sessionEvents, runtime.ExceptionThrown.Method, func(s *session, e *runtime.EventExceptionThrown) {
-		s.page.console.onException(e)
+		s.page.console.onException(s, e)
 		s.holdObjects(e.ExceptionDetails.Exception)
 	})
 	listen(sessionEvents, log.EntryAdded.Method, func(s *session, e *log.EventEntryAdded) { s.page.console.onLogEntry(e) })
@@ -103,14 +107,14 @@ func (l *consoleLog) record(m ConsoleMessage, announce bool) {
 	m.Text, m.URL = strings.Clone(axtree.Clip(m.Text, maxConsoleText)), strings.Clone(axtree.Clip(m.URL, 500))
 	l.messages.Add(m, p.b.clock, len(m.Text)+len(m.URL))
 	if announce && m.Level == LevelError {
-		p.c.emit(Event{Kind: ConsoleError, Page: p, Text: m.Text, Uncaught: m.Uncaught})
+		p.c.emit(Event{Kind: ConsoleError, Page: p, Text: m.Text, Uncaught: m.Uncaught, Message: m})
 	} else if announce && m.Level <= p.b.cfg.Emulation.ConsoleEvents {
-		p.c.emit(Event{Kind: ConsoleNote, Page: p, Text: m.Text, Role: m.Type})
+		p.c.emit(Event{Kind: ConsoleNote, Page: p, Text: m.Text, Role: m.Type, Message: m})
 	}
 }
 
-func (l *consoleLog) onCall(e *runtime.EventConsoleAPICalled) {
-	m := ConsoleMessage{Type: string(e.Type), Text: formatConsole(e.Args)}
+func (l *consoleLog) onCall(s *session, e *runtime.EventConsoleAPICalled) {
+	m := ConsoleMessage{Type: string(e.Type), Text: formatConsole(e.Args), site: s.callSite(framesOf(e.StackTrace, maxFrames))}
 	if e.StackTrace != nil && len(e.StackTrace.CallFrames) > 0 {
 		top := e.StackTrace.CallFrames[0]
 		m.URL, m.Line = top.URL, int(top.LineNumber)+1
@@ -118,13 +122,14 @@ func (l *consoleLog) onCall(e *runtime.EventConsoleAPICalled) {
 	l.record(m, true)
 }
 
-func (l *consoleLog) onException(e *runtime.EventExceptionThrown) {
+func (l *consoleLog) onException(s *session, e *runtime.EventExceptionThrown) {
 	d := e.ExceptionDetails
 	text := d.Text
 	if d.Exception != nil {
 		text += " " + preview(d.Exception)
 	}
-	l.record(ConsoleMessage{Type: "error", Text: text, URL: d.URL, Line: int(d.LineNumber) + 1, Uncaught: true}, true)
+	site := s.callSite(framesOf(d.StackTrace, maxFrames))
+	l.record(ConsoleMessage{Type: "error", Text: text, URL: d.URL, Line: int(d.LineNumber) + 1, Uncaught: true, site: site}, true)
 }
 
 func (l *consoleLog) onLogEntry(e *log.EventEntryAdded) {
@@ -135,7 +140,7 @@ func (l *consoleLog) onLogEntry(e *log.EventEntryAdded) {
 		if entry.LineNumber > 0 {
 			m.Line = int(entry.LineNumber) + 1
 		}
-		l.record(m, entry.Source != "network") // a failed request is an event of its own
+		l.record(m, entry.Source != "network" && !isIssue(entry.Text)) // those are events of their own
 	}
 }
 

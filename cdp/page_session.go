@@ -33,7 +33,8 @@ type session struct {
 	enabled      map[string]bool               // the domains that are turned on by need
 	restarts     int                           // how often its Accessibility domain has been turned off
 	heldMessages int                           // console messages with objects, since those were last released
-	logins       []string                      // the latest challenges that were answered
+	sources      sources
+	logins       []string // the latest challenges that were answered
 }
 
 // Chrome keeps response bodies for browser_network_request within these.

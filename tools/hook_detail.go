@@ -47,9 +47,9 @@ func beginDetail(c *call, _ boundCall) error {
 	return nil
 }
 
-func addDetail(_ context.Context, c *call, _ boundCall, r *Result) { r.Detail = c.detail() }
+func addDetail(ctx context.Context, c *call, _ boundCall, r *Result) { r.Detail = c.detail(ctx) }
 
-func (c *call) detail() *Detail {
+func (c *call) detail(ctx context.Context) *Detail {
 	if !c.kept.wanted {
 		return nil
 	}
@@ -62,7 +62,9 @@ func (c *call) detail() *Detail {
 	}
 	for _, tabs := range slices.Compact([]*cdp.Context{c.kept.tabs, c.session.Running()}) {
 		if tabs != nil {
-			addActivity(c, d, tabs.TakeActivity())
+			activity := tabs.TakeActivity()
+			activity.MapSources(ctx)
+			addActivity(c, d, activity)
 		}
 	}
 	return d
@@ -140,7 +142,7 @@ func (e *Executor) Drain(ctx context.Context, req Request, matters func(url stri
 			})
 			unanswered = reported(c, left)
 		}
-		d = c.detail()
+		d = c.detail(ctx)
 		return err
 	})
 	return d, unanswered, err

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,13 +15,18 @@ const maxEventLines = 10
 
 // reportEvents adds what happened since the last reply, and reports whether
 // the set of tabs changed. tabs is nil once the browser has closed.
-func (c *call) reportEvents(tabs *cdp.Context) (tabsChanged bool) {
+func (c *call) reportEvents(ctx context.Context, tabs *cdp.Context) (tabsChanged bool) {
 	var events []cdp.Event
 	var omitted int
 	if tabs != nil {
 		events, omitted = tabs.TakeEvents()
 	}
 	events = append(c.takeDownloads(), slices.DeleteFunc(events, isDownload)...)
+	messages := make([]*cdp.ConsoleMessage, len(events))
+	for i := range events {
+		messages[i] = &events[i].Message
+	}
+	cdp.MapSources(ctx, messages...)
 	at := map[string]int{} // in c.Events
 	perKind := map[cdp.EventKind]int{}
 	for _, e := range events {
@@ -45,6 +51,14 @@ func (c *call) reportEvents(tabs *cdp.Context) (tabsChanged bool) {
 	return tabsChanged
 }
 
+// mappedPlace names a message's line of the original source. One of a bundle would tell nothing.
+func mappedPlace(m cdp.ConsoleMessage) string {
+	if !m.Mapped {
+		return ""
+	}
+	return fmt.Sprintf(" @ %s:%d", inline(m.URL, 200), m.Line)
+}
+
 func isDownload(e cdp.Event) bool {
 	return e.Kind == cdp.DownloadFinished || e.Kind == cdp.DownloadFailed
 }
@@ -54,7 +68,7 @@ var eventKinds = map[cdp.EventKind]string{
 	cdp.RequestFailed: "request_failed", cdp.ConsoleError: "console_error", cdp.ConsoleNote: "console_message", cdp.MessagePassed: "message_passed",
 	cdp.TabOpened: "tab_opened", cdp.TabClosed: "tab_closed", cdp.TabCrashed: "tab_crashed", cdp.DialogAnswered: "dialog_answered",
 	cdp.DownloadFinished: "download_finished", cdp.DownloadFailed: "download_failed", cdp.StillPending: "still_pending",
-	cdp.PromptAsked: "prompt",
+	cdp.PromptAsked: "prompt", cdp.Issue: "issue",
 }
 
 func (c *call) describeEvent(tabs *cdp.Context, e cdp.Event) string {
@@ -65,9 +79,11 @@ func (c *call) describeEvent(tabs *cdp.Context, e cdp.Event) string {
 		return fmt.Sprintf("Request cut off: %s %s had no answer when the page was left. Check that it took effect.", inline(e.Request.Method, 20), inline(c.session.Redact(e.Request.URL), 300))
 	case cdp.ConsoleError:
 		first, _, _ := strings.Cut(e.Text, "\n    at ")
-		return "Console error: " + inline(c.session.Redact(first), 400)
+		return "Console error: " + inline(c.session.Redact(first), 400) + mappedPlace(e.Message)
+	case cdp.Issue:
+		return "Issue: " + inline(c.session.Redact(e.Text), 500) + mappedPlace(e.Message)
 	case cdp.ConsoleNote:
-		return "Console " + e.Role + ": " + inline(c.session.Redact(e.Text), 400)
+		return "Console " + e.Role + ": " + inline(c.session.Redact(e.Message.Text), 400) + mappedPlace(e.Message)
 	case cdp.MessagePassed:
 		return fmt.Sprintf("Came and went: %s %s", e.Role, quote(e.Text, 300))
 	case cdp.TabOpened:

@@ -14,7 +14,7 @@ import (
 func (c *call) reportBrowser(ctx context.Context) {
 	tabs := c.session.Running()
 	if tabs == nil {
-		c.reportEvents(nil)
+		c.reportEvents(ctx, nil)
 		return
 	}
 	p := tabs.Current()
@@ -24,7 +24,7 @@ func (c *call) reportBrowser(ctx context.Context) {
 		p.NotePasswords(ctx) // as the snapshot would have
 	}
 	moved := c.tellTabs(tabs) // before the events, which then cover all that it has noted
-	tabsChanged := c.reportEvents(tabs) || moved
+	tabsChanged := c.reportEvents(ctx, tabs) || moved
 	if p = tabs.Current(); p == nil {
 		return
 	}

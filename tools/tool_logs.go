@@ -47,12 +47,16 @@ var consoleTool = define(spec{
 	p.NotePasswords(ctx)
 	messages, lost := p.Console(a.All)
 	counts := map[cdp.Level]int{}
-	var lines []string
-	for _, m := range messages {
+	var listed []*cdp.ConsoleMessage
+	for i, m := range messages {
 		counts[m.Level]++
-		if m.Level > consoleLevels[a.Level] {
-			continue
+		if m.Level <= consoleLevels[a.Level] {
+			listed = append(listed, &messages[i])
 		}
+	}
+	cdp.MapSources(ctx, listed...)
+	var lines []string
+	for _, m := range listed {
 		line := "[" + strings.ToUpper(m.Type) + "] " + axtree.Inline(c.session.Redact(m.Text))
 		if a.Filename == "" {
 			line = axtree.Clip(line, 4000)

@@ -155,7 +155,7 @@ var closeTool = define(spec{
 	result := noTabs
 	if tabs := c.session.Running(); tabs != nil {
 		c.closing(ctx, nil)
-		c.reportEvents(tabs) // they go with the browser otherwise
+		c.reportEvents(ctx, tabs) // they go with the browser otherwise
 		if tabs.Attached() {
 			result = "Closed this session's tabs. The user's are as they were."
 		} else if tabs.Borrowed() {
