@@ -24,11 +24,11 @@ BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/d
 NEED_BROWSER := cdp|cdp/launch|pool|internal/dev/released|internal/dev/e2e/.*
 QUICK_TESTS := Demo|ToolList|Refs|FormTools|Batch
 # The checks that need more than Chrome, or more time than make test has.
-TAGS := apps,widgets,compat,clients,replay,soak,deploy
+TAGS := apps,widgets,bundlers,compat,clients,replay,soak,deploy
 CHECK := go test -count=1 -timeout 30m -v -tags
 SUDO = $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
-.PHONY: build demo release test-binary test test-quick test-browsers test-apps test-widgets test-clients test-replay test-release test-image test-deploy \
+.PHONY: build demo release test-binary test test-quick test-browsers test-apps test-widgets test-bundlers test-clients test-replay test-release test-image test-deploy \
 	compat bench load soak docs api api-check linter lint lint-js
 
 build:
@@ -72,6 +72,10 @@ test-apps: build
 test-widgets: build
 	@$(SETUP) browser node
 	$(CHECK) widgets ./internal/dev/widgets
+
+test-bundlers:
+	@$(SETUP) browser node
+	$(CHECK) bundlers ./internal/dev/bundlers
 
 test-clients:
 	@$(SETUP) browser node

@@ -5,7 +5,7 @@
 // # Files
 //
 //	browser*    the connection, its contexts, tabs and workers, events and their subscribers
-//	page*       a tab: sessions, frames, navigation, dialogs, console, checks
+//	page*       a tab: sessions, frames, navigation, dialogs, console, checks, source maps, profiles
 //	action*     input, settling, and the verdict on it
 //	locator*    from a ref, selector or description to an element, and back
 //	snapshot_*  each document's kept tree, and the view built from them

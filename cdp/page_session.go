@@ -21,6 +21,7 @@ import (
 // session is the protocol session of a tab, an out-of-process frame or a worker.
 type session struct {
 	*rpc.Session
+	b      *Browser
 	page   *Page // a guest's changes, under b.mu
 	target target.ID
 	worker bool
@@ -56,7 +57,7 @@ func init() {
 // attach sets up a new target and lets it run. It needs b.mu. Nothing waits
 // for a reply: a paused popup answers only once it has been resumed.
 func (p *Page) attach(e *target.EventAttachedToTarget) *session {
-	s := &session{page: p, guest: guestOf(e.TargetInfo), target: e.TargetInfo.TargetID, worker: strings.HasSuffix(e.TargetInfo.Type, "worker"), enabled: map[string]bool{}}
+	s := &session{b: p.b, page: p, guest: guestOf(e.TargetInfo), target: e.TargetInfo.TargetID, worker: strings.HasSuffix(e.TargetInfo.Type, "worker"), enabled: map[string]bool{}}
 	s.Session = p.b.root.Attach(e.SessionID, sessionEvents.handler(p.b, s))
 	p.b.sessions[e.SessionID] = s
 	var frames rpc.Pending[page.GetFrameTreeResult]

@@ -57,7 +57,7 @@ type sources struct {
 	epoch   int
 	byID    map[string]*asset
 	byURL   map[string]*asset // the latest
-	sheets  map[proto.StyleSheetID]*asset
+	sheets  map[string]*sheet // nil unless the CSS domain is on
 	bytes   int
 	listed  int64 // when the scripts last were, by b.clock
 	listing int   // how many need the debugger
@@ -131,7 +131,7 @@ func (t *sources) script(f sourcemap.Frame) *asset {
 // withDebugger runs work while Chrome tells of all scripts. The debugger slows
 // a page, so it is on for no longer.
 func (s *session) withDebugger(ctx context.Context, work func()) {
-	b := s.page.b
+	b := s.b
 	var enabled rpc.Pending[debugger.EnableResult]
 	b.update(func() {
 		s.sources.listing++
@@ -153,7 +153,7 @@ func (s *session) withDebugger(ctx context.Context, work func()) {
 // locate maps places that the session named at a time by b.clock. What cannot
 // be mapped stays as it is. With defining, they are where functions begin.
 func (s *session) locate(ctx context.Context, frames []sourcemap.Frame, at int64, defining bool) []Source {
-	b := s.page.b
+	b := s.b
 	unknown := func(f sourcemap.Frame) bool {
 		// A hot update gives another script the same made-up address.
 		_, fetched := origin.Of(f.URL)
@@ -230,7 +230,7 @@ func (s *session) startMap(a *asset) {
 	if a == nil || a.mapURL == "" || a.loaded != nil {
 		return
 	}
-	b := s.page.b
+	b := s.b
 	a.loaded, a.due = make(chan struct{}), time.Now().Add(b.mapPatience())
 	go func() {
 		defer close(a.loaded)
@@ -258,7 +258,7 @@ func (s *session) fetchMap(ctx context.Context, a *asset) (address string, data 
 		return "", nil, err
 	}
 	address = base.String()
-	b := s.page.b
+	b := s.b
 	// Only the proxy sees where this kind of load is redirected to.
 	to, known := origin.Of(address)
 	if g := b.cfg.Guard; !known || g.Origins.Refusal(to) != "" || g.restricts() && b.guard.proxy == nil {

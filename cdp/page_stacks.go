@@ -42,7 +42,7 @@ func frameOf(f *runtime.CallFrame) sourcemap.Frame {
 
 // callSite needs b.mu.
 func (s *session) callSite(frames []sourcemap.Frame) *callSite {
-	return &callSite{session: s, epoch: s.sources.epoch, at: s.page.b.clock, frames: frames}
+	return &callSite{session: s, epoch: s.sources.epoch, at: s.b.clock, frames: frames}
 }
 
 // MapSources rewrites the messages' stacks and places through their scripts'
@@ -52,7 +52,7 @@ func MapSources(ctx context.Context, messages ...*ConsoleMessage) {
 	if first < 0 {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, messages[first].site.session.page.b.mapPatience())
+	ctx, cancel := context.WithTimeout(ctx, messages[first].site.session.b.mapPatience())
 	defer cancel()
 	for _, m := range messages {
 		if m.site != nil {
@@ -62,7 +62,7 @@ func MapSources(ctx context.Context, messages ...*ConsoleMessage) {
 }
 
 func (c *callSite) apply(ctx context.Context, m ConsoleMessage) ConsoleMessage {
-	s, b := c.session, c.session.page.b
+	s, b := c.session, c.session.b
 	if known := read(b, func() *ConsoleMessage { return c.mapped }); known != nil {
 		return *known
 	}

@@ -89,7 +89,7 @@ func (c *call) tellTabs(tabs *cdp.Context) (news bool) {
 // popups come and go, in the browser in which it began.
 func (c *call) tabsForeseen() bool { return c.inMacro && !c.session.News().Died }
 
-func isMacro(t *tool) bool { return t.composite && t.name != batchName }
+func isMacro(t *tool) bool { return t.composite && t.name != batchName && t.name != profileName }
 
 func enterMacro(_ context.Context, c *call, b boundCall) error {
 	if isMacro(b.tool) {

@@ -27,7 +27,7 @@ func all() []*tool {
 		cookieListTool, cookieGetTool, cookieSetTool, cookieDeleteTool, cookieClearTool,
 	}, local.tools(), session.tools(), []*tool{
 		saveStateTool, loadStateTool,
-		highlightTool, hideHighlightTool,
+		highlightTool, hideHighlightTool, inspectTool, profileTool,
 		locateTool, verifyElementTool, verifyTextTool, verifyListTool, verifyValueTool, verifyRequestTool,
 		verifyAccessibleTool, verifyVitalsTool, auditTool, vitalsTool, emulateTool, passkeyTool,
 		startTraceTool, stopTraceTool, startVideoTool, stopVideoTool, chapterTool,

@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test-widgets, compat, test-clients, test-replay, soak, test-release, test-image, test-deploy, test-apps]
+        target: [test-widgets, test-bundlers, compat, test-clients, test-replay, soak, test-release, test-image, test-deploy, test-apps]
     runs-on: ubuntu-24.04
     container:
       image: golang:1.26-bookworm

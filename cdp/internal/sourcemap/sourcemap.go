@@ -176,7 +176,7 @@ func (s section) find(line, column int) (_ Original, found bool) {
 }
 
 // definition matches the ways in which a line names the function that it begins.
-var definition = regexp.MustCompile(`function\s*\*?\s*([\w$]+)\s*[(<]|([\w$]+)\s*[=:]\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|[\w$]+)\s*(?::[^=]+)?=>)|^\s*(?:(?:async|static|get|set|private|public)\s+)*([\w$]+)\s*\([^()]*\)\s*(?::[^{]+)?\{`)
+var definition = regexp.MustCompile(`(?:(?:export|default|async)\s+)*function\s*\*?\s*([\w$]+)\s*[(<]|([\w$]+)\s*[=:]\s*(?:async\s*)?(?:function\b\s*\*?\s*\(?|(?:\([^()]*\)|[\w$]+)\s*(?::[^=]+)?=>)|^\s*(?:(?:async|static|get|set|private|public)\s+)*([\w$]+)\s*\([^()]*\)\s*(?::[^{]+)?\{`)
 
 // Defined returns the name of the function that begins at o, or "". running is its name in the generated code.
 func (o Original) Defined(running string) string {
@@ -191,7 +191,7 @@ func (o Original) Defined(running string) string {
 		}
 		for _, at := range definition.FindAllStringSubmatchIndex(line[:min(len(line), 1000)], -1) {
 			name := string(definition.ExpandString(nil, "$1$2$3", line, at))
-			if at[0] < o.Column+len("async ") && o.Column <= at[1] && name != "function" {
+			if at[0] < o.Column && o.Column <= at[1]+1 && name != "function" {
 				return name
 			}
 		}

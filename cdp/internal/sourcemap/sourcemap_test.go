@@ -45,7 +45,7 @@ func TestFind(t *testing.T) {
 
 func TestDefined(t *testing.T) {
 	for line, column := range map[string]int{
-		"export async function total(a) {": 28, "const total = (a) => {": 15, "  total(a) {": 8, "{ other: () => 1, total: function () {": 35,
+		"export async function total(a) {": 28, "export function total(a) {": 1, "const total = (a) => {": 15, "  total(a) {": 8, "{ other: () => 1, total: function () {": 35,
 	} {
 		if got := (Original{Line: 2, Column: column, text: "\n" + line}).Defined("e"); got != "total" {
 			t.Errorf("%s: got %q", line, got)
