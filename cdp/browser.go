@@ -42,6 +42,9 @@ type Config struct {
 	// DownloadLimit is the bytes that a context of NewContext may download; 0 for any number.
 	DownloadLimit int64
 
+	// NoWebMCP leaves the tools that pages register unknown.
+	NoWebMCP bool
+
 	Emulation Emulation
 	Guard     Guard
 	Storage   Storage

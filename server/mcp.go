@@ -57,9 +57,11 @@ func newMCP(cfg Config, executor *tools.Executor, local bool) *mcpHandler {
 	if !local {
 		guide += remoteInstructions
 	}
-	s := mcpserver.NewMCPServer("axwright", cfg.Version, mcpserver.WithToolCapabilities(false), mcpserver.WithPromptCapabilities(false), mcpserver.WithLogging(),
+	s := mcpserver.NewMCPServer("axwright", cfg.Version, mcpserver.WithToolCapabilities(true), mcpserver.WithPromptCapabilities(false), mcpserver.WithLogging(),
 		mcpserver.WithInstructions(guide), mcpserver.WithHooks(hooks), mcpserver.WithRecovery())
 	m := &mcpHandler{server: s, executor: executor, limit: cfg.CallLimit}
+	hooks.AddAfterListTools(m.listPageTools)
+	hooks.AddBeforeCallTool(m.routePageTool)
 	if local {
 		m.roots = &roots{server: s, log: cfg.Log, known: cfg.IgnoreRoots}
 	}
@@ -67,15 +69,19 @@ func newMCP(cfg Config, executor *tools.Executor, local bool) *mcpHandler {
 		s.AddNotificationHandler(mcp.MethodNotificationRootsListChanged, func(context.Context, mcp.JSONRPCNotification) { m.roots.stale.Store(true) })
 	}
 	for _, d := range definitions {
-		s.AddTool(mcp.Tool{
-			Name: d.Name, Description: d.Description, RawInputSchema: d.Schema,
-			// openWorldHint is left at its default, which is true.
-			Annotations: mcp.ToolAnnotation{Title: d.Title, ReadOnlyHint: new(d.ReadOnly), DestructiveHint: new(!d.ReadOnly)},
-		}, m.call)
+		s.AddTool(toMCPTool(d), m.call)
 	}
 	addResources(s, executor, m.request)
 	addPrompts(s, executor)
 	return m
+}
+
+func toMCPTool(d tools.Definition) mcp.Tool {
+	return mcp.Tool{
+		Name: d.Name, Description: d.Description, RawInputSchema: d.Schema,
+		// openWorldHint is left at its default, which is true.
+		Annotations: mcp.ToolAnnotation{Title: d.Title, ReadOnlyHint: new(d.ReadOnly), DestructiveHint: new(!d.ReadOnly)},
+	}
 }
 
 // request returns a request that has its caller and session.
@@ -122,6 +128,9 @@ func (m *mcpHandler) call(ctx context.Context, call mcp.CallToolRequest) (_ *mcp
 	result := m.executor.Call(ctx, req)
 	if x := exchangeOf(ctx); x != nil {
 		x.retryAfter.Store(seconds(result.RetryAfter))
+	}
+	if result.ToolsChanged {
+		m.announceTools(ctx)
 	}
 	return toMCP(result), nil
 }

@@ -31,11 +31,12 @@ type call struct {
 	tool  *tool // of the running step
 	taken taken // by the running step
 
-	restored  bool // its reply tells of a restored page
-	navigated bool // it has a page of its own choosing, whatever was restored
-	strayed   bool // a step was refused, as the tabs were not those that the caller knew
-	inMacro   bool
-	kept      callDetail
+	restored     bool // its reply tells of a restored page
+	navigated    bool // it has a page of its own choosing, whatever was restored
+	strayed      bool // a step was refused, as the tabs were not those that the caller knew
+	inMacro      bool
+	toolsChanged bool // the page's, since the last reply
+	kept         callDetail
 	// afterReport runs once the reply is complete.
 	afterReport []func()
 }
@@ -90,7 +91,7 @@ func checkPrompt(ctx context.Context, c *call, b boundCall) error {
 
 func (c *call) result() Result {
 	r := c.build(c.cfg.Codegen, c.redact)
-	r.Session, r.Restored = c.name, c.restored
+	r.Session, r.Restored, r.ToolsChanged = c.name, c.restored, c.toolsChanged
 	return r
 }
 

@@ -43,6 +43,7 @@ var hooks = []hook{
 	{report: followVideo, closing: cutVideo},
 	{report: reportNews},
 	{report: reportReturn},
+	{report: reportPageTools},
 }
 
 func (c *call) closing(ctx context.Context, p *cdp.Page) {

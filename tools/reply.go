@@ -25,7 +25,9 @@ type Result struct {
 	Session    string        // the name of the session that ran the call
 	// Restored is set when the call met a page that was loaded again after a crash.
 	Restored bool
-	Detail   *Detail
+	// ToolsChanged is set when Executor.PageTools has, for this session.
+	ToolsChanged bool
+	Detail       *Detail
 }
 
 // Reply is what a call has to say, section by section.

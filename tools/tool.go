@@ -33,7 +33,7 @@ func all() []*tool {
 		startTraceTool, stopTraceTool, startVideoTool, stopVideoTool, chapterTool,
 		saveScenarioTool, configTool,
 		annotateTool, resumeTool, startRecordingTool, stopRecordingTool, showActionsTool, hideActionsTool,
-		getTextTool, setCheckedTool, waitForSelectorTool, installTool,
+		getTextTool, setCheckedTool, waitForSelectorTool, installTool, pageToolTool,
 	})
 }
 

@@ -50,6 +50,7 @@ type flags struct {
 	SnapshotBoxes    bool     `group:"Replies" help:"Give each element's box in snapshots. Actions then show the page, not a diff."`
 	Codegen          string   `group:"Replies" default:"${codegen}" enum:"typescript,python,java,csharp,none" placeholder:"LANG" help:"The language of the Playwright code: typescript, python, java, csharp or none. Default: ${default}."`
 	ImageResponses   string   `group:"Replies" default:"allow" enum:"allow,omit,only,auto" placeholder:"MODE" help:"allow, omit to only save screenshots, or only to send an image with no text. Default: ${default}."`
+	NoWebMCP         bool     `group:"Replies" name:"no-webmcp" help:"Do not offer the tools that a page registers through WebMCP."`
 	ConsoleLevel     string   `group:"Replies" default:"error" enum:"error,warning,info,debug" placeholder:"LEVEL" help:"The least severe console message that replies report unasked: error, warning, info or debug. Default: ${default}."`
 	RedactURLParams  []string `group:"Replies" name:"redact-url-params" placeholder:"NAME" help:"Query and fragment parameters whose values are hidden."`
 	TestIDAttribute  string   `group:"Replies" name:"test-id-attribute" default:"${testID}" placeholder:"NAME" help:"The attribute that getByTestId reads. Default: ${default}."`
@@ -217,7 +218,7 @@ func (f *flags) browserConfig() (cfg cdp.Config, err error) {
 		SettleLimit:       time.Duration(f.TimeoutSettle) * time.Millisecond,
 		ConnectTimeout:    file.LaunchTimeout,
 		IgnoreHTTPSErrors: f.IgnoreHTTPSErrors, Emulation: file.Emulation, ClientCertificates: file.Certificates,
-		TestIDAttribute: f.TestIDAttribute, Locators: f.Codegen != "none" || slices.Contains(f.Caps, "testing"),
+		NoWebMCP: f.NoWebMCP, TestIDAttribute: f.TestIDAttribute, Locators: f.Codegen != "none" || slices.Contains(f.Caps, "testing"),
 	}
 	cfg.Emulation.ConsoleEvents, cfg.Emulation.Redact = consoleLevels[f.ConsoleLevel], cdp.NewURLParams(f.RedactURLParams)
 	if f.CDPEndpoint != "" || f.Attach != "" && f.CDPTimeout != nil {

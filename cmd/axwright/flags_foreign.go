@@ -21,7 +21,6 @@ type foreignFlags struct {
 	SessionName    string   `hidden:""`
 	SessionColor   string   `hidden:""`
 	ProfileDirName string   `hidden:""`
-	NoWebMCP       bool     `name:"no-webmcp" help:"Accepted for Playwright MCP's sake: axwright never offers a page's WebMCP tools."`
 }
 
 func (f *foreignFlags) refuseForeign() error {

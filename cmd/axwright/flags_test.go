@@ -150,9 +150,9 @@ func TestWarnings(t *testing.T) {
 	s := given{"--session-name a --no-webmcp --browser webkit", "AXWRIGHT_READONLY=1 AXWRIGHT_WORKERS=2 PLAYWRIGHT_MCP_TELEPATHY=1 PLAYWRIGHT_MCP_WEBMCP=false",
 		`{"extension": false, "webmcp": true, "browser": {"initPage": [], "launchOptions": {"slowMo": 50}}, "codegen": "java", "codegen": "none"}`}.must(t)
 	warnings := s.cli.warnings()
-	for i, want := range []string{"AXWRIGHT_READONLY", "PLAYWRIGHT_MCP_TELEPATHY", "config.json:1: webmcp", "slowMo", "the later one counts", "--browser webkit", "--session-name"} {
-		if len(warnings) != 7 || !strings.Contains(warnings[i], want) {
-			t.Fatalf("want %q as number %d of 7: %q", want, i, warnings)
+	for i, want := range []string{"AXWRIGHT_READONLY", "PLAYWRIGHT_MCP_TELEPATHY", "slowMo", "the later one counts", "--browser webkit", "--session-name"} {
+		if len(warnings) != 6 || !strings.Contains(warnings[i], want) {
+			t.Fatalf("want %q as number %d of 6: %q", want, i, warnings)
 		}
 	}
 }

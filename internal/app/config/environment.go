@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -74,8 +75,8 @@ func (s *Sources) checkUnread(values map[string]string) error {
 			if !ok {
 				return fmt.Errorf("%s: must be true or false", name)
 			}
-			if on {
-				s.warnf("%s has no effect: %s", name, noWebMCP)
+			if err := s.offer("no-webmcp", setting{[]string{strconv.FormatBool(!on)}, FromEnvironment, name}); err != nil {
+				return err
 			}
 		case strings.HasPrefix(name, playwrightPrefix+"EXTENSION"):
 			s.warnf("%s has no effect: %s", name, NoExtension)

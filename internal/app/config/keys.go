@@ -17,7 +17,6 @@ const (
 	NoExtension = "axwright has no browser extension. To work in the browser that you have open, pass --attach; to take over its tabs, --cdp-endpoint"
 	NoEndpoint  = "axwright does not speak Playwright's own protocol. Pass --cdp-endpoint with the browser's DevTools address"
 	NoInitPage  = "axwright cannot run TypeScript on a Playwright page at start. Use --init-script for code that runs in pages, the config file's contextOptions for emulation, or browser_run_code_unsafe"
-	noWebMCP    = "axwright does not offer the tools that a page registers through WebMCP. Call the page's functions with browser_evaluate"
 	noSignals   = "axwright always ends its browser when it gets a signal. Use --cdp-endpoint for a browser that outlives it"
 	noFolders   = "axwright has one folder for all that it saves. Set outputDir"
 )
@@ -93,7 +92,7 @@ func keys(f *File) []key {
 		{"sessionName", "", warn(NoExtension)},
 		{"sessionColor", "", warn(NoExtension)},
 		{"background", "", warn(NoExtension)},
-		{"webmcp", "", warn(noWebMCP)},
+		{"webmcp", "no-webmcp", (*reader).webMCP},
 
 		{"server.port", "port", nil},
 		{"server.host", "host", nil},

@@ -289,6 +289,14 @@ func (r *reader) serviceWorkers(n node) error {
 	return r.set("block-service-workers", n, strconv.FormatBool(value == "block"))
 }
 
+func (r *reader) webMCP(n node) error {
+	on, err := n.boolean()
+	if err != nil {
+		return err
+	}
+	return r.set("no-webmcp", n, strconv.FormatBool(!on))
+}
+
 func (r *reader) storageState(n node) error {
 	if !n.isObject() {
 		return r.flag("storage-state", n)
