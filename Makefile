@@ -28,7 +28,11 @@ TAGS := apps,widgets,bundlers,compat,clients,replay,soak,deploy
 CHECK := go test -count=1 -timeout 30m -v -tags
 SUDO = $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
+<<<<<<< Updated upstream
 .PHONY: build demo release test-binary test test-quick test-browsers test-apps test-widgets test-bundlers test-clients test-replay test-release test-image test-deploy \
+=======
+.PHONY: build demo release test-binary test test-quick test-browsers test-apps test-audit test-widgets test-clients test-replay test-release test-image test-deploy \
+>>>>>>> Stashed changes
 	compat bench load soak docs api api-check linter lint lint-js
 
 build:
@@ -67,7 +71,11 @@ test-browsers:
 
 test-apps: build
 	@$(SETUP) headless-shell node django git micromamba
-	$(CHECK) apps ./internal/dev/apps
+	$(CHECK) apps -skip 'Audit|Vitals' ./internal/dev/apps
+
+test-audit: build
+	@$(SETUP) headless-shell node django git micromamba
+	$(CHECK) apps -run 'Audit|Vitals' ./internal/dev/apps
 
 test-widgets: build
 	@$(SETUP) browser node

@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test-widgets, test-bundlers, compat, test-clients, test-replay, soak, test-release, test-image, test-deploy, test-apps]
+        target: [test-widgets, test-bundlers, compat, test-clients, test-replay, soak, test-release, test-image, test-deploy, test-apps, test-audit]
     runs-on: ubuntu-24.04
     container:
       image: golang:1.26-bookworm
@@ -24,7 +24,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       # These install some of their programs from conda-forge.
-      - if: matrix.target == 'test-deploy' || matrix.target == 'test-apps'
+      - if: contains(fromJSON('["compat", "test-deploy", "test-apps", "test-audit"]'), matrix.target)
         uses: mamba-org/setup-micromamba@v2
         with: { init-shell: none, generate-run-shell: false }
       - run: make ${{ matrix.target }}
