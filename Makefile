@@ -28,11 +28,7 @@ TAGS := apps,widgets,bundlers,compat,clients,replay,soak,deploy
 CHECK := go test -count=1 -timeout 30m -v -tags
 SUDO = $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
-<<<<<<< Updated upstream
-.PHONY: build demo release test-binary test test-quick test-browsers test-apps test-widgets test-bundlers test-clients test-replay test-release test-image test-deploy \
-=======
-.PHONY: build demo release test-binary test test-quick test-browsers test-apps test-audit test-widgets test-clients test-replay test-release test-image test-deploy \
->>>>>>> Stashed changes
+.PHONY: build demo release test-binary test test-quick test-browsers test-apps test-audit test-widgets test-bundlers test-clients test-replay test-release test-image test-deploy \
 	compat bench load soak docs api api-check linter lint lint-js
 
 build:
