@@ -46,7 +46,7 @@ test-binary:
 	$(ROOMY) $(SHARED) go build -ldflags=-w -o $(TEST_BINARY) ./cmd/axwright
 
 test: test-binary
-	@$(SETUP) browser xvfb desktop xvfb desktop manual pytest
+	@$(SETUP) browser xvfb desktop manual pytest
 	@[ -n "$(RACE)" ] || echo "No C compiler or no cgo: testing without the race detector."
 	AXWRIGHT_TEST_BINARY="$(CURDIR)/$(TEST_BINARY)" $(SHARED) go test -vet=off -count=1 -timeout 20m ./...
 

@@ -28,7 +28,7 @@ func FuzzFile(f *testing.F) {
 		return g, g.sources.Explain(err)
 	}
 	settings := func(g *grammar) []any {
-		return []any{g.Isolated, g.UserDataDir, g.TimeoutAction, g.Mode, g.InitScript, g.sources.File, g.sources.Warnings}
+		return []any{g.Isolated, g.UserDataDir, g.TimeoutAction, g.Mode, g.InitScript, &g.sources.File, g.sources.Warnings}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		clean, err := outcome(t, text)

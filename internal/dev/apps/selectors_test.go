@@ -13,8 +13,8 @@ import (
 	"github.com/axwright/axwright/internal/dev/peers"
 )
 
-// tours are the pages on which selectors are compared. With a user, the first is where to sign in.
-var tours = []struct {
+// selectorTours are the pages on which selectors are compared. With a user, the first is where to sign in.
+var selectorTours = []struct {
 	app   *application
 	user  string
 	paths []string
@@ -28,7 +28,7 @@ var tours = []struct {
 
 func TestSelectors(t *testing.T) {
 	s := newSuite(t)
-	for _, tour := range tours {
+	for _, tour := range selectorTours {
 		t.Run(tour.app.name, func(t *testing.T) {
 			site := (&instance{t: t, app: tour.app, cache: s.Cache}).get(t)
 			server := func(command string, args ...string) differ.Server {

@@ -90,7 +90,7 @@ func (t *tab) evaluate(ctx context.Context, result any, expression string) {
 	case err != nil:
 		t.err = err
 	case reply.ExceptionDetails != nil:
-		t.err = fmt.Errorf("%s: %w", expression, reply.ExceptionDetails)
+		t.err = fmt.Errorf("%s: %s", expression, reply.ExceptionDetails.Text)
 	case result != nil:
 		t.err = json.Unmarshal(reply.Result.Value, result)
 	}
