@@ -48,7 +48,7 @@ func TestBadFlags(t *testing.T) {
 		"--snapshot-mode some":                        "diff",
 		"--snapshot-max-bytes=-1":                     "0 or more",
 		"--codegen cobol":                             "typescript",
-		"--cdp-endpoint localhost --cdp-header plain": "Name: value",
+		"--cdp-endpoint localhost --cdp-header :text": "Name: value",
 		"--proxy-server ://":                          "--proxy-server",
 		"snapshot a b":                                "unexpected argument b",
 		"dance":                                       "dance",
