@@ -28,6 +28,7 @@ type hook struct {
 // hooks run in this order, but afterStep and after in reverse: the first hook
 // wraps all the others.
 var hooks = []hook{
+	{before: showCall},
 	{before: refuseIfTakenOver},
 	{before: beginTrace, event: traceTab, after: traceCall},
 	{before: beginDetail, after: addDetail},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -15,10 +14,9 @@ import (
 
 // viewers are the people who watch a session. A session that nobody has watched has none.
 type viewers struct {
-	mu       sync.Mutex
-	all      []*Viewer
-	driver   *Viewer // who has taken over
-	returned bool    // the agent has yet to hear that it has the session back
+	mu  sync.Mutex
+	all []*Viewer
+	control
 }
 
 // CallEvent is a call that has begun, or with Done one that has finished.
@@ -36,13 +34,7 @@ type Viewer struct {
 	calls   chan CallEvent
 	pool    *pool.Pool
 	viewers *viewers
-	letGo   func() // guarded by viewers.mu; set while it drives
 }
-
-var (
-	errTakenOver = withKind(KindBusy, errors.New("a person has taken over this session in the live view, so the call was not run. Wait, then try again"))
-	errNotDriver = errors.New("take over first")
-)
 
 // Watch joins a session's viewers. The caller must Close the viewer.
 func (e *Executor) Watch(s *pool.Session) *Viewer {
@@ -60,42 +52,6 @@ func (v *Viewer) Close() {
 	v.viewers.all = slices.DeleteFunc(v.viewers.all, func(other *Viewer) bool { return other == v })
 	v.viewers.mu.Unlock()
 	v.HandBack()
-}
-
-// TakeOver waits for the running call, and then refuses the agent's until
-// HandBack. Meanwhile the session does not expire.
-func (v *Viewer) TakeOver(ctx context.Context) error {
-	_, s, release, err := v.pool.Acquire(ctx, v.Session.Key())
-	if err != nil {
-		return err
-	}
-	defer release()
-	a := v.viewers
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	switch {
-	case s != v.Session || !slices.Contains(a.all, v):
-		return errors.New("the session has ended")
-	case a.driver == v:
-		return nil
-	case a.driver != nil:
-		return errors.New("someone else has taken over")
-	}
-	if _, v.letGo, err = v.pool.Open(s.Key()); err == nil {
-		a.driver = v
-	}
-	return err
-}
-
-// HandBack returns the session to its agent, if this viewer has it.
-func (v *Viewer) HandBack() {
-	a := v.viewers
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.driver == v {
-		a.driver, a.returned = nil, true
-		v.letGo()
-	}
 }
 
 // Input is a person's use of the mouse or keyboard, or an answer to a dialog.
@@ -147,44 +103,14 @@ func (v *Viewer) Follow(ctx context.Context, scenes chan<- Scene) {
 
 // Steer sends the input of the viewer that has taken over.
 func (v *Viewer) Steer(ctx context.Context, in Input) error {
-	v.viewers.mu.Lock()
-	drives := v.viewers.driver == v
-	v.viewers.mu.Unlock()
+	if err := v.admit(ctx, in); err != nil {
+		return err
+	}
 	tabs := v.Session.Running()
-	switch {
-	case !drives:
-		return errNotDriver
-	case tabs == nil:
+	if tabs == nil {
 		return errors.New("the session has no tab")
 	}
-	if in.Kind == "down" || in.Kind == "key" && (strings.HasSuffix(in.Text, "Enter") || in.Text == " ") {
-		v.notePasswords(ctx)
-	}
 	return tabs.Steer(ctx, in)
-}
-
-// notePasswords has what a person typed masked later, as an agent's typing is.
-// It runs before any input that may send a form.
-func (v *Viewer) notePasswords(ctx context.Context) {
-	ctx, s, release, err := v.pool.Acquire(ctx, v.Session.Key())
-	if err != nil {
-		return // the input fails too
-	}
-	defer release()
-	if tabs := s.Running(); tabs != nil && tabs.Current() != nil {
-		tabs.Current().NotePasswords(ctx)
-	}
-}
-
-// TakenOver reports whether a person has the session.
-func TakenOver(s *pool.Session) bool {
-	a := pool.Existing[viewers](s)
-	if a == nil {
-		return false
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.driver != nil
 }
 
 func (rq *request) viewers() *viewers {
@@ -208,26 +134,8 @@ func (a *viewers) tell(e CallEvent) {
 	}
 }
 
-// refuseIfTakenOver shows a call to the viewers, and keeps it out while one of them drives.
-func refuseIfTakenOver(c *call, b boundCall) error {
+// showCall tells the viewers of a call that begins.
+func showCall(c *call, b boundCall) error {
 	c.viewers().tell(CallEvent{Tool: b.tool.name})
-	if TakenOver(c.session) {
-		return errTakenOver
-	}
 	return nil
-}
-
-// reportReturn tells the agent, once, that a person has had the session.
-func reportReturn(_ context.Context, c *call, _ boundCall) {
-	a := c.viewers()
-	if a == nil {
-		return
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.returned {
-		a.returned = false
-		c.newsf("A person took over in the live view and has handed back. The page may have changed.")
-		c.show(lookIfChanged)
-	}
 }
