@@ -36,6 +36,7 @@ type Context struct {
 	documents       map[axtree.DocID]*document
 	retired         []retirement
 	subscribers     []subscriber
+	bars            []*Bar
 	events          eventQueue
 	activity        activity
 	downloads       map[string]*download

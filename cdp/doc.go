@@ -12,6 +12,7 @@
 //	network_*   the request log, routes and the origin policy
 //	storage*    cookies, web storage and checkpoints
 //	media_*     screenshots, video, PDF and overlays
+//	person_*    the bar and picker in the window, and what a person does there
 //
 // To listen to Chrome, write one file whose init calls listen, and as needed
 // onSetUp, onBinding and awaitAlso. kept holds its state for a tab, and

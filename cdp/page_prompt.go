@@ -94,10 +94,8 @@ func init() {
 		if e.Name != injected.PromptBinding || json.Unmarshal([]byte(e.Payload), &news) != nil {
 			return
 		}
-		for _, f := range s.page.frames.byID {
-			if f.world.session == s && f.world.id == e.ExecutionContextID {
-				s.page.modal.onPromptNews(f, news)
-			}
+		if f := s.frameOf(e.ExecutionContextID); f != nil {
+			s.page.modal.onPromptNews(f, news)
 		}
 	})
 }

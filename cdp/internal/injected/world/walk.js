@@ -197,7 +197,7 @@ const hasOwnStyle = (el) => el.hasAttribute('style') || el.hasAttribute('bgcolor
 
 /** Declarative closed roots pass the hook by. @param {Element} el @param {string} tag */
 function mayHideShadow(el, tag) {
-  if (tag.includes('-')) return true;
+  if (tag.includes('-')) return tag !== 'axwright-bar';
   if (!/^(div|span|p|section|article|aside|header|footer|main|nav)$/.test(tag)) return false;
   if (el.firstElementChild) return !getComputedStyle(el.firstElementChild).display; // it is not slotted
   if (el.textContent?.trim()) return false;
