@@ -1,7 +1,6 @@
 package cdp
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 )
@@ -25,15 +24,17 @@ func init() {
 	})
 }
 
-// passwordTyped masks text from now on, and no longer its start: the first word
-// of a passphrase is no secret, unless the page has sent it. It needs b.mu.
+// passwordTyped masks text from now on, and no longer the draft that it lengthens or shortens: the
+// first word of a passphrase is no secret, unless the page may have sent it. It needs b.mu.
 func (p *Page) passwordTyped(text string, goesOn bool) {
 	state, last := p.c.state, kept[draft](p)
 	state.mu.Lock()
 	defer state.mu.Unlock()
 	since, forgotten := p.network.requests.Unread(&last.requests)
-	if goesOn && last.text != "" && strings.HasPrefix(text, last.text) && forgotten == 0 && !slices.ContainsFunc(since, func(r *request) bool {
-		return r.Method != http.MethodGet || state.secrets.Redact(r.URL) != r.URL
+	edited := text != "" && last.text != "" && (strings.HasPrefix(text, last.text) || strings.HasPrefix(last.text, text))
+	if goesOn && edited && forgotten == 0 && !slices.ContainsFunc(since, func(r *request) bool {
+		sent := r.URL + " " + r.smallBody
+		return r.HasBody && r.smallBody == "" || state.secrets.Redact(sent) != sent
 	}) {
 		state.secrets = state.secrets.Without(last.text)
 	}

@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/internal/secret"
@@ -18,8 +19,11 @@ type SessionState struct {
 	lastDoc axtree.DocID
 	params  URLParams
 
+	private atomic.Bool // a person has the session
+
 	mu      sync.Mutex
 	secrets *secret.Set
+	typed   *secret.Set // by a person, in any field
 }
 
 // keepSeen is keepSecret for what password fields hold. A page may make up any number of those.

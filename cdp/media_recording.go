@@ -116,7 +116,7 @@ func (p *Page) archiveBody(r *request, received bool, into *[]byte) {
 		a.full = true
 		return
 	}
-	if p.b.cfg.Recording.OmitBodies {
+	if p.b.cfg.Recording.OmitBodies || r.Private {
 		return
 	}
 	wait := r.askBody(received)
@@ -129,8 +129,12 @@ func (p *Page) archiveBody(r *request, received bool, into *[]byte) {
 
 // Archived returns the request as an entry of a HAR file, without its bodies.
 func (r Request) Archived() har.Exchange {
+	comment := ""
+	if r.Private {
+		r.Headers, r.ResponseHeaders, comment = nil, nil, "A person had the session, so the query, headers and bodies are left out."
+	}
 	return har.Exchange{
-		Began: r.Began, Duration: r.Duration, Method: r.Method, URL: r.URL, Type: r.Type, Protocol: r.Protocol,
+		Comment: comment, Began: r.Began, Duration: r.Duration, Method: r.Method, URL: r.StoredURL(), Type: r.Type, Protocol: r.Protocol,
 		Status: r.Status, StatusText: r.StatusText, MIME: r.MIME, Failure: r.Failure, Size: r.Size,
 		Headers: r.Headers, ResponseHeaders: r.ResponseHeaders, Phases: phases(r.Timing),
 	}
@@ -168,7 +172,7 @@ func (c *Context) saveRecordings() {
 		c.archive.entries = nil
 	})
 	if len(log.Exchanges) > 0 {
-		to.report(to.writeHAR(log.Redacted(c.state.Redact)))
+		to.report(to.writeHAR(log.Redacted(c.state.RedactFile)))
 	}
 }
 

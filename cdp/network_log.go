@@ -25,6 +25,7 @@ type Request struct {
 	Failure     string
 	HasBody     bool
 	Done        bool
+	Private     bool // it began while a person had the session, so no file gets its content
 	Began       time.Time
 	Duration    time.Duration
 
@@ -60,6 +61,8 @@ type request struct {
 	byGuest bool     // it is a service worker's or shared worker's
 	next    *request // where it was redirected to
 
+	smallBody string // what it sent, if that is text within inlinePostData
+
 	archived *archived // if a HAR file is recorded
 }
 
@@ -75,6 +78,7 @@ type networkEvent struct {
 		Method  string            `json:"method"`
 		Headers map[string]string `json:"headers"`
 		HasBody bool              `json:"hasPostData"`
+		Body    string            `json:"postData"`
 	} `json:"request"`
 	Initiator struct {
 		Stack struct {
@@ -158,8 +162,10 @@ func (s *session) onRequest(e *networkEvent) {
 		Request: Request{
 			Index: l.requests.Total() + 1, Method: e.Request.Method, URL: strings.Clone(axtree.Clip(e.Request.URL, 8<<10)),
 			Type: strings.ToLower(e.Type), Headers: e.Request.Headers, HasBody: e.Request.HasBody, Began: time.Now(),
+			Private: p.c.state.private.Load(),
 		},
-		id: e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp, beacon: e.isBeacon(), byGuest: s.guest != nil,
+		smallBody: e.Request.Body,
+		id:        e.ID, session: s, frame: e.Frame, loader: e.Loader, began: p.b.clock, sent: e.Timestamp, beacon: e.isBeacon(), byGuest: s.guest != nil,
 	}
 	if earlier != nil {
 		earlier.next = r

@@ -11,8 +11,8 @@ import (
 )
 
 // Session is one caller's tabs. It gets them on first use, and again after they
-// have been closed or have died. Key, Info, Running, Redact, Dir, Done and State
-// are for anyone; the other methods are for the caller that has acquired it.
+// have been closed or have died. Key, Info, Running, Redact, RedactFile, Dir, Done
+// and State are for anyone; the other methods are for the caller that has acquired it.
 type Session struct {
 	pool         *Pool
 	key          Key
@@ -81,6 +81,28 @@ func (s *Session) Info() Info {
 
 // Redact replaces the secrets that the session knows of.
 func (s *Session) Redact(text string) string { return s.sessionState.Load().Redact(text) }
+
+// RedactFile is Redact for text that is stored. It also masks what a person has typed.
+func (s *Session) RedactFile(text string) string { return s.sessionState.Load().RedactFile(text) }
+
+// SetPrivate says whether a person has the session, whose typing and requests are kept out of files.
+func (s *Session) SetPrivate(private bool) { s.sessionState.Load().SetPrivate(private) }
+
+// Yield lets others have the session's turn while wait runs. If the session ends
+// meanwhile, Done is closed, and the caller's context has ended when Yield returns.
+func (s *Session) Yield(wait func()) {
+	s.pool.mu.Lock()
+	cancel := s.cancel
+	s.pool.mu.Unlock()
+	<-s.gate
+	wait()
+	s.gate <- struct{}{}
+	s.pool.mu.Lock()
+	defer s.pool.mu.Unlock()
+	if s.cancel = cancel; s.ended {
+		cancel(ErrEnded)
+	}
+}
 
 // Running returns the session's tabs, or nil when it has none.
 func (s *Session) Running() *cdp.Context { return s.tabs.Load() }

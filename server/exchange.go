@@ -92,7 +92,7 @@ func (s *service) track(next http.Handler) http.Handler {
 			line.Str("request", x.id).Str("caller", x.caller).Str("remote", r.RemoteAddr).Str("method", r.Method).
 				Str("route", chi.RouteContext(r.Context()).RoutePattern()).Int("status", out.status).Dur("duration_ms", time.Since(start)).Msg("request")
 		}()
-		ctx := tools.WithFileLinks(r.Context(), x.origin+filesPath)
+		ctx := tools.WithLiveView(tools.WithFileLinks(r.Context(), x.origin+filesPath), x.origin+"/ui")
 		next.ServeHTTP(out, r.WithContext(context.WithValue(ctx, exchangeKey{}, x)))
 	})
 }

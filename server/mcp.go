@@ -101,6 +101,9 @@ func transportSession(ctx context.Context) string {
 }
 
 func (m *mcpHandler) call(ctx context.Context, call mcp.CallToolRequest) (_ *mcp.CallToolResult, err error) {
+	if declinedLink(call) {
+		return linkDeclined(), nil
+	}
 	req := m.request(ctx)
 	req.Tool = call.Params.Name
 	if m.limit > 0 {
@@ -131,6 +134,9 @@ func (m *mcpHandler) call(ctx context.Context, call mcp.CallToolRequest) (_ *mcp
 	}
 	if result.ToolsChanged {
 		m.announceTools(ctx)
+	}
+	if result.Invitation != nil {
+		return m.invite(ctx, req, result), nil
 	}
 	return toMCP(result), nil
 }

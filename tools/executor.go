@@ -140,6 +140,7 @@ func (e *Executor) Call(ctx context.Context, req Request) Result {
 		c.cfg.SnapshotMode = modeNone
 	}
 	result := c.serve(ctx)
+	c.traceRefusal(result)
 	c.observe(result)
 	return result
 }

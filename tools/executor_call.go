@@ -37,6 +37,8 @@ type call struct {
 	inMacro      bool
 	toolsChanged bool // the page's, since the last reply
 	kept         callDetail
+	traced       bool // it is on the running trace
+	invitation   *Invitation
 	// afterReport runs once the reply is complete.
 	afterReport []func()
 }
@@ -91,7 +93,7 @@ func checkPrompt(ctx context.Context, c *call, b boundCall) error {
 
 func (c *call) result() Result {
 	r := c.build(c.cfg.Codegen, c.redact)
-	r.Session, r.Restored, r.ToolsChanged = c.name, c.restored, c.toolsChanged
+	r.Session, r.Restored, r.ToolsChanged, r.Invitation = c.name, c.restored, c.toolsChanged, c.invitation
 	return r
 }
 
@@ -165,7 +167,7 @@ const maxText = 32_000
 func (c *call) deliver(ctx context.Context, title, filename, text string, inline func(string) string) error {
 	text = c.session.Redact(text)
 	if filename != "" {
-		return c.attach(ctx, title, filename, "", []byte(text))
+		return c.attach(ctx, title, filename, "", []byte(c.session.RedactFile(text)))
 	}
 	shown := axtree.Clip(text, maxText)
 	if inline != nil {

@@ -36,6 +36,7 @@ var hooks = []hook{
 	{beforeStep: permitOutputs},
 	{beforeStep: checkOutputs},
 	{beforeStep: enterMacro, afterStep: leaveMacro},
+	{beforeStep: withdrawAsk},
 	{beforeStep: checkChooser},
 	{beforeStep: checkPrompt},
 	{beforeStep: noteAction},
@@ -44,6 +45,7 @@ var hooks = []hook{
 	{report: followVideo, closing: cutVideo},
 	{report: reportNews},
 	{report: reportReturn},
+	{report: reportAnswer},
 	{report: reportPageTools},
 }
 

@@ -75,7 +75,7 @@ func detailText(c *call, text string) string { return axtree.Clip(c.redact(text)
 func reported(c *call, requests []cdp.Request) (list []report.Request) {
 	for _, r := range requests {
 		list = append(list, report.Request{
-			Method: axtree.Clip(r.Method, 20), URL: detailText(c, withoutLogin(r.URL)), Type: r.Type,
+			Method: axtree.Clip(r.Method, 20), URL: detailText(c, withoutLogin(r.StoredURL())), Type: r.Type,
 			Status: r.Status, Failure: detailText(c, r.Failure), Duration: report.Duration(r.Duration),
 		})
 	}
@@ -105,6 +105,11 @@ func (r Result) Step(tool string, took time.Duration) report.Step {
 	s := report.Step{Tool: tool, Status: report.Passed, Error: r.Error, Result: r.Value, Diff: r.Snapshot, Duration: report.Duration(took)}
 	if r.IsError {
 		s.Status = report.Failed
+	}
+	for _, m := range r.Reply.Modals {
+		if m.Kind == ModalDialog {
+			s.Dialog = m.Type + ": " + axtree.Clip(m.Message, maxDetailText)
+		}
 	}
 	if d := r.Detail; d != nil {
 		s.Arguments, s.URL, s.Requests, s.Console, s.Omitted = d.Arguments, d.URL, d.Requests, d.Console, d.Omitted
@@ -160,6 +165,21 @@ func (e *Executor) Screenshot(ctx context.Context, req Request) (image []byte) {
 		}
 		shot, err := p.Screenshot(ctx, cdp.ScreenshotOptions{Format: "jpeg"})
 		image = shot.Image
+		return err
+	})
+	return image
+}
+
+// LastPicture is Screenshot for a session that is about to end. A dialog, which
+// keeps a page from being drawn, is closed and its script stopped.
+func (e *Executor) LastPicture(ctx context.Context, req Request) (image []byte) {
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
+	_ = e.visit(ctx, req, func(ctx context.Context, c *call) (err error) { // a report does without
+		if p := c.current(); p != nil {
+			p.Interrupt()
+			image, err = p.Glance(ctx)
+		}
 		return err
 	})
 	return image

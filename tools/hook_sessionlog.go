@@ -30,7 +30,7 @@ func logSession(ctx context.Context, c *call, result *Result) string {
 	if !c.req.Remote {
 		policy = c.files(ctx)
 	}
-	err := log.add(policy, now, entry)
+	err := log.add(policy, now, c.session.RedactFile(entry))
 	if c.req.Remote && c.cfg.OutputMaxSize > 0 {
 		policy.Trim(c.cfg.OutputMaxSize, func(name string) bool { return name == filepath.Base(log.path) })
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/axwright/axwright/pool"
 )
@@ -12,13 +13,19 @@ import (
 // control says who has a session. It is guarded by viewers.mu.
 type control struct {
 	driver   *Viewer // who has taken over
-	letGo    func()  // set while someone drives
-	returned bool    // the agent has yet to hear that it has the session back
+	since    time.Time
+	unpin    func() // set while someone drives
+	returned bool   // the agent has yet to hear that it has the session back
+
+	asked *asking
+	asks  int
 }
 
 var (
-	errTakenOver = withKind(KindBusy, errors.New("a person has taken over this session in the live view, so the call was not run. Wait, then try again"))
-	errNotDriver = errors.New("take over first")
+	errTakenOver   = withKind(KindBusy, errors.New("a person has taken over this session in the live view, so the call was not run. Wait, then try again"))
+	errNoting      = withKind(KindBusy, errors.New("a person is writing a note in the page, so the call was not run. Call browser_annotate again to wait for them"))
+	errSomeoneElse = errors.New("someone else has taken over")
+	errNotDriver   = errors.New("take over first")
 )
 
 // TakeOver waits for the running call, and then refuses the agent's until
@@ -38,22 +45,40 @@ func (v *Viewer) TakeOver(ctx context.Context) error {
 	case a.driver == v:
 		return nil
 	case a.driver != nil:
-		return errors.New("someone else has taken over")
+		return errSomeoneElse
 	}
-	if _, a.letGo, err = v.pool.Open(s.Key()); err == nil {
-		a.driver = v
+	if _, a.unpin, err = v.pool.Open(s.Key()); err == nil {
+		a.driver, a.since = v, time.Now()
+		s.SetPrivate(true)
 	}
 	return err
 }
 
-// HandBack returns the session to its agent, if this viewer has it.
+// HandBack returns the session to its agent, if this viewer has it. That
+// answers the agent's request, if there is one.
 func (v *Viewer) HandBack() {
 	a := v.viewers
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.driver == v {
+	if q := a.openAsk(); q != nil && a.driver == v {
+		q.end(askDone, "")
+	}
+	v.letGo()
+}
+
+// leave is HandBack for a view that has gone, which is no answer.
+func (v *Viewer) leave() {
+	v.viewers.mu.Lock()
+	defer v.viewers.mu.Unlock()
+	v.letGo()
+}
+
+// letGo needs viewers.mu.
+func (v *Viewer) letGo() {
+	if a := v.viewers; a.driver == v {
 		a.driver, a.returned = nil, true
-		a.letGo()
+		traceTakeOver(v.Session, a.since)
+		a.unpin()
 	}
 }
 
@@ -95,10 +120,23 @@ func TakenOver(s *pool.Session) bool {
 	return a.driver != nil
 }
 
-// refuseIfTakenOver keeps a call out while a person drives.
-func refuseIfTakenOver(c *call, _ boundCall) error {
-	if TakenOver(c.session) {
+// refuseIfTakenOver keeps a call out while a person drives. A person's time ends
+// with the first call after it, and not at once, as a page may send their typing late.
+func refuseIfTakenOver(c *call, b boundCall) error {
+	a := c.viewers()
+	if a == nil {
+		return nil
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	switch q := a.openAsk(); {
+	case b.tool.asks && (a.driver != nil || q != nil):
+	case a.driver != nil:
 		return errTakenOver
+	case q != nil && q.noting && b.tool.effect == reads:
+		return errNoting
+	case q == nil || q.bar == nil:
+		c.session.SetPrivate(false)
 	}
 	return nil
 }
@@ -111,9 +149,12 @@ func reportReturn(_ context.Context, c *call, _ boundCall) {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.returned {
+	if a.returned && a.driver == nil {
 		a.returned = false
 		c.newsf("A person took over in the live view and has handed back. The page may have changed.")
 		c.show(lookIfChanged)
 	}
 }
+
+// personAtWork reports whether a person may be typing in the page.
+func personAtWork(s *pool.Session) bool { return TakenOver(s) || Asked(s) != nil }

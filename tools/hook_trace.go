@@ -2,15 +2,18 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
+	"github.com/axwright/axwright/axtree"
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/har"
 	"github.com/axwright/axwright/internal/report"
@@ -30,13 +33,25 @@ const (
 // trace is a session's recording. It is owned by the running call.
 type trace struct {
 	began     time.Time // zero while none runs
-	steps     []report.Step
+	steps     []timedStep
 	exchanges []har.Exchange
 	pages     []*cdp.Page // those that have opened or been read since the last reading; they may have closed
 	seen      map[tracedRequest]*tracedState
 	bytes     int
 	notes     []string
 	fresh     bool // the call that started it, which is no step, is still running
+}
+
+type timedStep struct {
+	report.Step
+	began time.Time
+}
+
+// asides are the steps of a trace that happen without the session's turn.
+type asides struct {
+	mu    sync.Mutex
+	steps []timedStep
+	full  bool
 }
 
 type tracedRequest struct {
@@ -75,6 +90,7 @@ var startTraceTool = define(spec{
 		return err
 	}
 	*pool.State[trace](c.session) = trace{began: time.Now(), fresh: true, seen: map[tracedRequest]*tracedState{}}
+	pool.State[asides](c.session)
 	c.kept.wanted = true // what happened before now goes to this call, which is no step
 	c.resultf("Tracing. browser_stop_tracing writes the files.")
 	return nil
@@ -92,12 +108,9 @@ var stopTraceTool = define(spec{
 		return err
 	}
 	t.noteRequests(ctx, c)
-	for i := range t.steps {
-		t.steps[i].Redact(c.redact)
-	}
-	timeline := report.Timeline{Title: "Trace", Started: t.began, Duration: report.Since(t.began), Notes: t.notes, Steps: t.steps}
+	timeline, calls := t.timeline(c.session)
 	var page, log bytes.Buffer
-	if err := errors.Join(timeline.WriteHTML(&page), har.Log{Exchanges: t.exchanges}.Redacted(c.redact).Write(&log)); err != nil {
+	if err := errors.Join(timeline.WriteHTML(&page), har.Log{Exchanges: t.exchanges}.Redacted(c.session.RedactFile).Write(&log)); err != nil {
 		return err
 	}
 	harName := ""
@@ -107,7 +120,7 @@ var stopTraceTool = define(spec{
 	if strings.EqualFold(harName, a.Filename) && harName != "" {
 		a.Filename = withExtension(harName, ".html")
 	}
-	pageLink, err := c.save(ctx, "Trace of "+plural(len(t.steps), "call"), a.Filename, "html", page.Bytes())
+	pageLink, err := c.save(ctx, "Trace of "+plural(calls, "call"), a.Filename, "html", page.Bytes())
 	if err != nil {
 		return fmt.Errorf("%w. The trace is still running", err)
 	}
@@ -117,8 +130,66 @@ var stopTraceTool = define(spec{
 	}
 	c.Results = slices.Concat(c.Results, []string{pageLink, logLink}, t.notes)
 	*t = trace{}
+	pool.Forget[asides](c.session)
 	return nil
 })
+
+// timeline puts the steps and the asides in the order in which they began.
+func (t *trace) timeline(s *pool.Session) (_ report.Timeline, calls int) {
+	aside := pool.State[asides](s)
+	aside.mu.Lock()
+	defer aside.mu.Unlock()
+	if aside.full {
+		t.note(fmt.Sprintf("Only the first %d refused calls and take-overs were kept.", maxTraceSteps))
+	}
+	timeline := report.Timeline{Title: "Trace", Started: t.began, Duration: report.Since(t.began), Notes: t.notes}
+	all := slices.Concat(t.steps, aside.steps)
+	slices.SortStableFunc(all, func(a, b timedStep) int { return a.began.Compare(b.began) })
+	for _, step := range all {
+		step.Redact(s.RedactFile)
+		timeline.Steps = append(timeline.Steps, step.Step)
+		if step.Tool != "" {
+			calls++
+		}
+	}
+	return timeline, calls
+}
+
+func (a *asides) add(step report.Step, began time.Time) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.full = len(a.steps) == maxTraceSteps; !a.full {
+		a.steps = append(a.steps, timedStep{step, began})
+	}
+}
+
+// traceRefusal adds a call that never ran to its session's trace.
+func (c *call) traceRefusal(result Result) {
+	s := c.session
+	if key, err := c.executor.SessionKey(c.req.Caller, cmp.Or(c.name, SessionOf(c.req))); s == nil && err == nil && c.executor.pool != nil {
+		s = c.executor.pool.Find(key)
+	}
+	if c.traced || s == nil || !result.IsError {
+		return
+	}
+	if aside := pool.Existing[asides](s); aside != nil {
+		step := report.Step{Tool: cmp.Or(inline(c.req.Tool, 100), "?"), Status: report.Failed, Error: axtree.Clip(result.Error, maxDetailText), Duration: report.Since(c.start)}
+		if arguments := c.redactedArguments(); len(arguments) <= maxDetailText {
+			step.Arguments = arguments
+		}
+		aside.add(step, c.start)
+	}
+}
+
+// traceTakeOver adds a person's time with the session, now over, to its trace.
+func traceTakeOver(s *pool.Session, began time.Time) {
+	if aside := pool.Existing[asides](s); aside != nil {
+		aside.add(report.Step{
+			Title: "A person took over in the live view", Status: report.Passed, Duration: report.Since(began),
+			Result: "Their input is not recorded, and their requests are listed without their content.",
+		}, began)
+	}
+}
 
 func withExtension(name, extension string) string {
 	return strings.TrimSuffix(name, filepath.Ext(name)) + extension
@@ -135,7 +206,7 @@ func traceCall(ctx context.Context, c *call, s boundCall, result *Result) {
 	if t == nil || result.Detail == nil {
 		return
 	}
-	if t.fresh {
+	if c.traced = true; t.fresh {
 		t.fresh = false
 		return
 	}
@@ -149,14 +220,14 @@ func traceCall(ctx context.Context, c *call, s boundCall, result *Result) {
 	}
 	if !t.hasRoom() {
 		step = report.Step{Tool: step.Tool, Status: step.Status, Error: inline(step.Error, 300), Duration: step.Duration}
-	} else if p := c.current(); p != nil && p.Blocked() == nil {
+	} else if p := c.current(); p != nil && p.Blocked() == nil && !personAtWork(c.session) {
 		step.Screenshot, _ = p.Glance(ctx) // a step without its picture is still a step
 	}
 	t.bytes += len(step.Screenshot) + len(step.Arguments)
 	for _, text := range step.Texts() {
 		t.bytes += len(*text)
 	}
-	t.steps = append(t.steps, step)
+	t.steps = append(t.steps, timedStep{step, c.start})
 }
 
 func (t *trace) note(text string) {
@@ -207,7 +278,7 @@ func (t *trace) noteRequest(ctx context.Context, p *cdp.Page, r cdp.Request) {
 		t.seen[key], t.exchanges = state, append(t.exchanges, har.Exchange{})
 	}
 	body := func(received bool) string {
-		if !slices.Contains([]string{"document", "fetch", "xhr"}, r.Type) || received && !r.Done || p.Blocked() != nil || !t.hasRoom() {
+		if r.Private || !slices.Contains([]string{"document", "fetch", "xhr"}, r.Type) || received && !r.Done || p.Blocked() != nil || !t.hasRoom() {
 			return ""
 		}
 		data, err := p.Body(ctx, r.Index, received)

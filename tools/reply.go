@@ -28,6 +28,8 @@ type Result struct {
 	// ToolsChanged is set when Executor.PageTools has, for this session.
 	ToolsChanged bool
 	Detail       *Detail
+	// Invitation is set when the reply asks the agent to pass a link on to a person.
+	Invitation *Invitation
 }
 
 // Reply is what a call has to say, section by section.

@@ -191,7 +191,7 @@ func (c *call) savePage(ctx context.Context, view *cdp.View, root *axtree.Node, 
 		return err
 	}
 	out := renderTree(root, o)
-	path, err := c.write(ctx, filename, "yml", []byte(c.session.Redact(out.Text)+"\n"))
+	path, err := c.write(ctx, filename, "yml", []byte(c.session.RedactFile(out.Text)+"\n"))
 	if err != nil {
 		return err
 	}

@@ -27,12 +27,12 @@ func all() []*tool {
 		cookieListTool, cookieGetTool, cookieSetTool, cookieDeleteTool, cookieClearTool,
 	}, local.tools(), session.tools(), []*tool{
 		saveStateTool, loadStateTool,
-		highlightTool, hideHighlightTool, inspectTool, profileTool,
+		highlightTool, hideHighlightTool, inspectTool, profileTool, askTool, annotateTool,
 		locateTool, verifyElementTool, verifyTextTool, verifyListTool, verifyValueTool, verifyRequestTool,
 		verifyAccessibleTool, verifyVitalsTool, auditTool, vitalsTool, emulateTool, passkeyTool,
 		startTraceTool, stopTraceTool, startVideoTool, stopVideoTool, chapterTool,
 		saveScenarioTool, configTool,
-		annotateTool, resumeTool, startRecordingTool, stopRecordingTool, showActionsTool, hideActionsTool,
+		resumeTool, startRecordingTool, stopRecordingTool, showActionsTool, hideActionsTool,
 		getTextTool, setCheckedTool, waitForSelectorTool, installTool, pageToolTool,
 	})
 }
@@ -71,6 +71,7 @@ type spec struct {
 	navigates bool // it replaces the current page, so a crash's restoring of that does not matter
 	closes    bool // it ends the browser
 	composite bool // it only runs other tools, each of which the policy checks
+	asks      bool // it waits for a person, who may have the session meanwhile
 	byAction  bool // its action argument decides what it does, and each action has an older name
 
 	// What the guard rails allow it.

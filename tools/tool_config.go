@@ -13,8 +13,7 @@ const (
 )
 
 var (
-	annotateTool = lacking("browser_annotate", "has a person draw on the page. Use browser_take_screenshot, and browser_highlight to point at an element")
-	resumeTool   = lacking("browser_resume", "steps through a paused Playwright test. Here nothing is paused: go on with the next call")
+	resumeTool = lacking("browser_resume", "steps through a paused Playwright test. Here nothing is paused: go on with the next call")
 
 	startRecordingTool, stopRecordingTool = lacking("browser_start_recording", recorder), lacking("browser_stop_recording", recorder)
 	showActionsTool, hideActionsTool      = lacking("browser_video_show_actions", overlay), lacking("browser_video_hide_actions", overlay)

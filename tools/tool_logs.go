@@ -171,7 +171,7 @@ func deliverBody(ctx context.Context, c *call, filename string, body []byte) err
 	case utf8.Valid(body):
 		return c.deliver(ctx, "Body", filename, string(body), func(s string) string { return fence("", s) })
 	}
-	return c.attach(ctx, fmt.Sprintf("Binary body, %d bytes", len(body)), filename, "bin", []byte(c.session.Redact(string(body))))
+	return c.attach(ctx, fmt.Sprintf("Binary body, %d bytes", len(body)), filename, "bin", []byte(c.session.RedactFile(string(body))))
 }
 
 func headerLines(indent string, headers map[string]string) string {

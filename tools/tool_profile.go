@@ -56,7 +56,7 @@ var profileTool = define(spec{
 	}
 	c.Results = append(c.Results, placesOn(p).profile(found, a.Limit, c.session.Redact)...)
 	if found.Trace != nil {
-		err = c.attach(ctx, "Trace", a.Filename, "", []byte(c.session.Redact(string(found.Trace))))
+		err = c.attach(ctx, "Trace", a.Filename, "", []byte(c.session.RedactFile(string(found.Trace))))
 	}
 	return cmp.Or(failed, err)
 })

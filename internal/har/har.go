@@ -38,6 +38,8 @@ type Exchange struct {
 	Sent, Received string
 	// Size is the length of the decoded response, whether or not it was kept.
 	Size int
+	// Comment says why something is missing.
+	Comment string
 }
 
 // Phases are the measured parts of an exchange, in milliseconds.
@@ -99,7 +101,8 @@ type entry struct {
 		Phases
 		Receive float64 `json:"receive"`
 	} `json:"timings"`
-	Type string `json:"_resourceType,omitempty"`
+	Type    string `json:"_resourceType,omitempty"`
+	Comment string `json:"comment,omitempty"`
 }
 
 var versions = map[string]string{"h2": "HTTP/2.0", "h3": "HTTP/3", "": "unknown"}
@@ -141,7 +144,7 @@ func encode(body string) (text, encoding string) {
 }
 
 func newEntry(x Exchange) entry {
-	e := entry{Started: x.Began.UTC().Format("2006-01-02T15:04:05.000Z"), Type: x.Type}
+	e := entry{Started: x.Began.UTC().Format("2006-01-02T15:04:05.000Z"), Type: x.Type, Comment: x.Comment}
 	measured := x.Phases.DNS + x.Phases.Connect + x.Phases.Send + x.Phases.Wait
 	e.Time = max(float64(x.Duration.Microseconds())/1000, measured)
 	e.Timings.Phases, e.Timings.Receive = x.Phases, e.Time-measured

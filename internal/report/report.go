@@ -108,7 +108,8 @@ type Step struct {
 	Status    Status          `json:"status"`
 	Error     string          `json:"error,omitempty"`
 	Result    string          `json:"result,omitempty"`
-	URL       string          `json:"url,omitempty"` // of the page afterwards
+	Dialog    string          `json:"dialog,omitempty"` // the type and text of one that is open afterwards
+	URL       string          `json:"url,omitempty"`    // of the page afterwards
 	Duration  Duration        `json:"duration_ms"`
 	// Diff is what changed in the page's snapshot, or a new page's snapshot.
 	Diff     string    `json:"diff,omitempty"`
@@ -215,7 +216,7 @@ func (r *Run) WriteDir(dir string) error {
 
 // Texts returns the strings of a step that come from a page or a caller.
 func (s *Step) Texts() []*string {
-	all := []*string{&s.Error, &s.Result, &s.URL, &s.Diff}
+	all := []*string{&s.Error, &s.Result, &s.Dialog, &s.URL, &s.Diff}
 	for i := range s.Requests {
 		all = append(all, &s.Requests[i].URL)
 	}

@@ -9,7 +9,7 @@ import { evidence, noteInput } from './evidence.js';
 import { FIELD, fieldOf, holdsFocus, kindOf, valueOf } from './fields.js';
 import { awaitTap, beginHearing, isTapPending, listenForInput } from './heard.js';
 import { checkKey, forgetKeys } from './keys.js';
-import { notePassword } from './passwords.js';
+import { noteTyping } from './passwords.js';
 import { api, elementOf, nodeOf } from './registry.js';
 import { isRendered } from './visibility.js';
 import { motion, noteMutations, observer } from './watch.js';
@@ -101,7 +101,7 @@ function listen() {
   for (const type of ['keydown', 'keyup', 'beforeinput', 'input', 'change']) addEventListener(type, checkKey, true);
   for (const type of ['mousedown', 'dragstart', 'dragover', 'drop']) addEventListener(type, noteDrag, true);
   for (const type of ['copy', 'cut']) addEventListener(type, noteCopy, true);
-  for (const type of ['input', 'keydown', 'change']) addEventListener(type, notePassword, true);
+  for (const type of ['input', 'keydown', 'change', 'pointerdown']) addEventListener(type, noteTyping, true);
 }
 listen();
 
