@@ -3,6 +3,7 @@ package cdp
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"fmt"
 	"math"
 	"time"
@@ -99,6 +100,24 @@ func (p *Page) Glance(ctx context.Context) (image []byte, err error) {
 		return err
 	})
 	return image, err
+}
+
+// lastDrawnLimit bounds the wait for a picture that the browser may no longer have.
+const lastDrawnLimit = 5 * time.Second
+
+// LastDrawn returns a JPEG of the current tab as it was last drawn, or nil. Unlike
+// a screenshot it needs nothing of the page, which a dialog may have stopped.
+func (c *Context) LastDrawn(ctx context.Context) (image []byte) {
+	ctx, cancel := context.WithTimeout(ctx, lastDrawnLimit)
+	defer cancel()
+	_ = c.Watch(ctx, func(s Scene) error { // it ends with ctx
+		if s.Frame != nil {
+			image, _ = base64.StdEncoding.DecodeString(s.Frame.JPEG) // as the browser encoded it
+			cancel()
+		}
+		return ctx.Err()
+	})
+	return image
 }
 
 // drawFullPage has the page draw what is below the viewport, until end is called.

@@ -108,10 +108,6 @@ func (m *modalState) breakFree() {
 	})
 }
 
-// Interrupt closes the tab's dialog and any later one, and stops the script that
-// waits for the answer, so that the page stays as the dialog found it.
-func (p *Page) Interrupt() { p.modal.breakFree() }
-
 // hushScript turns a window's dialogs off, and gives a function to undo that.
 const hushScript = `((saved) => (alert = confirm = prompt = () => {}, () => Object.assign(window, saved)))({ alert, confirm, prompt })`
 

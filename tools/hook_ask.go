@@ -277,8 +277,8 @@ func (q *asking) answer() []string {
 	if q.Annotate && len(q.Notes) == 0 {
 		lines = append(lines, "They pointed at nothing.")
 	}
-	for i, n := range q.Notes {
-		line := fmt.Sprintf("%d. %s", i+1, n.Element)
+	for _, n := range q.Notes {
+		line := "- " + n.Element
 		if n.locator != "" {
 			line += " (" + n.locator + ")"
 		}

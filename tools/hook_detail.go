@@ -163,23 +163,12 @@ func (e *Executor) Screenshot(ctx context.Context, req Request) (image []byte) {
 		if p == nil {
 			return nil
 		}
+		if p.Dialog() != nil {
+			image = c.session.Running().LastDrawn(ctx)
+			return nil
+		}
 		shot, err := p.Screenshot(ctx, cdp.ScreenshotOptions{Format: "jpeg"})
 		image = shot.Image
-		return err
-	})
-	return image
-}
-
-// LastPicture is Screenshot for a session that is about to end. A dialog, which
-// keeps a page from being drawn, is closed and its script stopped.
-func (e *Executor) LastPicture(ctx context.Context, req Request) (image []byte) {
-	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
-	defer cancel()
-	_ = e.visit(ctx, req, func(ctx context.Context, c *call) (err error) { // a report does without
-		if p := c.current(); p != nil {
-			p.Interrupt()
-			image, err = p.Glance(ctx)
-		}
 		return err
 	})
 	return image

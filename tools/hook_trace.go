@@ -220,8 +220,12 @@ func traceCall(ctx context.Context, c *call, s boundCall, result *Result) {
 	}
 	if !t.hasRoom() {
 		step = report.Step{Tool: step.Tool, Status: step.Status, Error: inline(step.Error, 300), Duration: step.Duration}
-	} else if p := c.current(); p != nil && p.Blocked() == nil && !personAtWork(c.session) {
-		step.Screenshot, _ = p.Glance(ctx) // a step without its picture is still a step
+	} else if p := c.current(); p != nil && !personAtWork(c.session) {
+		if p.Dialog() != nil {
+			step.Screenshot = c.session.Running().LastDrawn(ctx)
+		} else if p.Blocked() == nil {
+			step.Screenshot, _ = p.Glance(ctx) // a step without its picture is still a step
+		}
 	}
 	t.bytes += len(step.Screenshot) + len(step.Arguments)
 	for _, text := range step.Texts() {

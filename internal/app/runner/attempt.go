@@ -62,21 +62,7 @@ func (a attempt) run(ctx context.Context, failures int) report.Test {
 		advice := a.OnFailure(ctx, *failure)
 		a.test.Notes, a.test.Files = append(a.test.Notes, advice.Notes...), append(a.test.Files, advice.Files...)
 	}
-	a.shootBehindDialog(ctx)
 	return a.test
-}
-
-// shootBehindDialog gives a failed test that ends on a dialog its picture. It closes the dialog, so it comes last.
-func (a *attempt) shootBehindDialog(ctx context.Context) {
-	for i, step := range slices.Backward(a.test.Steps) {
-		if step.Status == report.Skipped || step.Tool == "" {
-			continue
-		}
-		if a.test.Status == report.Failed && step.Dialog != "" && step.Screenshot == nil {
-			a.test.Steps[i].Screenshot = a.executor.LastPicture(ctx, a.session)
-		}
-		return
-	}
 }
 
 func (a *attempt) call(ctx context.Context, tool string, arguments json.RawMessage) tools.Result {

@@ -140,8 +140,8 @@ func TestInTheWindow(t *testing.T) {
 	w.done()
 	w.note(image.Pt(50, 250), "Dead link")
 	done = w.done()
-	reply := meanwhile(w.Agent, "annotate", nil, func() { w.click(done) }).Has(`1. button "Open" [ref=`, `: "Too big"`, `: "Dead link"`).Lacks("forged", "Modal", "Followed")
-	w.Click(reply.Ref(`2. link "Terms"`)).Has("Followed")
+	reply := meanwhile(w.Agent, "annotate", nil, func() { w.click(done) }).Has(`- button "Open" [ref=`, `: "Too big"`, `: "Dead link"`).Lacks("forged", "Modal", "Followed")
+	w.Click(reply.Ref(`link "Terms"`)).Has("Followed")
 
 	logs, _ := filepath.Glob(filepath.Join(w.Dir, ".axwright", "session-*.md"))
 	log, err := os.ReadFile(logs[0])

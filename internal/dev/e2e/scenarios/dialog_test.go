@@ -14,7 +14,7 @@ import (
 
 func TestAFailureOnAnAlertHasEvidence(t *testing.T) {
 	t.Parallel()
-	url := browsertest.NewSite(t).Page("/", `<button onclick="document.body.style.background = 'lime'; alert('Card <b>declined'); document.body.style.background = 'red'">Pay</button>`)
+	url := browsertest.NewSite(t).Page("/", `<body style="background: lime"><button onclick="alert('Card <b>declined'); document.body.style.background = 'red'">Pay</button>`)
 	dir := folder(t, map[string]string{"pay.yaml": "name: Pay\nsteps:\n  - navigate: " + url + "\n  - click: button\n  - verify_text_visible: Paid\n  - click: button\n"})
 	replay(t, dir, 1, "pay.yaml")
 	if got := results(t, dir)["Pay"].Steps[2].Dialog; got != "alert: Card <b>declined" {
