@@ -55,21 +55,14 @@ func (v *Viewer) TakeOver(ctx context.Context) error {
 }
 
 // HandBack returns the session to its agent, if this viewer has it. That
-// answers the agent's request, if there is one.
+// answers the agent's request, unless the view has been closed.
 func (v *Viewer) HandBack() {
 	a := v.viewers
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if q := a.openAsk(); q != nil && a.driver == v {
+	if q := a.openAsk(); q != nil && a.driver == v && slices.Contains(a.all, v) {
 		q.end(askDone, "")
 	}
-	v.letGo()
-}
-
-// leave is HandBack for a view that has gone, which is no answer.
-func (v *Viewer) leave() {
-	v.viewers.mu.Lock()
-	defer v.viewers.mu.Unlock()
 	v.letGo()
 }
 

@@ -58,7 +58,7 @@ func checkAskText(message string) error {
 }
 
 var askTool = define(spec{
-	name: "browser_ask_person", title: "Ask a person", effect: reads, capability: capDevtools, asks: true, notInScenarios: true,
+	name: "browser_ask_person", title: "Ask a person", effect: reads, asks: true, notInScenarios: true,
 	description: "Ask a person to do something in the page, such as a sign-in or a second factor, and wait until they hand back. If it is still waiting, repeat the call.",
 }, func(ctx context.Context, c *call, a *askArgs) error {
 	return askPerson(ctx, c, Ask{Message: strings.TrimSpace(a.Message)}, a.askWait)

@@ -34,7 +34,7 @@ let modals = 0;
 let keeper = 0;
 let atTop = false;
 /** The note as the person has typed it. A page can edit the focused field with execCommand, which fires no beforeinput. */
-const note = { text: '', editing: false };
+const note = { text: '', editing: 'none' };
 
 /** @param {{button: string} | {picked: number} | {note: string}} news */
 const tell = (news) => Reflect.get(globalThis, 'axwrightBar')?.(JSON.stringify(news));
@@ -142,12 +142,13 @@ function onKey(event) {
 }
 
 /** @param {Event} event */
-function onEdit({ type }) {
+function onEdit(event) {
+  const { type, inputType } = /** @type {InputEvent} */ (event);
   if (type === 'input' && drawn?.field) {
-    if (note.editing) note.text = drawn.field.value;
+    if (note.editing === inputType) note.text = drawn.field.value;
     else drawn.field.value = note.text;
   }
-  note.editing = type === 'beforeinput';
+  note.editing = type === 'beforeinput' ? inputType : 'none';
 }
 
 /** When the pointer last answered. The rest of that press is not the page's, even if the bar has gone by then. */

@@ -264,7 +264,7 @@ func TestToolList(t *testing.T) {
 	if err := decoder.Decode(&list); err != nil {
 		t.Fatal(err)
 	}
-	own := []string{"browser_batch", "browser_read", "browser_scroll", "browser_select_text"}
+	own := []string{"browser_ask_person", "browser_batch", "browser_read", "browser_scroll", "browser_select_text"}
 	for _, tool := range list.Tools {
 		tool.InputSchema.check(t, tool.Name)
 		if hints := tool.Annotations; tool.Description == "" || hints.Title == "" || hints.ReadOnlyHint == nil || hints.DestructiveHint == nil {

@@ -70,7 +70,7 @@ func (w *window) note(at image.Point, text string) {
 	browsertest.Eventually(w.T, "the note is open", noting)
 	browsertest.Eventually(w.T, "its field has the focus", func() bool { return len(w.focused) > 0 })
 	<-w.focused
-	w.xdotool("type", text+"\n")
+	w.xdotool("type", "--delay", "60", "\b"+text+"\n") // the first key announces an edit that never comes
 	browsertest.Eventually(w.T, "the note is closed", func() bool { return !noting() })
 }
 
@@ -151,7 +151,7 @@ func TestInTheWindow(t *testing.T) {
 
 func TestWithNobodyToAsk(t *testing.T) {
 	t.Parallel()
-	a := browsertest.StartWith(t, mcpclient.Options{Args: append(browsertest.BrowserFlags(), "--headless", "--isolated", "--caps", "devtools")})
+	a := browsertest.StartWith(t, mcpclient.Options{Args: append(browsertest.BrowserFlags(), "--headless", "--isolated")})
 	a.Open("<h1>Alone</h1>")
-	a.Fail("annotate", nil, "No person can be reached", "--port")
+	a.Fail("ask_person", args{"message": "Sign in"}, "No person can be reached", "--port")
 }
