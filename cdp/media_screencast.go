@@ -2,8 +2,7 @@ package cdp
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"slices"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -12,8 +11,9 @@ import (
 	"github.com/axwright/axwright/cdp/rpc"
 )
 
-// This file lets a person watch and steer the current tab. Unlike the rest, its
-// methods may be called beside a running call: they touch guarded state alone.
+// This file lets a person watch the current tab, and media_steer.go steer it.
+// Unlike the rest, their methods may be called beside a running call: they touch
+// guarded state alone.
 
 // Frame is a picture of a tab.
 type Frame struct {
@@ -21,21 +21,49 @@ type Frame struct {
 	Width, Height float64
 }
 
-// Scene is what an onlooker sees of the current tab.
+// Scene is what an onlooker sees of the current tab. Each pointer stays the same
+// until what it points to is replaced.
 type Scene struct {
-	Frame  *Frame // nil until the first is drawn; the same pointer until the next
+	Frame  *Frame // nil until the first is drawn
 	URL    string
 	Dialog *Dialog
+	// Default is what a prompt offers as its answer.
+	Default string
+	Tabs    *[]Tab
+	// Back and Forward say where the tab's history leads.
+	Back, Forward    bool
+	Loading, Crashed bool
+	// Picker is one that Steer's input has opened.
+	Picker *Picker
+	// Choosing is set while a file chooser is open, and Multiple if it takes several.
+	Choosing, Multiple bool
+	// Copied is the text that Steer's input last had the page copy.
+	Copied *string
+}
+
+// Tab is an entry of a Scene's tab strip.
+type Tab struct {
+	ID      string `json:"id"`
+	Title   string `json:"title"`
+	URL     string `json:"url"`
+	Current bool   `json:"current"`
 }
 
 // screencast is guarded by b.mu.
 type screencast struct {
-	viewers int
-	frame   *Frame
+	viewers       int
+	frame         *Frame
+	back, forward bool
+	multiple      bool // of the last file chooser
+	picker        *Picker
+	copied        *string
 }
 
 // framePause holds the picture to about 15 frames a second.
 const framePause = 66 * time.Millisecond
+
+// surveyPause is how often Chrome is asked for what it sends no event about.
+const surveyPause = 400 * time.Millisecond
 
 type frameEvent struct {
 	Data     string `json:"data"`
@@ -48,6 +76,9 @@ type frameEvent struct {
 
 func init() {
 	listen(sessionEvents, page.ScreencastFrame.Method, (*session).onScreencastFrame)
+	listen(sessionEvents, page.FileChooserOpened.Method, func(s *session, e *page.EventFileChooserOpened) {
+		kept[screencast](s.page).multiple = e.Mode == "selectMultiple"
+	})
 }
 
 func (s *session) onScreencastFrame(e *frameEvent) {
@@ -74,14 +105,21 @@ func (c *Context) Watch(ctx context.Context, show func(Scene) error) error {
 	})
 	defer p.b.update(func() {
 		if cast.viewers--; cast.viewers == 0 {
-			cast.frame = nil
+			cast.frame, cast.picker, cast.copied = nil, nil, nil
 			rpc.Send(p.session.Session, page.StopScreencast, proto.Empty{})
 		}
 	})
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		for p.survey(ctx, cast); sleep(ctx, surveyPause) == nil; {
+			p.survey(ctx, cast)
+		}
+	}()
 	var shown, now Scene
 	for current := true; ; shown = now {
 		err := p.b.wait(ctx, func() bool {
-			now, current = Scene{cast.frame, p.frames.main.url, p.modal.blockingDialog()}, c.current == p
+			now, current = p.scene(cast, shown), c.current == p
 			return now != shown || !current
 		})
 		if err != nil || !current {
@@ -93,64 +131,36 @@ func (c *Context) Watch(ctx context.Context, show func(Scene) error) error {
 	}
 }
 
-// Input is one thing that a person did.
-type Input struct {
-	// Kind is move, down, up, wheel, key (Text is a chord), text, or accept or
-	// dismiss for a dialog.
-	Kind    string  `json:"kind"`
-	X       float64 `json:"x"`
-	Y       float64 `json:"y"`
-	DeltaX  float64 `json:"deltaX"`
-	DeltaY  float64 `json:"deltaY"`
-	Button  string  `json:"button"`
-	Buttons int64   `json:"buttons"`
-	Clicks  int64   `json:"clicks"`
-	// Modifiers has the protocol's bits: Alt 1, Control 2, Meta 4, Shift 8.
-	Modifiers int64  `json:"modifiers"`
-	Text      string `json:"text"`
+// scene needs b.mu.
+func (p *Page) scene(cast *screencast, last Scene) Scene {
+	now := Scene{
+		Frame: cast.frame, URL: p.frames.main.url, Dialog: p.modal.blockingDialog(), Tabs: last.Tabs, Back: cast.back, Forward: cast.forward,
+		Loading: p.frames.main.navigating(), Crashed: p.crashed, Copied: cast.copied,
+	}
+	if now.Dialog != nil {
+		now.Default = now.Dialog.defaultText
+	}
+	if c := p.modal.chooser; c != nil && c.doc.frame.doc == c.doc {
+		now.Choosing, now.Multiple = true, cast.multiple
+	}
+	if k := cast.picker; k != nil && k.doc.frame.doc == k.doc {
+		now.Picker = k
+	}
+	tabs := make([]Tab, len(p.c.pages))
+	for i, tab := range p.c.pages {
+		tabs[i] = Tab{string(tab.id), tab.title, tab.frames.main.url, tab == p}
+	}
+	if last.Tabs == nil || !slices.Equal(tabs, *last.Tabs) {
+		now.Tabs = &tabs
+	}
+	return now
 }
 
-var mouseEvents = map[string]string{"move": "mouseMoved", "down": "mousePressed", "up": "mouseReleased", "wheel": "mouseWheel"}
-
-// Steer sends a person's input to the current tab, and waits until it has been
-// taken or a dialog has opened.
-func (c *Context) Steer(ctx context.Context, in Input) error {
-	p := c.Current()
-	if p == nil {
-		return ErrTabClosed
+// survey reads the titles and the history. The browser answers even for a blocked page.
+func (p *Page) survey(ctx context.Context, cast *screencast) {
+	p.c.RefreshTitles(ctx)
+	if history, err := rpc.Call(ctx, p.session.Session, page.GetNavigationHistory, proto.Empty{}); err == nil {
+		at := int(history.CurrentIndex)
+		p.b.update(func() { cast.back, cast.forward = at > 0, at < len(history.Entries)-1 })
 	}
-	var sent sequence
-	switch s := p.session.Session; in.Kind {
-	case "move", "down", "up", "wheel":
-		sent.add(rpc.Send(s, dispatchMouse,
-			mouseEvent{mouseEvents[in.Kind], in.X, in.Y, in.DeltaX, in.DeltaY, in.Button, in.Buttons, in.Clicks, in.Modifiers}).Err)
-	case "key":
-		keyboard := p.input.apart()
-		chord, err := keyboard.parseChord(in.Text)
-		if err != nil {
-			return err
-		}
-		sent = keyboard.chord(chord, nil)
-	case "text":
-		p.input.insertText(&sent, in.Text)
-	case "accept", "dismiss":
-		d := read(p.b, p.modal.blockingDialog)
-		if d == nil {
-			return errors.New("no dialog is open")
-		}
-		return rpc.Send(d.session.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: in.Kind == "accept", PromptText: in.Text}).Err(ctx)
-	default:
-		return fmt.Errorf("%.20q is no kind of input", in.Kind)
-	}
-	ctx, cancel := p.withShortTimeout(ctx)
-	defer cancel()
-	ctx, stop := p.b.until(ctx, p.blocked)
-	defer stop()
-	var failures error
-	for _, wait := range sent {
-		if err := wait(ctx); !errors.Is(err, ErrDialog) && !errors.Is(err, rpc.ErrDetached) && !errors.Is(err, ErrTabClosed) {
-			failures = errors.Join(failures, err)
-		}
-	}
-	return failures
 }

@@ -30,8 +30,7 @@ func (e *Executor) Refused(req Request, err error) {
 }
 
 func (rq *request) observe(result Result) {
-	viewers := rq.viewers()
-	if len(rq.cfg.Observers) == 0 && viewers == nil {
+	if len(rq.cfg.Observers) == 0 && !rq.watchable() {
 		return
 	}
 	record := Record{
@@ -46,7 +45,7 @@ func (rq *request) observe(result Result) {
 	if rq.session != nil {
 		record.Key = new(rq.session.Key())
 	}
-	viewers.tell(CallEvent{Tool: record.Tool, Done: &record})
+	rq.tellViewers(record.Tool, &record)
 	for _, observer := range rq.cfg.Observers {
 		observer(record)
 	}

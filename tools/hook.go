@@ -28,7 +28,7 @@ type hook struct {
 // hooks run in this order, but afterStep and after in reverse: the first hook
 // wraps all the others.
 var hooks = []hook{
-	{before: showCall},
+	{before: showCall, closing: forgetCalls},
 	{before: refuseIfTakenOver},
 	{before: beginTrace, event: traceTab, after: traceCall},
 	{before: beginDetail, after: addDetail},

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -22,8 +21,22 @@ type viewers struct {
 // CallEvent is a call that has begun, or with Done one that has finished.
 type CallEvent struct {
 	Tool string
+	// Start is the same in both events of a call.
+	Start time.Time
+	// Done has only the call's tool, arguments and times, and its reply's text and IsError.
 	Done *Record
 }
+
+// recentCalls are a session's last calls, for those who come late. They go with its browser.
+type recentCalls struct {
+	mu   sync.Mutex
+	list []CallEvent
+}
+
+const (
+	maxRecentCalls = 50
+	maxShownReply  = 8000
+)
 
 // Viewer is one person's view of a session.
 type Viewer struct {
@@ -36,13 +49,21 @@ type Viewer struct {
 	viewers *viewers
 }
 
-// Watch joins a session's viewers. The caller must Close the viewer.
+// Watch joins a session's viewers, whose first Calls are the recent ones. A call
+// may come twice. The caller must Close the viewer.
 func (e *Executor) Watch(s *pool.Session) *Viewer {
 	calls := make(chan CallEvent, 256)
 	v := &Viewer{Session: s, Calls: calls, calls: calls, pool: e.pool, viewers: pool.State[viewers](s)}
 	v.viewers.mu.Lock()
 	defer v.viewers.mu.Unlock()
 	v.viewers.all = append(v.viewers.all, v)
+	if recent := pool.Existing[recentCalls](s); recent != nil {
+		recent.mu.Lock()
+		defer recent.mu.Unlock()
+		for _, call := range recent.list {
+			calls <- call
+		}
+	}
 	return v
 }
 
@@ -54,65 +75,6 @@ func (v *Viewer) Close() {
 	v.HandBack()
 }
 
-// Input is a person's use of the mouse or keyboard, or an answer to a dialog.
-type Input = cdp.Input
-
-// Scene is what a viewer sees of the current tab. Its text has been redacted.
-type Scene struct {
-	URL string `json:"url"`
-	// JPEG is in base64. It and its size are left out while the picture stays the same.
-	JPEG   string  `json:"jpeg,omitempty"`
-	Width  float64 `json:"width,omitempty"`
-	Height float64 `json:"height,omitempty"`
-	// Dialog is the type of the one that is open.
-	Dialog  string `json:"dialog,omitempty"`
-	Message string `json:"message,omitempty"`
-}
-
-// tabPause is how soon a session without a tab is looked at again.
-const tabPause = 100 * time.Millisecond
-
-// Follow sends the scenes of whichever tab is current, until ctx ends.
-func (v *Viewer) Follow(ctx context.Context, scenes chan<- Scene) {
-	var drawn *cdp.Frame
-	send := func(scene cdp.Scene) error {
-		shown := Scene{URL: axtree.Clip(v.Session.Redact(scene.URL), 2000)}
-		if f := scene.Frame; f != nil && f != drawn {
-			shown.JPEG, shown.Width, shown.Height = f.JPEG, f.Width, f.Height
-		}
-		if d := scene.Dialog; d != nil {
-			shown.Dialog, shown.Message = d.Type, axtree.Clip(v.Session.Redact(d.Message), 1000)
-		}
-		select {
-		case scenes <- shown:
-			drawn = scene.Frame
-		case <-ctx.Done():
-		}
-		return ctx.Err()
-	}
-	for ctx.Err() == nil {
-		if tabs := v.Session.Running(); tabs != nil {
-			_ = tabs.Watch(ctx, send) // a lost browser may be replaced
-		}
-		select {
-		case <-time.After(tabPause):
-		case <-ctx.Done():
-		}
-	}
-}
-
-// Steer sends the input of the viewer that has taken over.
-func (v *Viewer) Steer(ctx context.Context, in Input) error {
-	if err := v.admit(ctx, in); err != nil {
-		return err
-	}
-	tabs := v.Session.Running()
-	if tabs == nil {
-		return errors.New("the session has no tab")
-	}
-	return tabs.Steer(ctx, in)
-}
-
 func (rq *request) viewers() *viewers {
 	if rq.session == nil {
 		return nil
@@ -120,10 +82,39 @@ func (rq *request) viewers() *viewers {
 	return pool.Existing[viewers](rq.session)
 }
 
-func (a *viewers) tell(e CallEvent) {
-	if a == nil {
+// watchable reports whether a viewer could see the call, now or later.
+func (rq *request) watchable() bool {
+	return rq.session != nil && (rq.session.Running() != nil || rq.viewers() != nil)
+}
+
+// tellViewers shows a call that begins, or with a record one that has finished.
+func (rq *request) tellViewers(tool string, r *Record) {
+	if !rq.watchable() {
 		return
 	}
+	e := CallEvent{Tool: tool, Start: rq.start}
+	if r != nil {
+		e.Done = &Record{Tool: tool, Start: r.Start, Duration: r.Duration, Result: Result{Text: axtree.Clip(r.Result.Text, maxShownReply), IsError: r.Result.IsError}}
+		if len(r.Arguments) <= maxShownReply {
+			e.Done.Arguments = r.Arguments
+		}
+	}
+	if rq.session.Running() != nil {
+		pool.State[recentCalls](rq.session).keep(e)
+	}
+	if a := rq.viewers(); a != nil {
+		a.tell(e)
+	}
+}
+
+func (r *recentCalls) keep(e CallEvent) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.list = append(slices.DeleteFunc(r.list, func(begun CallEvent) bool { return begun.Done == nil && begun.Start.Equal(e.Start) }), e)
+	r.list = slices.Delete(r.list, 0, max(0, len(r.list)-maxRecentCalls))
+}
+
+func (a *viewers) tell(e CallEvent) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, v := range a.all {
@@ -134,8 +125,14 @@ func (a *viewers) tell(e CallEvent) {
 	}
 }
 
-// showCall tells the viewers of a call that begins.
 func showCall(c *call, b boundCall) error {
-	c.viewers().tell(CallEvent{Tool: b.tool.name})
+	c.tellViewers(b.tool.name, nil)
 	return nil
+}
+
+// forgetCalls lets a session that holds nothing else end with its browser.
+func forgetCalls(_ context.Context, c *call, p *cdp.Page) {
+	if p == nil {
+		pool.Forget[recentCalls](c.session)
+	}
 }

@@ -12,6 +12,7 @@ const tellClipboard = (step) => !signal('-clipboard', step);
 for (const name of ['write', 'writeText']) {
   wrap(clipboardMethods, name, (native, self, args) => {
     const shared = tellClipboard('try');
+    if (typeof args[0] === 'string') signal('-copied', args[0]);
     const writing = apply(native, self, args);
     if (!shared) return writing;
     return apply(nativeThen, writing, [() => void tellClipboard('wrote'), (/** @type {unknown} */ error) => {

@@ -1,7 +1,25 @@
 // Tells Go how each try to write to the clipboard ends, and asks it whether the
 // page may read. The binding is there only in a browser that sessions share.
+// It also keeps what was copied, for a person in the live view.
 
 import { members } from './dom.js';
+
+/** The text that the page copied last, and when. */
+let lastCopy = { text: '', at: 0 };
+
+/** @param {string} text */
+function keepCopy(text) {
+  lastCopy = { text, at: performance.now() };
+}
+
+/** What the page has just copied, once. An older copy was not the work of whoever asks. */
+export function takeCopy() {
+  const { text, at } = lastCopy;
+  keepCopy('');
+  return performance.now() - at < 3000 ? text : '';
+}
+
+performance.addEventListener(CHANNEL + '-copied', (event) => keepCopy(`${/** @type {CustomEvent<string>} */ (event).detail}`));
 
 /** @returns {((step: string) => void) | undefined} */
 const clipboardBinding = () => Reflect.get(globalThis, 'axwrightClipboard');
@@ -44,8 +62,8 @@ function outcomeOfCopy(event, target) {
 /** A try whose end is not told keeps every other session from reading. @param {Event} event */
 export function noteCopy(event) {
   const tell = clipboardBinding();
-  if (!tell || !event.isTrusted) return;
-  tell('try');
+  if (!event.isTrusted) return;
+  tell?.('try');
   const path = event.composedPath();
   const stop = new AbortController();
   // The data can be seen only during the event, so this follows it to where it ends.
@@ -53,9 +71,10 @@ export function noteCopy(event) {
   const look = (passing) => {
     if (passing !== event || !(event.cancelBubble || (event.currentTarget === window && event.eventPhase === Event.BUBBLING_PHASE))) return;
     stop.abort();
-    const filled = /** @type {ClipboardEvent} */ (event).clipboardData?.types.length;
-    const outcome = event.defaultPrevented ? filled && 'wrote' : outcomeOfCopy(event, path[0]);
-    if (outcome) tell(outcome);
+    const data = /** @type {ClipboardEvent} */ (event).clipboardData;
+    const outcome = event.defaultPrevented ? data?.types.length && 'wrote' : outcomeOfCopy(event, path[0]);
+    if (outcome === 'wrote') keepCopy(event.defaultPrevented ? data?.getData('text/plain') ?? '' : `${getSelection()}`);
+    if (outcome) tell?.(outcome);
   };
   for (const node of path) {
     for (const capture of [true, false]) addEventListener.call(node, event.type, look, { capture, signal: stop.signal });

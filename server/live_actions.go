@@ -1,0 +1,165 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/axwright/axwright/pool"
+	"github.com/axwright/axwright/tools"
+)
+
+// maxChosenFiles is how many files a person may give one chooser.
+const maxChosenFiles = 100
+
+func (l *liveView) mountActions(r chi.Router) {
+	for name, handler := range map[string]func(http.ResponseWriter, *http.Request, *tools.Viewer){
+		"take":   withJSON(l, func(ctx context.Context, v *tools.Viewer, _ struct{}) error { return v.TakeOver(ctx) }),
+		"return": withJSON(l, func(_ context.Context, v *tools.Viewer, _ struct{}) error { v.HandBack(); return nil }),
+		"input":  withJSON(l, steer),
+		"files":  l.chooseFiles,
+	} {
+		r.Post("/ui/viewers/{id}/"+name, l.viewing(handler))
+	}
+}
+
+// viewing answers a request that is made for one of the caller's open views.
+func (l *liveView) viewing(handler func(http.ResponseWriter, *http.Request, *tools.Viewer)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		l.mu.Lock()
+		viewer := l.viewers[callerOf(r)][chi.URLParam(r, "id")]
+		l.mu.Unlock()
+		if viewer == nil {
+			refuse(w, http.StatusNotFound, "This view has been closed. Load the page again.")
+			return
+		}
+		handler(w, r, viewer.Viewer)
+		select {
+		case viewer.acted <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// withJSON takes a JSON body of type T, or none.
+func withJSON[T any](l *liveView, do func(context.Context, *tools.Viewer, T) error) func(http.ResponseWriter, *http.Request, *tools.Viewer) {
+	return func(w http.ResponseWriter, r *http.Request, v *tools.Viewer) {
+		body, ok := l.readBody(w, r)
+		if !ok {
+			return
+		}
+		var given T
+		if len(body) > 0 && json.Unmarshal(body, &given) != nil {
+			refuse(w, http.StatusBadRequest, "The body is not the JSON that this address takes.")
+			return
+		}
+		conclude(w, v, do(r.Context(), v, given))
+	}
+}
+
+// conclude leaves out the advice that an agent would get: a person has no tools.
+func conclude(w http.ResponseWriter, v *tools.Viewer, err error) {
+	if err != nil {
+		refuse(w, http.StatusConflict, v.Session.Redact(sentence(err)))
+		return
+	}
+	w.WriteHeader(http.StatusNoContent)
+}
+
+func steer(ctx context.Context, v *tools.Viewer, inputs []tools.Input) error {
+	for _, in := range inputs {
+		if err := v.Steer(ctx, in); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// chooseFiles answers a file chooser with the files of a form. They stay among the
+// session's own, and within its limits, as the page may read them at any time.
+func (l *liveView) chooseFiles(w http.ResponseWriter, r *http.Request, v *tools.Viewer) {
+	if !v.Drives() {
+		conclude(w, v, errors.New("take over first"))
+		return
+	}
+	limit := cmp.Or(l.cfg.HTTP.MaxUploadBytes, DefaultConfig().HTTP.MaxUploadBytes)
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(uploadTimeout)) // every connection of ours has deadlines
+	r.Body = http.MaxBytesReader(w, r.Body, limit)
+	folder, paths, err := l.storeChosen(r, v.Session, limit)
+	if err == nil {
+		_ = control.SetReadDeadline(time.Time{}) // as above
+		err = v.ChooseFiles(r.Context(), paths)
+	}
+	if folder != "" && (err != nil || len(paths) == 0) {
+		_ = os.RemoveAll(folder) // it goes with the session at the latest
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		refuseBody(w, err, "--max-upload-bytes")
+		return
+	}
+	conclude(w, v, err)
+}
+
+// storeChosen writes the files to a new folder, so that they keep their names.
+func (l *liveView) storeChosen(r *http.Request, session *pool.Session, limit int64) (folder string, paths []string, err error) {
+	form, err := r.MultipartReader()
+	if err != nil {
+		return "", nil, err
+	}
+	turn := pool.State[uploads](session)
+	turn.Lock()
+	defer turn.Unlock()
+	dir, err := session.Dir()
+	if err != nil {
+		return "", nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return "", nil, err
+	}
+	defer root.Close()
+	list, total := l.entries(r, root)
+	if folder, err = os.MkdirTemp(dir, "chosen-"); err != nil {
+		return "", nil, err
+	}
+	for {
+		part, err := form.NextPart()
+		switch {
+		case errors.Is(err, io.EOF):
+			return folder, paths, nil
+		case err != nil:
+			return folder, nil, err
+		case len(list) >= maxSessionFiles || total/maxSessionUploads >= limit:
+			return folder, nil, fmt.Errorf("the session has %d files of %d bytes in all, and takes no more", len(list), total)
+		case len(paths) == maxChosenFiles:
+			return folder, nil, fmt.Errorf("choose at most %d files", maxChosenFiles)
+		case !validFileName(part.FileName()):
+			return folder, nil, fmt.Errorf("%.100q cannot be a file's name here. Rename it", part.FileName())
+		}
+		if err := storePart(root, path.Join(filepath.Base(folder), part.FileName()), part); err != nil {
+			return folder, nil, err
+		}
+		paths = append(paths, filepath.Join(folder, part.FileName()))
+	}
+}
+
+func storePart(root *os.Root, name string, part *multipart.Part) error {
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, part)
+	return errors.Join(err, file.Close())
+}
