@@ -70,6 +70,7 @@ type liveSession struct {
 	Tabs      int    `json:"tabs"`
 	Busy      bool   `json:"busy"`
 	TakenOver bool   `json:"takenOver"`
+	Asking    bool   `json:"asking"`
 	IdleMS    int64  `json:"idleMs"`
 }
 
@@ -92,7 +93,10 @@ func (l *liveView) state(w http.ResponseWriter, r *http.Request) {
 			continue
 		}
 		info := s.Info()
-		shown := liveSession{Name: s.Key().Name, Tabs: len(tabs.Tabs()), Busy: info.Busy, TakenOver: tools.TakenOver(s), IdleMS: time.Since(info.LastUsed).Milliseconds()}
+		shown := liveSession{
+			Name: s.Key().Name, Tabs: len(tabs.Tabs()), Busy: info.Busy, TakenOver: tools.TakenOver(s), Asking: tools.Asked(s) != nil,
+			IdleMS: time.Since(info.LastUsed).Milliseconds(),
+		}
 		if p := tabs.Current(); p != nil {
 			page := p.Info()
 			shown.URL, shown.Title = axtree.Clip(s.Redact(page.URL), 500), axtree.Clip(s.Redact(page.Title), 200)

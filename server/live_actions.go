@@ -23,12 +23,28 @@ import (
 // maxChosenFiles is how many files a person may give one chooser.
 const maxChosenFiles = 100
 
+type liveAnswer struct {
+	Done bool   `json:"done"`
+	Note string `json:"note"`
+}
+
+type livePoint struct {
+	X    float64 `json:"x"`
+	Y    float64 `json:"y"`
+	Note string  `json:"note"`
+}
+
 func (l *liveView) mountActions(r chi.Router) {
 	for name, handler := range map[string]func(http.ResponseWriter, *http.Request, *tools.Viewer){
 		"take":   withJSON(l, func(ctx context.Context, v *tools.Viewer, _ struct{}) error { return v.TakeOver(ctx) }),
 		"return": withJSON(l, func(_ context.Context, v *tools.Viewer, _ struct{}) error { v.HandBack(); return nil }),
 		"input":  withJSON(l, steer),
-		"files":  l.chooseFiles,
+		"answer": withJSON(l, func(_ context.Context, v *tools.Viewer, a liveAnswer) error { return v.Answer(a.Done, a.Note) }),
+		"point": withJSON(l, func(ctx context.Context, v *tools.Viewer, at livePoint) error {
+			_, err := v.Point(ctx, at.X, at.Y, at.Note) // the status lists the notes
+			return err
+		}),
+		"files": l.chooseFiles,
 	} {
 		r.Post("/ui/viewers/{id}/"+name, l.viewing(handler))
 	}

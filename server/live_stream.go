@@ -27,12 +27,13 @@ var errRevoked = errors.New("the token has been revoked")
 
 // liveStatus says who has a session, and what is wanted of the person.
 type liveStatus struct {
-	Driving   bool `json:"driving"`
-	TakenOver bool `json:"takenOver"`
+	Driving   bool       `json:"driving"`
+	TakenOver bool       `json:"takenOver"`
+	Ask       *tools.Ask `json:"ask"`
 }
 
 func statusOf(v *tools.Viewer) liveStatus {
-	return liveStatus{Driving: v.Drives(), TakenOver: tools.TakenOver(v.Session)}
+	return liveStatus{Driving: v.Drives(), TakenOver: tools.TakenOver(v.Session), Ask: tools.Asked(v.Session)}
 }
 
 type liveFrame struct {

@@ -26,7 +26,9 @@ type Record struct {
 func (e *Executor) Refused(req Request, err error) {
 	c := e.newCall(req)
 	c.name, c.err = inline(req.Session, maxSessionName), err
-	c.observe(c.result())
+	result := c.result()
+	c.traceRefusal(result)
+	c.observe(result)
 }
 
 func (rq *request) observe(result Result) {

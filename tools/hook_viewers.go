@@ -67,7 +67,7 @@ func (e *Executor) Watch(s *pool.Session) *Viewer {
 	return v
 }
 
-// Close leaves the session's viewers, and hands the session back.
+// Close leaves the session's viewers, and gives the session back without an answer to the agent's request.
 func (v *Viewer) Close() {
 	v.viewers.mu.Lock()
 	v.viewers.all = slices.DeleteFunc(v.viewers.all, func(other *Viewer) bool { return other == v })

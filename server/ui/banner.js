@@ -38,7 +38,7 @@ onChange(() => {
   write($('detail'), detail);
   write(control, driving ? 'Hand back' : 'Take over');
   // Done hands back too.
-  control.hidden = !state.viewer || (driving ? !!ask && !ask.annotate : !!takenOver || !state.scene?.tabs);
+  control.hidden = !state.viewer || (driving ? !!ask : !!takenOver || !state.scene?.tabs);
   control.ariaDisabled = String(state.taking);
   control.classList.toggle('plain', !!ask?.annotate);
   $('login').hidden = state.link !== 'denied' && state.link !== 'revoked';

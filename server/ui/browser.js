@@ -38,7 +38,7 @@ function fillTab(item, tab) {
 function hint() {
   if (pointing()) return touchScreen.matches ? 'Tap an element.' : 'Click an element, or move the mark with the arrow keys and press Enter.';
   if (!steering()) return '';
-  return touchScreen.matches ? 'Tap to click, swipe to scroll, hold to drag, pinch to zoom.' : `Click and type in the picture. ${LEAVE_KEYS} leaves it.`;
+  return touchScreen.matches ? 'Tap to click, swipe to scroll, hold to drag.' : `Click and type in the picture. ${LEAVE_KEYS} leaves it.`;
 }
 
 /** @type {Frame | null} */
@@ -48,6 +48,7 @@ onChange(() => {
   const { scene, frame, status, viewer } = state;
   const shown = !!frame && !scene?.crashed;
   $('browser').classList.toggle('steering', steering());
+  document.body.classList.toggle('driving', !!status.driving);
   $('browser').classList.toggle('stale', !viewer);
   $('browser').classList.toggle('loading', !!viewer && !!scene?.loading);
   syncList($('tabs'), scene?.tabs ?? [], (tab) => tab.id, createTab, fillTab);
@@ -68,5 +69,11 @@ onChange(() => {
   $('screen').style.setProperty('--width', `${frame.width}px`);
   $('screen').style.setProperty('--ratio', `${frame.width / frame.height}`);
 });
+
+$('zoom').onclick = () => {
+  const pan = $('pan');
+  $('zoom').ariaPressed = String(pan.classList.toggle('zoomed'));
+  pan.scrollLeft = (pan.scrollWidth - pan.clientWidth) / 2;
+};
 
 for (const kind of ['back', 'forward', 'reload']) $(kind).onclick = () => command({ kind });

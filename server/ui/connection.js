@@ -16,7 +16,7 @@ let droppedControl = false;
 function disconnect() {
   stream?.abort();
   stream = null;
-  update({ viewer: '', status: {}, taking: false, verifying: false, mark: null, toast: '' });
+  update({ viewer: '', status: {}, taking: false, aiming: false, mark: null, toast: '' });
 }
 
 function forgetSession() {
@@ -45,7 +45,7 @@ function receive({ event, data }) {
       break;
     }
     case 'status':
-      return update({ status: data, verifying: state.verifying && !!data.recording && !!data.driving, mark: data.ask?.id === state.status.ask?.id ? state.mark : null });
+      return update({ status: data, aiming: state.aiming && !!data.driving && !!(data.recording || data.ask?.annotate), mark: data.ask?.id === state.status.ask?.id ? state.mark : null });
     case 'scene': {
       const current = (/** @type {Scene | null} */ scene) => scene?.tabs?.find((tab) => tab.current)?.id;
       if (data.copied) keepCopy(data.copied);

@@ -73,5 +73,7 @@ picture.addEventListener('pointermove', (e) => {
 
 picture.addEventListener('pointerup', () => endTouch(true));
 picture.addEventListener('pointercancel', () => endTouch(false));
+// A drag must not pan an enlarged picture.
+picture.addEventListener('touchmove', (e) => finger && e.timeStamp - finger.down.timeStamp >= HOLD_MS && e.cancelable && e.preventDefault(), { passive: false });
 // Else the tap would come again as the mouse, and close the on-screen keyboard.
 picture.addEventListener('touchend', (e) => steering() && e.cancelable && e.preventDefault());

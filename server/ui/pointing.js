@@ -2,11 +2,12 @@
 
 import { act } from './api.js';
 import { pointOf } from './browser.js';
-import { $ } from './dom.js';
+import { $, write } from './dom.js';
 import { focusPage } from './keyboard.js';
 import { onChange, pointing, state, tell, update } from './state.js';
 
 const target = $('target');
+const aim = $('aim');
 const mark = $('mark');
 
 /** @type {Record<string, [number, number] | undefined>} */
@@ -17,29 +18,30 @@ onChange(() => {
   target.hidden = !pointing();
   mark.hidden = !pointing() || !at;
   if (frame && at) Object.assign(mark.style, { left: `${(100 * at.x) / frame.width}%`, top: `${(100 * at.y) / frame.height}%` });
-  $('verify').hidden = !status.recording || !status.driving;
-  $('verify').ariaPressed = String(state.verifying);
+  write(aim, status.ask?.annotate ? 'Point' : 'Verify');
+  aim.hidden = !status.driving || !(status.recording || status.ask?.annotate);
+  aim.ariaPressed = String(state.aiming);
 });
 
 const markOrMiddle = () => state.mark ?? { x: (state.frame?.width ?? 0) / 2, y: (state.frame?.height ?? 0) / 2 };
 
-function endVerifying() {
-  update({ verifying: false, mark: null });
+function stopAiming() {
+  update({ aiming: false, mark: null });
   focusPage();
 }
 
 target.addEventListener('click', async (e) => {
   const at = e.detail ? pointOf(e) : markOrMiddle(); // a key counts no clicks
   update({ mark: at });
-  if (!state.verifying) return $('note').focus();
+  if (state.status.ask?.annotate) return $('note').focus();
   const reply = await act('verify', () => at);
-  endVerifying();
+  stopAiming();
   if (reply) tell(`Added a verification: ${(await reply.json()).what}`);
 });
 
 target.addEventListener('keydown', (e) => {
   const arrow = ARROWS[e.key];
-  if (e.key === 'Escape' && state.verifying) endVerifying();
+  if (e.key === 'Escape' && state.aiming) stopAiming();
   if (!arrow || !state.frame) return;
   e.preventDefault();
   const { x, y } = markOrMiddle();
@@ -48,8 +50,8 @@ target.addEventListener('keydown', (e) => {
   update({ mark: { x: within(x + arrow[0] * step, state.frame.width), y: within(y + arrow[1] * step, state.frame.height) } });
 });
 
-$('verify').onclick = () => {
-  if (state.verifying) return endVerifying();
-  update({ verifying: true, mark: null });
+aim.onclick = () => {
+  if (state.aiming) return stopAiming();
+  update({ aiming: true, mark: null });
   target.focus();
 };

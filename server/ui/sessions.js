@@ -20,6 +20,7 @@ const createSession = ({ name }) => make('li', {}, make('button', { onclick: () 
 function fillSession(item, s) {
   const entry = item.children[0];
   const [, mark, title, details] = entry.children;
+  if (s.name === state.name && entry.ariaCurrent !== 'true') requestAnimationFrame(() => item.scrollIntoView({ block: 'nearest' }));
   entry.ariaCurrent = String(s.name === state.name);
   mark.toggleAttribute('hidden', !s.asking);
   write(title, s.title || s.url);

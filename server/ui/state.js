@@ -21,8 +21,8 @@ export const state = {
   frame: null,
   /** Taking over waits for the agent's call. */
   taking: false,
-  /** The next click is for a recording's verification. */
-  verifying: false,
+  /** The person in control has asked to point rather than click. */
+  aiming: false,
   /** Where the person has pointed. @type {Point | null} */
   mark: null,
   toast: '',
@@ -53,7 +53,7 @@ export function tell(toast) {
 }
 
 /** Whether a click on the picture points at an element, and does not reach the page. */
-export const pointing = () => state.verifying || (!!state.status.ask?.annotate && !state.status.driving);
+export const pointing = () => state.aiming || (!!state.status.ask?.annotate && !state.status.driving);
 
 /** Whether the mouse and keyboard reach the page. */
 export const steering = () => !!state.status.driving && !pointing();

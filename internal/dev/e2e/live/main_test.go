@@ -165,7 +165,7 @@ func (s *stage) click(n int) {
 }
 
 // rows makes each child of the body 80 pixels high.
-const rows = `<meta charset=utf-8><style>body { margin: 0; background: #dfd } body > * { display: block; box-sizing: border-box; width: 400px; height: 80px; margin: 0; font: 24px sans-serif }</style>`
+const rows = `<meta charset=utf-8><style>body { margin: 0; background: #dfd } body > * { display: block; box-sizing: border-box; width: 400px; height: 80px; margin: 0; font: 24px sans-serif } script { display: none }</style>`
 
 func (s *stage) press(keys ...string) {
 	s.t.Helper()

@@ -192,6 +192,14 @@ func testPhone(s *stage) {
 	touch(0, 600, 600, 600, 200)
 	s.titled("Scrolled")
 	s.person.Expect("scrollY", 0)
+
+	// A swipe to the side pans an enlarged picture.
+	s.person.Click("#zoom")
+	s.person.Expect("[picture.width > 2 * innerWidth, document.documentElement.scrollWidth <= innerWidth]", []bool{true, true})
+	s.save("phone-enlarged")
+	middle := s.person.Eval("pan.scrollLeft")
+	touch(0, 500, 300, 750, 300)
+	s.until("pan.scrollLeft < " + middle)
 	s.handBack()
 	s.agent.Expect("clicks", 1)
 }
