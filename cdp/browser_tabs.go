@@ -37,6 +37,7 @@ type Context struct {
 	retired         []retirement
 	subscribers     []subscriber
 	bars            []*Bar
+	recorder        *Recorder
 	events          eventQueue
 	activity        activity
 	downloads       map[string]*download

@@ -11,6 +11,7 @@
 //	snapshot_*  each document's kept tree, and the view built from them
 //	network_*   the request log, routes and the origin policy
 //	storage*    cookies, web storage and checkpoints
+//	recorder*   what a person does, as acts with locators
 //	media_*     screenshots, video, PDF and overlays
 //	person_*    the bar and picker in the window, and what a person does there
 //

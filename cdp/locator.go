@@ -20,10 +20,14 @@ const (
 // none. It must run before the input, which may remove the element.
 func (a *action) locate(ctx context.Context, el *element) {
 	var steps []selector.Step
-	if a.page.b.cfg.Locators {
+	if a.page.c.wantsLocators() {
 		steps = a.page.stepsFor(ctx, el)
 	}
 	a.addLocator(steps)
+}
+
+func (c *Context) wantsLocators() bool {
+	return c.b.cfg.Locators || read(c.b, func() bool { return c.recorder != nil })
 }
 
 // addLocator records the steps to a target, and their code, which is "" for none.

@@ -248,13 +248,13 @@ func (p *Page) VerifyText(ctx context.Context, text string) (Outcome, error) {
 // noteValue names the matcher for a text that a field shows: Playwright's text matchers cannot see it.
 func (a *action) noteValue(ctx context.Context, el *element) {
 	var field bool
-	if a.page.b.cfg.Locators && el.doc.script.ShowsValue(el.id).Into(ctx, &field) == nil && field {
+	if a.page.c.wantsLocators() && el.doc.script.ShowsValue(el.id).Into(ctx, &field) == nil && field {
 		a.Method = "toHaveValue"
 	}
 }
 
 func (a *action) locateText(ctx context.Context, el *element, text string) {
-	if !a.page.b.cfg.Locators {
+	if !a.page.c.wantsLocators() {
 		return
 	}
 	steps := []selector.Step{{Kind: selector.ByText, Text: &selector.Text{Value: text}}, {Kind: selector.Filter, Visible: new(true)}}

@@ -40,6 +40,7 @@ var hooks = []hook{
 	{beforeStep: checkChooser},
 	{beforeStep: checkPrompt},
 	{beforeStep: noteAction},
+	{beforeStep: pauseHand, afterStep: resumeHand, report: reportHand},
 	{afterStep: record},
 	{report: checkpoint},
 	{report: followVideo, closing: cutVideo},

@@ -23,6 +23,8 @@ import (
 // maxRecordingBytes is what a session may spend on steps that nobody may ever save.
 const maxRecordingBytes = 1 << 20
 
+const maxRemarks = 30
+
 // recording is the steps of a session that a test would repeat.
 type recording struct {
 	steps []recorded
@@ -33,6 +35,10 @@ type recording struct {
 	// names has the name under which each secret value is written.
 	names map[string]string
 	tab   *cdp.Page // the current one after the last step
+
+	byHand bool
+	// remarks say where the steps fall short of what a person did.
+	remarks []string
 }
 
 type recorded struct {
@@ -62,42 +68,93 @@ type selective interface {
 	repeated(outcomes []cdp.Outcome, failed bool) (arguments any, flaw string)
 }
 
-// record adds a call to its session's recording, also one of a batch.
+// recordings returns those that a step of the session goes into now.
+func recordings(c *call) (all []*recording) {
+	if slices.Contains(c.cfg.Capabilities, capTesting) {
+		all = append(all, pool.State[recording](c.session))
+	}
+	if h := handOf(c.session); h != nil && !h.drained {
+		all = append(all, &h.recording)
+	}
+	return all
+}
+
+// record adds a call to its session's recordings, also one of a batch.
 func record(c *call, b boundCall, err error) {
-	did := c.taken
-	if !slices.Contains(c.cfg.Capabilities, capTesting) || !repeatable(b.tool) || c.session.Running() == nil && !b.tool.closes {
+	// During a recording by hand, an agent waits for the person, who is not there in a replay.
+	if !repeatable(b.tool) || c.session.Running() == nil && !b.tool.closes || b.tool.waits && Recording(c.session) {
 		return
 	}
-	r, decoded := pool.State[recording](c.session), b.decoded
-	w := &stepWriter{recording: r, configured: c.cfg.Macros.Secrets, outcomes: did.outcomes, steps: did.steps}
+	decoded, flaw := b.decoded, ""
 	if err != nil {
-		r.failed++
 		decoded = nil
 	}
 	if s, ok := b.decoded.(selective); ok {
-		decoded, w.flaw = s.repeated(did.outcomes, err != nil)
+		decoded, flaw = s.repeated(c.taken.outcomes, err != nil)
 	}
-	if decoded == nil || r.flaw != "" {
+	for _, r := range recordings(c) {
+		if err != nil {
+			r.failed++
+		}
+		if decoded == nil {
+			continue
+		}
+		tab := -1
+		if p := c.current(); p != r.tab {
+			if p != nil && r.tab != nil {
+				tab = slices.Index(c.session.Running().Tabs(), p)
+			}
+			r.tab = p
+		}
+		r.add(c, repetition{b.tool, decoded, c.taken, tab, flaw})
+	}
+}
+
+// repetition is a call that a test would make.
+type repetition struct {
+	tool      *tool
+	arguments any // a pointer to the tool's struct
+	taken
+	tab  int
+	flaw string
+}
+
+func (r *recording) add(c *call, call repetition) {
+	if r.flaw != "" {
 		return
 	}
-	made := recorded{tool: b.tool, arguments: json.RawMessage(w.object(reflect.ValueOf(decoded).Elem(), b.tool.params)), tab: -1}
+	w := &stepWriter{recording: r, configured: c.cfg.Macros.Secrets, outcomes: slices.Clone(call.outcomes), steps: slices.Clone(call.steps), flaw: call.flaw}
+	made := recorded{tool: call.tool, arguments: json.RawMessage(w.object(reflect.ValueOf(call.arguments).Elem(), call.tool.params)), tab: call.tab}
 	made.secrets = w.secrets
-	if !did.clipped {
+	if !call.clipped {
 		made.steps = w.steps
 	}
-	if p := c.current(); p != r.tab {
-		if p != nil && r.tab != nil {
-			made.tab = slices.Index(c.session.Running().Tabs(), p)
-		}
-		r.tab = p
-	}
-	r.steps = append(r.steps, made)
 	code, _ := codegen.Print("", made.steps...)
-	if r.bytes += len(made.arguments) + len(code); r.bytes > maxRecordingBytes || len(r.steps) > scenario.MaxSteps {
+	if r.bytes += len(made.arguments) + len(code); r.bytes > maxRecordingBytes || len(r.steps) >= scenario.MaxSteps {
 		w.flaw = fmt.Sprintf("passed the limit of %d steps or %d MB", scenario.MaxSteps, maxRecordingBytes>>20)
 	}
-	if w.flaw != "" {
-		r.steps, r.flaw = nil, fmt.Sprintf("step %d (%s) %s", len(r.steps), b.tool.name, w.flaw)
+	switch {
+	case w.flaw == "":
+		r.steps = append(r.steps, made)
+	case r.byHand: // a person's work is not thrown away
+		r.miss("a step that " + w.flaw)
+	default:
+		r.steps, r.flaw = nil, fmt.Sprintf("step %d (%s) %s", len(r.steps)+1, call.tool.name, w.flaw)
+	}
+}
+
+// miss notes something that was done at this point, and is in no step.
+func (r *recording) miss(what string) {
+	r.remark(fmt.Sprintf("Not recorded, after step %d: %s.", len(r.steps), what))
+}
+
+func (r *recording) remark(text string) {
+	switch {
+	case slices.Contains(r.remarks, text), len(r.remarks) > maxRemarks:
+	case len(r.remarks) == maxRemarks:
+		r.remarks = append(r.remarks, "There are more remarks, which are left out.")
+	default:
+		r.remarks = append(r.remarks, text)
 	}
 }
 

@@ -70,7 +70,7 @@ func (c *call) ranOn(outcome cdp.Outcome, steps stepsOf) {
 
 // wantsCode reports whether the reply or the recorder has a use for steps.
 func (rq *request) wantsCode() bool {
-	return rq.cfg.Codegen != "none" || slices.Contains(rq.cfg.Capabilities, capTesting)
+	return rq.cfg.Codegen != "none" || slices.Contains(rq.cfg.Capabilities, capTesting) || Recording(rq.session)
 }
 
 // ran adds what a tool has done to the reply and the recording.

@@ -31,8 +31,8 @@ func all() []*tool {
 		locateTool, verifyElementTool, verifyTextTool, verifyListTool, verifyValueTool, verifyRequestTool,
 		verifyAccessibleTool, verifyVitalsTool, auditTool, vitalsTool, emulateTool, passkeyTool,
 		startTraceTool, stopTraceTool, startVideoTool, stopVideoTool, chapterTool,
-		saveScenarioTool, configTool,
-		resumeTool, startRecordingTool, stopRecordingTool, showActionsTool, hideActionsTool,
+		startRecordingTool, stopRecordingTool, saveScenarioTool, configTool,
+		resumeTool, showActionsTool, hideActionsTool,
 		getTextTool, setCheckedTool, waitForSelectorTool, installTool, pageToolTool,
 	})
 }
@@ -72,6 +72,7 @@ type spec struct {
 	closes    bool // it ends the browser
 	composite bool // it only runs other tools, each of which the policy checks
 	asks      bool // it waits for a person, who may have the session meanwhile
+	presses   bool // it only reads, but sends keys to do so
 	byAction  bool // its action argument decides what it does, and each action has an older name
 
 	// What the guard rails allow it.

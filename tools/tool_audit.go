@@ -39,7 +39,7 @@ type auditArgs struct {
 }
 
 var auditTool = define(spec{
-	name: "browser_audit", title: "Audit accessibility", effect: reads, capability: capDevtools,
+	name: "browser_audit", title: "Audit accessibility", effect: reads, presses: true, capability: capDevtools,
 	description: "Find accessibility barriers, each with its ref, WCAG criterion and fix.",
 }, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *auditArgs) error {
 	o := cdp.AuditOptions{Listed: auditListed}
@@ -161,7 +161,7 @@ func checkSelector(argument, text string) error {
 }
 
 var verifyAccessibleTool = define(spec{
-	name: "browser_verify_accessible", title: "Verify accessibility", effect: reads, capability: capTesting, verifies: true, export: exporting.byHand,
+	name: "browser_verify_accessible", title: "Verify accessibility", effect: reads, presses: true, capability: capTesting, verifies: true, export: exporting.byHand,
 	description: "Check that an accessibility audit finds no barriers, or no more than max.",
 }, onPage(func(ctx context.Context, c *call, p *cdp.Page, a *verifyAccessibleArgs) error {
 	o := cdp.AuditOptions{Listed: auditListed, AtMost: &a.Max}

@@ -7,16 +7,12 @@ import (
 	"github.com/axwright/axwright/tools/internal/args"
 )
 
-const (
-	recorder = "records what a person does. axwright replies to each of its own actions with Playwright code, and browser_save_scenario saves a session's steps"
-	overlay  = "draws actions into a video. Use browser_video_chapter and browser_highlight"
-)
+const overlay = "draws actions into a video. Use browser_video_chapter and browser_highlight"
 
 var (
 	resumeTool = lacking("browser_resume", "steps through a paused Playwright test. Here nothing is paused: go on with the next call")
 
-	startRecordingTool, stopRecordingTool = lacking("browser_start_recording", recorder), lacking("browser_stop_recording", recorder)
-	showActionsTool, hideActionsTool      = lacking("browser_video_show_actions", overlay), lacking("browser_video_hide_actions", overlay)
+	showActionsTool, hideActionsTool = lacking("browser_video_show_actions", overlay), lacking("browser_video_hide_actions", overlay)
 )
 
 var configTool = define(spec{

@@ -36,17 +36,19 @@ var typeTool = define(spec{
 		o, err := p.Type(ctx, string(a.Target), a.Text, cdp.TypeOptions{Slowly: a.Slowly, Submit: a.Submit})
 		c.noteEntered(a.Text, o)
 		return o, err
-	}, func(d done) []step.Step {
-		steps := one(d.on.Do("fill", d.typed(a.Text)))
-		if a.Slowly {
-			steps[0].Method = "pressSequentially"
-		}
-		if a.Submit {
-			steps = append(steps, d.on.Do("press", "Enter"))
-		}
-		return steps
-	})
+	}, a.steps)
 })
+
+func (a *typeArgs) steps(d done) []step.Step {
+	steps := one(d.on.Do("fill", d.typed(a.Text)))
+	if a.Slowly {
+		steps[0].Method = "pressSequentially"
+	}
+	if a.Submit {
+		steps = append(steps, d.on.Do("press", "Enter"))
+	}
+	return steps
+}
 
 type pressArgs struct {
 	Key string `arg:"key,required" help:"Such as Enter, ArrowDown or ControlOrMeta+a"`

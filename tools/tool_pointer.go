@@ -55,15 +55,19 @@ var clickTool = define(spec{
 	name: "browser_click", title: "Click", effect: inputs,
 	description: "Click an element. Like every action, waits for it and for the effects, and replies with what changed.",
 }, func(ctx context.Context, c *call, a *clickArgs) error {
+	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
+		return p.Click(ctx, string(a.Target), cdp.Click{Button: a.Button, Double: a.DoubleClick, Modifiers: a.Modifiers, Position: a.position()})
+	}, a.steps)
+})
+
+func (a *clickArgs) steps(d done) []step.Step {
 	method := "click"
 	if a.DoubleClick {
 		method = "dblclick"
 	}
 	options := a.and(withButton{a.Button}.options().AndIf(len(a.Modifiers) > 0, "modifiers", step.Strings(a.Modifiers)))
-	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
-		return p.Click(ctx, string(a.Target), cdp.Click{Button: a.Button, Double: a.DoubleClick, Modifiers: a.Modifiers, Position: a.position()})
-	}, func(d done) []step.Step { return calling(cmp.Or(d.Method, method), options)(d) })
-})
+	return calling(cmp.Or(d.Method, method), options)(d)
+}
 
 var hoverTool = define(spec{
 	name: "browser_hover", title: "Hover", effect: inputs,
@@ -97,21 +101,22 @@ var dragTool = define(spec{
 	name: "browser_drag", title: "Drag", effect: inputs,
 	description: "Drag one element onto another, or by dx and dy.",
 }, func(ctx context.Context, c *call, a *dragArgs) error {
-	if a.EndTarget == "" {
-		return c.act(ctx,
-			func(p *cdp.Page) (cdp.Outcome, error) {
-				return p.DragBy(ctx, string(a.StartTarget), cdp.Point{X: a.DX, Y: a.DY})
-			},
-			func(d done) []step.Step {
-				// With force, the end may lie outside the element.
-				return one(d.on.Do("dragTo", d.on, step.With("sourcePosition", step.Point(d.From)).
-					And("targetPosition", step.Point{X: d.From.X + a.DX, Y: d.From.Y + a.DY}).And("force", true).And("steps", 8)))
-			})
-	}
-	return c.act(ctx,
-		func(p *cdp.Page) (cdp.Outcome, error) { return p.Drag(ctx, string(a.StartTarget), string(a.EndTarget)) },
-		func(d done) []step.Step { return one(d.on.Do("dragTo", d.to)) })
+	return c.act(ctx, func(p *cdp.Page) (cdp.Outcome, error) {
+		if a.EndTarget == "" {
+			return p.DragBy(ctx, string(a.StartTarget), cdp.Point{X: a.DX, Y: a.DY})
+		}
+		return p.Drag(ctx, string(a.StartTarget), string(a.EndTarget))
+	}, a.steps)
 })
+
+func (a *dragArgs) steps(d done) []step.Step {
+	if a.EndTarget != "" {
+		return one(d.on.Do("dragTo", d.to))
+	}
+	// With force, the end may lie outside the element.
+	return one(d.on.Do("dragTo", d.on, step.With("sourcePosition", step.Point(d.From)).
+		And("targetPosition", step.Point{X: d.From.X + a.DX, Y: d.From.Y + a.DY}).And("force", true).And("steps", 8)))
+}
 
 type dropArgs struct {
 	onElement

@@ -54,6 +54,7 @@ var saveScenarioTool = define(spec{
 	name: "browser_save_scenario", title: "Save as a test", effect: reads, replaces: true, capability: capTesting, pageless: true, notInScenarios: true, mayWriteCode: true,
 	description: "Write this session's actions and verifications as a scenario for axwright test, or as a Playwright test. Without a filename, show it.",
 }, func(ctx context.Context, c *call, a *saveArgs) error {
+	collectActs(ctx, c)
 	r := cmp.Or(pool.Existing[recording](c.session), &recording{})
 	err := saveRecording(ctx, c, r, a)
 	if a.Clear && (err == nil || r.flaw != "") {
@@ -130,6 +131,9 @@ func saveRecording(ctx context.Context, c *call, r *recording, a *saveArgs) erro
 
 func publishable(c *call, r *recording, a *saveArgs) *savedTest {
 	t := &savedTest{name: c.redact(a.Name), baseURL: strings.TrimSuffix(withoutLogin(a.BaseURL), "/"), steps: slices.Clone(r.steps[min(a.Skip, len(r.steps)):])}
+	for _, remark := range r.remarks {
+		t.remarks = append(t.remarks, c.redact(remark))
+	}
 	for len(t.steps) > 0 && t.steps[len(t.steps)-1].tool.closes {
 		t.steps = t.steps[:len(t.steps)-1]
 	}
@@ -170,7 +174,11 @@ func publishable(c *call, r *recording, a *saveArgs) *savedTest {
 	slices.Sort(t.secrets)
 	t.secrets, t.baseURL = slices.Compact(t.secrets), c.redact(t.baseURL)
 	if !slices.ContainsFunc(t.steps, func(s recorded) bool { return s.tool.verifies }) {
-		t.remarks = append(t.remarks, "It verifies nothing, so it does not count as a passing test. Call a browser_verify_ tool and save again.")
+		advice := "Call a browser_verify_ tool and save again."
+		if r.byHand {
+			advice = "Add a verification, or press Verify while recording."
+		}
+		t.remarks = append(t.remarks, "It verifies nothing, so it does not count as a passing test. "+advice)
 	}
 	return t
 }

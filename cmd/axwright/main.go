@@ -39,6 +39,7 @@ type cli struct {
 
 	Serve    serveCommand    `cmd:"" default:"1" help:"The default: speak MCP on stdio, or with --port on HTTP."`
 	Test     testCommand     `cmd:"" help:"Replay scenarios, with no model, and write reports."`
+	Record   recordCommand   `cmd:"" help:"Record what you do in a window, as a scenario or code."`
 	Agent    agentCommand    `cmd:"" help:"Have a model carry out tests written in plain language."`
 	Demo     demoCommand     `cmd:"" help:"Drive a built-in to-do app over MCP, and print each call."`
 	Snapshot snapshotCommand `cmd:"" help:"Print one page's snapshot."`

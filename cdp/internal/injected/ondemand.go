@@ -35,15 +35,20 @@ var onDemand = sync.OnceValue(func() string {
 	return fmt.Sprintf("(() => {'use strict'; if (!axwright.lent) return;\nconst {%s} = axwright.lent;\ndelete axwright.lent;\n%s})()", lent(), mustAssemble("ondemand"))
 })
 
-// LoadOnDemand adds the entries that few documents need: those of audit.go and vitals.go.
+// LoadOnDemand adds the entries that few documents need: those of audit.go, record.go and vitals.go.
 func (c *Client) LoadOnDemand(ctx context.Context) error {
 	ctx, cancel := c.Limit(ctx)
 	defer cancel()
-	r, err := rpc.Call(ctx, c.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: onDemand(), UniqueContextID: c.UniqueID})
+	r, err := c.SendOnDemand().Wait(ctx)
 	if err == nil && r.ExceptionDetails != nil {
 		err = ErrAbsent
 	}
 	return c.Translate(err)
+}
+
+// SendOnDemand is LoadOnDemand without waiting.
+func (c *Client) SendOnDemand() rpc.Pending[runtime.EvaluateResult] {
+	return rpc.Send(c.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: onDemand(), UniqueContextID: c.UniqueID})
 }
 
 // Region is a time zone and a locale.

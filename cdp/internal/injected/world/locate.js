@@ -145,12 +145,14 @@ function stepsByPath(el) {
 /** @param {Step | undefined} step */
 const alone = (step) => step && [step];
 
-/** See Locator in Go. @param {number} id @param {{role: string, lead: string} | null} row */
-api.locate = (id, row) => asQuery(() => {
-  const el = elementOf(id);
+/** See Locator in Go. @param {Element} el @param {{role: string, lead: string} | null} row @returns {{steps: Step[], path?: boolean}} */
+export const locatorOf = (el, row) => asQuery(() => {
   const steps = alone(firstOnly(testIDStep(el), el) ?? roleStep(el, document)) ?? stepsByRow(el, row) ?? alone(stepByWords(el)) ?? stepsByRegion(el);
   return steps ? { steps } : { steps: stepsByPath(el), path: true };
 });
+
+/** @param {number} id @param {{role: string, lead: string} | null} row */
+api.locate = (id, row) => locatorOf(elementOf(id), row);
 
 /** Selectors for an element and its like that count no positions, the most telling first. @param {Element} el */
 function kindsOf(el) {
@@ -169,16 +171,19 @@ function stepsWithin(el, group) {
   return alone(roleStep(el, group, { mayBeUnnamed: true }) ?? firstOnly(plain, el, group));
 }
 
-/** @param {number} id the target @param {number} groupID a card or row around it @param {string[]} texts that the group shows */
-api.locateInGroup = (id, groupID, texts) => asQuery(() => {
-  const group = elementOf(groupID), within = stepsWithin(elementOf(id), group);
+/** @param {Element} el @param {Element} group a card or row around it @param {string[]} texts that the group shows @returns {Step[]} */
+export const stepsInGroup = (el, group, texts) => asQuery(() => {
+  const within = stepsWithin(el, group);
   const kinds = within ? kindsOf(group).map((step) => ({ step, like: runStep(document, step) })) : [];
   for (const value of texts) {
     const loose = { kind: 'filter', hasText: { value } }, exact = { kind: 'filter', has: exactly('text', value) };
     for (const filters of exact.has.length ? [[loose], [loose, exact]] : [[loose]]) {
       const kind = kinds.find(({ like }) => isOnly(runSteps(filters, like), group));
-      if (kind) return [kind.step, filters.at(-1), ...within ?? []];
+      if (kind) return [kind.step, filters[filters.length - 1], ...within ?? []];
     }
   }
   return [];
 });
+
+/** @param {number} id @param {number} groupID @param {string[]} texts */
+api.locateInGroup = (id, groupID, texts) => stepsInGroup(elementOf(id), elementOf(groupID), texts);
