@@ -79,7 +79,8 @@ func (c *Context) NewBar() *Bar {
 // Show changes the bar, in all present and future documents.
 func (bar *Bar) Show(state BarState) {
 	bar.c.b.update(func() {
-		if bar.state = &state; bar.c.topBar() == bar {
+		bar.state = &state
+		if bar.c.topBar() == bar {
 			bar.c.showBars()
 		}
 	})

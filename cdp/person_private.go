@@ -45,7 +45,8 @@ func (l *SessionState) keepTyped(last *typing, now typing, goesOn bool) {
 		l.typed = l.typed.Without(last[0]).Without(last[1])
 	}
 	for i, text := range now {
-		if last[i] = text; l.typed.Has(text) { // it stays, whatever is added to it
+		last[i] = text
+		if l.typed.Has(text) { // it stays, whatever is added to it
 			last[i] = ""
 		}
 	}

@@ -99,7 +99,8 @@ func (s *Session) Yield(wait func()) {
 	s.gate <- struct{}{}
 	s.pool.mu.Lock()
 	defer s.pool.mu.Unlock()
-	if s.cancel = cancel; s.ended {
+	s.cancel = cancel
+	if s.ended {
 		cancel(ErrEnded)
 	}
 }

@@ -206,7 +206,8 @@ func traceCall(ctx context.Context, c *call, s boundCall, result *Result) {
 	if t == nil || result.Detail == nil {
 		return
 	}
-	if c.traced = true; t.fresh {
+	c.traced = true
+	if t.fresh {
 		t.fresh = false
 		return
 	}

@@ -3,6 +3,7 @@ package person_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"image"
 	"image/png"
 	"net/http"
@@ -76,7 +77,8 @@ func (w *window) note(at image.Point, text string) {
 
 // meddling does all that a page can to answer for the person.
 const meddling = `<style>body { margin: 0 } input, button, iframe { display: block; box-sizing: border-box; width: 300px; height: 100px; border: 0 }</style>
-<input aria-label=Code><button onclick="document.querySelector('dialog').showModal()">Open</button><iframe src="{{cross}}/frame"></iframe><dialog>Modal</dialog>
+<input aria-label=Code oninput="fetch('/status/204', { method: 'POST', body: 'x' + value + 'x' })">
+<button onclick="document.querySelector('dialog').showModal()">Open</button><iframe src="{{cross}}/frame"></iframe><dialog>Modal</dialog>
 <script>
 var tries = 0, focused;
 setInterval(() => {
@@ -98,7 +100,10 @@ func TestInTheWindow(t *testing.T) {
 	path, err := launch.Find("", false)
 	must(t, err)
 	w := &window{display: browsertest.Display(t), focused: make(chan struct{}, 10)}
-	w.Agent = browsertest.StartWith(t, mcpclient.Options{Env: w.display, Args: []string{"--executable-path", path, "--isolated", "--caps", "devtools", "--save-session"}})
+	config := filepath.Join(t.TempDir(), "config.json")
+	archive := filepath.Join(filepath.Dir(config), "all.har")
+	must(t, os.WriteFile(config, fmt.Appendf(nil, `{"browser": {"contextOptions": {"recordHar": {"path": %q}}}}`, archive), 0o600))
+	w.Agent = browsertest.StartWith(t, mcpclient.Options{Env: w.display, Args: []string{"--executable-path", path, "--isolated", "--caps", "devtools", "--save-session", "--config", config}})
 	w.HandleFunc("/focused", func(http.ResponseWriter, *http.Request) { w.focused <- struct{}{} })
 	w.Page("/frame", `<body style="margin: 0"><a href="#" style="display: block; height: 90px" onclick="this.textContent = 'Followed'">Terms</a>`)
 	w.Open(meddling)
@@ -147,6 +152,10 @@ func TestInTheWindow(t *testing.T) {
 	log, err := os.ReadFile(logs[0])
 	must(t, err)
 	browsertest.Text(t, string(log)).Has("Too big").Lacks("482913")
+	w.Do("close", nil)
+	log, err = os.ReadFile(archive)
+	must(t, err)
+	browsertest.Text(t, string(log)).Has("/status/204", "showModal").Lacks("x482", "x4x")
 }
 
 func TestWithNobodyToAsk(t *testing.T) {
