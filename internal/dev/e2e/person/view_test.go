@@ -190,6 +190,9 @@ func askForHelp(t *testing.T, s *service) {
 		t.Error("a withdrawn request was answered")
 	}
 
+	refused, err := http.Post(s.url+"/v1/execute?session=help", "application/json", strings.NewReader(`{"actions": [{"action": "hover", "selector": "text=/(/ >> nth=x"}]}`))
+	must(t, err)
+	must(t, refused.Body.Close())
 	a.Do("stop_tracing", args{"filename": "run.html"})
 	fetch := func(name string) string {
 		res, err := http.Get(s.url + "/v1/files/" + name + "?session=help")
@@ -211,7 +214,7 @@ func askForHelp(t *testing.T, s *service) {
 	var steps []string
 	must(t, json.Unmarshal([]byte(a.Eval(`[...document.querySelectorAll('summary')].map((s) => s.children[1].textContent + (s.querySelector('.failed') ? '!' : ''))`)), &steps))
 	const took = "A person took over in the live view"
-	browsertest.Text(t, strings.Join(steps, ", ")).Has("navigate, ask_person!, batch!, ask_person, ask_person, "+took+", ask_person", took+", ", "click!")
+	browsertest.Text(t, strings.Join(steps, ", ")).Has("navigate, ask_person!, batch!, ask_person, ask_person, "+took+", ask_person", took+", ", "click!", "evaluate, hover!")
 	if n := strings.Count(fmt.Sprint(steps), took); n != 2 {
 		t.Errorf("the timeline has %d take-overs: %q", n, steps)
 	}
