@@ -66,7 +66,7 @@ test-browsers:
 		xvfb-run -a -s '-noreset -screen 0 1920x1080x24' $(BROWSER_TESTS)
 
 test-apps: build
-	@$(SETUP) headless-shell node django git micromamba
+	@$(SETUP) chromium headless-shell xvfb desktop node django git micromamba
 	$(CHECK) apps -skip 'Audit|Vitals' ./internal/dev/apps
 
 test-audit: build

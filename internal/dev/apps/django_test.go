@@ -19,13 +19,15 @@ var django = application{
 	warm: []string{"/admin/login/"},
 	jobs: []job{
 		{"edit", repriceProduct, shopHas("select price, status, fragile from shop_product where name = 'Oak spoon'", "42.5 sale 1")},
-		{"create", addProduct, shopHas(`select price, s.name, f.name, t.name, colour, manual from shop_product p
-			join shop_supplier s on s.id = supplier_id join shop_shelf f on f.id = shelf_id
-			join shop_product_tags pt on pt.product_id = p.id join shop_tag t on t.id = tag_id
-			join shop_variant v on v.product_id = p.id where p.name = 'Willow trellis'`, "18 Nordic Timber H-12 garden Green trellis.txt")},
+		{"create", addProduct, hasTrellis},
 		{"delete", deleteVases, shopHas("select count(*), sum(name in ('Cork vase', 'Linen vase')) from shop_product where name like '% vase'", "10 0")},
 	},
 }
+
+var hasTrellis = shopHas(`select price, s.name, f.name, t.name, colour, manual from shop_product p
+	join shop_supplier s on s.id = supplier_id join shop_shelf f on f.id = shelf_id
+	join shop_product_tags pt on pt.product_id = p.id join shop_tag t on t.id = tag_id
+	join shop_variant v on v.product_id = p.id where p.name = 'Willow trellis'`, "18 Nordic Timber H-12 garden Green trellis.txt")
 
 func shopHas(sql, want string) func(*site) error {
 	return sqliteHas(systemPython, "shop.db", sql, want)

@@ -48,6 +48,11 @@
 // TestAudit compares browser_audit with axe-core in each application, and TestVitals
 // browser_vitals with the web-vitals package. -run TestAudit/django picks one.
 //
+// # Recording by hand
+//
+// TestRecording has xdotool do a job in Django under axwright record, and replays it
+// twenty times. It needs Linux, Xvfb and Openbox.
+//
 // # Adding an application
 //
 // Describe it in NAME_test.go, put its files in testdata/NAME, and list it in

@@ -51,6 +51,7 @@ func NewPerson(t *testing.T) *Person {
 	wrapper := Wrapper(t, fmt.Sprintf(`exec %q --remote-debugging-port=0 --ozone-platform=x11 --disable-gpu --start-maximized `+
 		`--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1' "$@"`, program))
 	p.Flags = []string{"--executable-path", wrapper, "--user-data-dir", p.profile}
+	p.Leave()
 	return p
 }
 
@@ -143,10 +144,13 @@ func (p *Person) Look(part string) {
 	})
 }
 
-// Leave forgets a browser that has ended, before the next starts.
+// Leave forgets a browser that has ended, and gives the next a new profile.
 func (p *Person) Leave() {
 	p.eyes = nil
 	p.must(os.RemoveAll(p.profile))
+	p.must(os.MkdirAll(filepath.Join(p.profile, "Default"), 0o700))
+	// The offer to save a password would cover the page.
+	p.must(os.WriteFile(filepath.Join(p.profile, "Default", "Preferences"), []byte(`{"credentials_enable_service": false}`), 0o600))
 }
 
 // read evaluates an expression, in which $ is querySelector.
