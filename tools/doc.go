@@ -34,6 +34,6 @@
 // An Executor never changes after New. A call runs on one goroutine and has its
 // session's turn, so it needs no lock, and nor does what it keeps in
 // [pool.State]. The exceptions are viewers.mu, which the live view takes
-// without a turn, asides.mu, untoldDownloads.mu, and AuditLog.mu. A call that waits for a
+// without a turn, asides.mu, hand.current, untoldDownloads.mu, and AuditLog.mu. A call that waits for a
 // person yields its turn meanwhile.
 package tools

@@ -2,8 +2,9 @@
 // goes. A press is reported at once, and again if it turns out to be more: see Gesture in Go.
 
 import { isConcealed, isToggle } from '../world/actionability.js';
+import { isBoxed } from '../world/boxes.js';
 import { closedRoots, deepActive, deepHit, encloses, members, squash } from '../world/dom.js';
-import { kindOf, valueOf } from '../world/fields.js';
+import { kindOf, ownEvents, valueOf } from '../world/fields.js';
 import { takesPassword } from '../world/query.js';
 import { api } from '../world/registry.js';
 import { isRendered } from '../world/visibility.js';
@@ -28,7 +29,9 @@ let held = null;
 let toggling = null;
 /** The field that is being edited, as it was found before its first change. @type {{el: Element, steps: Step[], kind: string, value: string} | null} */
 let editing = null;
-let reading = 0;
+/** Looks at what a script has made of a key or a paste, as there may be no input event. @type {(() => void) | null} */
+let look = null;
+const LOOK_MS = 50;
 
 /** @param {string} kind @param {object} [more] */
 const tell = (kind, more) => Reflect.get(globalThis, 'axwrightRecord')?.(JSON.stringify({ kind, number: press.number, ...more }));
@@ -44,9 +47,21 @@ function targetOf(event) {
   return (event instanceof MouseEvent && event.detail + event.buttons ? deepHit(event.clientX, event.clientY) : deepActive()) ?? first;
 }
 
+/** @param {() => void} then runs once the page has had its turn, and before the next press */
+function lookSoon(then) {
+  look = then;
+  setTimeout(() => look === then && lookNow(), LOOK_MS);
+}
+
+function lookNow() {
+  const then = look;
+  look = null;
+  then?.();
+}
+
 /** @param {Element} el @param {Event} event */
 function begin(el, event) {
-  if (reading) readEditor();
+  lookNow();
   press = { number: press.number + 1, el, event };
 }
 
@@ -135,8 +150,7 @@ function onKeyDown(event, target) {
   const prints = [...key].length === 1 && (event.getModifierState('AltGraph') || !event.ctrlKey && !event.metaKey && (!event.altKey || takesText(el)));
   const chord = [...prints ? [] : modifiersOf(event), key === ' ' ? 'Space' : key].join('+');
   if (takesText(el) || el instanceof HTMLSelectElement) edit(el);
-  // An editor may change its text by script, with no input event.
-  if (kindOf(el) === 'rich' && (prints || EDITING.test(chord))) reading = setTimeout(readEditor, 50);
+  if (takesText(el) && (prints || EDITING.test(chord))) awaitScript(edit(el), event, prints ? chord : '');
   if (isToldLater(el, chord, prints)) return;
   if (members(el).matches(ACTIVATED) && (chord === 'Enter' || chord === 'Space' && !(el instanceof HTMLAnchorElement))) tell('click', { steps: stepsNow(el), button: 'left' });
   else if (BROWSERS.test(chord)) setTimeout(() => event.defaultPrevented && tell('press', { text: chord }));
@@ -165,10 +179,28 @@ function tellValue(field, replaces) {
   else tell('fill', { steps: field.steps, text: field.value, secret: takesPassword(field.el), replaces });
 }
 
-function readEditor() {
-  clearTimeout(reading);
-  reading = 0;
-  if (editing?.kind === 'rich' && editing.el.isConnected && valueOf(editing.el, 'rich') !== editing.value) tellValue(editing, false);
+/**
+ * Editors and masks write the text themselves, and a list of tags takes the comma.
+ * @param {NonNullable<typeof editing>} field @param {Event} event @param {string} [key] one that prints
+ */
+function awaitScript(field, event, key) {
+  lookSoon(() => {
+    const { el, kind, steps } = field, value = el.isConnected ? valueOf(el, kind) : field.value;
+    if (kind !== 'rich' && (kind !== 'text' || !event.defaultPrevented)) return;
+    if (value !== field.value && (value || !key)) tellValue(field, false);
+    else if (key && kind === 'text' && !takesPassword(el)) tell('press', { text: key, steps });
+  });
+}
+
+/** @param {ClipboardEvent} event @param {Element} target */
+function onPaste(event, target) {
+  const el = editorOf(target), text = event.clipboardData?.getData('text/plain') ?? '';
+  if (press.el !== el) begin(el, event);
+  if (!takesText(el)) return lookSoon(() => event.defaultPrevented && miss('a paste outside a field'));
+  const field = edit(el);
+  if (field.kind === 'proxy') lookSoon(() => event.defaultPrevented && tell('keys', { steps: field.steps, text, secret: takesPassword(el) }));
+  else if (isBoxed(el)) lookSoon(() => event.defaultPrevented && tell('fill', { steps: field.steps, text, secret: takesPassword(el) }));
+  else awaitScript(field, event);
 }
 
 /** @param {InputEvent} event @param {Element} target */
@@ -182,7 +214,7 @@ function onBeforeInput(event, target) {
   else if (kind === 'proxy' && takesPassword(el)) return;
   else if (kind === 'proxy' && data && inputType !== 'insertCompositionText') tell('keys', { steps, text: data });
   else if (kind === 'proxy' && data) miss('text that was composed in a code editor');
-  else if (kind === 'rich') reading ||= setTimeout(readEditor, 50);
+  else if (kind === 'rich') awaitScript(edit(el), event);
 }
 
 /** @param {InputEvent} event @param {Element} target */
@@ -208,7 +240,6 @@ function onInput(event, target) {
 }
 
 function onFocusOut() {
-  if (reading) readEditor();
   editing = null;
 }
 
@@ -230,12 +261,12 @@ function onNavigate(event) {
 /** @type {Record<string, (event: any, target: Element) => void>} */
 const HANDLERS = {
   pointerdown: onPointerDown, pointerup: onPointerUp, pointercancel: onPointerCancel, drop: onDrop, dragend: () => (held = null), click: onClick, dblclick: onDoubleClick,
-  keydown: onKeyDown, beforeinput: onBeforeInput, input: onInput, focusin: onFocusIn, focusout: onFocusOut,
+  keydown: onKeyDown, paste: onPaste, beforeinput: onBeforeInput, input: onInput, focusin: onFocusIn, focusout: onFocusOut,
 };
 
 /** @param {Event} event */
 function hear(event) {
-  const target = event.isTrusted && targetOf(event);
+  const target = (event.isTrusted || ownEvents.has(event)) && targetOf(event);
   if (target) HANDLERS[event.type](event, target);
 }
 
@@ -249,7 +280,7 @@ const end = (/** @type {Event} */ event) => Reflect.get(event, 'persisted') && a
 
 /** @param {boolean} on */
 api.record = (on) => {
-  if (reading) readEditor();
+  lookNow();
   const method = on ? 'addEventListener' : 'removeEventListener';
   for (const type of Object.keys(HANDLERS)) window[method](type, hear, true);
   for (const type of window === top ? [] : ['pointerover', 'focusin']) window[method](type, onNear, true);

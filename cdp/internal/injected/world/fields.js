@@ -169,9 +169,18 @@ api.focusField = (id, select) => {
 
 api.caretToEnd = () => getSelection()?.modify('move', 'forward', 'documentboundary');
 
+/** The events that this world has made in place of the browser's. @type {WeakSet<Event>} */
+export const ownEvents = new WeakSet();
+
+/** @param {Element} el @param {Event} event */
+function dispatchOwn(el, event) {
+  ownEvents.add(event);
+  return el.dispatchEvent(event);
+}
+
 /** @param {Element} el */
 export function announceEdit(el) {
-  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  dispatchOwn(el, new Event('input', { bubbles: true, composed: true }));
   el.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
@@ -258,7 +267,7 @@ api.cancelChooser = (id) => void nodeOf(id)?.dispatchEvent(new Event('cancel', {
 api.paste = (id, text) => {
   const clipboardData = new DataTransfer();
   if (text) clipboardData.setData('text/plain', text);
-  return !elementOf(id).dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  return !dispatchOwn(elementOf(id), new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
 };
 
 api.passwordHasFocus = () => takesPassword(deepActive());

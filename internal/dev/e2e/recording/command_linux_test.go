@@ -60,6 +60,7 @@ func TestCommand(t *testing.T) {
 	usePage(p, s)
 	answer(p, s, filepath.Join(dir, "files", "invoice.txt"))
 	useTabs(p, s)
+	useForm(p, s, filepath.Join(dir, "files", "invoice.txt"))
 	navigate(p, s)
 	p.Stop()
 	output := wait()
@@ -180,8 +181,29 @@ func useTabs(p *browsertest.Person, s *site) {
 	p.Look("/desk")
 }
 
-func navigate(p *browsertest.Person, s *site) {
+func useForm(p *browsertest.Person, s *site, file string) {
 	p.Click("$('#next')")
+	p.Click("$('[name=news]').parentNode")
+	p.Click("$('#first')")
+	p.Press("space", "space", "Tab", "Down", "Tab")
+	p.Type("01022031\t\t")
+	p.Press("Right", "Right", "Tab")
+	p.Type("42\tred,\thi\n\t\n")
+	s.await("agree=on&by=van&day=2031-01-02&loud=5&pin=4-2-&news=on")
+	p.Click("$('#attach')")
+	p.Choose(file)
+	s.await("attached invoice.txt")
+	p.Point("$('#knob')")
+	p.Do("mousedown", "1", "mousemove_relative", "40", "0", "mouseup", "1")
+	s.await("moved 40")
+	p.Point("$('#aside')")
+	p.Do("click", "2")
+	p.Click("$('#leave')")
+	p.AwaitDialog()
+	p.Press("Return")
+}
+
+func navigate(p *browsertest.Person, s *site) {
 	p.Click("$('#push')")
 	p.Click("$('#undo')")
 	s.await("at ")

@@ -37,7 +37,7 @@ var pages = map[string]string{
 <div id=editor contenteditable aria-label=Letter role=textbox style="border: 1px solid" onblur="did('letter ' + innerText)">Dear</div>
 <p><span id=open-host></span> <span id=closed-host></span> <input type=file aria-label=Invoice onchange="files[0].text().then((text) => did('file ' + text))">
 <button id=rename onclick="did('name ' + prompt('Name?', 'x'))">Rename</button> <button id=wipe onclick="did('wipe ' + confirm('Sure?'))">Wipe</button>
-<button id=pay onclick="window.open('/popup', '', 'width=500,height=400')">Pay</button> <a id=help href=/help target=_blank>Help</a> <a id=next href=/next>Next</a>
+<button id=pay onclick="window.open('/popup', '', 'width=500,height=400')">Pay</button> <a id=help href=/help target=_blank>Help</a> <a id=next href=/form>Next</a>
 <div id=menu style="width: 80px">More<ul><li><button id=export onclick="did('export')">Export</button></ul></div>
 <p style="margin-left: 200px"><span id=box draggable=true>Box</span> <span id=shelf ondragover="return false" ondrop="did('shelved')">Shelf</span>
 <p><iframe title=Map src="{{cross}}/frame" height=50></iframe>
@@ -46,6 +46,16 @@ document.getElementById('open-host').attachShadow({ mode: 'open' }).innerHTML = 
 document.getElementById('closed-host').attachShadow({ mode: 'closed' }).innerHTML = '<input type=password>';
 onmessage = () => document.querySelector('iframe').remove();
 </script>`,
+	"/form": `<title>Form</title><form onsubmit="did(new URLSearchParams(new FormData(this)).toString()); return false">
+<input id=first name=agree type=checkbox aria-label=Agree> <label><input type=radio name=by value=post checked>Post</label><label><input type=radio name=by value=van>Van</label>
+<input type=date name=day aria-label=Day> <input type=range name=loud aria-label=Loud max=9 value=3>
+<input name=pin aria-label=PIN onkeydown="if (/^\d$/.test(event.key)) { value += event.key + '-'; return false }">
+<input aria-label=Tags onkeydown="if (event.key === ',') { did('tag ' + value); value = ''; return false }">
+<textarea aria-label=Chat onkeydown="if (event.key === 'Enter') { did('said ' + value); value = ''; return false }"></textarea>
+<label style="display: block"><input type=checkbox name=news hidden> News</label><button>Send</button></form>
+<p><button id=attach onclick="Object.assign(document.createElement('input'), { type: 'file', onchange: (e) => did('attached ' + e.target.files[0].name) }).click()">Attach</button>
+<a id=aside href=/help>Aside</a> <a id=leave href=/next onclick="onbeforeunload = () => true">Leave</a>
+<p id=knob style="width: 60px; user-select: none" onpointerdown="setPointerCapture(event.pointerId); this.from = event.x" onpointerup="did('moved ' + Math.round(event.x - this.from))">Knob`,
 	"/frame": `<button style="position: fixed; inset: 0; width: 100%" onclick="did('frame'); parent.postMessage('', '*')">Choose</button>`,
 	"/popup": `<title>Popup</title><button onclick="did('paid'); window.close()">Confirm</button>`,
 	"/help":  `<title>Help</title><button onclick="did('helped')">Thanks</button>`,

@@ -42,6 +42,24 @@ steps:
   - click: {target: "getByRole('button', { name: 'Here' })"}
   - tabs: {action: select, index: 0}
   - click: {target: "getByRole('link', { name: 'Next' })"}
+  - set_checked: {target: "getByText('News', { exact: true })", checked: true}
+  - set_checked: {target: "getByRole('checkbox', { name: 'Agree' })", checked: true}
+  - set_checked: {target: "getByRole('checkbox', { name: 'Agree' })", checked: false}
+  - set_checked: {target: "getByRole('checkbox', { name: 'Agree' })", checked: true}
+  - set_checked: {target: "getByRole('radio', { name: 'Van' })", checked: true}
+  - type: {target: "getByRole('textbox', { name: 'Day' })", text: "2031-01-02"}
+  - type: {target: "getByRole('slider', { name: 'Loud' })", text: "5"}
+  - type: {target: "getByRole('textbox', { name: 'PIN' })", text: 4-2-}
+  - type: {target: "getByRole('textbox', { name: 'Tags' })", text: red}
+  - press_key: {key: ","}
+  - type: {target: "getByRole('textbox', { name: 'Chat' })", text: hi, submit: true}
+  - click: {target: "getByRole('button', { name: 'Send' })"}
+  - click: {target: "getByRole('button', { name: 'Attach' })"}
+  - file_upload: {paths: [files/invoice.txt]}
+  - drag: {startTarget: "locator('#knob')", dx: 40}
+  - click: {target: "getByRole('link', { name: 'Aside' })", button: middle}
+  - click: {target: "getByRole('link', { name: 'Leave' })"}
+  - handle_dialog: {accept: true}
   - click: {target: "getByRole('button', { name: 'Push' })"}
   - click: {target: "getByRole('button', { name: 'Undo' })"}
   - click: {target: "getByRole('link', { name: 'Part' })"}
