@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"crypto/rand"
 	"embed"
 	"io/fs"
@@ -39,6 +40,8 @@ type seat struct {
 	*tools.Viewer
 	// acted has its stream look at the session's status at once.
 	acted chan struct{}
+	// end ends its stream.
+	end context.CancelFunc
 }
 
 func mountLiveFiles(r chi.Router) {
@@ -117,6 +120,13 @@ func (l *liveView) sit(caller, id string, v *seat) bool {
 		l.viewers[caller][id] = v
 	}
 	return room
+}
+
+// seatOf returns nil if the request's caller has no such view.
+func (l *liveView) seatOf(r *http.Request, id string) *seat {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.viewers[callerOf(r)][id]
 }
 
 func (l *liveView) leave(caller, id string) {

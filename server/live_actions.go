@@ -53,9 +53,7 @@ func (l *liveView) mountActions(r chi.Router) {
 // viewing answers a request that is made for one of the caller's open views.
 func (l *liveView) viewing(handler func(http.ResponseWriter, *http.Request, *tools.Viewer)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		l.mu.Lock()
-		viewer := l.viewers[callerOf(r)][chi.URLParam(r, "id")]
-		l.mu.Unlock()
+		viewer := l.seatOf(r, chi.URLParam(r, "id"))
 		if viewer == nil {
 			refuse(w, http.StatusNotFound, "This view has been closed. Load the page again.")
 			return

@@ -68,7 +68,14 @@ func (l *liveView) watch(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusNotFound, "You have no session of that name.")
 		return
 	}
-	id, viewer := rand.Text(), &seat{l.executor.Watch(session), make(chan struct{}, 1)}
+	// After a change of network, the old connection can seem alive for minutes, and keep control.
+	if old := l.seatOf(r, r.Header.Get("X-Replaces-Viewer")); old != nil {
+		old.end()
+		old.Close()
+	}
+	ctx, stop := context.WithCancel(r.Context())
+	defer stop()
+	id, viewer := rand.Text(), &seat{l.executor.Watch(session), make(chan struct{}, 1), stop}
 	defer viewer.Close()
 	if !l.sit(caller, id, viewer) {
 		refuse(w, http.StatusTooManyRequests, fmt.Sprintf("You have %d live views open. Close one.", maxViewersEach))
@@ -80,8 +87,6 @@ func (l *liveView) watch(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	token := sha256.Sum256([]byte(presentedToken(r)))
 	out := &stream{w: w, valid: func() bool { return l.tokens == nil || l.tokens.get()[token] == caller }}
-	ctx, stop := context.WithCancel(r.Context())
-	defer stop()
 	scenes := make(chan tools.Scene)
 	go viewer.Follow(ctx, scenes)
 	beat, look := time.NewTicker(viewerBeat), time.NewTicker(statusPause)

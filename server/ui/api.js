@@ -24,9 +24,13 @@ export async function request(path, init) {
 /** The server beats every 10 s. A connection that is silent for longer is dead. */
 const SILENCE_MS = 30_000;
 
-/** EventSource would hide why a stream was refused. @param {AbortController} stop @returns {AsyncGenerator<StreamEvent>} */
-export async function* events(stop) {
-  const reply = await request('watch', { signal: stop.signal });
+/**
+ * EventSource would hide why a stream was refused.
+ * @param {AbortController} stop @param {string} replaces the id of this view's last stream
+ * @returns {AsyncGenerator<StreamEvent>}
+ */
+export async function* events(stop, replaces) {
+  const reply = await request('watch', { signal: stop.signal, headers: { 'X-Replaces-Viewer': replaces } });
   const reader = /** @type {ReadableStream} */ (reply.body).pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ''; ;) {
     const silence = setTimeout(() => stop.abort(), SILENCE_MS);

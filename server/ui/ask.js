@@ -22,7 +22,7 @@ onChange(() => {
   for (const id of ['done', 'decline', 'noting']) $(id).hidden = !mine;
   $('done').classList.toggle('plain', !driving && !ask?.annotate);
   $('add').hidden = !state.mark || !ask?.annotate;
-  note.placeholder = $('add').hidden ? 'A reply to the agent (optional)' : 'A note on the marked element';
+  note.placeholder = $('add').hidden ? 'A reply that the agent reads (optional)' : 'A note on the marked element';
   $('notes').hidden = !notes.length;
   syncList($('notes'), notes, ([i]) => `${shown}.${i}`, ([, { element, note: text }]) => make('li', {}, make('code', {}, element), ` ${text}`), () => {});
 });

@@ -12,6 +12,7 @@ const IDLE_POLL_MS = 5000;
 let stream = null;
 /** The stream broke while the person was in control. */
 let droppedControl = false;
+let lastViewer = '';
 
 function disconnect() {
   stream?.abort();
@@ -37,6 +38,7 @@ function receive({ event, data }) {
   switch (event) {
     case 'viewer': {
       const restarted = state.run !== null && state.run !== state.server?.run;
+      lastViewer = data;
       clearCalls(); // the recent ones follow
       update({ viewer: data, run: state.server?.run, refusal: '', scene: null });
       if (restarted) tell('The server restarted. This is a new session of the same name.');
@@ -67,7 +69,7 @@ async function follow() {
   const mine = (stream = new AbortController());
   let refusal = '';
   try {
-    for await (const e of events(mine)) {
+    for await (const e of events(mine, lastViewer)) {
       if (stream === mine) receive(e);
     }
   } catch (error) {

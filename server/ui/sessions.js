@@ -46,6 +46,7 @@ onChange(() => {
   const sessions = server?.sessions ?? [];
   write($('health'), state.link !== 'up' ? LINKS[state.link] : server?.healthy ? 'Healthy' : 'Unhealthy');
   $('health').className = `pill ${server?.healthy ? 'good' : state.link === 'connecting' ? '' : 'bad'}`;
+  document.body.classList.toggle('linked', !!server);
   syncList($('sessions'), sessions, (s) => s.name, createSession, fillSession);
   if (server === drawn) return;
   drawn = server;

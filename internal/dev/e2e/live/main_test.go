@@ -117,14 +117,12 @@ func (s *stage) view(session, token string) {
 // until waits for a condition in the view, and says what the view shows if it never holds.
 func (s *stage) until(condition string) {
 	s.t.Helper()
-	for end := time.Now().Add(patience); s.person.Eval("!!("+condition+")") != "true"; time.Sleep(20 * time.Millisecond) {
+	for end := time.Now().Add(browsertest.Patience); s.person.Eval("!!("+condition+")") != "true"; time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(end) {
 			s.t.Fatalf("never: %s\nThe view shows %s\n%s", condition, s.person.Eval("document.body.innerText"), s.person.Do("console_messages", nil).Text)
 		}
 	}
 }
-
-const patience = 15 * time.Second
 
 func (s *stage) shows(text string) {
 	s.t.Helper()
@@ -197,10 +195,15 @@ func (s *stage) handBack() {
 // look checks a screen in light, in dark and 390 pixels wide: it fits, and passes the audit.
 func (s *stage) look(name string) {
 	s.t.Helper()
-	for _, way := range []struct {
+	type way struct {
 		name, scheme  string
 		width, height int
-	}{{"narrow", "light", 390, 760}, {"dark", "dark", 1280, 720}, {"light", "light", 1280, 720}} {
+	}
+	ways := []way{{"narrow-dark", "dark", 390, 760}, {"light", "light", 1280, 720}}
+	if *pictures != "" {
+		ways = append([]way{{"narrow", "light", 390, 760}, {"dark", "dark", 1280, 720}}, ways...)
+	}
+	for _, way := range ways {
 		s.person.Do("resize", args{"width": way.width, "height": way.height})
 		s.person.Do("emulate_media", args{"colorScheme": way.scheme})
 		s.save(name + "-" + way.name)
@@ -214,6 +217,8 @@ func (s *stage) look(name string) {
 func (s *stage) save(name string) {
 	s.t.Helper()
 	if *pictures != "" {
-		s.person.Do("take_screenshot", args{"filename": filepath.Join(*pictures, name+".png")})
+		path := filepath.Join(*pictures, name+".png")
+		_ = os.Remove(path) // that of an earlier run, if any
+		s.person.Do("take_screenshot", args{"filename": path})
 	}
 }

@@ -57,6 +57,18 @@ func testTruth(s *stage) {
 	s.look("ended")
 	resumes()
 
+	// As after a change of network, the view loses its stream and the server does not notice.
+	s.takeOver()
+	s.person.Eval(`(window.unhooked = [AbortController.prototype.abort, ReadableStreamDefaultReader.prototype.read],
+		AbortController.prototype.abort = () => { AbortController.prototype.abort = unhooked[0] },
+		ReadableStreamDefaultReader.prototype.read = function () {
+			ReadableStreamDefaultReader.prototype.read = unhooked[1];
+			window.kept = this;
+			return Promise.reject();
+		}, reload.click(), 0)`)
+	s.shows("The connection broke")
+	says("The agent is in control.")
+
 	s.takeOver()
 	s.stop()
 	says("The server cannot be reached.")
