@@ -186,7 +186,11 @@ func (c *Context) pageByID(id target.ID) *Page {
 
 // Select makes p the current tab and brings it to the front.
 func (c *Context) Select(p *Page) {
-	c.b.update(func() { c.current = p })
+	c.b.update(func() {
+		if !p.closed {
+			c.current = p
+		}
+	})
 	if !c.b.attached() { // it would take the person's keyboard
 		rpc.Send(p.session.Session, page.BringToFront, proto.Empty{})
 	}

@@ -12,7 +12,7 @@
 //	ratelimit.go           each caller's allowance
 //	mcp*                   tools, resources, prompts and roots; stdio and HTTP
 //	rest_*                 /v1/execute, /v1/files and their OpenAPI document
-//	live.go, ui/           the live view
+//	live*, ui/             the live view: its streams, a person's actions, and its page
 //	socket.go              a shell session's socket; one live view of several
 //	health.go, metrics.go  probes and /metrics
 //	work.go, queue.go      running calls, and their order in a session

@@ -44,7 +44,8 @@ func (l *liveView) mountActions(r chi.Router) {
 			_, err := v.Point(ctx, at.X, at.Y, at.Note) // the status lists the notes
 			return err
 		}),
-		"files": l.chooseFiles,
+		"verify": l.verify,
+		"files":  l.chooseFiles,
 	} {
 		r.Post("/ui/viewers/{id}/"+name, l.viewing(handler))
 	}
@@ -69,17 +70,35 @@ func (l *liveView) viewing(handler func(http.ResponseWriter, *http.Request, *too
 // withJSON takes a JSON body of type T, or none.
 func withJSON[T any](l *liveView, do func(context.Context, *tools.Viewer, T) error) func(http.ResponseWriter, *http.Request, *tools.Viewer) {
 	return func(w http.ResponseWriter, r *http.Request, v *tools.Viewer) {
-		body, ok := l.readBody(w, r)
-		if !ok {
-			return
-		}
 		var given T
-		if len(body) > 0 && json.Unmarshal(body, &given) != nil {
-			refuse(w, http.StatusBadRequest, "The body is not the JSON that this address takes.")
-			return
+		if l.decode(w, r, &given) {
+			conclude(w, v, do(r.Context(), v, given))
 		}
-		conclude(w, v, do(r.Context(), v, given))
 	}
+}
+
+// decode has answered if it fails.
+func (l *liveView) decode(w http.ResponseWriter, r *http.Request, into any) bool {
+	body, ok := l.readBody(w, r)
+	if ok && len(body) > 0 && json.Unmarshal(body, into) != nil {
+		refuse(w, http.StatusBadRequest, "The body is not the JSON that this address takes.")
+		return false
+	}
+	return ok
+}
+
+// verify adds a verification to the recording, and answers with what it checks.
+func (l *liveView) verify(w http.ResponseWriter, r *http.Request, v *tools.Viewer) {
+	var at livePoint
+	if !l.decode(w, r, &at) {
+		return
+	}
+	what, err := v.Verify(r.Context(), at.X, at.Y)
+	if err != nil {
+		conclude(w, v, err)
+		return
+	}
+	writeJSON(w, http.StatusOK, map[string]string{"what": what})
 }
 
 // conclude leaves out the advice that an agent would get: a person has no tools.

@@ -29,11 +29,12 @@ var errRevoked = errors.New("the token has been revoked")
 type liveStatus struct {
 	Driving   bool       `json:"driving"`
 	TakenOver bool       `json:"takenOver"`
+	Recording bool       `json:"recording"`
 	Ask       *tools.Ask `json:"ask"`
 }
 
 func statusOf(v *tools.Viewer) liveStatus {
-	return liveStatus{Driving: v.Drives(), TakenOver: tools.TakenOver(v.Session), Ask: tools.Asked(v.Session)}
+	return liveStatus{Driving: v.Drives(), TakenOver: tools.TakenOver(v.Session), Recording: tools.Recording(v.Session), Ask: tools.Asked(v.Session)}
 }
 
 type liveFrame struct {

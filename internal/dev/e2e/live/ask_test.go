@@ -34,7 +34,7 @@ func testHelp(s *stage) {
 
 func testAnnotate(s *stage) {
 	s.agent.Open(rows + `<title>Draft</title><button onclick="document.title = 'Clicked'">Save</button>
-		<h1 style="position: fixed; left: 440px; top: 320px">Welcome</h1>`)
+		<h1 style="position: fixed; left: 30vw; top: 40vh; width: 40vw; height: 20vh">Welcome</h1>`)
 	s.agent.Do("annotate", args{"time": 0})
 	s.view("annotate", adaToken)
 	s.pictured(1)
@@ -52,4 +52,31 @@ func testAnnotate(s *stage) {
 	s.shows("The agent is in control")
 	s.agent.Do("annotate", nil).Has(`button "Save"`, "Make it green", `heading "Welcome"`, "Big")
 	s.agent.Expect("document.title", "Draft")
+}
+
+func testRecord(s *stage) {
+	s.agent.Open(rows + `<title>Order</title><input aria-label=Name><select aria-label=Size onchange="document.title = value"><option>Small<option>Large</select>
+		<h1 onclick="document.title = 'Clicked'">Thank you</h1><input aria-label=Coupon oninput="document.title = value">`)
+	s.agent.Do("start_recording", nil)
+	s.view("record", adaToken)
+	s.shows("● Recording")
+	s.pictured(1)
+	s.takeOver()
+	s.click(0)
+	s.press("A", "d", "a")
+	s.click(1)
+	s.person.Click("#options >> text=Large")
+	s.titled("Large")
+	s.person.Click("#aim")
+	s.look("recording")
+	s.click(2)
+	s.until("/Added a verification.*Thank you/.test(toast.textContent)")
+	s.save("verified")
+	s.titled("Large")
+	s.click(3)
+	s.person.Eval(`(data => (data.setData('text', 'SAVE10'), keys.dispatchEvent(new ClipboardEvent('paste', {clipboardData: data}))))(new DataTransfer())`)
+	s.titled("SAVE10")
+	s.handBack()
+	s.agent.Do("stop_recording", nil).Has(`{ name: 'Name' }).fill('Ada')`, `selectOption('Large')`, "Thank you", `fill('SAVE10')`).Lacks("ArrowDown")
+	s.until("recording.hidden")
 }

@@ -182,13 +182,13 @@ func (s *stage) protocol(script string) {
 
 func (s *stage) takeOver() {
 	s.t.Helper()
-	s.person.Click("text=Take over")
+	s.person.Click("#control")
 	s.shows("You are in control")
 }
 
 func (s *stage) handBack() {
 	s.t.Helper()
-	s.person.Click("text=Hand back")
+	s.person.Click("#control")
 	s.shows("The agent is in control")
 }
 
