@@ -82,7 +82,7 @@ func recordings(c *call) (all []*recording) {
 // record adds a call to its session's recordings, also one of a batch.
 func record(c *call, b boundCall, err error) {
 	// During a recording by hand, an agent waits for the person, who is not there in a replay.
-	if !repeatable(b.tool) || c.session.Running() == nil && !b.tool.closes || b.tool.waits && Recording(c.session) {
+	if !repeatable(b.tool) || c.session.Running() == nil && !b.tool.closes || b.tool.waits && handOf(c.session) != nil {
 		return
 	}
 	decoded, flaw := b.decoded, ""

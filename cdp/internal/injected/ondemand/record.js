@@ -91,7 +91,7 @@ function onPointerDown(event, hit) {
   for (const host of event.pointerType === 'mouse' ? hoveredFor(el) : []) tell('hover', { steps: stepsNow(host) });
   const gesture = { steps: stepsNow(el), button, modifiers: modifiersOf(event), position: positionIn(el, event), focuses: takesText(el) && !opensList(el) };
   const { clientX: x, clientY: y } = event, box = members(el).getBoundingClientRect();
-  held = { gesture, x, y, within: { x: Math.round(x - box.x), y: Math.round(y - box.y) } };
+  if (button === 'left') held = { gesture, x, y, within: { x: Math.round(x - box.x), y: Math.round(y - box.y) } };
   tell('click', gesture);
 }
 

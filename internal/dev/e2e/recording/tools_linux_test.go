@@ -39,9 +39,9 @@ func TestTools(t *testing.T) {
 	p.Await("!$('axwright-bar')")
 	p.Click("$('[href=\"#a\"]')")
 	p.Await("location.hash === '#a'")
-	a.Snapshot().Has("The recording has ended")
+	a.Do("wait_for", args{"text": "Milk"}).Has("The recording has ended")
 	a.Fail("stop_recording", args{"filename": "../outside.yaml"}, "outside")
-	a.Do("stop_recording", nil).Has(want...).Lacks("Pears")
+	a.Do("stop_recording", nil).Has(want...).Lacks("Pears", "Milk")
 	a.Do("save_scenario", args{"clear": true}).Has("getByTestId('save')")
 
 	// Each step is there once, in order, whoever made it.
