@@ -19,7 +19,8 @@ func TestLiveView(t *testing.T) {
 		test func(*stage)
 	}{
 		{"login", testLogin}, {"popup", testPopup}, {"controls", testControls}, {"clipboard", testClipboard}, {"phone", testPhone},
-		{"help", testHelp}, {"annotate", testAnnotate}, {"record", testRecord}, {"calls", testCalls}, {"truth", testTruth}, // the last, as it ends the server
+		{"help", testHelp}, {"annotate", testAnnotate}, {"record", testRecord}, {"record-controls", testRecordControls},
+		{"calls", testCalls}, {"truth", testTruth}, // the last, as it ends the server
 	} {
 		t.Run(part.name, func(t *testing.T) {
 			s := &stage{service: server, t: t, person: &browsertest.Agent{Site: person.Site, T: t, Client: person.Client}}
