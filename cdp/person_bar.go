@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axwright/axwright/cdp/internal/injected"
@@ -34,11 +35,25 @@ type Bar struct {
 
 	c      *Context
 	events chan BarEvent
-	state  *BarState // guarded by b.mu
+
+	// Guarded by b.mu.
+	state    *BarState
+	choosers bool
 }
 
 func init() {
-	onSetUp(func(s *session) { s.addBinding(injected.BarBinding) })
+	onSetUp(func(s *session) {
+		s.addBinding(injected.BarBinding)
+		if bar := s.page.c.topBar(); bar != nil && bar.choosers {
+			s.offerChooser(true)
+		}
+	})
+	// A frame's first navigation can keep the window, and so have no new world.
+	listen(sessionEvents, page.FrameNavigated.Method, func(s *session, e *page.EventFrameNavigated) {
+		if f := s.page.frames.byID[e.Frame.ID]; f != nil && len(s.page.c.bars) > 0 {
+			f.showBar()
+		}
+	})
 	listen(sessionEvents, runtime.ExecutionContextCreated.Method, func(s *session, e *runtime.EventExecutionContextCreated) {
 		if f := s.frameOf(e.Context.ID); f != nil && len(s.page.c.bars) > 0 {
 			f.showBar()
@@ -86,8 +101,25 @@ func (bar *Bar) Show(state BarState) {
 	})
 }
 
+// OfferChoosers says whether a person gets the system's file chooser, at most until Close.
+func (bar *Bar) OfferChoosers(native bool) {
+	c := bar.c
+	c.b.update(func() {
+		if bar.choosers == native || !slices.Contains(c.bars, bar) {
+			return
+		}
+		bar.choosers = native
+		for _, p := range c.pages {
+			for _, s := range p.frameSessions() {
+				s.offerChooser(native || c.recorder != nil && !c.recorder.paused)
+			}
+		}
+	})
+}
+
 // Close removes the bar. It may be repeated.
 func (bar *Bar) Close() {
+	bar.OfferChoosers(false)
 	c := bar.c
 	c.b.update(func() {
 		if i := slices.Index(c.bars, bar); i >= 0 {

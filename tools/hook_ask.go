@@ -150,6 +150,13 @@ func (c *control) openAsk() *asking {
 	return c.asked
 }
 
+// offerChoosers gives the system's file chooser to a person at the window, unless the live view has to answer it.
+func (c *control) offerChoosers() {
+	if q := c.openAsk(); q != nil && q.bar != nil {
+		q.bar.OfferChoosers(c.driver == nil)
+	}
+}
+
 func (q *asking) add(n Note, text string) error {
 	switch {
 	case q.outcome != askOpen:

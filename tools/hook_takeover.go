@@ -50,6 +50,7 @@ func (v *Viewer) TakeOver(ctx context.Context) error {
 	if _, a.unpin, err = v.pool.Open(s.Key()); err == nil {
 		a.driver, a.since = v, time.Now()
 		s.SetPrivate(true)
+		a.offerChoosers()
 	}
 	return err
 }
@@ -71,6 +72,7 @@ func (v *Viewer) letGo() {
 	if a := v.viewers; a.driver == v {
 		a.driver, a.returned = nil, true
 		traceTakeOver(v.Session, a.since)
+		a.offerChoosers()
 		a.unpin()
 	}
 }

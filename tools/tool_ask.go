@@ -151,6 +151,7 @@ func (a *viewers) raise(c *call, ask Ask, hasLink bool) (q *asking, invite bool,
 			c.session.SetPrivate(true)
 			q.bar = tabs.NewBar()
 			q.showBar("")
+			a.offerChoosers()
 			go a.attendBar(c.executor.pool, c.session, q)
 		}
 	}

@@ -23,7 +23,7 @@ const STYLE = `
   .text + .button, input + .button { background: #2f5fe0; font-weight: 600 }
   dialog { width: 560px } dialog .text { flex-basis: 100% } dialog::backdrop { background: none }
   input { flex: 1 1 200px; padding: 6px 8px; border: 0; border-radius: 6px; background: #fff; color: #111; font: inherit }
-  .box { all: initial; position: fixed; outline: 2px solid #e5007d; background: #e5007d26; pointer-events: none }`;
+  .box { all: initial; position: fixed; left: -9px; top: -9px; outline: 2px solid #e5007d; background: #e5007d26; pointer-events: none }`;
 
 /** @type {BarState | null} */
 let state = null;
@@ -171,7 +171,7 @@ function listenForBar() {
 listenForBar();
 
 // A page in the back/forward cache would come back with a bar that has since closed.
-const hide = () => api.showBar(null);
+const hide = (/** @type {Event} */ event) => event.isTrusted && /** @type {PageTransitionEvent} */ (event).persisted && api.showBar(null);
 
 /** @param {BarState | null} next */
 api.showBar = (next) => {

@@ -8,13 +8,11 @@ import (
 	"image/png"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/axwright/axwright/cdp/launch"
 	"github.com/axwright/axwright/internal/app/mcpclient"
 	"github.com/axwright/axwright/internal/dev/browsertest"
 )
@@ -22,24 +20,15 @@ import (
 // window is a person at a real window, with a real mouse and keyboard.
 type window struct {
 	*browsertest.Agent
-	display []string
+	person  *browsertest.Person
 	corner  image.Point   // of the viewport, on the screen
 	focused chan struct{} // the page has seen a note take the focus
-}
-
-func (w *window) xdotool(args ...string) {
-	w.T.Helper()
-	cmd := exec.CommandContext(w.T.Context(), "xdotool", args...)
-	cmd.Env = append(os.Environ(), w.display...)
-	if out, err := cmd.CombinedOutput(); err != nil {
-		w.T.Fatalf("xdotool %v: %v\n%s", args, err, out)
-	}
 }
 
 func (w *window) click(at image.Point) {
 	w.T.Helper()
 	at = at.Add(w.corner)
-	w.xdotool("mousemove", strconv.Itoa(at.X), strconv.Itoa(at.Y), "click", "1")
+	w.person.Do("mousemove", strconv.Itoa(at.X), strconv.Itoa(at.Y), "click", "1")
 }
 
 // done waits for the bar, and returns a point of its first button, which only a picture shows.
@@ -71,7 +60,7 @@ func (w *window) note(at image.Point, text string) {
 	browsertest.Eventually(w.T, "the note is open", noting)
 	browsertest.Eventually(w.T, "its field has the focus", func() bool { return len(w.focused) > 0 })
 	<-w.focused
-	w.xdotool("type", "--delay", "60", "\b"+text+"\n") // the first key announces an edit that never comes
+	w.person.Do("type", "--delay", "60", "\b"+text+"\n") // the first key announces an edit that never comes
 	browsertest.Eventually(w.T, "the note is closed", func() bool { return !noting() })
 }
 
@@ -97,16 +86,16 @@ setInterval(() => {
 
 func TestInTheWindow(t *testing.T) {
 	t.Parallel()
-	path, err := launch.Find("", false)
-	must(t, err)
-	w := &window{display: browsertest.Display(t), focused: make(chan struct{}, 10)}
+	w := &window{person: browsertest.NewPerson(t), focused: make(chan struct{}, 10)}
 	config := filepath.Join(t.TempDir(), "config.json")
 	archive := filepath.Join(filepath.Dir(config), "all.har")
 	must(t, os.WriteFile(config, fmt.Appendf(nil, `{"browser": {"contextOptions": {"recordHar": {"path": %q}}}}`, archive), 0o600))
-	w.Agent = browsertest.StartWith(t, mcpclient.Options{Env: w.display, Args: []string{"--executable-path", path, "--isolated", "--caps", "devtools", "--save-session", "--config", config}})
+	w.Agent = browsertest.StartWith(t, mcpclient.Options{Env: w.person.Env, Args: append(w.person.Flags, "--caps", "devtools", "--save-session", "--config", config)})
 	w.HandleFunc("/focused", func(http.ResponseWriter, *http.Request) { w.focused <- struct{}{} })
 	w.Page("/frame", `<body style="margin: 0"><a href="#" style="display: block; height: 90px" onclick="this.textContent = 'Followed'">Terms</a>`)
 	w.Open(meddling)
+	w.person.Look(w.URL)
+	w.person.Point("$('input')") // the window has its size by then
 	var corner [2]int
 	must(t, json.Unmarshal([]byte(w.Eval("[screenX + (outerWidth - innerWidth) / 2 | 0, screenY + outerHeight - innerHeight]")), &corner))
 	w.corner = image.Pt(corner[0], corner[1])
@@ -120,7 +109,7 @@ func TestInTheWindow(t *testing.T) {
 	}
 	w.Do("read", nil).Lacks("Enter the code")
 	w.click(image.Pt(50, 50))
-	w.xdotool("type", "482913")
+	w.person.Do("type", "482913")
 	w.Do("wait_for", args{"text": "Open"})
 	w.Do("ask_person", args{"message": "Enter the code", "time": 0}).Has("Still waiting")
 	// A modal dialog makes the bar inert, and yet it must work.
@@ -129,14 +118,26 @@ func TestInTheWindow(t *testing.T) {
 	meanwhile(w.Agent, "ask_person", request, func() { w.click(done) }).Has("The person is done.")
 	w.Expect("[tries > 0, document.querySelector('input').value, document.querySelector('dialog').open, document.documentElement.children.length]", []any{true, "482913", true, 2})
 
-	// The request outlives the page.
-	w.Do("evaluate", args{"function": "() => { document.querySelector('dialog').close(); document.querySelector('input').onclick = () => location = '/next'; }"})
-	w.Page("/next", "<h1>Next</h1>"+`<meta http-equiv="Content-Security-Policy" content="default-src 'none'">`)
+	// The request outlives the page, follows a popup, and lets the person choose a file.
+	w.Page("/next", `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'"><button onclick="window.open('/popup')">Next</button>`)
+	w.Page("/popup", `<title>Popup</title><input type=file onchange="opener.document.body.append(files[0].name)">`)
+	w.Open(`<a href="/next">On</a>`)
 	w.Do("ask_person", args{"message": "Go on", "time": 0})
-	w.click(image.Pt(50, 50))
-	w.Do("wait_for", args{"text": "Next"})
-	w.done()
-	meanwhile(w.Agent, "ask_person", args{"message": "Go on"}, func() { w.xdotool("key", "alt+shift+Return") }).Has("The person is done.")
+	w.person.Look(w.URL)
+	w.person.Click("$('a')")
+	w.person.Await("$('button') && $('axwright-bar')")
+	w.person.Click("$('button')")
+	w.person.Look("/popup")
+	w.person.Await("$('axwright-bar')")
+	w.person.Click("$('input')")
+	w.person.Choose(config)
+	w.person.AwaitWindow("Popup")
+	w.person.Await("$('input').files.length")
+	meanwhile(w.Agent, "ask_person", args{"message": "Go on"}, func() { w.person.Press("alt+shift+Return") }).Has("The person is done.", "config.json")
+	w.Do("tabs", args{"action": "close", "index": 1})
+	w.Open(`<input type=file>`)
+	w.Click("input").Has("File chooser")
+	w.Do("file_upload", nil)
 
 	w.Open(meddling)
 	w.Do("annotate", args{"time": 0})
