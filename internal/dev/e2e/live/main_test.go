@@ -80,15 +80,24 @@ func must(t *testing.T, err error) {
 // expect sends a request such as "GET /ui", and checks the answer.
 func (s *service) expect(t *testing.T, request, token string, status int, part string) {
 	t.Helper()
+	s.begin(t, request, token)(status, part)
+}
+
+// begin returns once the answer has begun, with the function that reads it to its end and checks it.
+func (s *service) begin(t *testing.T, request, token string) func(status int, part string) {
+	t.Helper()
 	method, path, _ := strings.Cut(request, " ")
 	req, err := http.NewRequestWithContext(t.Context(), method, s.url+path, nil)
 	must(t, err)
 	req.Header.Set("Authorization", "Bearer "+token)
-	res, err := http.DefaultClient.Do(req)
+	res, err := (&http.Client{Timeout: browsertest.Patience}).Do(req) //nolint:bodyclose // The function below does.
 	must(t, err)
-	defer res.Body.Close()
-	if body, _ := io.ReadAll(res.Body); res.StatusCode != status || !strings.Contains(string(body), part) {
-		t.Fatalf("%s: want %d with %q, got %d: %.500s", request, status, part, res.StatusCode, body)
+	return func(status int, part string) {
+		t.Helper()
+		defer res.Body.Close()
+		if body, err := io.ReadAll(res.Body); err != nil || res.StatusCode != status || !strings.Contains(string(body), part) {
+			t.Fatalf("%s: want %d with %q, got %d (%v): %.500s", request, status, part, res.StatusCode, err, body)
+		}
 	}
 }
 
@@ -208,9 +217,7 @@ func (s *stage) look(name string) {
 		s.person.Do("emulate_media", args{"colorScheme": way.scheme})
 		s.save(name + "-" + way.name)
 		s.person.Expect("document.documentElement.scrollWidth <= innerWidth", true)
-		// While a person drives, Tab is the page's, and the view shows the key that leaves it.
-		walk := way.name == "light" && s.person.Eval("keys.disabled") == "true"
-		s.person.Do("audit", args{"keyboard": walk}).Has("No barriers found.")
+		s.person.Do("audit", args{"keyboard": way.name == "light"}).Has("No barriers found.")
 	}
 }
 

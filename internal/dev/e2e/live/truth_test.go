@@ -80,7 +80,9 @@ func testTruth(s *stage) {
 
 	// Ada keeps a second token, with which her agent sees that it has the session back.
 	s.takeOver()
+	bare := s.begin(s.t, "GET /ui/watch?session=truth", adaToken) // a client that would not leave by itself
 	must(s.t, os.WriteFile(s.tokens, []byte("ada: second-token\n"), 0o600))
+	bare(200, "event: revoked")
 	says("Your token was revoked.")
 	s.person.Expect("[picture.hasAttribute('src'), calls.children.length, document.body.textContent.includes('Private')]", []any{false, 0, false})
 	s.join("truth", "second-token")
