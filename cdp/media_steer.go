@@ -189,7 +189,8 @@ func (p *Page) noteUnpictured(ctx context.Context) {
 	}
 	p.b.update(func() {
 		cast := kept[screencast](p)
-		if cast.picker = picker; copied != "" {
+		cast.picker = picker
+		if copied != "" {
 			cast.copied = &copied
 		}
 	})

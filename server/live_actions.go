@@ -7,15 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"mime/multipart"
 	"net/http"
 	"os"
-	"path"
-	"path/filepath"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/axwright/axwright/internal/wholefile"
 	"github.com/axwright/axwright/pool"
 	"github.com/axwright/axwright/tools"
 )
@@ -181,18 +179,11 @@ func (l *liveView) storeChosen(r *http.Request, session *pool.Session, limit int
 		case !validFileName(part.FileName()):
 			return folder, nil, fmt.Errorf("%.100q cannot be a file's name here. Rename it", part.FileName())
 		}
-		if err := storePart(root, path.Join(filepath.Base(folder), part.FileName()), part); err != nil {
+		content := func(into io.Writer) error { _, err := io.Copy(into, part); return err }
+		stored, err := wholefile.Write(folder, part.FileName(), content, func(n int) string { return fmt.Sprint(n, "-", part.FileName()) })
+		if err != nil {
 			return folder, nil, err
 		}
-		paths = append(paths, filepath.Join(folder, part.FileName()))
+		paths = append(paths, stored)
 	}
-}
-
-func storePart(root *os.Root, name string, part *multipart.Part) error {
-	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(file, part)
-	return errors.Join(err, file.Close())
 }
