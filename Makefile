@@ -20,6 +20,8 @@ ROOMY := GOGC=400 GOMEMLIMIT=3GiB
 TEST_BINARY := .cache/test/axwright$(shell go env GOEXE)
 # The packages whose tests start a browser.
 BROWSER_TESTS := go test -count=1 -timeout 20m ./cdp/... ./pool/... ./internal/dev/e2e/...
+# These start first, and three packages run at once, so that no core idles while tests wait.
+LONGEST := $(addprefix ./internal/dev/e2e/,seeing contract acting speed service faults)
 # What test-quick leaves out, and the tests that it runs of those.
 NEED_BROWSER := cdp|cdp/launch|pool|internal/dev/released|internal/dev/e2e/.*
 QUICK_TESTS := Demo|ToolList|Refs|FormTools|Batch
@@ -48,7 +50,7 @@ test-binary:
 test: test-binary
 	@$(SETUP) browser xvfb desktop manual pytest
 	@[ -n "$(RACE)" ] || echo "No C compiler or no cgo: testing without the race detector."
-	AXWRIGHT_TEST_BINARY="$(CURDIR)/$(TEST_BINARY)" $(SHARED) go test -vet=off -count=1 -timeout 20m ./...
+	AXWRIGHT_TEST_BINARY="$(CURDIR)/$(TEST_BINARY)" $(SHARED) go test -p 3 -vet=off -count=1 -timeout 20m $(LONGEST) ./...
 
 # It has the flags of build, so that the two compile everything once.
 test-quick: export CGO_ENABLED = 0
