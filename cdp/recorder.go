@@ -82,6 +82,7 @@ type Recorder struct {
 	paused bool
 	tabs   []*Page // as a replay would have them after the acts
 	at     *Page   // the current one of those; nil if a replay has to be told
+	opened *Act    // the latest that has opened a tab
 	trails map[*Page]*trail
 	ways   map[*frame]*way
 	// lookups counts the goroutines that will complete an act.

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -121,17 +122,16 @@ func (r *Recorder) arrive(p *Page, failed bool) {
 	case url != t.urls[t.at]:
 		t.urls, t.at = append(t.urls[:t.at+1], url), t.at+1
 	}
-	if was.started == nil || was.byPage() && !fromStart || isBlank(url) {
-		return
-	}
 	if failed {
 		a = &Act{Kind: ActMissed, Text: "opening " + axtree.Clip(url, 200) + ", which did not load"}
 	}
-	if last := r.last(); a.Kind == ActNavigate && last != nil && last.Kind == ActNewTab && last.Text == "" && r.at == p && !r.paused {
+	switch last := r.last(); {
+	case isBlank(url) || r.paused:
+	case a.Kind == ActNavigate && last != nil && last.Kind == ActNewTab && last.Text == "" && r.at == p:
 		last.Text = a.Text
-		return
+	case was.started != nil && (fromStart || !was.byPage()):
+		r.add(p, a)
 	}
-	r.add(p, a)
 }
 
 func (r *Recorder) onDialogClosed(s *session, e *page.EventJavascriptDialogClosed) {
@@ -159,9 +159,11 @@ func (r *Recorder) note(e Event) {
 	if e.Kind != TabOpened || r.paused || slices.Contains(r.tabs, e.Page) {
 		return
 	}
-	last := r.last()
-	asked := e.Page.opener != nil || slices.ContainsFunc(r.tabs, func(p *Page) bool { return time.Now().Before(p.popupDue) })
-	if asked || last != nil && last.Kind == ActClick && (last.Button == "middle" || len(last.Modifiers) > 0) {
+	// A link that is opened in the background has no opener, and the browser's context menu is in no replay.
+	last := cmp.Or(r.last(), &Act{})
+	aside := last != r.opened && (last.Button == "middle" || len(last.Modifiers) > 0 || last.Kind == ActPress && strings.HasSuffix(last.Text, "+Enter"))
+	if (e.Page.opener != nil || aside) && last.Button != "right" && !isStartPage(e.Page.frames.main.url) {
+		r.opened = last
 		r.noteClosed()
 		r.tabs, r.trailOf(e.Page).scripted = append(r.tabs, e.Page), true
 		return
