@@ -83,8 +83,10 @@ func (in inspector) read(name string) []byte {
 }
 
 // runAxe lists "rule element" for each violation and each case that axe-core cannot decide.
-// It is given the rules by name, and knows all but those about the keyboard.
+// It is given the rules by name, and knows all but those about the keyboard. It finds neighbours
+// and backgrounds only within the root's box, which a page of positioned parts leaves 8 px high.
 const runAxe = `async () => {
+	for (const root of [document.documentElement, document.body]) root.style.minHeight = '100vh';
 	const ids = new Map();
 	window.nameOf = (el) => (ids.has(el) || ids.set(el, ids.size + ' ' + el.cloneNode().outerHTML.slice(0, 140) + el.textContent.trim().slice(0, 30)), ids.get(el));
 	const rules = axe.getRules().map((rule) => rule.ruleId).filter((id) => %s.includes(id));
