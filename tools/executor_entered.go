@@ -2,6 +2,7 @@ package tools
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -69,10 +70,12 @@ func (e *Executor) entered(name string, arguments []byte, plain map[string]bool,
 	var walk func(member string, raw json.RawMessage, depth int)
 	walk = func(member string, raw json.RawMessage, depth int) {
 		text := scalarText(raw)
-		if slices.Contains(enteredArgs, member) && !plain[text] && (member != "key" || cdp.KeyTypes(text)) {
-			texts = append(texts, text)
-		}
-		if slices.Contains(enteredArgs, member) || depth > maxEnteredDepth || !isNested(text) {
+		forField := slices.Contains(enteredArgs, member)
+		if depth > maxEnteredDepth || !isNested(text) || forField && text != string(raw) {
+			// What is in no place that the tool knows may have been meant for a field too.
+			if (forField || t != nil && !takesScalar(t.params, member)) && !plain[text] && (member != "key" || cdp.KeyTypes(text)) {
+				texts = append(texts, text)
+			}
 			return
 		}
 		var list []json.RawMessage
@@ -80,15 +83,18 @@ func (e *Executor) entered(name string, arguments []byte, plain map[string]bool,
 		object, _ := args.Parse([]byte(text)) // it may be a list
 		_ = json.Unmarshal([]byte(text), &list)
 		for key, value := range object {
-			if strings.EqualFold(key, "tool") {
+			if strings.EqualFold(key, "tool") || stepTool == "" && args.Aliases[key] == "tool" {
 				stepTool = scalarText(value)
 			}
 		}
 		for key, value := range object {
-			if stepTool != "" && strings.EqualFold(key, "arguments") {
+			switch key = strings.ToLower(key); {
+			case forField:
+				walk(member, value, depth+1)
+			case stepTool != "" && (key == "arguments" || args.Aliases[key] == "arguments"):
 				texts = append(texts, e.entered(stepTool, value, plain, depth+1)...)
-			} else {
-				walk(strings.ToLower(key), value, depth+1)
+			default:
+				walk(key, value, depth+1)
 			}
 		}
 		for _, item := range list {
@@ -97,6 +103,14 @@ func (e *Executor) entered(name string, arguments []byte, plain map[string]bool,
 	}
 	walk("", arguments, depth)
 	return texts
+}
+
+// takesScalar reports whether a member, at any depth, is one that holds a single value.
+func takesScalar(params []args.Param, member string) bool {
+	return member == sessionParam.Name || slices.ContainsFunc(params, func(p args.Param) bool {
+		named := strings.EqualFold(p.Name, member) || p.Name == args.Aliases[member]
+		return named && p.Fields == nil && p.Type != reflect.TypeFor[args.Object]() || takesScalar(p.Fields, member)
+	})
 }
 
 // enteredByMacro returns the arguments that are part of what a macro's steps

@@ -96,7 +96,7 @@ func Parse(chord string, mac bool) (Chord, error) {
 			return Chord{}, err
 		}
 		if key.Modifier == 0 {
-			return Chord{}, fmt.Errorf("%q is not a modifier: only Shift, Control, Alt, Meta and ControlOrMeta can come before a +; press other keys one at a time", name)
+			return Chord{}, errors.New("a key before a + is not a modifier: only Shift, Control, Alt, Meta and ControlOrMeta can come there; press other keys one at a time")
 		}
 		if held&key.Modifier == 0 {
 			c.Modifiers = append(c.Modifiers, key)
@@ -153,7 +153,8 @@ func lookup(name string, mac bool) (Key, error) {
 	if key, ok := us().byName[folded]; ok {
 		return key, nil
 	}
-	return Key{}, fmt.Errorf(`unknown key %q: use one character, a name such as "Enter", "Escape", "Tab", "ArrowDown", "PageUp" or "F5", or a chord such as "Control+a"`, name)
+	// The name is not quoted: it may be a password that was meant to be typed.
+	return Key{}, errors.New(`unknown key: use one character, a name such as "Enter", "Escape", "Tab", "ArrowDown", "PageUp" or "F5", or a chord such as "Control+a"`)
 }
 
 // adjust returns key as it arrives while the held modifiers are down.

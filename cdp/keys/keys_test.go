@@ -74,9 +74,9 @@ func TestMacCommands(t *testing.T) {
 func TestParseErrors(t *testing.T) {
 	for chord, want := range map[string]string{
 		"":                       "is empty",
-		"hello":                  `unknown key "hello": use`,
+		"hello":                  "unknown key: use",
 		"Control+":               "unknown key",
-		"Hyper+a":                `unknown key "Hyper"`,
+		"Hyper+a":                "unknown key",
 		"a+b":                    "not a modifier",
 		"\x00":                   "unknown key",
 		"\xff":                   "unknown key",

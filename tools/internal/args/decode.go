@@ -2,6 +2,7 @@ package args
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -48,7 +49,7 @@ func Parse(raw json.RawMessage) (Object, error) {
 	}
 	var o Object
 	if raw = unwrap(raw, '{'); len(raw) > 0 && json.Unmarshal(raw, &o) != nil {
-		return nil, fmt.Errorf("the arguments must be a JSON object, not %s", Excerpt(raw))
+		return nil, fmt.Errorf("the arguments must be a JSON object, not %s", shapeOf(raw))
 	}
 	return o, nil
 }
@@ -66,6 +67,19 @@ func unwrap(raw json.RawMessage, opening byte) json.RawMessage {
 
 // Excerpt quotes the start of a value for an error.
 func Excerpt(raw []byte) string { return axtree.Inline(axtree.Clip(string(raw), 60)) }
+
+// shapeOf names a value of the wrong shape without quoting it: a password may be anywhere in it.
+func shapeOf(raw json.RawMessage) string {
+	switch {
+	case IsNull(raw):
+		return "null"
+	case !json.Valid(raw):
+		return "malformed JSON"
+	case bytes.HasPrefix(raw, []byte(`"{`)), bytes.HasPrefix(raw, []byte(`"[`)):
+		return "a string. Send the JSON itself, with every bracket and quote closed"
+	}
+	return cmp.Or(map[byte]string{'{': "an object", '[': "a list", '"': "a string", 't': "true", 'f': "false"}[raw[0]], "a number")
+}
 
 // IsNull reports whether a value is null or missing.
 func IsNull(raw json.RawMessage) bool { return len(raw) == 0 || string(raw) == "null" }
@@ -161,7 +175,7 @@ func (p Param) decodeObject(v reflect.Value, raw json.RawMessage, path string) e
 	o, err := Parse(raw)
 	switch {
 	case err != nil:
-		return fmt.Errorf("%s must be an object, not %s", path, Excerpt(raw))
+		return fmt.Errorf("%s must be an object, not %s", path, shapeOf(raw))
 	case v.Kind() == reflect.Struct:
 		return Decode(v, p.Fields, o, path+".")
 	case v.Type() == reflect.TypeFor[Object]():
@@ -184,7 +198,7 @@ func (p Param) decodeScalar(v reflect.Value, raw json.RawMessage, path string) e
 	text := string(raw)
 	wrong := func(want string) error { return fmt.Errorf("%s must be %s, not %s", path, want, Excerpt(raw)) }
 	if IsNull(raw) || raw[0] == '{' || raw[0] == '[' || p.Strict && raw[0] != '"' || raw[0] == '"' && json.Unmarshal(raw, &text) != nil {
-		return wrong("of type " + p.schema(v.Type()).Type)
+		return fmt.Errorf("%s must be of type %s, not %s", path, p.schema(v.Type()).Type, shapeOf(raw))
 	}
 	word := strings.TrimSpace(text)
 	switch v.Kind() {

@@ -93,7 +93,7 @@ func TestFormTools(t *testing.T) {
 	a.Expect("city.value", "Oslo!")
 	a.Do("type", args{"target": city, "text": ""})
 	a.Expect("city.value", "")
-	a.Fail("press_key", args{"key": "Entre"}, "Entre")
+	a.Fail("press_key", args{"key": "Entre"}, "unknown key", `"Enter"`)
 
 	a.Do("select_option", args{"element": "tags", "target": "#tags", "values": []string{"a", "c"}}).Has(".selectOption(['a', 'c']);")
 	a.Expect("[...tags.selectedOptions].map((o) => o.value)", []string{"a", "c"})

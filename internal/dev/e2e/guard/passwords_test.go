@@ -36,6 +36,15 @@ func TestAPasswordIsInNoRecord(t *testing.T) {
 		{"tool": "type", "arguments": args{"target": "#pw", "text": "hidden-3"}},
 	}})
 	a.Fail("batch", args{"steps": []args{{"tool": "login", "arguments": args{"user": "plain name", "pass": "hidden-4"}}}})
+	// Calls of the wrong shape, whose errors are logged too.
+	a.Fail("type", args{"target": "#pw", "text": []string{"hidden-5"}}, "text must be of type string, not a list")
+	a.Fail("type", args{"target": "#pw", "text": args{"target": "hidden-6"}}, "not an object")
+	for _, fields := range []any{"#pw=hidden-7", [][]string{{"#pw", "hidden-8"}}, `[{"target": "#pw", "value": "hidden-9"`, args{"#pw": "hidden-10"}} {
+		a.Fail("fill_form", args{"fields": fields}, "fields[0]")
+	}
+	a.Fail("press_key", args{"key": "hidden-11"}, "unknown key")
+	a.Fail("batch", args{"steps": []args{{"tool": "type", "arguments": `{"target": "#pw", "text": "hidden-12"`}}}, "must be an object")
+	a.Fail("batch", args{"calls": []args{{"name": "navigate", "args": args{"url": "/kept", "wait": 1}}}}, "no argument")
 	patiently("type", args{"target": "#user", "text": "TOK"}).Has("<secret>TOK</secret>")
 	patiently("press_key", args{"key": "¶"})
 	patiently("read", nil).Lacks("bravo")
@@ -48,6 +57,8 @@ func TestAPasswordIsInNoRecord(t *testing.T) {
 		text, _ := os.ReadFile(path)
 		browsertest.Text(t, string(text)).Lacks("q7Z", "§", "KeyQ", "hidden-", "770077", "bravo").Has(`"Backspace"`, `"Stay calm"`, `"TOK"`, `"¶"`, `"#off"`)
 	}
+	refused, _ := os.ReadFile(audit)
+	browsertest.Text(t, string(refused)).Has(`"/kept"`, "not a list")
 }
 
 func TestAPassphraseIsMaskedWholeAndForGood(t *testing.T) {
