@@ -109,7 +109,10 @@ func (p *Page) TypeAtFocus(ctx context.Context, text string, insert bool, delay 
 	if insert || text == "" {
 		kind = unheardInput
 	}
-	return p.untargeted(ctx, kind, func(ctx context.Context, a *action, top *document) error {
+	return p.untargeted(ctx, kind, func(ctx context.Context, a *action, top *document) (err error) {
+		if a.Secret, err = p.passwordHasFocus(ctx); err != nil {
+			return err
+		}
 		text = a.reveal(text)
 		if insert {
 			var in sequence

@@ -20,6 +20,7 @@ type request struct {
 	session  *pool.Session   // nil until the request has its turn
 	name     string          // of the session
 	plain    map[string]bool // by the text that it has entered: whether that went only into ordinary fields
+	scripted []string        // what its scripts have entered in password fields
 	madeUp   bool            // the caller named no session, and has been given one
 }
 

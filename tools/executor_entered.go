@@ -32,12 +32,13 @@ func (rq *request) noteEntered(text string, o cdp.Outcome) {
 // hideEntered masks the text in a call's arguments that may be a password.
 func (rq *request) hideEntered(arguments []byte) []byte {
 	hidden := map[string]bool{}
-	for _, text := range rq.executor.entered(rq.req.Tool, arguments, rq.plain, 0) {
+	for _, text := range append(rq.executor.entered(rq.req.Tool, arguments, rq.plain, 0), rq.scripted...) {
 		hidden[text] = text != "" && !slices.Contains(rq.cfg.Macros.Secrets, text)
 	}
 	if len(hidden) == 0 {
 		return arguments
 	}
+	literals := secret.Literals(rq.scripted)
 	var hide func(string) string
 	hide = func(text string) string {
 		switch {
@@ -46,7 +47,7 @@ func (rq *request) hideEntered(arguments []byte) []byte {
 		case isNested(text):
 			return string(secret.RedactJSON([]byte(text), hide))
 		}
-		return text
+		return literals.Redact(text)
 	}
 	return secret.RedactJSON(arguments, hide)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/axwright/axwright/cdp"
 	"github.com/axwright/axwright/internal/files"
 	"github.com/axwright/axwright/internal/script"
+	"github.com/axwright/axwright/internal/secret"
 	"github.com/axwright/axwright/internal/step"
 	"github.com/axwright/axwright/internal/textfile"
 	"github.com/axwright/axwright/pool"
@@ -93,12 +94,16 @@ var runCodeTool = define(spec{
 	rules := &scriptRules{call: c, files: c.files(ctx)}
 	result, err := state.engine.Run(ctx, p, code, rules)
 	reportScript(c, result, rules.saved)
+	// The session does not mask a password that is short enough to be part of anything.
+	c.scripted = append(c.scripted, result.Passwords...)
+	literals := secret.Literals(result.Passwords)
+	a.Code = literals.Redact(a.Code) // for the recordings
 	if failure, ok := errors.AsType[*script.Failure](err); ok {
-		failure.Text = axtree.Clip(c.redact(failure.Text), maxCodeText)
+		failure.Text = axtree.Clip(c.redact(literals.Redact(failure.Text)), maxCodeText)
 		return fmt.Errorf("the script failed: %w", failure)
 	}
 	if err == nil {
-		c.ran(scriptStep(result.Function, code))
+		c.ran(scriptStep(literals.Redact(result.Function), code))
 	}
 	return err
 })

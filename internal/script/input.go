@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/axwright/axwright/cdp"
@@ -67,8 +68,26 @@ func input(tools string, do func(context.Context, *cdp.Page, inputArgs) (cdp.Out
 		if in.Timeout > 0 {
 			ctx = cdp.WithTargetTimeout(ctx, time.Duration(min(in.Timeout, 1e9))*time.Millisecond)
 		}
-		return do(ctx, a.tab, in)
+		outcome, err := do(ctx, a.tab, in)
+		if outcome.Secret && outcome.SecretName == "" {
+			a.notePassword(in.Text)
+		}
+		return outcome, err
 	})
+}
+
+// Limits on a run's passwords. A longer one is masked by its session.
+const (
+	maxPasswords     = 200
+	maxPasswordBytes = 100
+)
+
+func (e *Engine) notePassword(text string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if r := e.current; r != nil && text != "" && len(text) <= maxPasswordBytes && len(r.passwords) < maxPasswords && !slices.Contains(r.passwords, text) {
+		r.passwords = append(r.passwords, text)
+	}
 }
 
 // onTarget is input for an action that takes nothing but its target.

@@ -74,12 +74,13 @@ type Engine struct {
 
 // run is one script's call.
 type run struct {
-	ctx      context.Context
-	turn     chan request
-	notes    []string
-	logs     []string
-	logBytes int
-	last     string // the latest call of the API, with its line
+	ctx       context.Context
+	turn      chan request
+	notes     []string
+	passwords []string
+	logs      []string
+	logBytes  int
+	last      string // the latest call of the API, with its line
 	// refused holds the errors of recent operations, by the ID of their requests.
 	refused map[string]error
 }
@@ -203,6 +204,8 @@ type Result struct {
 	Function string
 	Logs     []string
 	Notes    []string
+	// Passwords are the texts and keys that it entered in password fields.
+	Passwords []string
 }
 
 // ending is the engine's last request of a run.
@@ -240,7 +243,7 @@ func (e *Engine) Run(ctx context.Context, p *cdp.Page, code string, rules Rules)
 	}
 	e.mu.Lock()
 	e.current = nil
-	result, last, refused := Result{JSON: end.JSON, Function: end.Function, Logs: r.logs, Notes: r.notes}, r.last, r.refused[end.Cause]
+	result, last, refused := Result{JSON: end.JSON, Function: end.Function, Logs: r.logs, Notes: r.notes, Passwords: r.passwords}, r.last, r.refused[end.Cause]
 	e.mu.Unlock()
 	for len(r.turn) > 0 {
 		e.reply((<-r.turn).ID, nil, errReturned)

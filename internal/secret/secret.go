@@ -121,6 +121,21 @@ func (s *Set) with(text string, seen bool, limit int) *Set {
 	return with
 }
 
+// Literals returns a set for source code. It masks passwords of any length, but only where one is a whole string.
+func Literals(passwords []string) *Set {
+	if len(passwords) == 0 {
+		return nil
+	}
+	s := &Set{}
+	for _, text := range passwords {
+		for _, quote := range []string{"'", `"`, "`"} {
+			forms := func() []*form { return []*form{newForm(quote+text+quote, false, itself)} }
+			s.entries = append(s.entries, &entry{value: text, mask: quote + Mask + quote, forms: forms})
+		}
+	}
+	return s
+}
+
 func passwordStart(text string) string {
 	return strings.ToValidUTF8(text[:min(len(text), maxPasswordBytes)], "")
 }

@@ -36,6 +36,9 @@ func TestAPasswordIsInNoRecord(t *testing.T) {
 		{"tool": "type", "arguments": args{"target": "#pw", "text": "hidden-3"}},
 	}})
 	a.Fail("batch", args{"steps": []args{{"tool": "login", "arguments": args{"user": "plain name", "pass": "hidden-4"}}}})
+	patiently("run_code_unsafe", args{"code": `await page.fill('#user', 'ann'); await page.fill('#pw', 'w8Y');
+		await page.keyboard.type("¤9"); await page.keyboard.press('¥'); await page.locator('#pw').pressSequentially('¿\'')`}).
+		Has("'ann'", "fill('#pw', '<secret>')", `type("<secret>")`).Lacks("w8Y", "¤", "¥", "¿")
 	// Calls of the wrong shape, whose errors are logged too.
 	a.Fail("type", args{"target": "#pw", "text": []string{"hidden-5"}}, "text must be of type string, not a list")
 	a.Fail("type", args{"target": "#pw", "text": args{"target": "hidden-6"}}, "not an object")
@@ -55,7 +58,7 @@ func TestAPasswordIsInNoRecord(t *testing.T) {
 	}
 	for _, path := range []string{audit, logs[0]} {
 		text, _ := os.ReadFile(path)
-		browsertest.Text(t, string(text)).Lacks("q7Z", "§", "KeyQ", "hidden-", "770077", "bravo").Has(`"Backspace"`, `"Stay calm"`, `"TOK"`, `"¶"`, `"#off"`)
+		browsertest.Text(t, string(text)).Lacks("q7Z", "w8Y", "¤", "¥", "¿", "§", "KeyQ", "hidden-", "770077", "bravo").Has(`"Backspace"`, `"Stay calm"`, `"TOK"`, `"¶"`, `"#off"`)
 	}
 	refused, _ := os.ReadFile(audit)
 	browsertest.Text(t, string(refused)).Has(`"/kept"`, "not a list")
