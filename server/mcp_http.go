@@ -86,7 +86,9 @@ func (s *service) serveStreamable(w http.ResponseWriter, r *http.Request, messag
 		return
 	}
 	s.adopt(r, tools.SessionOf(tools.Request{Arguments: message.Params.Arguments, Session: exchangeOf(r.Context()).session}))
-	if id := r.Header.Get(mcpserver.HeaderKeySessionID); id != "" && !sessionless && message.Method != mcp.MethodInitialize && !s.ids.live(callerOf(r), id) {
+	id := r.Header.Get(mcpserver.HeaderKeySessionID)
+	inSession := id != "" && !sessionless && message.Method != mcp.MethodInitialize
+	if inSession && !s.ids.live(callerOf(r), id) {
 		refuse(w, http.StatusNotFound, unknownSession)
 		return
 	}
@@ -99,7 +101,35 @@ func (s *service) serveStreamable(w http.ResponseWriter, r *http.Request, messag
 		}
 		defer end()
 	}
+	if inSession {
+		s.serveCancellable(w, r, id, message)
+		return
+	}
 	s.streamable.ServeHTTP(w, r)
+}
+
+type requestKey struct{ transport, id string }
+
+// serveCancellable leaves a request that its client cancels unanswered, which
+// mcp-go does only for one whose HTTP request has ended.
+func (s *service) serveCancellable(w http.ResponseWriter, r *http.Request, transport string, message envelope) {
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	switch {
+	case message.Method == mcp.MethodNotificationCancelled:
+		if giveUp, ok := s.awaited.Load(requestKey{transport, message.Params.RequestID.String()}); ok {
+			(*giveUp.(*context.CancelFunc))()
+		}
+	case message.Method != "" && !message.ID.IsNil():
+		key := requestKey{transport, message.ID.String()}
+		s.awaited.LoadOrStore(key, &cancel) // mcp-go refuses a second request with that ID
+		defer s.awaited.CompareAndDelete(key, &cancel)
+	}
+	s.streamable.ServeHTTP(w, r.WithContext(ctx))
+	if ctx.Err() != nil { // of the two forms of an answer, only a stream can be empty
+		w.Header().Set("Content-Type", "text/event-stream")
+		w.WriteHeader(http.StatusOK)
+	}
 }
 
 // adopt serves a request that a load balancer has sent here for the session

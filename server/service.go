@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -38,6 +39,8 @@ type service struct {
 	mcp        *mcpHandler
 	streamable *mcpserver.StreamableHTTPServer
 	sse        *mcpserver.SSEServer
+	// awaited has a *context.CancelFunc for the requestKey of each streamable request that is not over.
+	awaited sync.Map
 	// batches keeps the actions of one REST request together.
 	batches keyedQueue[pool.Key]
 }

@@ -99,7 +99,9 @@ func testForeignCancellation(t *testing.T, s *service) {
 	owned = s.begin(t, "POST /mcp", toolCall("navigate", args{"url": own.url}), ada, id)
 	own.await(t)
 	s.do(t, "POST /mcp", cancel(nil), ada, id).is(202)
-	owned().is(200, "cancelled")
+	if a := owned().is(200).has("Content-Type", "text/event-stream"); a.body != "" {
+		t.Errorf("a cancelled call was answered: %s", a.body)
+	}
 }
 
 func testReplicas(t *testing.T, s *service) {
