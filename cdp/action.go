@@ -33,6 +33,8 @@ type Outcome struct {
 	Value string
 	// Options name the chosen options of a select as Playwright reads them.
 	Options []string
+	// Choices take their place where a text could name another option. Each has a Label or an Index.
+	Choices []Choice
 
 	held  *field                     // the target as it was read back
 	steps map[string][]selector.Step // by locator

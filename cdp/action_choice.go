@@ -70,12 +70,29 @@ func findOption(options []injected.NativeOption, value string) int {
 	return -1
 }
 
-// codeFor returns a text by which Playwright finds the ith option, if it can the one that was given.
-func codeFor(options []injected.NativeOption, i int, given string) string {
-	for _, text := range []string{given, options[i].Value, options[i].Text} {
-		if slices.IndexFunc(options, func(o injected.NativeOption) bool { return o.Value == text || o.Text == text }) == i {
-			return text
+// namesFor returns texts by which Playwright finds the options at indexes, if it can those that were
+// given. Playwright takes a text for a value or a label, so where that is in doubt it returns choices.
+func namesFor(options []injected.NativeOption, indexes []int, given []Choice) (texts []string, exact []Choice) {
+	for n, i := range indexes {
+		finds := func(text string) bool {
+			byValue := slices.IndexFunc(options, func(o injected.NativeOption) bool { return o.Value == text })
+			byLabel := slices.IndexFunc(options, func(o injected.NativeOption) bool { return o.Text == text })
+			return min(byValue, byLabel) < 0 && max(byValue, byLabel) == i || byValue == i && byLabel == i
+		}
+		o := options[i]
+		candidates := []string{given[n].text(), o.Value, o.Text}
+		if at := slices.IndexFunc(candidates, finds); at >= 0 {
+			texts = append(texts, candidates[at])
+		}
+		// Not by value, for which Python's API has no exact form.
+		if slices.IndexFunc(options, func(other injected.NativeOption) bool { return other.Text == o.Text }) == i {
+			exact = append(exact, Choice{Label: &o.Text})
+		} else {
+			exact = append(exact, Choice{Index: &i})
 		}
 	}
-	return given
+	if len(texts) == len(indexes) {
+		return texts, nil
+	}
+	return nil, exact
 }

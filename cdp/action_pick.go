@@ -121,7 +121,7 @@ func (a *action) awaitOptions(ctx context.Context, f field, choices []Choice) (i
 		if len(choices) > 1 && !list.Multiple {
 			return fmt.Errorf("%s takes one option, not %d", a.page.label(ctx, f.el), len(choices))
 		}
-		indexes, a.Options = []int{}, nil
+		indexes = []int{}
 		for _, choice := range choices {
 			i, value := choice.in(list.Options), choice.text()
 			if i < 0 {
@@ -130,13 +130,14 @@ func (a *action) awaitOptions(ctx context.Context, f field, choices []Choice) (i
 			if list.Options[i].Disabled {
 				return &retryableError{func(context.Context) error { return disabledOption(value) }}
 			}
-			indexes, a.Options = append(indexes, i), append(a.Options, codeFor(list.Options, i, value))
+			indexes = append(indexes, i)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, nil, err
 	}
+	a.Options, a.Choices = namesFor(list.Options, indexes, choices)
 	slices.Sort(indexes)
 	indexes = slices.Compact(indexes)
 	for _, i := range indexes {

@@ -150,6 +150,9 @@ func setting(values ...string) stepsOf {
 			if d.SecretName == "" && len(d.Options) > 0 {
 				shown = step.Strings(d.Options)
 			}
+			if d.SecretName == "" && len(d.Choices) > 0 {
+				shown = exactly(d.Choices)
+			}
 			if len(shown) == 1 {
 				return one(d.on.Do(d.Method, shown[0]))
 			}
@@ -168,6 +171,17 @@ func setting(values ...string) stepsOf {
 		focus.Note = "then arrow keys, up to " + literal(values[0])
 		return one(focus)
 	}
+}
+
+func exactly(choices []cdp.Choice) (options step.List) {
+	for _, c := range choices {
+		if c.Label != nil {
+			options = append(options, step.Object(step.With("label", *c.Label)))
+		} else {
+			options = append(options, step.Object(step.With("index", *c.Index)))
+		}
+	}
+	return options
 }
 
 type selectArgs struct {

@@ -75,3 +75,20 @@ func typed(c step.Call, enum func(class, word string) string) step.Call {
 	}
 	return c
 }
+
+// exactOptions returns the options that a call of selectOption names by objects, and not by texts.
+func exactOptions(c step.Call) (options []step.Object) {
+	if c.Method != "selectOption" || len(c.Args) == 0 {
+		return nil
+	}
+	list, isList := c.Args[0].(step.List)
+	if !isList {
+		list = c.Args
+	}
+	for _, item := range list {
+		if option, ok := item.(step.Object); ok {
+			options = append(options, option)
+		}
+	}
+	return options
+}

@@ -39,6 +39,20 @@ func TestPrint(t *testing.T) {
 			`await Expect(page.GetByLabel("C")).Not.ToBeCheckedAsync(new() { Timeout = 500 });  // why`,
 		},
 		{
+			page.Then("locator", "s").Do("selectOption", step.Object(with("label", "2"))),
+			`await page.locator('s').selectOption({ label: '2' });`,
+			`page.locator("s").select_option(label="2")`,
+			`page.locator("s").selectOption(new SelectOption().setLabel("2"));`,
+			`await page.Locator("s").SelectOptionAsync(new SelectOptionValue { Label = "2" });`,
+		},
+		{
+			page.Then("locator", "s").Do("selectOption", step.List{step.Object(with("label", "a")), step.Object(with("index", 3)), step.Object(with("label", "b"))}),
+			`await page.locator('s').selectOption([{ label: 'a' }, { index: 3 }, { label: 'b' }]);`,
+			`page.locator("s").select_option(label=["a", "b"], index=[3])`,
+			`page.locator("s").selectOption(new SelectOption[] {new SelectOption().setLabel("a"), new SelectOption().setIndex(3), new SelectOption().setLabel("b")});`,
+			`await page.Locator("s").SelectOptionAsync(new[] { new SelectOptionValue { Label = "a" }, new SelectOptionValue { Index = 3 }, new SelectOptionValue { Label = "b" } });`,
+		},
+		{
 			step.Context.Do("addCookies", step.List{step.Object(with("name", "a").And("value", "b").And("path", "/").And("sameSite", "Lax"))}),
 			`await page.context().addCookies([{ name: 'a', value: 'b', path: '/', sameSite: 'Lax' }]);`,
 			`page.context.add_cookies([{"name": "a", "value": "b", "path": "/", "sameSite": "Lax"}])`,

@@ -62,6 +62,13 @@ func (s csharp) call(on receiver, c step.Call) string {
 	if on.negated {
 		on.code += ".Not"
 	}
+	if options := exactOptions(c); options != nil {
+		code := each(options, func(o step.Object) string { return "new SelectOptionValue " + s.initializer(o) })
+		if len(options) > 1 {
+			code = "new[] { " + code + " }"
+		}
+		c.Args = step.List{verbatim(code)}
+	}
 	if len(c.Options) > 0 {
 		c.Args = append(c.Args, verbatim("new() "+s.initializer(c.Options)))
 	}

@@ -90,6 +90,13 @@ func (j java) call(on receiver, c step.Call) string {
 			name = rename[1] + rest
 		}
 	}
+	if options := exactOptions(c); options != nil {
+		code := each(options, func(o step.Object) string { return "new SelectOption()" + j.setters(o, false) })
+		if len(options) > 1 {
+			code = "new SelectOption[] {" + code + "}"
+		}
+		c.Args = step.List{verbatim(code)}
+	}
 	var args []string
 	for _, arg := range c.Args {
 		args = append(args, j.argument(c.Method, arg))

@@ -44,6 +44,21 @@ func (p python) literal(value any) string {
 	return plain(p, value)
 }
 
+// keywords gathers a select's options by what they go by, as select_option takes them.
+func keywords(options []step.Object) (gathered step.Object) {
+	if len(options) == 1 {
+		return slices.Clone(options[0])
+	}
+	for _, f := range slices.Concat(options...) {
+		i := slices.IndexFunc(gathered, func(g step.Field) bool { return g.Key == f.Key })
+		if i < 0 {
+			i, gathered = len(gathered), append(gathered, step.Field{Key: f.Key, Value: step.List{}})
+		}
+		gathered[i].Value = append(gathered[i].Value.(step.List), f.Value)
+	}
+	return gathered
+}
+
 func (p python) call(on receiver, c step.Call) string {
 	name := snake(c.Method)
 	switch {
@@ -53,6 +68,9 @@ func (p python) call(on receiver, c step.Call) string {
 		name = "not_" + name
 	case name == "or" || name == "and":
 		name += "_"
+	}
+	if options := exactOptions(c); options != nil {
+		c.Args, c.Options = nil, append(keywords(options), c.Options...)
 	}
 	args := slices.Clone(c.Args)
 	for _, o := range c.Options {

@@ -36,6 +36,7 @@ func TestControlsOfUnusualBuild(t *testing.T) {
 		<style>#plan, #plan::picker(select) { appearance: base-select }</style>
 		<select id=plan><option value=free>Free<option value=team><span aria-hidden=true>★</span><div>Team</div><div>10 seats</div>
 			<option value=fr><img alt=France></select>
+		<select id=mixed multiple><option value=2>1<option value=3>2<option value=1>3<option value=y>4<option value=x>4</select>
 		<div role=tree><div id=leaf role=treeitem aria-checked=false onclick="this.ariaChecked = true">Leaf</div></div>
 		<input id=fixed type=checkbox checked disabled><x-switch id=custom tabindex=0>Dark</x-switch>
 		<div id=list role=listbox tabindex=0 onkeydown="note(event.key)">List</div><p id=plain>Plain</p>
@@ -54,6 +55,11 @@ func TestControlsOfUnusualBuild(t *testing.T) {
 	a.choose("#plan", "Team 10 seats").Has("selectOption('team')")
 	a.choose("#plan", "France")
 	a.Expect("plan.value", "fr")
+	// Playwright would take '3' for the second option's value, and '1' for the first one's label.
+	a.choose("#mixed", "3").Has("selectOption({ label: '3' })")
+	a.Expect("mixed.selectedIndex", 2)
+	a.Do("select_option", args{"target": "#mixed", "values": []string{"x", "2"}}).Has("selectOption([{ index: 4 }, { label: '2' }])")
+	a.logged("mixed", "mixed")
 
 	for range 2 {
 		a.Do("fill_form", form("#leaf", "true", "#fixed", "true", "#custom", "true")).Lacks("Not confirmed")
