@@ -68,6 +68,7 @@ func TestPrecedence(t *testing.T) {
 		"empty variable":  {given{"", "AXWRIGHT_TIMEOUT_ACTION=", file}, action, 1},
 		"own flag as key": {given{"", "", file}, func(s *setup) any { return s.tools.SnapshotBudget }, 9},
 		"another group":   {given{"", "", file}, func(s *setup) any { return s.pool.OwnIdleTimeout }, 7 * time.Millisecond},
+		"opposite key":    {given{"", "", `{"webmcp": false}`}, func(s *setup) any { return s.pool.Browser.NoWebMCP }, true},
 		"switched off":    {given{"", "PLAYWRIGHT_MCP_HEADLESS=0", file}, func(s *setup) any { return s.cli.Headless }, false},
 		"rival above":     {given{"--user-data-dir p", "", file}, profile, []any{false, "p"}},
 		"rival is off":    {given{"", "AXWRIGHT_ISOLATED=no AXWRIGHT_USER_DATA_DIR=p", ""}, profile, []any{false, "p"}},

@@ -66,6 +66,9 @@ type part struct {
 
 // Parse reads a plain or indexed map. Its sources are relative to address.
 func Parse(address string, data []byte) (*Map, error) {
+	if len(data) > MaxBytes {
+		return nil, errors.New("too large")
+	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	if bytes.HasPrefix(data, []byte(")]}'")) {
 		_, data, _ = bytes.Cut(data, []byte("\n"))

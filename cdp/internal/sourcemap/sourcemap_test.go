@@ -1,6 +1,7 @@
 package sourcemap
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 )
@@ -40,6 +41,13 @@ func TestFind(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
+	}
+}
+
+func TestSizeLimit(t *testing.T) {
+	padded := append([]byte(plain), bytes.Repeat([]byte(" "), MaxBytes+1-len(plain))...)
+	if _, err := Parse("", padded); err == nil {
+		t.Error("a map over the limit was read")
 	}
 }
 

@@ -116,9 +116,13 @@ func (j *Judge) Watch(where string, d *tools.Detail) (faults []string) {
 		}
 	}
 	for _, text := range d.Thrown {
-		first, _, _ := strings.Cut(text, "\n    at ")
+		first, stack, _ := strings.Cut(text, "\n    at ")
+		what := axtree.Quote(axtree.Clip(first, 300))
+		if frame, _, _ := strings.Cut(stack, "\n"); frame != "" {
+			what += " at " + axtree.Inline(axtree.Clip(frame, 300))
+		}
 		if !j.allow.PageErrors.Covers(text) {
-			fail(&j.layers.Page, "The page threw %s. If that is expected, add it to allow.pageErrors.", axtree.Quote(axtree.Clip(first, 300)))
+			fail(&j.layers.Page, "The page threw %s. If that is expected, add it to allow.pageErrors.", what)
 		}
 	}
 	if d.Gap != "" {

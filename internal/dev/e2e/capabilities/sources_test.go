@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -39,8 +40,10 @@ func TestSourceMaps(t *testing.T) {
 	a.Serve("/js/indexed.map", "application/json", `{"version":3,"sections":[{"offset":{"line":1,"column":0},"map":`+mapOf("header", line5)+`}]}`)
 	a.Serve("/js/bad.js", script, bundle("bad")+"//# sourceMappingURL=/status/200")
 	a.Serve("/js/missing.js", script, bundle("missing")+"//# sourceMappingURL=/status/404")
+	a.Serve("/js/huge.js", script, bundle("huge")+"//# sourceMappingURL=huge.map")
+	a.Serve("/js/huge.map", "application/json", mapOf("huge", line5)+strings.Repeat(" ", 64<<20)) // good, but for its size
 	page := "<script>setInterval(() => { debugger }, 1)</script>"
-	for _, name := range (list{"linked", "inline", "header", "bad", "missing"}) {
+	for _, name := range (list{"linked", "inline", "header", "bad", "missing", "huge"}) {
 		page += fmt.Sprintf(`<script src=/js/%[1]s.js></script><button id=_%[1]s onclick=%[1]s()>%[1]s</button>`, name)
 	}
 	url := a.Page("/app", page)
@@ -60,6 +63,7 @@ func TestSourceMaps(t *testing.T) {
 	a.goTo(url)
 	a.Click("#_linked").Has("src/linked.ts:9")
 	a.Do("console_messages", args{"all": true}).Has("src/linked.ts:5", "src/linked.ts:9")
+	a.Click("#_huge").In("Events").Has("Error: no huge").Lacks(" @ ") // last, as it may slow the other maps
 }
 
 func TestSourceMapsKeepToAllowedOrigins(t *testing.T) {
@@ -76,7 +80,8 @@ func TestSourceMapsKeepToAllowedOrigins(t *testing.T) {
 
 func TestIssues(t *testing.T) {
 	t.Parallel()
-	a := start(t)
+	a := start(t, "--ignore-https-errors", "--config", write(t, t.TempDir(), "config.json",
+		`{"browser": {"launchOptions": {"args": ["--host-resolver-rules=MAP plain.test 127.0.0.1"]}}}`))
 	a.HandleFunc("/login", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Set-Cookie", "sid=hunter2; SameSite=None")
 	})
@@ -84,16 +89,27 @@ func TestIssues(t *testing.T) {
 		<button onclick="fetch('/login'); new Image().src = '/logo.png'">Go</button>`)
 	// Issues come by another way than the page's work, and may be in the next reply.
 	var told string
-	for range 50 {
-		told += a.Click("button").Text
-		if strings.Count(told, "Issue: ") >= 2 {
-			break
+	clickUntil := func(issues int) {
+		for i := 0; i < 50 && strings.Count(told, "Issue: ") < issues; i++ {
+			told += a.Click("button").Text
 		}
+		told += a.Click("button").Text
 	}
-	told += a.Click("button").Text
+	clickUntil(2)
+
+	// Chrome trusts loopback by its usual names.
+	plain := strings.Replace(a.URL, "localhost", "plain.test", 1) + "/data"
+	a.HandleFunc("/data", func(http.ResponseWriter, *http.Request) { t.Error("mixed content was loaded") })
+	secure := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(w, `<!doctype html><button onclick="fetch('%s').catch(() => {})">Go</button>`, plain)
+	}))
+	t.Cleanup(secure.Close)
+	a.goTo(secure.URL)
+	clickUntil(3)
 	for text, want := range map[string]int{
 		`Issue: The cookie "sid" was not accepted from ` + a.URL + "/login: SameSite=None needs Secure": 1,
 		"Issue: The Content Security Policy's img-src blocked " + a.URL + "/logo.png":                   1,
+		"Issue: Mixed content: an HTTPS page may not load " + plain:                                     1,
 		"Console error": 0, "hunter2": 0,
 	} {
 		if got := strings.Count(told, text); got != want {

@@ -19,9 +19,9 @@ const toolPage = `<p id=out></p><form toolname=book tooldescription="Book it"><i
 	add('boom', async () => { throw new Error('no stock') });
 </script>`
 
-func withWebMCP(t *testing.T, more string, flags ...string) agent {
+func withWebMCP(t *testing.T, flags ...string) agent {
 	t.Helper()
-	return start(t, append(flags, "--config", write(t, t.TempDir(), "config.json", `{`+more+`"browser": {"launchOptions": {"args": ["--enable-features=WebMCP"]}}}`))...)
+	return start(t, append(flags, "--config", write(t, t.TempDir(), "config.json", `{"browser": {"launchOptions": {"args": ["--enable-features=WebMCP"]}}}`))...)
 }
 
 func (a agent) pageTools() (names list) {
@@ -43,7 +43,7 @@ func (a agent) pageTools() (names list) {
 
 func TestWebMCP(t *testing.T) {
 	t.Parallel()
-	a := withWebMCP(t, "")
+	a := withWebMCP(t)
 	changed := make(chan struct{}, 10)
 	a.Client.MCP().OnNotification(func(n mcp.JSONRPCNotification) {
 		if n.Method == mcp.MethodNotificationToolsListChanged {
@@ -85,7 +85,7 @@ func TestWebMCP(t *testing.T) {
 
 func TestWebMCPOff(t *testing.T) {
 	t.Parallel()
-	for _, a := range []agent{withWebMCP(t, `"webmcp": false,`), withWebMCP(t, "", "--read-only")} {
+	for _, a := range []agent{withWebMCP(t, "--no-webmcp"), withWebMCP(t, "--read-only")} {
 		a.Open(toolPage).Lacks("WebMCP", "Console error")
 		if got := a.pageTools(); got != nil {
 			t.Errorf("tools are listed: %v", got)

@@ -45,7 +45,10 @@ func TestNoFalsePasses(t *testing.T) {
 		<button onclick="null.price">Throw</button>
 		<button onclick="Promise.reject(new Error('no stock'))">Reject</button>
 		<button onclick="setTimeout(() => { for (let i = 0; i < 2100; i++) console.log(i) }); throw new Error('buried')">Flood</button>
+		<button onclick="total()">Mapped</button><script src=/bundle.js></script>
 		<button onclick="window.open('/popup', '', 'noopener')">Popup</button>`)
+	site.Serve("/bundle.js", "text/javascript", "function total(){throw new Error('no rate')}\n//# sourceMappingURL=bundle.map")
+	site.Serve("/bundle.map", "application/json", `{"version":3,"sources":["src/cart.ts"],"mappings":"AAIA"}`)
 	site.Page("/popup", `<script>throw new Error('in a popup')</script>`)
 	site.HandleFunc("/cut", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	site.HandleFunc("/half", func(w http.ResponseWriter, _ *http.Request) {
@@ -85,6 +88,7 @@ func TestNoFalsePasses(t *testing.T) {
 		"good-worker":     {steps(register("/good.js")), passes},
 		"harmless":        {press("Harmless"), passes},
 		"throw":           {press("Throw"), `The page threw "Uncaught TypeError`},
+		"mapped":          {press("Mapped"), `no rate" at total (src/cart.ts:5:1)`},
 		"reject":          {press("Reject"), "no stock"},
 		"reject-allowed":  {"allow: {pageErrors: [no stock]}\n" + press("Reject"), passes},
 		"flood":           {press("Flood"), "buried"},
@@ -112,6 +116,9 @@ func TestNoFalsePasses(t *testing.T) {
 	has(t, fmt.Sprint(got["foreign"].Notes), "Another site failed")
 	has(t, fmt.Sprint(got["abandoned"].Notes), "POST "+site.URL+"/hang had no answer")
 	has(t, fmt.Sprint(got["harmless"].Steps[2].Console), "only in words")
+	has(t, fmt.Sprint(got["mapped"].Steps[2].Console), "at total (src/cart.ts:5:1)")
+	lacks(t, fmt.Sprint(got["mapped"].Steps[2].Console), "bundle.js")
+	has(t, read(t, dir, "axwright-report", report.HTMLFile), "src/cart.ts:5")
 	if test := got["tool"]; test.Layers.Tool != report.Failed || test.Steps[3].Status != report.Skipped {
 		t.Errorf("after a failed action: %+v", test)
 	}
