@@ -30,7 +30,7 @@ func TestReplySettings(t *testing.T) {
 
 	saved := filepath.Join(a.Dir, "saved.yml")
 	a.Do("snapshot", args{"filename": "saved.yml"}).Has("(" + saved + ")")
-	a.Fail("annotate", args{"anything": 1}, "not part of axwright", "browser_take_screenshot")
+	a.Fail("resume", args{"anything": 1}, "not part of axwright", "nothing is paused")
 	for range 2 {
 		if shot := a.Do("take_screenshot", nil); shot.Text != "" || len(shot.Images) != 1 {
 			t.Errorf("want one image alone, got %d and %q", len(shot.Images), shot.Text)
