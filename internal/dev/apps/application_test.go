@@ -81,7 +81,8 @@ type instance struct {
 // get returns the site for a subtest.
 func (in *instance) get(t *testing.T) *site {
 	if in.site == nil {
-		s := newSite(t, in.app, in.cache, in.t.TempDir())
+		// The test's own folder has a # in a repeated run, which ends a path in SQLite's addresses.
+		s := newSite(t, in.app, in.cache, browsertest.ShortTempDir(in.t))
 		s.install()
 		template := filepath.Join(s.programs, "data-"+in.app.fingerprint(t))
 		if !exists(template) {
