@@ -54,11 +54,11 @@ test: test-binary
 
 # It has the flags of build, so that the two compile everything once.
 test-quick: export CGO_ENABLED = 0
+test-quick: export AXWRIGHT_TEST_BINARY = $(CURDIR)/bin/axwright$(shell go env GOEXE)
 test-quick: build
 	@$(SETUP) browser
 	go test -trimpath -vet=off $$(go list ./... | grep -Ev '/($(NEED_BROWSER))$$')
-	AXWRIGHT_TEST_BINARY="$(CURDIR)/bin/axwright$(shell go env GOEXE)" go test -trimpath -vet=off -count=1 \
-		-run '^Test($(QUICK_TESTS))$$' ./internal/dev/e2e/contract
+	go test -trimpath -vet=off -count=1 -run '^Test($(QUICK_TESTS))$$' ./internal/dev/e2e/contract
 
 test-browsers:
 	@$(SETUP) chromium headless-shell xvfb desktop manual pytest
