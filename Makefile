@@ -91,9 +91,9 @@ test-replay:
 	@$(SETUP) browser node
 	$(CHECK) replay -run 'Hundred|Exported' ./internal/dev/e2e/scenarios
 
-test-release:
+test-release: build
 	@$(SETUP) browser node ruby unzip
-	$(CHECK) deploy -run TestRelease ./internal/dev/release ./internal/dev/deploytest
+	AXWRIGHT_TEST_BINARY="$(CURDIR)/bin/axwright" $(CHECK) deploy -run TestRelease ./internal/dev/release ./internal/dev/deploytest
 
 test-image:
 	$(SUDO) env CJK=$(CJK) sh deploy/image/gather.sh install base
@@ -126,10 +126,10 @@ soak:
 docs:
 	go test ./tools ./cmd/axwright -run TestReference -update
 
-# Stores today's public API. api-check fails on a change that breaks what is stored.
+# Stores today's public API, without the paths of the checkout. api-check fails on a change that breaks what is stored.
 api: $(APIDIFF)
 	for package in $$(go list ./... | cut -d/ -f4- | grep -Ev '^cmd/|(^|/)internal(/|$$)'); do \
-		mkdir -p $(API)/$$package && $(ROOMY) $(SHARED) $(APIDIFF) -w $(API)/$$package/export ./$$package || exit 1; \
+		mkdir -p $(API)/$$package && CGO_ENABLED=0 GOFLAGS=-trimpath $(APIDIFF) -w $(API)/$$package/export ./$$package || exit 1; \
 	done
 
 api-check: $(APIDIFF)

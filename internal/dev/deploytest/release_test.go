@@ -60,7 +60,7 @@ func TestRelease(t *testing.T) {
 	try(program)
 
 	source, bin := clone(), t.TempDir()
-	in(source, []string{"GOBIN=" + bin}, "go", "install", "./cmd/axwright")
+	in(source, []string{"GOBIN=" + bin}, "go", "install", "-buildvcs=true", "./cmd/axwright")
 	check(t, os.RemoveAll(source))
 	try(filepath.Join(bin, "axwright"))
 }

@@ -117,7 +117,8 @@ func newPerson(t *testing.T) *person {
 }
 
 func (p *person) environ() []string {
-	return append([]string{"HOME=" + p.home, "TMPDIR=" + p.home, "XDG_CONFIG_HOME=" + filepath.Join(p.home, ".config"), "CHROME_CONFIG_HOME="}, p.display...)
+	config := filepath.Join(p.home, ".config")
+	return append([]string{"HOME=" + p.home, "TMPDIR=" + p.home, "XDG_CONFIG_HOME=" + config, "CHROME_CONFIG_HOME=" + config}, p.display...)
 }
 
 func (p *person) command(args ...string) *exec.Cmd {
