@@ -22,11 +22,12 @@ function findProgram() {
   }
 }
 
-const child = spawn(findProgram(), process.argv.slice(2), { stdio: 'inherit' });
+// Listen first: a signal between the two would end the launcher and leave the program running.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT']) {
   // A terminal sends Ctrl+C to both of us, and a second one would cut the program's shutdown short.
   const reachesBoth = signal === 'SIGINT' && (isatty(0) || process.platform === 'win32');
   process.on(signal, () => reachesBoth || child.kill(signal));
 }
+const child = spawn(findProgram(), process.argv.slice(2), { stdio: 'inherit' });
 child.on('error', (error) => fail(error.message));
 child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
