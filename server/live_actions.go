@@ -161,7 +161,7 @@ func (l *liveView) storeChosen(r *http.Request, session *pool.Session, limit int
 		return "", nil, err
 	}
 	defer root.Close()
-	list, total := l.entries(r, root)
+	full := l.checkRoom(r, root, limit)
 	if folder, err = os.MkdirTemp(dir, "chosen-"); err != nil {
 		return "", nil, err
 	}
@@ -172,8 +172,8 @@ func (l *liveView) storeChosen(r *http.Request, session *pool.Session, limit int
 			return folder, paths, nil
 		case err != nil:
 			return folder, nil, err
-		case len(list) >= maxSessionFiles || total/maxSessionUploads >= limit:
-			return folder, nil, fmt.Errorf("the session has %d files of %d bytes in all, and takes no more", len(list), total)
+		case full != nil:
+			return folder, nil, full
 		case len(paths) == maxChosenFiles:
 			return folder, nil, fmt.Errorf("choose at most %d files", maxChosenFiles)
 		case !validFileName(part.FileName()):

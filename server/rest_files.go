@@ -153,14 +153,22 @@ func (s *service) getFile(w http.ResponseWriter, r *http.Request) {
 // uploads lets a session take one at a time, so that its limits hold.
 type uploads struct{ sync.Mutex }
 
+// checkRoom fails if a session takes no more uploads. limit is that on one file.
+func (s *service) checkRoom(r *http.Request, root *os.Root, limit int64) error {
+	if list, total := s.entries(r, root); len(list) >= maxSessionFiles || total/maxSessionUploads >= limit {
+		return fmt.Errorf("the session has %d files of %d bytes in all, and takes no more", len(list), total)
+	}
+	return nil
+}
+
 func (s *service) putFile(w http.ResponseWriter, r *http.Request) {
 	s.withFiles(w, r, func(root *os.Root, session *pool.Session, name string) error {
 		turn := pool.State[uploads](session)
 		turn.Lock()
 		defer turn.Unlock()
 		limit := s.cfg.HTTP.MaxUploadBytes
-		if list, total := s.entries(r, root); len(list) >= maxSessionFiles || total/maxSessionUploads >= limit {
-			refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("The session has %d files of %d bytes in all, and takes no more. DELETE some first.", len(list), total))
+		if err := s.checkRoom(r, root, limit); err != nil {
+			refuse(w, http.StatusRequestEntityTooLarge, sentence(err)+" DELETE some first.")
 			return nil
 		}
 		var unreceived error
